@@ -1,0 +1,95 @@
+"""Round, oval and rectangular bases, and where a tag rides on one."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rules.table.lengths import MM, Point, parse_length, parse_pair, typed
+from rules.table.words import one_of, quoted
+
+Points = NDArray[np.float64]
+Shape = Literal["round", "oval", "rect"]
+
+_SHAPES: dict[str, Shape] = {"round": "round", "oval": "oval", "rect": "rect", "rectangle": "rect", "square": "rect"}
+_CURVE_POINTS = 72  # leaves a 170 mm oval's outline under 0.004" short of the true curve
+MOUNTS = ("topper", "tab", "tray")
+
+
+@dataclass(frozen=True, slots=True)
+class Base:
+    """`depth` runs along the heading and `width` across it."""
+
+    shape: Shape
+    width: float
+    depth: float
+
+    @property
+    def reach(self) -> float:
+        """From the centre to the furthest point of the edge."""
+        return (math.hypot(self.width, self.depth) if self.shape == "rect" else max(self.width, self.depth)) / 2
+
+    def outline(self, x: float, y: float, heading: float) -> Points:
+        return turned(_outline(self), heading) + np.array([x, y])
+
+    def __str__(self) -> str:
+        width, depth = f"{self.width / MM:.6g}", f"{self.depth / MM:.6g}"
+        return {"round": f"{width}mm", "oval": f"{depth}x{width}mm oval", "rect": f"{width}x{depth}mm rect"}[self.shape]
+
+
+@lru_cache(maxsize=256)
+def _outline(base: Base) -> Points:
+    if base.shape == "rect":
+        unit = np.array([(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)])
+    else:
+        angles = np.linspace(0, 2 * np.pi, _CURVE_POINTS, endpoint=False)
+        unit = np.column_stack([np.cos(angles), np.sin(angles)])
+    return unit * np.array([base.depth / 2, base.width / 2])
+
+
+def turned(points: Points, heading: float) -> Points:
+    """From (forward, left) to the table's (x, y)."""
+    cos, sin = math.cos(math.radians(heading)), math.sin(math.radians(heading))
+    return points @ np.array([[cos, sin], [-sin, cos]])
+
+
+def parse_base(value: object) -> Base:
+    """`25mm`, `60x35mm oval` or `100x60mm rect`."""
+    text = typed(value)
+    word = re.search("|".join(sorted(_SHAPES, key=len, reverse=True)), text)
+    if not word and (stray := re.search(r"(?<=[a-z\"'] )[a-z]{3,}$", text)):
+        one_of(stray[0], _SHAPES, "shape of base")
+    size, shape = (text.replace(word[0], "").strip(" ,"), _SHAPES[word[0]]) if word else (text, None)
+    if "x" not in size:
+        if shape == "oval":
+            raise ValueError(f'{quoted(value)} gives one length. Write an oval like "60x35mm oval".')
+        width = depth = parse_length(size)
+    elif shape in (None, "round"):
+        raise ValueError(f'{quoted(value)} does not say which shape it is. Write "{size} oval" or "{size} rect".')
+    else:
+        width, depth = parse_pair(size)
+    if not (3 * MM <= min(width, depth) and max(width, depth) <= 24):
+        raise ValueError(f"{quoted(value)} is not between 3 mm and 24 in across. Check its unit.")
+    return Base("oval", min(width, depth), max(width, depth)) if shape == "oval" else Base(shape or "round", width, depth)
+
+
+@dataclass(frozen=True, slots=True)
+class Mount:
+    """The black square's size, its height above the ground, and its offset forward and left of the base's centre."""
+
+    size: float
+    height: float
+    offset: Point = (0.0, 0.0)
+
+
+def preset_mount(name: str, base: Base, model_height: float) -> Mount:
+    if name == "topper":
+        return Mount(12 * MM, model_height + 8 * MM)
+    if name == "tab":
+        return Mount(12 * MM, 0.6 * MM, (-base.depth / 2 - 9 * MM, 0.0))
+    inset = 13 * MM  # half the tag, its white margin and a millimetre to spare
+    return Mount(18 * MM, 4 * MM, (inset - base.depth / 2, base.width / 2 - inset))

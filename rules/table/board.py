@@ -1,0 +1,73 @@
+"""The table with its pieces in their places."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import shapely
+
+from rules.table.bases import Points
+from rules.table.description import Model, Objective, Piece, Table, Unit
+from rules.table.positions import Place, Position, Positions, State
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A piece in a place."""
+
+    piece: Piece
+    place: Place
+
+    @property
+    def top(self) -> float:
+        return self.place.z + (self.piece.height if isinstance(self.piece, Model) else 0.0)
+
+    @cached_property
+    def outline(self) -> Points:
+        return self.piece.base.outline(self.place.x, self.place.y, self.place.heading)
+
+    @cached_property
+    def core(self) -> shapely.Geometry:
+        """With `radius`, the exact base: a round one is a point grown by its radius."""
+        return shapely.Point(self.place.x, self.place.y) if self.radius else shapely.Polygon(self.outline)
+
+    @property
+    def radius(self) -> float:
+        return self.piece.base.reach if self.piece.base.shape == "round" else 0.0
+
+    @property
+    def edge_error(self) -> float:
+        """The centre's error, and what a wrong heading adds at the edge of a base that is not round."""
+        base = self.piece.base
+        lever = max(base.width, base.depth) / 2 if base.shape == "rect" else (base.depth - base.width) / 2
+        return math.hypot(self.place.error, math.radians(self.place.heading_error) * lever)
+
+
+@dataclass(frozen=True)
+class Board:
+    table: Table
+    positions: Positions
+
+    def position(self, piece: Piece) -> Position:
+        if isinstance(piece, Objective) and piece.at and piece.id not in self.positions:
+            return Position(State.SEEN, Place(*piece.at, self.table.ground_at(*piece.at)))
+        return self.positions.get(piece.id, Position())
+
+    @cached_property
+    def standing(self) -> Mapping[str, Standing]:
+        """Every piece that is on the table, by id."""
+        places = ((piece, self.position(piece).place) for piece in self.table.pieces.values())
+        return {piece.id: Standing(piece, place) for piece, place in places if place}
+
+    def models(self, unit: Unit) -> tuple[Standing, ...]:
+        """The unit's models that are on the table."""
+        return tuple(self.standing[model.id] for model in unit.models if model.id in self.standing)
+
+    @cached_property
+    def units(self) -> tuple[Unit, ...]:
+        """The units with a model on the table."""
+        return tuple(unit for unit in self.table.units if self.models(unit))
+
+    def enemies(self, unit: Unit) -> tuple[Unit, ...]:
+        return tuple(other for other in self.units if other.side != unit.side)

@@ -1,0 +1,109 @@
+"""What is on the table, as its file describes it. Editing any of it makes a new `Table`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from rules.table.bases import Base, Mount
+from rules.table.fields import Value
+from rules.table.lengths import MM, Point
+from rules.table.terrain import STOOD_ON, Terrain
+
+
+@dataclass(frozen=True)
+class Anchor:
+    tag: int
+    at: Point
+    size: float = 48 * MM
+    heading: float = 90.0
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Anything with a base. Its id outlasts any change of tag."""
+
+    id: str
+    name: str
+    tag: int | None
+    base: Base
+    mount: Mount
+
+
+@dataclass(frozen=True)
+class Model(Piece):
+    height: float
+    profile: Mapping[str, Value] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
+class Objective(Piece):
+    """Tracked by its tag, or fixed `at` a place."""
+
+    at: Point | None = None
+
+
+@dataclass(frozen=True)
+class Unit:
+    name: str
+    side: str
+    models: tuple[Model, ...]
+    profile: Mapping[str, Value] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
+class CameraNotes:
+    """What the players know about their camera. `lens` is a path, relative to the table file."""
+
+    lens: str | None = None
+    model: str | None = None
+    height: float | None = None
+
+
+@dataclass(frozen=True)
+class ControlRule:
+    range: float = 6.0
+    measured_from: Literal["centre", "edge"] = "centre"
+    count: Literal["units", "models", "value"] = "units"
+    sticky: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    size: Point
+    anchors: tuple[Anchor, ...]
+    units: tuple[Unit, ...] = ()
+    objectives: tuple[Objective, ...] = ()
+    terrain: tuple[Terrain, ...] = ()
+    game: str = "free"
+    dictionary: str = "DICT_4X4_250"
+    camera: CameraNotes = CameraNotes()
+    control: ControlRule = ControlRule()
+
+    @cached_property
+    def sides(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(unit.side for unit in self.units))
+
+    @cached_property
+    def pieces(self) -> Mapping[str, Piece]:
+        """Objectives and models, by id."""
+        return {piece.id: piece for piece in (*self.objectives, *(m for u in self.units for m in u.models))}
+
+    @cached_property
+    def tagged(self) -> Mapping[int, Piece]:
+        return {piece.tag: piece for piece in self.pieces.values() if piece.tag is not None}
+
+    @cached_property
+    def unit(self) -> Mapping[str, Unit]:
+        return {unit.name: unit for unit in self.units}
+
+    def ground_at(self, x: float, y: float) -> float:
+        """The height that a base centred here stands at."""
+        return max((t.height for t in self.terrain if t.kind in STOOD_ON and t.holds(x, y)), default=0.0)
+
+
+def standard_anchors(size: Point) -> tuple[Anchor, ...]:
+    """Tags 0 to 7 at the corners and the middles of the edges, in rows from the near left."""
+    xs, ys = ((50 * MM, length / 2, length - 50 * MM) for length in size)
+    places = [(x, y) for y in ys for x in xs if (x, y) != (xs[1], ys[1])]
+    return tuple(Anchor(tag, place) for tag, place in enumerate(places))

@@ -1,0 +1,68 @@
+"""Level distances between the nearest edges of things."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+import shapely
+
+from rules.table.bases import Points
+from rules.table.lengths import Point
+from rules.table.measures import Measure
+
+
+class Edged(Protocol):
+    """A shape grown by a radius, whose edge is known to within an error."""
+
+    @property
+    def core(self) -> shapely.Geometry: ...
+    @property
+    def radius(self) -> float: ...
+    @property
+    def edge_error(self) -> float: ...
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A point or an outline to measure to."""
+
+    core: shapely.Geometry
+    edge_error: float = 0.0
+    radius: float = 0.0
+
+
+def _gaps(ours: Sequence[Edged], theirs: Sequence[Edged]) -> tuple[Points, Points]:
+    """The gap between each of ours and each of theirs, and its error."""
+    cores = shapely.distance(np.array([a.core for a in ours])[:, None], np.array([b.core for b in theirs])[None])
+    radii = np.add.outer([a.radius for a in ours], [b.radius for b in theirs])
+    errors = np.hypot.outer([a.edge_error for a in ours], [b.edge_error for b in theirs])
+    return np.maximum(cores - radii, 0.0), errors
+
+
+def _least(gaps: Points, errors: Points) -> Measure:
+    # A piece that is a little further off but much less certain may be the true nearest.
+    least = gaps.min()
+    return Measure(float(least), float(least - (gaps - errors).min()))
+
+
+def gap(ours: Sequence[Edged], theirs: Sequence[Edged]) -> Measure:
+    """The gap between the nearest of ours and the nearest of theirs, never below zero."""
+    return _least(*_gaps(ours, theirs))
+
+
+def each_gap(ours: Sequence[Edged], theirs: Sequence[Edged]) -> list[Measure]:
+    """From each of ours to the nearest of theirs."""
+    return [_least(gaps, errors) for gaps, errors in zip(*_gaps(ours, theirs), strict=True)] if ours else []
+
+
+def tape(ours: Sequence[Edged], theirs: Sequence[Edged]) -> tuple[Point, Point]:
+    """The two ends of the gap, where a tape measure would lie."""
+    gaps, _ = _gaps(ours, theirs)
+    i, j = np.unravel_index(gaps.argmin(), gaps.shape)
+    start, end = np.array(shapely.shortest_line(ours[i].core, theirs[j].core).coords)
+    length = float(np.hypot(*(end - start)))
+    along = (end - start) / (length or 1)
+    start = start + along * min(ours[i].radius, length)
+    end = start + along * gaps[i, j]
+    return (float(start[0]), float(start[1])), (float(end[0]), float(end[1]))

@@ -1,0 +1,69 @@
+"""A measurement with its error, and the three answers that a threshold can get."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+# A length typed as exactly the limit must not fall outside it by rounding.
+ROUNDING = 1e-9
+
+
+class Call(StrEnum):
+    YES = "yes"
+    NO = "no"
+    CLOSE = "close"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """What was measured, and whether the error leaves room for the opposite."""
+
+    measured: bool
+    sure: bool = True
+
+    @property
+    def call(self) -> Call:
+        return Call.CLOSE if not self.sure else Call.YES if self.measured else Call.NO
+
+    @property
+    def surely(self) -> bool:
+        return self.measured and self.sure
+
+    @property
+    def possibly(self) -> bool:
+        return self.measured or not self.sure
+
+    def __invert__(self) -> "Finding":
+        return Finding(not self.measured, self.sure)
+
+    def __or__(self, other: "Finding") -> "Finding":
+        return at_least(1, (self, other))
+
+    def __and__(self, other: "Finding") -> "Finding":
+        return at_least(2, (self, other))
+
+
+def at_least(number: int, findings: Iterable[Finding]) -> Finding:
+    """Whether so many of the findings hold."""
+    findings = list(findings)
+    fewest, most = sum(f.surely for f in findings), sum(f.possibly for f in findings)
+    return Finding(sum(f.measured for f in findings) >= number, sure=fewest >= number or most < number)
+
+
+def majority(findings: Iterable[Finding]) -> Finding:
+    """Whether strictly more than half of the findings hold."""
+    findings = list(findings)
+    return at_least(len(findings) // 2 + 1, findings)
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    """A value, and an error that covers the true value about 19 times in 20."""
+
+    value: float
+    error: float = 0.0
+
+    def within(self, limit: float) -> Finding:
+        """The limit itself counts as within."""
+        limit += ROUNDING
+        return Finding(self.value <= limit, sure=self.value + self.error <= limit or self.value - self.error > limit)

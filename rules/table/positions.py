@@ -1,0 +1,63 @@
+"""Where the pieces are."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rules.table.lengths import Point
+
+
+class State(StrEnum):
+    SEEN = "seen"
+    HIDDEN = "hidden"
+    MISSING = "missing"
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A base's centre, the ground under it and its heading. The true centre is within `error` 19 times in 20."""
+
+    x: float
+    y: float
+    z: float = 0.0
+    heading: float = 90.0
+    error: float = 0.0
+    heading_error: float = 0.0
+
+    def distance(self, other: "Place") -> float:
+        return math.hypot(self.x - other.x, self.y - other.y)
+
+    def turn(self, other: "Place") -> float:
+        """The smaller angle between the two headings."""
+        return abs((self.heading - other.heading + 180) % 360 - 180)
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """The camera's ray through a tag's centre, which can be cut at any height.
+
+    The ray meets the bare table `at` a point, and moves by `shift` for each inch above it. Its error grows by
+    `error_per_inch`. `height` is the rough height that the tag's apparent size suggests, give or take `height_error`.
+    """
+
+    at: Point
+    shift: Point
+    heading: float
+    error: float
+    error_per_inch: float
+    height: float
+    height_error: float
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """A piece has a `place` unless it is missing. It is `still` once nothing near it has moved for a moment."""
+
+    state: State = State.MISSING
+    place: Place | None = None
+    still: bool = True
+    sighting: Sighting | None = None
+
+
+Positions = Mapping[str, Position]

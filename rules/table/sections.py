@@ -1,0 +1,221 @@
+"""The shape of a table file: its sections, their keys, and how each value is read."""
+
+import math
+from collections.abc import Callable
+from typing import Annotated, Any, ClassVar, Self
+
+import shapely
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationInfo, model_validator
+
+from rules.table import fields
+from rules.table.bases import MOUNTS, Base, Mount, parse_base
+from rules.table.dictionaries import parse_dictionary
+from rules.table.lengths import MM, Point, parse_length, parse_pair, typed
+from rules.table.terrain import KINDS, SOLID
+from rules.table.words import one_of, plain, quoted, tidy
+
+MOST_TAGS = 1000
+MOST_OBJECTIVES = 100
+MOST_TERRAIN = 200
+MOST_CORNERS = 200
+LONGEST_NAME = 80
+
+
+def _between(least: str, most: str) -> Callable[[object], float]:
+    def parse(value: object) -> float:
+        if not parse_length(least) <= (length := parse_length(value)) <= parse_length(most):
+            raise ValueError(f"{quoted(value)} is not between {least} and {most}. Check its unit.")
+        return length
+
+    return parse
+
+
+def parse_name(value: object) -> str:
+    name = tidy(str(value)) if isinstance(value, str | int) else ""
+    if not 0 < len(name) <= LONGEST_NAME or any(ord(letter) < 32 or 127 <= ord(letter) < 160 for letter in name):
+        raise ValueError(f"{ascii(value)[:60]} is no name. Write 1 to {LONGEST_NAME} printable characters, in quotes.")
+    return name
+
+
+def _heading(value: object) -> float:
+    try:
+        degrees = float(typed(value).removesuffix("degrees").removesuffix("deg").rstrip("°o ").replace(",", "."))
+    except ValueError:
+        degrees = math.nan
+    if not math.isfinite(degrees):
+        raise ValueError(f"{quoted(value)} is not a heading. Write degrees, such as 90.")
+    return degrees % 360
+
+
+def _table_size(value: object) -> Point:
+    size = parse_pair(value)
+    if not all(6 <= side <= 240 for side in size):
+        raise ValueError("each side of the table must be between 6 in and 20 ft. Check the units.")
+    return size
+
+
+def _outline(value: object) -> tuple[Point, ...]:
+    if not isinstance(value, list) or not 3 <= len(value) <= MOST_CORNERS:
+        raise ValueError(f'list 3 to {MOST_CORNERS} corners, like [["1in", "1in"], ["5in", "1in"], ["3in", "4in"]].')
+    corners = tuple(parse_pair(corner) for corner in value)
+    if shapely.MultiPoint(corners).convex_hull.area < 1e-6:
+        raise ValueError("its corners lie on one line. Give it some thickness, with a corner at each end of each face.")
+    if not shapely.Polygon(corners).is_valid:
+        raise ValueError("it crosses itself. List the corners in order, going once around the edge.")
+    return corners[:-1] if corners[0] == corners[-1] else corners
+
+
+def _word(what: str, *known: str) -> PlainValidator:
+    return PlainValidator(lambda value: one_of("centre" if plain(str(value)) == "center" else value, known, what))
+
+
+Name = Annotated[str, PlainValidator(parse_name)]
+Tag = Annotated[int, PlainValidator(fields.parse_count)]
+Pair = Annotated[Point, PlainValidator(parse_pair)]
+Height = Annotated[float, PlainValidator(_between("0 mm", "3 ft"))]
+TagSize = Annotated[float, PlainValidator(_between("3 mm", "12 in"))]
+BaseSize = Annotated[Base, PlainValidator(parse_base)]
+
+
+def by_known_key(section: dict[str, Any], known: list[str]) -> dict[str, Any]:
+    """The section with each key spelt as it is known. `[[Units]]` and `[[units]]` make one list."""
+    found: dict[str, Any] = {}
+    for typed_key, value in section.items():
+        key = one_of(typed_key, known, "key")
+        if key in found and not all(isinstance(v, list) and v and isinstance(v[0], dict) for v in (found[key], value)):
+            raise ValueError(f'"{key}" is given twice, in different spellings. Keep one, and spell it one way.')
+        found[key] = found[key] + value if key in found else value
+    return found
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+    has_profile: ClassVar[bool] = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, section: object, info: ValidationInfo) -> object:
+        if not isinstance(section, dict):
+            return section
+        own = [field.alias or name for name, field in cls.model_fields.items() if name != "profile"]
+        declared: tuple[fields.Field, ...] = (info.context or ()) if cls.has_profile else ()
+        found = by_known_key(section, own + [field.name for field in declared])
+        profile = {}
+        for field in declared:
+            try:
+                if field.name in found:
+                    profile[field.name] = field.parse(found[field.name])
+            except ValueError as error:
+                raise ValueError(f"{field.name}: {error}") from None
+        return found | {"profile": profile}
+
+
+class MountSection(Section):
+    size: TagSize
+    height: Height
+    offset: Pair = (0.0, 0.0)
+
+
+def _mount(value: object) -> Mount | str:
+    if not isinstance(value, dict):
+        return one_of(value, MOUNTS, "mount")
+    mount = MountSection.model_validate(value)
+    if math.hypot(*mount.offset) > 12:
+        raise ValueError("the offset puts the tag over 12 in from its base. Check its unit.")
+    return Mount(mount.size, mount.height, mount.offset)
+
+
+MountOrPreset = Annotated[Mount | str, PlainValidator(_mount)]
+
+
+class TableSection(Section):
+    size: Annotated[Point, PlainValidator(_table_size)]
+    dictionary: Annotated[str, PlainValidator(parse_dictionary)] = "DICT_4X4_250"
+
+
+class CameraSection(Section):
+    lens: str | None = None
+    model: str | None = None
+    height: Annotated[float, PlainValidator(_between("6 in", "10 m"))] | None = None
+
+
+class AnchorSection(Section):
+    tag: Tag
+    at: Pair
+    size: TagSize = 48 * MM
+    heading: Annotated[float, PlainValidator(_heading)] = 90.0
+
+
+class ObjectiveSection(Section):
+    name: Name
+    base: BaseSize = parse_base("40mm")
+    tag: Tag | None = None
+    mount: MountOrPreset | None = None
+    at: Pair | None = None
+
+    @model_validator(mode="after")
+    def _tagged_or_fixed(self) -> Self:
+        if (self.tag is None) == (self.at is None):
+            raise ValueError('give it either a "tag" with a "mount", or a fixed place with "at".')
+        if self.tag is not None and self.mount is None:
+            raise ValueError('"mount" is missing. Add one, such as mount = { size = "20mm", height = "2mm" }.')
+        return self
+
+
+class Body(Section):
+    """What a unit says of all its models, and any one model may say otherwise."""
+
+    has_profile: ClassVar[bool] = True
+    base: BaseSize | None = None
+    height: Annotated[float, PlainValidator(_between("1 mm", "3 ft"))] | None = None
+    mount: MountOrPreset | None = None
+    profile: dict[str, fields.Value]
+
+
+class ModelSection(Body):
+    tag: Annotated[int | None, PlainValidator(lambda v: None if plain(str(v)) == "none" else fields.parse_count(v))]
+    name: Name | None = None
+
+
+class UnitSection(Body):
+    name: Name
+    side: Name
+    tags: list[Tag] = []
+    models: list[ModelSection] = []
+
+
+class TerrainSection(Section):
+    name: Name | None = None
+    kind: Annotated[str, _word("kind of terrain", *KINDS)]
+    height: Height | None = None
+    outline: Annotated[tuple[Point, ...], PlainValidator(_outline)]
+    floors: list[Height] = Field([], max_length=10)
+
+    @model_validator(mode="after")
+    def _heights(self) -> Self:
+        if self.height is None and self.kind in (*SOLID, "ruin"):
+            raise ValueError(f'a {self.kind} needs a "height". Add one, such as height = "50mm".')
+        if self.floors and self.kind != "ruin":
+            raise ValueError('only a ruin has "floors". Remove them, or make its kind "ruin".')
+        if any(floor > (self.height or 0) for floor in self.floors):
+            raise ValueError('one of its "floors" is above its "height". Check both.')
+        return self
+
+
+class ControlSection(Section):
+    range: Annotated[float, PlainValidator(_between("0 in", "20 ft"))] = 6.0
+    measured_from: Annotated[Any, _word("place to measure from", "centre", "edge")] = Field("centre", alias="from")
+    count: Annotated[Any, _word("way to count", "units", "models", "value")] = "units"
+    sticky: Annotated[bool, PlainValidator(fields.parse_switch)] = False
+
+
+class TableFile(Section):
+    version: Tag = 1
+    game: str = "free"
+    table: TableSection
+    camera: CameraSection | None = None
+    anchors: list[AnchorSection] | None = None
+    objectives: list[ObjectiveSection] = Field([], max_length=MOST_OBJECTIVES)
+    units: list[UnitSection] = []
+    terrain: list[TerrainSection] = Field([], max_length=MOST_TERRAIN)
+    control: ControlSection | None = None

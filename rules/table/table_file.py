@@ -1,0 +1,186 @@
+"""From a table file's text to a `Table`, or to a message that names the key, the cause and the remedy."""
+
+import tomllib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import shapely
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from rules.table.bases import Base, Mount, preset_mount
+from rules.table.description import Anchor, CameraNotes, ControlRule, Model, Objective, Table, Unit, standard_anchors
+from rules.table.dictionaries import TAGS_IN
+from rules.table.errors import TablesightError
+from rules.table.fields import Field
+from rules.table.lengths import MM, Point
+from rules.table.sections import MOST_TAGS, ModelSection, ObjectiveSection, TableFile, UnitSection
+from rules.table.terrain import Terrain
+from rules.table.words import capital, one_of, plain, quoted
+
+VERSION = 1
+FEWEST_ANCHORS = 4
+Profiles = Mapping[str, Sequence[Field]]
+
+_WRONG_TYPE = {
+    "list_type": "should be a list. Put values in [square brackets], and give each entry a [[double]] heading.",
+    "model_type": "should be a section. Put its keys under a heading in [square brackets].",
+    "string_type": "should be text. Put it in quotes.",
+}
+
+
+def parse_table(text: str, profiles: Profiles) -> Table:
+    """`profiles` holds the profile fields of each game that the file may name."""
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        hint = """Text and lengths go in straight quotes, like "25mm", and an inch mark in single ones, like '6"'."""
+        raise TablesightError(f"this is not valid TOML: {error}. {hint}") from None
+    except (RecursionError, ValueError):
+        raise TablesightError("it holds brackets or digits far beyond any table's. Is it a table file?") from None
+    return build_table(document, profiles)
+
+
+def build_table(document: dict[str, Any], profiles: Profiles) -> Table:
+    """The table that an already parsed file describes."""
+    if str(_get(document, "version") or VERSION) != str(VERSION):
+        raise TablesightError(f"version: this Tablesight reads version {VERSION} only. Upgrade it to open this file.")
+    try:
+        game = one_of(_get(document, "game") or "free", profiles, "game")
+    except ValueError as error:
+        raise TablesightError(f"game: {error}") from None
+    try:
+        file = TableFile.model_validate(document, context=profiles[game])
+    except ValidationError as error:
+        raise TablesightError(_explain(error.errors()[0], document)) from None
+    if file.control and game != "free":
+        raise TablesightError(f'control: "{game}" has its own rule for objectives. Remove [control], or play "free".')
+    if (count := len(file.anchors or ()) + sum(map(_model_count, file.units)) + len(file.objectives)) > MOST_TAGS:
+        raise TablesightError(f"it lists {count:,} tags, and the limit is {MOST_TAGS:,}. Leave some units out.")
+    size = file.table.size
+    table = Table(
+        size=size,
+        anchors=tuple(Anchor(**dict(a)) for a in file.anchors) if file.anchors else standard_anchors(size),
+        units=tuple(_unit(unit, profiles[game]) for unit in file.units),
+        objectives=tuple(_objective(objective) for objective in file.objectives),
+        terrain=tuple(
+            Terrain(t.name or f"{capital(t.kind)} {n}", t.kind, t.outline, t.height or 0.0, tuple(sorted(t.floors)))
+            for n, t in enumerate(file.terrain, 1)
+        ),
+        game=game,
+        dictionary=file.table.dictionary,
+        camera=CameraNotes(**dict(file.camera or {})),
+        control=ControlRule(**dict(file.control or {})),
+    )
+    _check_names(table)
+    _check_tags(table)
+    _check_places(table)
+    return table
+
+
+def _get(section: object, key: str) -> Any:
+    return next((v for k, v in section.items() if plain(k) == key), None) if isinstance(section, dict) else None
+
+
+def _explain(error: ErrorDetails, document: object) -> str:
+    missing = error["type"] == "missing"
+    steps: list[str] = []
+    for step in error["loc"][: -1 if missing else None]:
+        if isinstance(step, int):
+            document = document[step] if isinstance(document, list) and step < len(document) else None
+            name = _get(document, "name")
+            steps[-1] += f" {quoted(name)}" if isinstance(name, str) and name.isprintable() else f" no. {step + 1}"
+        else:
+            document = _get(document, step)
+            steps.append(step)
+    if missing:
+        cause = f'"{error["loc"][-1]}" is missing. Add it.'
+    elif error["type"] == "too_long":
+        cause = f"the limit is {error['ctx']['max_length']}. Leave some out."
+    else:
+        cause = _WRONG_TYPE.get(error["type"], error["msg"].removeprefix("Value error, "))
+    return f"{', '.join(steps)}: {cause}" if steps else cause
+
+
+def _mount(mount: Mount | str, base: Base, height: float) -> Mount:
+    return preset_mount(mount, base, height) if isinstance(mount, str) else mount
+
+
+def _objective(section: ObjectiveSection) -> Objective:
+    mount = _mount(section.mount or Mount(20 * MM, 2 * MM), section.base, 0.0)
+    return Objective(f"objective:{section.name}", section.name, section.tag, section.base, mount, section.at)
+
+
+def _model_count(unit: UnitSection) -> int:
+    listed = set(unit.tags)
+    return len(unit.tags) + sum(model.tag not in listed for model in unit.models)
+
+
+def _unit(unit: UnitSection, declared: Sequence[Field]) -> Unit:
+    profile = {field.name: field.default for field in declared} | unit.profile
+    rest = list(unit.models)
+    members: list[tuple[int | None, ModelSection | None]] = []
+    for tag in unit.tags:
+        members.append((tag, own := next((model for model in rest if model.tag == tag), None)))
+        if own:
+            rest.remove(own)
+    members += [(model.tag, model) for model in rest]
+    if not members:
+        raise TablesightError(f'units {quoted(unit.name)}: it has no models. List a tag for each in "tags".')
+
+    def said(own: ModelSection | None, key: str, example: str) -> Any:
+        if (value := getattr(own, key, None) or getattr(unit, key)) is None:
+            raise TablesightError(f'units {quoted(unit.name)}: "{key}" is missing. Add it, like {key} = "{example}".')
+        return value
+
+    models = []
+    for number, (tag, own) in enumerate(members, 1):
+        base, height = said(own, "base", "25mm"), said(own, "height", "30mm")
+        mount = _mount("topper" if tag is None else said(own, "mount", "topper"), base, height)
+        name = (own and own.name) or (f"{unit.name} #{number}" if len(members) > 1 else unit.name)
+        own_profile = profile | (own.profile if own else {})
+        models.append(Model(f"model:{unit.name}:{number}", name, tag, base, mount, height, own_profile))
+    return Unit(unit.name, unit.side.lower(), tuple(models), profile)
+
+
+def _check_names(table: Table) -> None:
+    for key, names in (("units", [u.name for u in table.units]), ("objectives", [o.name for o in table.objectives])):
+        uses = Counter(name.casefold() for name in names)
+        if twice := next((name for name in names if uses[name.casefold()] > 1), None):
+            raise TablesightError(f"{key}: two are named {quoted(twice)}. Give each a name of its own.")
+
+
+def _check_tags(table: Table) -> None:
+    uses = [
+        *((anchor.tag, "an anchor") for anchor in table.anchors),
+        *((o.tag, f"objective {quoted(o.name)}") for o in table.objectives),
+        *((model.tag, f"unit {quoted(unit.name)}") for unit in table.units for model in unit.models),
+    ]
+    owners: dict[int, str] = {}
+    for tag, owner in uses:
+        if tag is None:
+            continue
+        if tag in owners:
+            raise TablesightError(f"tag {tag} is used twice, by {owners[tag]} and by {owner}. Give one another tag.")
+        if tag >= (count := TAGS_IN[table.dictionary]):
+            raise TablesightError(
+                f"tag {tag} of {owner} is outside the dictionary: {table.dictionary} holds tags 0 to {count - 1}. "
+                'Use one of those, or a larger "dictionary".'
+            )
+        owners[tag] = owner
+
+
+def _check_places(table: Table) -> None:
+    def off_table(at: Point, slack: float) -> bool:
+        return not all(-slack <= along <= side + slack for along, side in zip(at, table.size, strict=True))
+
+    if len(table.anchors) < FEWEST_ANCHORS:
+        raise TablesightError("anchors: list at least four, or leave them all out to use the standard eight.")
+    if shapely.MultiPoint([anchor.at for anchor in table.anchors]).convex_hull.area < 1:
+        raise TablesightError("anchors: they lie on one line. Spread them around the table.")
+    strays = [f"anchors, tag {anchor.tag}" for anchor in table.anchors if off_table(anchor.at, 24)]
+    strays += [f"objectives {quoted(o.name)}" for o in table.objectives if o.at and off_table(o.at, 0)]
+    strays += [f"terrain {quoted(t.name)}" for t in table.terrain if not t.shape.intersects(shapely.box(0, 0, *table.size))]
+    if strays:
+        raise TablesightError(f"{strays[0]}: it is off the table. Check its units, and the table's size.")

@@ -1,0 +1,34 @@
+"""Terrain: an outline, a height and a kind."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import shapely
+
+from rules.table.lengths import Point
+
+SOLID = ("wall", "building", "hill")
+STOOD_ON = ("building", "hill")
+KINDS = (*SOLID, "ruin", "wood", "town", "marsh", "lake", "river", "ford", "bridge", "road")
+
+
+@dataclass(frozen=True)
+class Terrain:
+    """`height` and `floors` are measured from the table, so a hill on a hill states its full height."""
+
+    name: str
+    kind: str
+    outline: tuple[Point, ...]
+    height: float = 0.0
+    floors: tuple[float, ...] = ()
+
+    @cached_property
+    def shape(self) -> shapely.Polygon:
+        return shapely.Polygon(self.outline)
+
+    @property
+    def blocks_sight(self) -> bool:
+        return self.kind in SOLID or self.kind == "ruin"
+
+    def holds(self, x: float, y: float) -> bool:
+        return bool(shapely.intersects_xy(self.shape, x, y))

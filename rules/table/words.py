@@ -1,0 +1,49 @@
+"""Words as people type them, and as they like to read them."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+
+def plain(text: str) -> str:
+    """Drop letter case, spacing and punctuation, so that `Pi Module 3` matches `pi-module-3`."""
+    return re.sub(r"[\s_.-]+", "", unicodedata.normalize("NFKC", text).casefold().replace("×", "x"))
+
+
+def tidy(text: str) -> str:
+    """A name with its spacing and accents in one form."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def quoted(value: object) -> str:
+    """A value for a message, cut short if it is long."""
+    text = str(value)
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}…"'
+
+
+def one_of(typed: object, known: Iterable[str], what: str) -> str:
+    """The known word that was meant, or a `ValueError` that suggests the nearest."""
+    by_plain = {plain(word): word for word in known}
+    word = plain(str(typed))
+    if word in by_plain:
+        return by_plain[word]
+    nearest = difflib.get_close_matches(word[:60], by_plain, n=1, cutoff=0.5)
+    hint = f'Did you mean "{by_plain[nearest[0]]}"? ' if nearest else ""
+    raise ValueError(f"{quoted(typed)} is not a known {what}. {hint}Use one of: {', '.join(by_plain.values())}.")
+
+
+def listed(things: Iterable[object]) -> str:
+    """`a, b and c`."""
+    *most, last = [str(thing) for thing in things] or [""]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 hit`, `2 hits`."""
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def capital(name: str) -> str:
+    """A side's name as it starts a sentence or heads a column."""
+    return " ".join(word[:1].upper() + word[1:] for word in name.split())
