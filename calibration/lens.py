@@ -1,0 +1,84 @@
+"""A lens in OpenCV's model, with how well each part of it is known."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Size = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Standard deviations: of the focal length and the centre as shares of it, and of the first two radial terms."""
+
+    focal: float
+    centre: float
+    bend: float
+
+
+CALIBRATED = Doubt(focal=0.003, centre=0.002, bend=0.003)
+FROM_MODEL = Doubt(focal=0.012, centre=0.008, bend=0.06)
+UNKNOWN = Doubt(focal=0.3, centre=0.012, bend=0.12)
+
+
+@dataclass(frozen=True)
+class Lens:
+    """`distortion` is OpenCV's k1, k2, p1, p2, k3, k4, k5, k6."""
+
+    size: Size
+    focal: tuple[float, float]
+    centre: tuple[float, float]
+    distortion: tuple[float, ...] = (0.0,) * 8
+    doubt: Doubt = CALIBRATED
+
+    @classmethod
+    def ideal(cls, size: Size, focal: float, doubt: Doubt) -> "Lens":
+        return cls(size, (focal, focal), ((size[0] - 1) / 2, (size[1] - 1) / 2), doubt=doubt)
+
+    @property
+    def matrix(self) -> Array:
+        return np.array([[self.focal[0], 0, self.centre[0]], [0, self.focal[1], self.centre[1]], [0, 0, 1]])
+
+    def turned(self) -> "Lens":
+        """The lens of the same picture turned a quarter clockwise."""
+        k1, k2, p1, p2, *rest = self.distortion
+        centre = (self.size[1] - 1 - self.centre[1], self.centre[0])
+        return Lens(self.size[::-1], self.focal[::-1], centre, (k1, k2, p2, -p1, *rest), self.doubt)
+
+    def fitted_to(self, size: Size) -> list["Lens"]:
+        """The lens scaled to a picture, in each quarter turn whose proportions match. Unturned comes first."""
+        fits, lens = [], self
+        for _ in range(4):
+            x, y = size[0] / lens.size[0], size[1] / lens.size[1]
+            if abs(x / y - 1) < 0.005:
+                centre = ((lens.centre[0] + 0.5) * x - 0.5, (lens.centre[1] + 0.5) * y - 0.5)
+                fits.append(replace(lens, size=size, focal=(lens.focal[0] * x, lens.focal[1] * y), centre=centre))
+            lens = lens.turned()
+        return fits
+
+    def to_pixels(self, rays: Array) -> Array:
+        """Rays are (x / z, y / z) in the camera's own axes."""
+        return self._bent(rays) * np.array(self.focal) + np.array(self.centre)
+
+    def to_rays(self, pixels: Array) -> Array:
+        """Newton's method, because OpenCV's five fixed steps fall short on a strongly curved lens."""
+        wanted = (pixels - np.array(self.centre)) / np.array(self.focal)
+        rays, step = wanted.copy(), 1e-6
+        for _ in range(20):
+            here = self._bent(rays)
+            if not np.abs(miss := wanted - here).max(initial=0) > 1e-9:
+                break
+            dx, dy = ((self._bent(rays + nudge) - here) / step for nudge in step * np.eye(2))
+            area = np.maximum(dx[..., 0] * dy[..., 1] - dx[..., 1] * dy[..., 0], 0.01)
+            rays[..., 0] += ((miss[..., 0] * dy[..., 1] - miss[..., 1] * dy[..., 0]) / area).clip(-0.3, 0.3)
+            rays[..., 1] += ((miss[..., 1] * dx[..., 0] - miss[..., 0] * dx[..., 1]) / area).clip(-0.3, 0.3)
+        return rays
+
+    def _bent(self, rays: Array) -> Array:
+        k1, k2, p1, p2, k3, k4, k5, k6 = self.distortion
+        x, y = rays[..., 0], rays[..., 1]
+        r2 = x * x + y * y
+        gain = (1 + r2 * (k1 + r2 * (k2 + r2 * k3))) / (1 + r2 * (k4 + r2 * (k5 + r2 * k6))) + 2 * (p2 * x + p1 * y)
+        return np.stack([x * gain + p2 * r2, y * gain + p1 * r2], axis=-1)

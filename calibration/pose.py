@@ -1,0 +1,198 @@
+"""The camera's pose from the anchors that agree, with the name of each one that does not."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from calibration.camera import Camera
+from calibration.errors import CalibrationError
+from calibration.fit import Fit, SeenAnchor, fit_camera
+from calibration.lens import UNKNOWN, Array, Lens, Size
+
+FEWEST = 4
+_MOST_STRAIN = 16.0  # four standard deviations: about 6 mm for one anchor of eight
+_MOST_TWIST = 12.0
+_CHECK_FILE = "Check the table's size, each anchor's place and size, and the [camera] section."
+
+
+@dataclass(frozen=True)
+class Optics:
+    """What is known of the camera beforehand."""
+
+    lens: Lens | None = None
+    height: float | None = None
+    lens_name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """`anchors` are the tags that it rests on. `warnings` say what was left out, or is in doubt."""
+
+    fit: Fit
+    anchors: tuple[int, ...]
+    warnings: tuple[str, ...]
+
+    @property
+    def camera(self) -> Camera:
+        return self.fit.camera
+
+
+def rough_camera(seen: Sequence[SeenAnchor], optics: Optics, size: Size) -> Camera:
+    """A quick guess, good enough to look more closely at each anchor."""
+    return _consensus(seen, _lenses(seen, optics, size)[0])[0]
+
+
+def solve_pose(seen: Sequence[SeenAnchor], optics: Optics, size: Size) -> Pose:
+    """`seen` holds at least `FEWEST` anchors, and `size` is the picture's."""
+    lenses = _lenses(seen, optics, size)
+    start, agreeing = _consensus(seen, lenses[0])
+    if len(agreeing) < len(seen) and (swap := _swap(seen, lenses[0])):
+        start, agreeing = swap
+    agreeing = [_as_it_lies(start, anchor) for anchor in agreeing]
+
+    def fit(anchors: Sequence[SeenAnchor], height: float | None) -> Fit:
+        starts = [camera for lens in lenses if (camera := _rough(anchors, lens))]
+        if not starts:
+            raise CalibrationError(f"The anchors in view fit no camera. {_CHECK_FILE}")
+        # A picture may have been turned since the lens was calibrated. Unturned wins a near tie.
+        fits = [fit_camera(camera, anchors, height) for camera in starts]
+        return min(fits, key=lambda fit: fit.misfit - (fit is fits[0]))
+
+    height, warnings = None if optics.lens else optics.height, []
+    while len(agreeing) >= FEWEST:
+        best = fit(agreeing, height)
+        if best.strain.max() <= _MOST_STRAIN:
+            break
+        runner_up, worst = np.sort(best.strain)[-2:]
+        if len(agreeing) == FEWEST and worst - runner_up < _MOST_STRAIN / 4:
+            raise CalibrationError(f"Anchors {_tags(agreeing)} disagree, so one is out of place. {_CHECK_FILE}")
+        del agreeing[int(best.strain.argmax())]
+        if len(agreeing) < FEWEST:
+            start = fit(agreeing, height).camera
+    else:
+        faults = _faults(start, seen, agreeing) if len(seen) - len(agreeing) <= 2 else [_CHECK_FILE]
+        raise CalibrationError(" ".join(["Fewer than four anchors agree with the table file.", *faults]))
+    if len(agreeing) < 0.6 * len(seen) or best.misfit > 25 * len(agreeing):
+        raise CalibrationError(f"The anchors do not lie as the table file says. {_CHECK_FILE}")
+
+    if optics.lens and optics.height:
+        if abs(best.camera.height / optics.height - 1) < 0.05:
+            best = fit(agreeing, optics.height)
+        else:
+            raise CalibrationError(
+                f"With {optics.lens_name}, the camera is {best.camera.height * 25.4:.0f} mm above the table, but its "
+                f'stated height is {optics.height * 25.4:.0f} mm. Correct or remove one of them under "[camera]".'
+            )
+    if not optics.lens and not optics.height:
+        warnings.append('Nothing is known of the camera, so raised tags are placed roughly. Give its "height".')
+    if abs(best.print_scale - 1) > 0.035:
+        warnings.append(
+            f"The anchors look {best.print_scale:.0%} of their stated size. Print tags at 100%, and check the table's "
+            "size: if that is wrong, so is every distance."
+        )
+    return Pose(best, tuple(a.tag for a in agreeing), (*_faults(best.camera, seen, agreeing), *warnings))
+
+
+def _tags(anchors: Sequence[SeenAnchor]) -> str:
+    return ", ".join(str(anchor.tag) for anchor in anchors)
+
+
+def _lenses(seen: Sequence[SeenAnchor], optics: Optics, size: Size) -> list[Lens]:
+    if not optics.lens:
+        scale = np.median([cv2.arcLength(a.pixels.astype(np.float32), True) / 4 / a.size for a in seen])
+        return [Lens.ideal(size, float(scale * optics.height) if optics.height else 0.75 * max(size), UNKNOWN)]
+    if lenses := optics.lens.fitted_to(size):
+        return list(dict.fromkeys(lenses))
+    raise CalibrationError(
+        f"{optics.lens_name} is for pictures of {optics.lens.size[0]}×{optics.lens.size[1]}, and this one is "
+        f"{size[0]}×{size[1]}: the proportions fit neither way round. Use the camera's whole, uncropped picture, "
+        'calibrate at this size, or give only the camera\'s "height".'
+    )
+
+
+def _rough(anchors: Sequence[SeenAnchor], lens: Lens, by_centres: bool = False) -> Camera | None:
+    points = np.array([anchor.at + anchor.spokes for anchor in anchors])
+    rays = lens.to_rays(np.array([anchor.pixels for anchor in anchors]))
+    points, rays = (a.mean(axis=1) if by_centres else a.reshape(-1, 2) for a in (points, rays))
+    try:
+        found, turn, shift = cv2.solvePnP(np.pad(points, ((0, 0), (0, 1))), rays, np.eye(3), np.zeros(4), flags=cv2.SOLVEPNP_SQPNP)
+    except cv2.error:  # SQPnP asserts that its points have some spread
+        return None
+    if not found:
+        return None
+    position = np.asarray(-cv2.Rodrigues(turn)[0].T @ shift, float).ravel()
+    return Camera(lens, np.asarray(turn, float).ravel(), position) if position[2] > 0 else None
+
+
+def _offsets(camera: Camera, anchors: Sequence[SeenAnchor]) -> Array:
+    """From where each anchor should be to where this camera sees it."""
+    found = camera.to_table(np.array([anchor.pixels for anchor in anchors])).mean(axis=1)
+    return np.asarray(found - np.array([anchor.at for anchor in anchors]))
+
+
+def _near(camera: Camera, anchors: Sequence[SeenAnchor]) -> list[SeenAnchor]:
+    """Those that are roughly in place. The margin allows for a lens whose bend is not yet known."""
+    margin = 0.04 * np.linalg.norm(np.ptp([anchor.at for anchor in anchors], axis=0))
+    return [a for a, miss in zip(anchors, np.hypot(*_offsets(camera, anchors).T), strict=True) if miss < margin]
+
+
+def _consensus(seen: Sequence[SeenAnchor], lens: Lens) -> tuple[Camera, list[SeenAnchor]]:
+    """The rough camera that puts the most anchors in place."""
+    groups = itertools.chain([seen], itertools.islice(itertools.combinations(seen, 3), 200))
+    best: tuple[Camera, list[SeenAnchor]] | None = None
+    for group, by_centres in itertools.product(groups, (False, True)):
+        camera = _rough(group, lens, by_centres) if group is seen or not by_centres else None
+        if camera and len(near := _near(camera, seen)) > (len(best[1]) if best else 0):
+            best = camera, near
+            if len(near) == len(seen):
+                break
+    if not best:
+        raise CalibrationError(f"The anchors in view fit no camera. {_CHECK_FILE}")
+    return best
+
+
+def _swap(seen: Sequence[SeenAnchor], lens: Lens) -> tuple[Camera, list[SeenAnchor]] | None:
+    """The other anchors, if exchanging two puts all in place. With few anchors, no majority shows a swap."""
+    for a, b in itertools.combinations(seen, 2) if len(seen) < 6 else ():
+        others = [anchor for anchor in seen if anchor not in (a, b)]
+        mended = [*others, replace(a, at=b.at), replace(b, at=a.at)]
+        if (camera := _rough(mended, lens)) and len(_near(camera, mended)) == len(seen):
+            return camera, others
+    return None
+
+
+def _twist(camera: Camera, anchor: SeenAnchor) -> float:
+    corners = camera.to_table(anchor.pixels)
+    x, y = corners[:2].sum(axis=0) - corners[2:].sum(axis=0)
+    return float((np.degrees(np.arctan2(y, x)) - anchor.heading + 180) % 360 - 180)
+
+
+def _as_it_lies(camera: Camera, anchor: SeenAnchor) -> SeenAnchor:
+    """An anchor laid the wrong way round still marks its place."""
+    twist = _twist(camera, anchor)
+    return replace(anchor, heading=anchor.heading + twist) if abs(twist) > _MOST_TWIST else anchor
+
+
+def _faults(camera: Camera, seen: Sequence[SeenAnchor], used: Sequence[SeenAnchor]) -> list[str]:
+    tags = {anchor.tag for anchor in used}
+    offsets = dict(zip(seen, _offsets(camera, seen), strict=True))
+    strays, faults = [anchor for anchor in seen if anchor.tag not in tags], []
+    for a, b in itertools.combinations(list(strays), 2):
+        apart = np.subtract(b.at, a.at)
+        if max(np.hypot(*(offsets[a] - apart)), np.hypot(*(offsets[b] + apart))) < 0.2 * np.hypot(*apart):
+            faults.append(f"Anchors {a.tag} and {b.tag} are swapped, so neither is used. Exchange them.")
+            strays = [anchor for anchor in strays if anchor not in (a, b)]
+    for anchor in strays:
+        (x, y), miss = np.array(anchor.at) * 25.4, np.hypot(*offsets[anchor]) * 25.4
+        faults.append(
+            f"Anchor {anchor.tag} is {miss:.0f} mm out of place, so it is not used. "
+            f"Put its centre {x:.0f} mm from the left edge and {y:.0f} mm from the near edge."
+        )
+    for anchor in seen:
+        if anchor.tag in tags and abs(twist := _twist(camera, anchor)) > _MOST_TWIST:
+            way = "clockwise" if twist > 0 else "anticlockwise"
+            faults.append(f"Anchor {anchor.tag} is turned. Turn it {abs(twist):.0f}° {way}.")
+    return faults
