@@ -1,0 +1,126 @@
+"""Parts of a picture straightened to the table, as if seen from right above.
+
+A level tag at any height shows there as a square at its true heading, only a little larger than it is.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from calibration.camera import Camera
+from calibration.lens import Array
+from vision.frames import Floats, Picture
+
+_KNOT = 16  # samples between exactly projected points
+
+
+@dataclass(frozen=True)
+class Region:
+    """A rectangle on the table."""
+
+    left: float
+    near: float
+    right: float
+    far: float
+
+    @classmethod
+    def around(cls, point: Array, reach: float) -> "Region":
+        return cls(point[0], point[1], point[0], point[1]).grown(reach)
+
+    @classmethod
+    def merged(cls, regions: Iterable["Region"]) -> list["Region"]:
+        """Fewer regions that cover the same ground, with those within an inch or two of each other joined."""
+        merged: list[Region] = []
+        for region in regions:
+            while near := [other for other in merged if other._meets(region.grown(1.5))]:
+                merged = [other for other in merged if other not in near]
+                sides = np.array([astuple(each) for each in (region, *near)])
+                region = cls(*sides.min(axis=0)[:2], *sides.max(axis=0)[2:])
+            merged.append(region)
+        return merged
+
+    def _meets(self, other: "Region") -> bool:
+        return self.left <= other.right and other.left <= self.right and self.near <= other.far and other.near <= self.far
+
+    def grown(self, by: float) -> "Region":
+        return Region(self.left - by, self.near - by, self.right + by, self.far + by)
+
+    def holds(self, point: Array) -> bool:
+        return bool(self.left <= point[0] <= self.right and self.near <= point[1] <= self.far)
+
+
+def shrunk(picture: Picture, halvings: int) -> Picture:
+    """OpenCV halves a picture of even size several times faster than it shrinks any other."""
+    for _ in range(halvings):
+        rows, columns = picture.shape[0] // 2, picture.shape[1] // 2
+        halved = cv2.resize(picture[: 2 * rows, : 2 * columns], (columns, rows), interpolation=cv2.INTER_AREA)
+        picture = np.asarray(halved, np.uint8)
+    return picture
+
+
+def sample(picture: Picture | Floats, x: Floats, y: Floats) -> Floats:
+    """The picture's brightness at each of the pixels (x, y). The first axis, and the rest together, stay under 32,767."""
+    rows = len(x)
+    values = cv2.remap(picture, x.reshape(rows, -1), y.reshape(rows, -1), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    return values.reshape(x.shape).astype(np.float32, copy=False)
+
+
+class Overhead:
+    """A region sampled every `step` inches. Rows run away from the near edge."""
+
+    def __init__(self, camera: Camera, region: Region, step: float) -> None:
+        self.origin, self.step = np.array([region.left, region.near]), step
+        columns, rows = (math.ceil(side / step) + 1 for side in (region.right - region.left, region.far - region.near))
+        self.shape = (rows, columns)
+        # One knot more on each side, because resize flattens the outermost half knot.
+        xs, ys = ((np.arange(-1, n // _KNOT + 2) + 0.5) * _KNOT - 0.5 for n in (columns, rows))
+        knots = self.on_table(np.stack(np.meshgrid(xs, ys), axis=-1))
+        size = np.array(camera.lens.size)
+        pixels = camera.to_pixels(knots).clip(-size, 2 * size)
+        scale = np.median(np.linalg.norm(np.diff(pixels, axis=1), axis=-1)) / _KNOT
+        self._halvings = max(0, int(math.log2(max(scale, 1) * 1.15)))
+        block = 2**self._halvings
+        low = np.floor(pixels.min(axis=(0, 1))).clip(0, size - 2 * block).astype(int)
+        high = np.ceil(pixels.max(axis=(0, 1)) + 2 * block).clip(low + 2 * block, size).astype(int)
+        self._crop = np.s_[low[1] : high[1], low[0] : high[0]]
+        self._x, self._y = (
+            np.ascontiguousarray(
+                cv2.resize(along.astype(np.float32), None, fx=_KNOT, fy=_KNOT)[_KNOT:, _KNOT:][:rows, :columns],
+                np.float32,
+            )
+            for along in np.moveaxis((pixels - low + 0.5) / block - 0.5, -1, 0)
+        )
+
+    def view(self, grey: Picture) -> Floats:
+        return sample(shrunk(grey[self._crop], self._halvings), self._x, self._y)
+
+    def on_table(self, columns_and_rows: Array) -> Array:
+        return self.origin + self.step * columns_and_rows
+
+    def in_view(self, points: Array) -> Array:
+        """The column and row of each point on the table."""
+        return (points - self.origin) / self.step
+
+
+def square_pixels(camera: Camera, centres: Array, axes: Array, steps: tuple[float, ...]) -> tuple[Floats, Floats]:
+    """The pixels x and y of a square grid about each centre, indexed by centre, row and column.
+
+    The columns of each `axes` are one step right and one step down, on the table. Nine points of each grid are
+    projected and the rest lie on parabolas through them, which is exact enough across one tag.
+    """
+    reach, weights = _parabolas(steps)
+    corners = reach * np.stack(np.meshgrid([-1.0, 0, 1], [-1.0, 0, 1]), axis=-1).reshape(9, 2)
+    pixels = camera.to_pixels(centres[:, None] + corners @ axes.transpose(0, 2, 1)).astype(np.float32)
+    x, y = ((pixels[..., axis] @ weights).reshape(-1, len(steps), len(steps)) for axis in (0, 1))
+    return x, y
+
+
+@lru_cache(maxsize=64)
+def _parabolas(steps: tuple[float, ...]) -> tuple[float, Floats]:
+    t = np.array(steps) / max(steps)
+    along = np.array([t * (t - 1) / 2, 1 - t * t, t * (t + 1) / 2])
+    return max(steps), np.kron(along, along).astype(np.float32)

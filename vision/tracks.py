@@ -1,0 +1,127 @@
+"""The pieces of paper that the camera is following, and what they say about the pieces."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.camera import Camera
+from calibration.lens import Array
+from rules.table.board import Standing
+from rules.table.description import Table
+from rules.table.positions import Place, Position, Sighting, State
+from rules.table.standing import stand
+from rules.table.words import listed
+from vision.frames import Picture
+from vision.reader import Reading, TagReader
+from vision.watch import Look, remember
+
+# Less than this is noise, and leaves a piece exactly where it was.
+_LEAST_MOVE = 0.04
+_LEAST_TURN = 2.5
+_OFF_TABLE = 0.25
+
+
+@dataclass(eq=False)
+class Track:
+    """One tag at one place. `origin` is the reading that gave the place; later ones only follow the paper."""
+
+    reading: Reading
+    look: Look
+    origin: Reading
+    sighting: Sighting
+    place: Place
+    moved_at: float
+    seen: bool = True
+    searched: bool = False
+
+
+class Tracks:
+    """Usually one track a tag. A second is a twin, or a covered place that the piece has probably left."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self.all: list[Track] = []
+        self._current: dict[int, Track] = {}
+
+    @property
+    def seen(self) -> list[Track]:
+        return [track for track in self.all if track.seen]
+
+    @property
+    def lost(self) -> list[Track]:
+        return [track for track in self.all if not track.seen]
+
+    def take(self, readings: Sequence[Reading], grey: Picture, reader: TagReader, seconds: float) -> None:
+        looks = remember(grey, reader.camera, readings, reader.cells)
+        for reading, look, sighting in zip(readings, looks, reader.sightings(readings), strict=True):
+            track = next((track for track in self.all if track.reading.is_near(reading)), None)
+            if track and not _has_moved(track.origin, reading):
+                track.reading, track.look, track.seen, track.searched = reading, look, True, False
+                continue
+            place = stand(sighting, self._table.tagged[reading.tag], self._table)
+            new = Track(reading, look, reading, sighting, place, seconds)
+            if track:
+                if self._current.get(reading.tag) is track:
+                    self._current[reading.tag] = new
+                self.all.remove(track)
+            self.all.append(new)
+            if not self._on_table(place):
+                self.drop(new)
+
+    def _on_table(self, place: Place) -> bool:
+        return all(-_OFF_TABLE <= at <= side + _OFF_TABLE for at, side in zip((place.x, place.y), self._table.size, strict=True))
+
+    def drop(self, track: Track) -> None:
+        self.all.remove(track)
+        if self._current.get(track.reading.tag) is track:
+            del self._current[track.reading.tag]
+
+    def carry_over(self, old: Camera, grey: Picture, reader: TagReader) -> None:
+        """After the camera has moved: find each tag where its piece stands, and leave the piece's place alone."""
+        for track in self.all:
+            rise = track.place.z + self._table.tagged[track.reading.tag].mount.height
+            tag = track.reading.centre + rise * old.shift(track.reading.centre)
+            centre = tag - rise * reader.camera.shift(tag) / (1 - rise / reader.camera.height)
+            track.reading = track.origin = replace(track.reading, centre=centre)
+            track.seen = track.searched = False
+        readings = reader.reread(grey, [track.reading for track in self.all])
+        for reading in readings:
+            for track in self.all:
+                if track.reading.is_near(reading) and math.dist(track.reading.centre, reading.centre) < track.place.error:
+                    track.origin = replace(track.origin, centre=reading.centre)
+        self.take(readings, grey, reader, -math.inf)
+
+    def footprint(self, track: Track, camera: Camera) -> Array:
+        """Points around what the piece and its tag hide of the table's plane."""
+        standing = Standing(self._table.tagged[track.reading.tag], track.place)
+        outline = standing.outline[:: max(1, len(standing.outline) // 12)]
+        card = track.reading.centre + 4 * np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)]) @ track.reading.axes.T
+        return np.vstack([card, *(outline - z * camera.shift(outline) for z in (track.place.z, standing.top))])
+
+    def positions(self, busy: Iterable[Track]) -> tuple[dict[str, Position], list[str]]:
+        """Each tagged piece's position, and a warning for each tag that shows more than once."""
+        showing: dict[int, list[Track]] = {}
+        for track in self.seen:
+            showing.setdefault(track.reading.tag, []).append(track)
+        positions, warnings, unsettled = {}, [], set(busy)
+        for tag, piece in self._table.tagged.items():
+            copies = showing.get(tag, [])
+            if len(copies) == 1:
+                self._current[tag] = copies[0]
+            elif copies:
+                places = listed(f'({t.place.x:.0f}", {t.place.y:.0f}")' for t in sorted(copies, key=lambda t: t.place.x))
+                times = "twice" if len(copies) == 2 else f"{len(copies)} times"
+                warnings.append(f"Tag {tag} ({piece.name}) appears {times}, at {places}. Leave only one on the table.")
+            if current := self._current.get(tag):
+                state = State.SEEN if len(copies) == 1 else State.HIDDEN
+                positions[piece.id] = Position(state, current.place, current not in unsettled, current.sighting)
+            else:
+                positions[piece.id] = Position()
+        return positions, warnings
+
+
+def _has_moved(then: Reading, now: Reading) -> bool:
+    turn = abs((now.heading - then.heading + 180) % 360 - 180)
+    return math.dist(then.centre, now.centre) > _LEAST_MOVE or turn > _LEAST_TURN
