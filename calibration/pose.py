@@ -118,7 +118,9 @@ def _rough(anchors: Sequence[SeenAnchor], lens: Lens, by_centres: bool = False) 
     rays = lens.to_rays(np.array([anchor.pixels for anchor in anchors]))
     points, rays = (a.mean(axis=1) if by_centres else a.reshape(-1, 2) for a in (points, rays))
     try:
-        found, turn, shift = cv2.solvePnP(np.pad(points, ((0, 0), (0, 1))), rays, np.eye(3), np.zeros(4), flags=cv2.SOLVEPNP_SQPNP)
+        found, turn, shift = cv2.solvePnP(
+            np.pad(points, ((0, 0), (0, 1))), rays, np.eye(3), np.zeros(4), flags=cv2.SOLVEPNP_SQPNP
+        )
     except cv2.error:  # SQPnP asserts that its points have some spread
         return None
     if not found:

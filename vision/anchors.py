@@ -81,7 +81,11 @@ def _detect(grey: Picture, table: Table, thorough: bool) -> dict[int, list[Array
         for tag, pixels in zip(np.ravel(tags).tolist() if len(corners) else (), corners, strict=True):
             new.setdefault(tag, []).append((np.asarray(pixels, float).reshape(4, 2) + 0.5) * 2.0**halvings - 0.5)
         found |= {tag: copies for tag, copies in new.items() if tag in wanted}
-        if len(found) == len(wanted) or (halvings < first and not thorough) or len(found) >= max(FEWEST, 0.7 * len(wanted)):
+        if (
+            len(found) == len(wanted)
+            or (halvings < first and not thorough)
+            or len(found) >= max(FEWEST, 0.7 * len(wanted))
+        ):
             break
     return found
 
@@ -90,7 +94,9 @@ def _seen(anchor: Anchor, pixels: Array, noise: float = 3.0) -> SeenAnchor:
     return SeenAnchor(anchor.tag, anchor.at, anchor.size, anchor.heading, pixels, noise)
 
 
-def _one_of_each(table: Table, found: dict[int, list[Array]], optics: Optics, size: tuple[int, int]) -> list[SeenAnchor]:
+def _one_of_each(
+    table: Table, found: dict[int, list[Array]], optics: Optics, size: tuple[int, int]
+) -> list[SeenAnchor]:
     """Where an anchor shows twice, the others say which copy is in its place."""
     single = [_seen(a, found[a.tag][0]) for a in table.anchors if len(found.get(a.tag, ())) == 1]
     twice = [anchor for anchor in table.anchors if len(found.get(anchor.tag, ())) > 1]

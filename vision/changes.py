@@ -53,7 +53,9 @@ class Changes:
         """The straightened picture stays much the same when the camera moves, so what was read is kept."""
         self._overhead = Overhead(camera, self._region, STEP)
         rows, columns = self._overhead.shape
-        coarse = self._overhead.on_table(np.stack(np.meshgrid(np.arange(0, columns, 4), np.arange(0, rows, 4)), axis=-1))
+        coarse = self._overhead.on_table(
+            np.stack(np.meshgrid(np.arange(0, columns, 4), np.arange(0, rows, 4)), axis=-1)
+        )
         shown = cv2.resize(camera.shows(coarse), None, fx=4, fy=4)[:rows, :columns] > 0.99
         inner = cv2.erode(shown.astype(np.uint8), _NEIGHBOURS, iterations=2, borderValue=0) > 0
         self._shown, self._edge = shown, shown & ~inner

@@ -54,7 +54,9 @@ def match(grey: Picture, camera: Camera, squares: Squares, dictionary: str) -> M
         squares = squares.nudged(steps)[fit > _LEAST_ROUGH_FIT - extra]
         if not len(squares):
             return Matches(np.zeros(0, np.intp), squares, np.zeros(0), np.zeros(0), np.zeros(0))
-    quarters, tags = np.divmod(free.nearest(cut_out(grey, camera, squares, cells, pixels_a_cell)), len(tag_bits(dictionary)))
+    quarters, tags = np.divmod(
+        free.nearest(cut_out(grey, camera, squares, cells, pixels_a_cell)), len(tag_bits(dictionary))
+    )
     return refine(grey, camera, squares.turned(quarters), tags, dictionary)
 
 

@@ -44,7 +44,9 @@ class Region:
         return merged
 
     def _meets(self, other: "Region") -> bool:
-        return self.left <= other.right and other.left <= self.right and self.near <= other.far and other.near <= self.far
+        return (
+            self.left <= other.right and other.left <= self.right and self.near <= other.far and other.near <= self.far
+        )
 
     def grown(self, by: float) -> "Region":
         return Region(self.left - by, self.near - by, self.right + by, self.far + by)

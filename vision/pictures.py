@@ -37,7 +37,9 @@ def read_picture(path: Path, colour: bool = False) -> Picture:
     except (Image.UnidentifiedImageError, ValueError):
         raise NoPictureError(path) from None
     except OSError as error:
-        raise (TablesightError(f"{path}: {error.strerror}. Check the name.") if error.errno else NoPictureError(path)) from None
+        raise (
+            TablesightError(f"{path}: {error.strerror}. Check the name.") if error.errno else NoPictureError(path)
+        ) from None
     picture = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR if colour else cv2.IMREAD_GRAYSCALE)
     if picture is None:
         raise NoPictureError(path)

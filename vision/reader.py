@@ -54,7 +54,11 @@ class TagReader:
     def __init__(self, table: Table, pose: Pose) -> None:
         self._table, self._pose, self.camera = table, pose, pose.camera
         self.cells = cells_across(table.dictionary)
-        levels = {0.0, *(t.height for t in table.terrain if t.kind in STOOD_ON), *(f for t in table.terrain for f in t.floors)}
+        levels = {
+            0.0,
+            *(t.height for t in table.terrain if t.kind in STOOD_ON),
+            *(f for t in table.terrain for f in t.floors),
+        }
         # A raised tag is nearer the camera, so it shows larger on the table's plane.
         self._cell_sizes = {
             tag: [piece.mount.size / self.cells * self._enlargement(level + piece.mount.height) for level in levels]
@@ -96,7 +100,9 @@ class TagReader:
         """A few sizes of cell that between them suit every tag on every level."""
         finest = self.camera.pixels_per_inch(np.array([(0, 0), np.divide(self._table.size, 2), self._table.size])).max()
         groups: list[list[float]] = []
-        for size in sorted({s for sizes in self._cell_sizes.values() for s in sizes if s * finest >= _FEWEST_PIXELS_A_CELL}):
+        for size in sorted(
+            {s for sizes in self._cell_sizes.values() for s in sizes if s * finest >= _FEWEST_PIXELS_A_CELL}
+        ):
             if groups and size < groups[-1][0] * _SIZE_STEP:
                 groups[-1].append(size)
             else:
@@ -106,7 +112,9 @@ class TagReader:
     def _read(self, grey: Picture, squares: Squares, earlier: Sequence[Reading]) -> list[Reading]:
         found: list[Reading] = []
         for first in range(0, len(squares), _BATCH):
-            for reading in self._listed(match(grey, self.camera, squares[first : first + _BATCH], self._table.dictionary)):
+            for reading in self._listed(
+                match(grey, self.camera, squares[first : first + _BATCH], self._table.dictionary)
+            ):
                 if not any(reading.is_near(other) for other in (*earlier, *found)):
                     found.append(reading)
         return found

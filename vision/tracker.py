@@ -192,7 +192,9 @@ class Tracker:
         near = {a.tag for a in self._table.anchors if any(r.grown(a.size).holds(np.array(a.at)) for r in regions)}
         if not near:
             return
-        steady = {a.tag for a, same in zip(view.anchors, view.anchor_watch.check(frame.grey).steady, strict=True) if same}
+        steady = {
+            a.tag for a, same in zip(view.anchors, view.anchor_watch.check(frame.grey).steady, strict=True) if same
+        }
         if near - steady:
             try:
                 pose = locate_camera(frame.grey, self._table, self._optics, thorough=False)
@@ -206,4 +208,4 @@ class Tracker:
 
 def unseen(position: Position) -> Position:
     """The position as it stands when the camera can say nothing."""
-    return replace(position, state=State.HIDDEN, still=False) if position.place else position
+    return replace(position, state=State.HIDDEN if position.place else State.MISSING, still=False)

@@ -71,7 +71,10 @@ class Tracks:
                 self.drop(new)
 
     def _on_table(self, place: Place) -> bool:
-        return all(-_OFF_TABLE <= at <= side + _OFF_TABLE for at, side in zip((place.x, place.y), self._table.size, strict=True))
+        return all(
+            -_OFF_TABLE <= at <= side + _OFF_TABLE
+            for at, side in zip((place.x, place.y), self._table.size, strict=True)
+        )
 
     def drop(self, track: Track) -> None:
         self.all.remove(track)
@@ -89,7 +92,10 @@ class Tracks:
         readings = reader.reread(grey, [track.reading for track in self.all])
         for reading in readings:
             for track in self.all:
-                if track.reading.is_near(reading) and math.dist(track.reading.centre, reading.centre) < track.place.error:
+                if (
+                    track.reading.is_near(reading)
+                    and math.dist(track.reading.centre, reading.centre) < track.place.error
+                ):
                     track.origin = replace(track.origin, centre=reading.centre)
         self.take(readings, grey, reader, -math.inf)
 
@@ -111,7 +117,9 @@ class Tracks:
             if len(copies) == 1:
                 self._current[tag] = copies[0]
             elif copies:
-                places = listed(f'({t.place.x:.0f}", {t.place.y:.0f}")' for t in sorted(copies, key=lambda t: t.place.x))
+                places = listed(
+                    f'({t.place.x:.0f}", {t.place.y:.0f}")' for t in sorted(copies, key=lambda t: t.place.x)
+                )
                 times = "twice" if len(copies) == 2 else f"{len(copies)} times"
                 warnings.append(f"Tag {tag} ({piece.name}) appears {times}, at {places}. Leave only one on the table.")
             if current := self._current.get(tag):

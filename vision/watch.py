@@ -73,5 +73,7 @@ def partly_there(look: Look, samples: Floats) -> bool:
     """Whether some half of the tag looks as it did."""
     side = round(len(samples) ** 0.5)
     then, now = look.samples.reshape(side, side), samples.reshape(side, side)
-    halves = ((np.rot90(then, turn)[: side // 2].ravel(), np.rot90(now, turn)[: side // 2].ravel()) for turn in range(4))
+    halves = (
+        (np.rot90(then, turn)[: side // 2].ravel(), np.rot90(now, turn)[: side // 2].ravel()) for turn in range(4)
+    )
     return any(_normal(a) @ _normal(b) > 0.9 for a, b in halves)

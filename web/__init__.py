@@ -1,0 +1,1 @@
+"""The dashboard: Flask blueprints and the page. It knows no particular game."""

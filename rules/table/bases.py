@@ -74,7 +74,9 @@ def parse_base(value: object) -> Base:
         width, depth = parse_pair(size)
     if not (3 * MM <= min(width, depth) and max(width, depth) <= 24):
         raise ValueError(f"{quoted(value)} is not between 3 mm and 24 in across. Check its unit.")
-    return Base("oval", min(width, depth), max(width, depth)) if shape == "oval" else Base(shape or "round", width, depth)
+    return (
+        Base("oval", min(width, depth), max(width, depth)) if shape == "oval" else Base(shape or "round", width, depth)
+    )
 
 
 @dataclass(frozen=True, slots=True)

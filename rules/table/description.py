@@ -97,6 +97,18 @@ class Table:
     def unit(self) -> Mapping[str, Unit]:
         return {unit.name: unit for unit in self.units}
 
+    @cached_property
+    def unit_of(self) -> Mapping[str, Unit]:
+        """Each model's unit, by the model's id."""
+        return {model.id: unit for unit in self.units for model in unit.models}
+
+    def group_name(self, piece: str) -> str:
+        """What players call a piece when any model of its unit would do."""
+        return self.unit_of[piece].name if piece in self.unit_of else f"objective {self.pieces[piece].name}"
+
+    def holds(self, x: float, y: float) -> bool:
+        return 0 <= x <= self.size[0] and 0 <= y <= self.size[1]
+
     def ground_at(self, x: float, y: float) -> float:
         """The height that a base centred here stands at."""
         return max((t.height for t in self.terrain if t.kind in STOOD_ON and t.holds(x, y)), default=0.0)

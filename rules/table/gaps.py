@@ -31,6 +31,10 @@ class Spot:
     edge_error: float = 0.0
     radius: float = 0.0
 
+    @classmethod
+    def at(cls, x: float, y: float, error: float = 0.0) -> "Spot":
+        return cls(shapely.Point(x, y), error)
+
 
 def _gaps(ours: Sequence[Edged], theirs: Sequence[Edged]) -> tuple[Points, Points]:
     """The gap between each of ours and each of theirs, and its error."""
@@ -53,7 +57,11 @@ def gap(ours: Sequence[Edged], theirs: Sequence[Edged]) -> Measure:
 
 def each_gap(ours: Sequence[Edged], theirs: Sequence[Edged]) -> list[Measure]:
     """From each of ours to the nearest of theirs."""
-    return [_least(gaps, errors) for gaps, errors in zip(*_gaps(ours, theirs), strict=True)] if ours else []
+    if not ours:
+        return []
+    gaps, errors = _gaps(ours, theirs)
+    least = gaps.min(axis=1)
+    return list(map(Measure, least.tolist(), (least - (gaps - errors).min(axis=1)).tolist()))
 
 
 def tape(ours: Sequence[Edged], theirs: Sequence[Edged]) -> tuple[Point, Point]:

@@ -135,7 +135,9 @@ class _View:
         tops = self.tops[self._unit == unit]
         start, end = self.eyes[[eye]], tops[[np.hypot(*(tops - self.eyes[eye])[:, :2].T).argmin()]]
         in_the_way = [
-            t for t in self._blockers if (self._threatens(t, start, end, np.zeros(1)) & passes_through(start, end, t))[0]
+            t
+            for t in self._blockers
+            if (self._threatens(t, start, end, np.zeros(1)) & passes_through(start, end, t))[0]
         ]
         in_the_way.sort(key=lambda t: t.shape.distance(shapely.Point(start[0, :2])))
         return end[0], tuple(t.name for t in in_the_way)

@@ -181,6 +181,8 @@ def _check_places(table: Table) -> None:
         raise TablesightError("anchors: they lie on one line. Spread them around the table.")
     strays = [f"anchors, tag {anchor.tag}" for anchor in table.anchors if off_table(anchor.at, 24)]
     strays += [f"objectives {quoted(o.name)}" for o in table.objectives if o.at and off_table(o.at, 0)]
-    strays += [f"terrain {quoted(t.name)}" for t in table.terrain if not t.shape.intersects(shapely.box(0, 0, *table.size))]
+    strays += [
+        f"terrain {quoted(t.name)}" for t in table.terrain if not t.shape.intersects(shapely.box(0, 0, *table.size))
+    ]
     if strays:
         raise TablesightError(f"{strays[0]}: it is off the table. Check its units, and the table's size.")

@@ -1,0 +1,55 @@
+"""The `tablesight` command. Each command imports its own parts, so that none waits for another's."""
+
+import os
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rules.table.errors import TablesightError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port to listen on; 0 takes any free one.")]
+Host = Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on; 0.0.0.0 lets phones in.")]
+Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that games are kept in.")]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(version("tablesight"))
+        raise typer.Exit
+
+
+@app.callback()
+def tablesight(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """An overhead camera that measures and scores miniature wargames."""
+
+
+@app.command()
+def measure(
+    table: Annotated[Path, typer.Argument(help="The table file.")],
+    source: Annotated[Path, typer.Argument(help="A photo, a folder of frames or a video.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each frame.")] = False,
+    map_file: Annotated[Path | None, typer.Option("--map", metavar="FILE.png", help="Draw the table.")] = None,
+) -> None:
+    """Measure a table from a photo, a folder of frames or a video."""
+    from pi_app.measure_command import run
+
+    run(table, source, as_json, map_file)
+
+
+def main() -> None:
+    # OpenCV and FFmpeg would print their own complaints above the one that says what to do.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    # The matrices are small, so extra threads only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="tablesight")
+    except TablesightError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,36 @@
+"""Measuring a photo or a recording, frame by frame."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from calibration.pose import Optics
+from rules.games.registry import GAMES
+from rules.play.control import Control
+from rules.play.match import Match
+from rules.table.description import Table
+from rules.table.pairs import Survey, survey
+from vision.frames import Source
+from vision.tracker import Tracked, Tracker
+
+
+@dataclass(frozen=True)
+class Measured:
+    frame: int
+    tracked: Tracked
+    survey: Survey
+    control: tuple[Control, ...]
+
+
+def measure_frames(table: Table, optics: Optics, source: Source) -> Iterator[Measured]:
+    tracker, match = Tracker(table, optics), Match(GAMES[table.game], table)
+    play, _ = match.start({})
+    last: Measured | None = None
+    for number, frame in enumerate(iter(source.read, None)):
+        tracked = tracker.track(frame)
+        if last and tracked.positions == last.tracked.positions:
+            last = Measured(number, tracked, last.survey, last.control)
+        else:
+            play, _ = match.look(play, tracked.positions)
+            now = match.at(play, tracked.positions)
+            last = Measured(number, tracked, survey(now.board, last and last.survey), match.game.control(now))
+        yield last

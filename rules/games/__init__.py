@@ -1,0 +1,1 @@
+"""The games. Adding one adds a folder and a line to `registry`."""

@@ -1,0 +1,1 @@
+"""Measuring, and no rules."""

@@ -1,0 +1,1 @@
+"""What every game shares: the loop, dice, overrides, counting control, planning moves and the automatic player."""

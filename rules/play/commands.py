@@ -1,0 +1,94 @@
+"""Everything that a player can tell a game."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+MOST_DICE = 200
+Face = Annotated[int, Field(ge=1, le=6)]
+Coordinate = Annotated[float, Field(allow_inf_nan=False)]
+
+
+@dataclass(frozen=True)
+class Pick:
+    key: str
+    override: bool = False
+    do: Literal["pick"] = "pick"
+
+
+@dataclass(frozen=True)
+class Roll:
+    """The faces of real dice, or none to have the app roll."""
+
+    faces: Annotated[tuple[Face, ...], Field(max_length=MOST_DICE)] = ()
+    do: Literal["roll"] = "roll"
+
+
+@dataclass(frozen=True)
+class Reroll:
+    """`which` counts the rolls that the last command made, from 0."""
+
+    which: int
+    do: Literal["reroll"] = "reroll"
+
+
+@dataclass(frozen=True)
+class RollFreely:
+    """The plain roller, which no game hears of."""
+
+    count: Annotated[int, Field(ge=1, le=MOST_DICE)]
+    needs: Face | None = None
+    do: Literal["roll-freely"] = "roll-freely"
+
+
+@dataclass(frozen=True)
+class ChooseDice:
+    side: str
+    real: bool
+    do: Literal["choose-dice"] = "choose-dice"
+
+
+@dataclass(frozen=True)
+class Overrule:
+    """`None` hands the call back to the camera."""
+
+    key: str
+    holds: bool | None
+    do: Literal["overrule"] = "overrule"
+
+
+@dataclass(frozen=True)
+class PlaceByHand:
+    """With no `at`, the piece is off the table."""
+
+    piece: str
+    at: tuple[Coordinate, Coordinate] | None
+    heading: Coordinate | None = None
+    do: Literal["place"] = "place"
+
+
+@dataclass(frozen=True)
+class TrustCamera:
+    """Take back a place given by hand."""
+
+    piece: str
+    do: Literal["trust-camera"] = "trust-camera"
+
+
+@dataclass(frozen=True)
+class SetCounter:
+    key: str
+    value: int
+    do: Literal["set-counter"] = "set-counter"
+
+
+@dataclass(frozen=True)
+class Undo:
+    """Carried out by whoever keeps the earlier states."""
+
+    do: Literal["undo"] = "undo"
+
+
+Correction = ChooseDice | Overrule | PlaceByHand | TrustCamera | SetCounter
+Command = Pick | Roll | Reroll | RollFreely | Correction

@@ -1,0 +1,58 @@
+"""Counting who holds an objective."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from rules.table.board import Standing
+from rules.table.description import Objective
+from rules.table.gaps import Spot
+from rules.table.measures import Finding
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A unit or a model that counts for so much if it is near enough."""
+
+    side: str
+    near: Finding
+    worth: int = 1
+
+
+@dataclass(frozen=True)
+class Control:
+    """`reach` is from the marker's centre. `unsure` names the sides whose count is a close call, and `in_doubt` says
+    whether that could change who holds it.
+    """
+
+    objective: Objective
+    reach: float
+    counts: Mapping[str, int]
+    held_by: str | None
+    unsure: tuple[str, ...] = ()
+    in_doubt: bool = False
+
+
+def centre_of(marker: Standing) -> Spot:
+    return Spot.at(marker.place.x, marker.place.y, marker.place.error)
+
+
+def leader(counts: Mapping[str, int]) -> str | None:
+    """The side with strictly the most, and at least one."""
+    most = max(counts.values(), default=0)
+    ahead = [side for side, count in counts.items() if count == most]
+    return ahead[0] if most and len(ahead) == 1 else None
+
+
+def count_control(
+    objective: Objective, reach: float, sides: Sequence[str], claims: Sequence[Claim], kept_by: str | None = None
+) -> Control:
+    """`kept_by` goes on holding it unless another side has the most."""
+    counts, fewest, most = (
+        {side: sum(c.worth for c in claims if c.side == side and getattr(c.near, how)) for side in sides}
+        for how in ("measured", "surely", "possibly")
+    )
+    # If any mix of the close calls changes the holder, so does one side's best case or its worst.
+    extremes = [others | {side: own[side]} for side in sides for own, others in ((most, fewest), (fewest, most))]
+    holders = {leader(case) or kept_by for case in (counts, *extremes)}
+    unsure = tuple(side for side in sides if fewest[side] != most[side])
+    return Control(objective, reach, counts, leader(counts) or kept_by, unsure, len(holders) > 1)

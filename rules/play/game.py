@@ -1,0 +1,51 @@
+"""What a game must supply."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar, Generic
+
+from rules.play.calls import Call, Places
+from rules.play.control import Control
+from rules.play.marks import Scene
+from rules.play.moment import Moment
+from rules.play.state import Books, Task
+from rules.play.step import Step
+from rules.table.description import Table
+from rules.table.fields import Field, Value
+
+
+class Game(ABC, Generic[Books]):
+    """Its folder also holds `example.toml`, a table with two ready-made armies. `tasks` are all that its stack may hold."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    profile: ClassVar[tuple[Field, ...]] = ()
+    options: ClassVar[tuple[Field, ...]] = ()
+    tasks: ClassVar[tuple[type[Task], ...]] = ()
+    books: type[Books]
+
+    @abstractmethod
+    def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[Books, tuple[Task, ...]]:
+        """Fresh books, and the first tasks in order."""
+
+    @abstractmethod
+    def control(self, now: Moment[Books]) -> tuple[Control, ...]:
+        """Who holds each objective."""
+
+    def notice(self, step: Step[Books]) -> None:
+        """Take note of the table, at every step."""
+
+    def scene(self, now: Moment[Books]) -> Scene:
+        return Scene()
+
+    def calls(self, now: Moment[Books]) -> tuple[Call, ...]:
+        """The calls that can be overruled at any time."""
+        return ()
+
+    def set_counter(self, step: Step[Books], key: str, value: int) -> None:
+        """`key` is that of one of the scene's counters, and `value` is within its limits."""
+
+    def advise(self, now: Moment[Books]) -> Places:
+        """Legal and sensible places for the pieces that the present question lets its side move."""
+        return {}

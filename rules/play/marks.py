@@ -1,0 +1,61 @@
+"""How a game shows itself. Screens draw these without knowing which game made them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.table.lengths import Point
+from rules.table.positions import Place
+
+Tone = Literal["plain", "good", "warn", "bad"]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Something drawn on the map.
+
+    A ring has one point and a `radius`. A line or a zone has its points in order. A ghost is the base of `piece` at
+    `place`. A badge is `text` beside the name of `unit`.
+    """
+
+    shape: Literal["ring", "line", "zone", "ghost", "badge"]
+    points: tuple[Point, ...] = ()
+    radius: float = 0.0
+    piece: str | None = None
+    place: Place | None = None
+    unit: str | None = None
+    text: str = ""
+    side: str | None = None
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of status, such as a unit's hits."""
+
+    label: str
+    value: str
+    side: str | None = None
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Counter:
+    """A number that the players may set. A game with a yes or no keeps it as 0 or 1."""
+
+    key: str
+    label: str
+    value: int
+    most: int
+    least: int = 0
+    unit: str | None = None
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`stage` says where the game has got to, such as "Turn 2 of 4: Red's shooting"."""
+
+    stage: str = ""
+    rows: tuple[Row, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    warnings: tuple[str, ...] = ()
+    counters: tuple[Counter, ...] = ()

@@ -1,0 +1,195 @@
+"""The loop that every game runs on: `(state, command, table) → (state, events)`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Generic
+
+from rules.play.commands import Command, Pick, Reroll, Roll, RollFreely
+from rules.play.corrections import RefusedError, choose_dice, correct, give_place
+from rules.play.dice import Shaker, thrown
+from rules.play.events import Event
+from rules.play.game import Game
+from rules.play.matching import ask_to_put_back, astray
+from rules.play.moment import Moment
+from rules.play.questions import Dice, Question
+from rules.play.state import Books, Checkpoint, Play, Task
+from rules.play.step import CLOSE_CALLS, Step, Undecided, stated
+from rules.table.description import Table
+from rules.table.errors import TablesightError
+from rules.table.fields import Field, Value
+from rules.table.positions import Positions
+from rules.table.words import counted, one_of
+
+Stepped = tuple[Play[Books], tuple[Event, ...]]
+
+
+@dataclass(frozen=True)
+class Match(Generic[Books]):
+    """One game on one table. It holds nothing that changes."""
+
+    game: Game[Books]
+    table: Table
+
+    def start(self, chosen: Mapping[str, object]) -> Stepped[Books]:
+        options = read_options(options_of(self.game), chosen)
+        books, tasks = self.game.begin(self.table, options)
+        return self.look(Play(books, options, tasks[::-1]), {})
+
+    def at(self, play: Play[Books], seen: Positions) -> Moment[Books]:
+        return Moment(self.table, play, seen)
+
+    def look(self, play: Play[Books], seen: Positions) -> Stepped[Books]:
+        """The step that a change on the table makes."""
+        step = Step(self.table, play, seen)
+        self._carry_on(step)
+        return replace(step.play, number=play.number + _asks_anew(play, step.play)), tuple(step.events)
+
+    def obey(self, play: Play[Books], command: Command, seen: Positions, shake: Shaker) -> Stepped[Books]:
+        """The step that a player's command makes, with any rolls that run on from it."""
+        step = Step(self.table, play, seen)
+        undecided = self._carry_on(step)
+        if isinstance(command, Pick | Roll) and _asks_anew(play, step.play):
+            raise RefusedError("The table changed just then. Look again.")
+        if isinstance(command, Reroll):
+            _take_back(step, command.which)
+        else:
+            step.change(checkpoints=())
+        if isinstance(command, Pick):
+            _pick(step, command, undecided)
+        elif isinstance(command, Roll):
+            _roll(step, command.faces, shake)
+        elif isinstance(command, RollFreely):
+            faces = _shaken(step, command.count, shake)
+            step.events.append(thrown("Plain roll", Dice(command.count, command.needs), faces, None, ()))
+        elif not isinstance(command, Reroll):
+            correct(self.game, step, command)
+        self._carry_on(step)
+        while isinstance(command, Pick | Roll | Reroll) and _runs_on(step.play):
+            _roll(step, (), shake)
+            self._carry_on(step)
+        return replace(step.play, number=play.number + 1), tuple(step.events)
+
+    def _carry_on(self, step: Step[Books]) -> Undecided | None:
+        """Take in the table, then work through the stack until something has to be asked."""
+        if (word := step.play.word.lapsed(step.seen)) != step.play.word:
+            step.change(word=word)
+        if (expected := step.play.expected) is not None:
+            if strays := astray(step, expected):
+                step.change(question=ask_to_put_back(step, expected, strays))
+                return None
+            if not step.moving(step.seen):
+                step.change(expected=None)
+        places = step.places
+        step.change(
+            places={piece: position.place for piece, position in step.seen.items() if position.place},
+            verdicts={key: verdict for key, verdict in step.play.verdicts.items() if verdict.stands(places)},
+            question=None,
+        )
+        self.game.notice(step)
+        while step.play.stack and not step.play.question:
+            task, before, said = _pop(step), step.play, len(step.events)
+            try:
+                question = task.run(step)
+            except Undecided as undecided:
+                step.play = replace(before, stack=(*before.stack, task), question=undecided.question)
+                del step.events[said:]
+                return undecided
+            if question:
+                step.change(stack=(*step.play.stack, task), question=question)
+        return None
+
+
+def options_of(game: Game[Books]) -> tuple[Field, ...]:
+    return (*game.options, CLOSE_CALLS) if game.tasks else game.options
+
+
+def read_options(fields: tuple[Field, ...], chosen: Mapping[str, object]) -> dict[str, Value]:
+    by_name, options = {field.name: field for field in fields}, {field.name: field.default for field in fields}
+    for typed, value in chosen.items():
+        try:
+            field = by_name[one_of(typed, by_name, "option")]
+            options[field.name] = field.parse(value)
+        except ValueError as error:
+            raise TablesightError(f"{typed[:60]}: {error}") from None
+    return options
+
+
+def _asks_anew(before: Play[Books], after: Play[Books]) -> bool:
+    def asked(play: Play[Books]) -> object:
+        return play.stack, play.question and (play.question.prompt, play.question.dice)
+
+    return asked(before) != asked(after)
+
+
+def _pop(step: Step[Books]) -> Task:
+    *rest, task = step.play.stack
+    step.change(stack=tuple(rest))
+    return task
+
+
+def _question(step: Step[Books]) -> Question:
+    if not step.play.question:
+        raise RefusedError("Nothing is being asked.")
+    return step.play.question
+
+
+def _pick(step: Step[Books], command: Pick, undecided: Undecided | None) -> None:
+    question = _question(step)
+    if not (choice := next((choice for choice in question.choices if choice.key == command.key), None)):
+        raise RefusedError("That is not one of the choices.")
+    if choice.why_not and not command.override:
+        raise RefusedError(choice.why_not)
+    if (expected := step.play.expected) is not None and astray(step, expected):
+        step.change(expected=None)
+        step.say("The pieces are accepted where they stand.", kind="override")
+    elif undecided and question.kind == "call":
+        step.settle(call := question.calls[0], choice.key == "yes")
+        step.say(f"Close call, settled by the players. {stated(call, choice.key == 'yes')}", call.rule)
+    elif undecided:
+        places = step.places
+        for piece in undecided.pieces:
+            give_place(step, piece, places.get(piece))
+        step.say("Going on with the places on the map, without waiting for the camera.", kind="override")
+    else:
+        if choice.why_not:
+            step.say(f"{choice.label} is allowed, although: {choice.why_not}", kind="override", side=question.side)
+        step.change(rerolling=False)
+        _pop(step).picked(step, choice.key)
+
+
+def _shaken(step: Step[Books], count: int, shake: Shaker) -> tuple[int, ...]:
+    step.change(rolls=step.play.rolls + 1)
+    return shake(step.play.rolls, count)
+
+
+def _roll(step: Step[Books], faces: tuple[int, ...], shake: Shaker) -> None:
+    question, play = _question(step), step.play
+    if not question.dice:
+        raise RefusedError("No roll is being asked for.")
+    if faces and len(faces) != question.dice.count:
+        raise RefusedError(f"This roll takes {counted(question.dice.count, 'die', 'dice')}.")
+    if question.side:
+        choose_dice(step, question.side, real=bool(faces))
+    faces = faces or _shaken(step, question.dice.count, shake)
+    what = f"{question.prompt}, re-rolled" if play.rerolling else question.prompt
+    step.events.append(thrown(what, question.dice, faces, question.side, question.rules))
+    checkpoint = Checkpoint(question.prompt, question.side, play.books, play.stack, play.word.removed)
+    step.change(checkpoints=play.checkpoints if play.rerolling else (*play.checkpoints, checkpoint), rerolling=False)
+    _pop(step).rolled(step, faces)
+
+
+def _take_back(step: Step[Books], which: int) -> None:
+    if not 0 <= which < len(step.play.checkpoints):
+        raise RefusedError("That roll can no longer be re-rolled. Undo goes further back.")
+    checkpoint = step.play.checkpoints[which]
+    word = replace(step.play.word, removed=checkpoint.removed)
+    step.change(books=checkpoint.books, stack=checkpoint.stack, word=word, outcome=None, rerolling=True)
+    step.change(checkpoints=step.play.checkpoints[:which])
+    step.say(f"Re-roll of “{checkpoint.prompt}”. What followed from it is void.", kind="override", side=checkpoint.side)
+
+
+def _runs_on(play: Play[Books]) -> bool:
+    question = play.question
+    if not (question and question.dice) or question.side in play.real_dice:
+        return False
+    return question.dice.runs_on or play.rerolling

@@ -1,0 +1,45 @@
+"""Matching the table with the places that an undone or a reopened game expects."""
+
+from typing import Any
+
+from rules.play.calls import Places
+from rules.play.marks import Mark
+from rules.play.moment import Moment
+from rules.play.questions import Choice, Question
+from rules.table.positions import Place
+from rules.table.words import listed
+
+NEAR_ENOUGH = 0.4  # inches: how well a hand puts a model back, by eye, on a place shown on a screen
+
+
+def is_at(place: Place | None, goal: Place | None) -> bool:
+    return place.distance(goal) <= NEAR_ENOUGH if place and goal else place == goal
+
+
+def astray(now: Moment[Any], expected: Places) -> list[str]:
+    """The pieces that have come to rest somewhere else. The players' word is not the camera's to check."""
+    spoken_for = {*now.play.word.given, *now.play.word.removed}
+    return [
+        piece
+        for piece, position in now.seen.items()
+        if piece in expected
+        and piece not in spoken_for
+        and position.still
+        and not is_at(position.place, expected[piece])
+    ]
+
+
+def ask_to_put_back(now: Moment[Any], expected: Places, pieces: list[str]) -> Question:
+    names = list(dict.fromkeys(now.table.group_name(piece) for piece in pieces))
+    marks = [Mark("ghost", piece=piece, place=expected[piece], tone="warn") for piece in pieces]
+    for piece in pieces:
+        if place := now.seen[piece].place:
+            marks.append(Mark("line", ((place.x, place.y), (expected[piece].x, expected[piece].y)), tone="warn"))
+    return Question(
+        "move",
+        "The table has changed",
+        detail=f"Put {listed(names) if len(names) <= 4 else 'the pieces'} back on the outlines, and the game goes on.",
+        choices=(Choice("accept", "Accept where they are"),),
+        goals=tuple((piece, expected[piece]) for piece in pieces),
+        marks=tuple(marks),
+    )

@@ -1,0 +1,67 @@
+"""A game in progress: frozen, and holding everything needed to go on after a pulled plug."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from rules.play.calls import Places, Verdict
+from rules.play.events import Outcome
+from rules.play.questions import Question
+from rules.play.word import Word
+from rules.table.fields import Value
+
+if TYPE_CHECKING:
+    from rules.play.step import Step
+
+Books = TypeVar("Books")
+
+
+@dataclass(frozen=True)
+class Task:
+    """A piece of unfinished work. Its class name and fields are stored, so neither may change once released."""
+
+    def run(self, step: "Step[Any]") -> Question | None:
+        """Do the work, or ask what it needs. A task that asks is run again whenever the table changes."""
+        raise NotImplementedError
+
+    def picked(self, step: "Step[Any]", key: str) -> None:
+        """Take the choice that answers this task's question."""
+
+    def rolled(self, step: "Step[Any]", faces: tuple[int, ...]) -> None:
+        """Take the dice that answer this task's question."""
+
+
+@dataclass(frozen=True)
+class Checkpoint(Generic[Books]):
+    """How things stood just before a roll, so that it can be made again."""
+
+    prompt: str
+    side: str | None
+    books: Books
+    stack: tuple[Task, ...]
+    removed: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Play(Generic[Books]):
+    """`books` is the game's own record, and the last task on `stack` is the next to do.
+
+    `number` rises with each command from a player and each new question, so that a command can name the state that it
+    was meant for. `places` are the camera's, as last judged. `expected` is set while the table has yet to be matched
+    with those of an undone or a reopened game.
+    """
+
+    books: Books
+    options: Mapping[str, Value]
+    stack: tuple[Task, ...] = ()
+    question: Question | None = None
+    outcome: Outcome | None = None
+    number: int = 0
+    places: Places = field(default_factory=dict)
+    expected: Places | None = None
+    word: Word = field(default_factory=Word)
+    verdicts: Mapping[str, Verdict] = field(default_factory=dict)
+    real_dice: tuple[str, ...] = ()
+    rolls: int = 0
+    checkpoints: tuple[Checkpoint[Books], ...] = ()
+    rerolling: bool = False

@@ -1,0 +1,35 @@
+"""The players' word about pieces, laid over what the camera saw."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from rules.play.calls import has_moved
+from rules.table.positions import Place, Position, Positions, State
+
+
+@dataclass(frozen=True)
+class Given:
+    """A place given by hand, or `None` for off the table. `instead_of` is where the camera saw the tag just then."""
+
+    place: Place | None
+    instead_of: Place | None = None
+
+
+@dataclass(frozen=True)
+class Word:
+    """A `removed` piece is out of the game wherever it stands."""
+
+    given: Mapping[str, Given] = field(default_factory=dict)
+    removed: tuple[str, ...] = ()
+
+    def lay_over(self, seen: Positions) -> Positions:
+        by_hand = {piece: Position(State.HIDDEN, g.place) if g.place else Position() for piece, g in self.given.items()}
+        return {**seen, **by_hand, **dict.fromkeys(self.removed, Position())}
+
+    def lapsed(self, seen: Positions) -> "Word":
+        """Without the places whose tags have since been seen, or seen somewhere else."""
+
+        def stands(given: Given, now: Position) -> bool:
+            return now.state != State.SEEN or not now.still or not has_moved(given.instead_of, now.place)
+
+        return replace(self, given={k: g for k, g in self.given.items() if stands(g, seen.get(k, Position()))})
