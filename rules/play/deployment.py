@@ -1,0 +1,69 @@
+"""Laying out a table that nobody has set up: objectives across the middle, and armies along opposite edges."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+
+from rules.play.calls import Places
+from rules.table.bases import Points
+from rules.table.description import Table, Unit
+from rules.table.lengths import Point
+from rules.table.positions import Place
+
+_SPACING = 0.45  # inches between bases, which leaves room for tags on toppers to lean
+_EDGE = 4.0  # clear of the anchors
+
+
+def suggested_objectives(size: Point, count: int) -> tuple[Point, ...]:
+    """Places that favour neither long edge."""
+    if count == 5:
+        shares = [(0.2, 0.36), (0.2, 0.64), (0.5, 0.5), (0.8, 0.36), (0.8, 0.64)]
+    else:
+        shares = [((n + 0.5) / count, 0.5) for n in range(count)]
+    across = size[0] >= size[1]
+    return tuple((size[0] * (a if across else b), size[1] * (b if across else a)) for a, b in shares)
+
+
+def lay_out(table: Table, depth: float) -> Places:
+    """Each side's front rank stands about `depth` in from its own long edge. A unit with no room is left off."""
+    tagged = [objective for objective in table.objectives if not objective.at]
+    spots = suggested_objectives(table.size, len(tagged))
+    places = {o.id: Place(x, y, table.ground_at(x, y)) for o, (x, y) in zip(tagged, spots, strict=True)}
+    taken = [t.shape.buffer(0.3) for t in table.terrain if t.blocks_sight or t.kind in ("lake", "river")]
+    taken += [shapely.Point(at).buffer(2) for at in (*spots, *(anchor.at for anchor in table.anchors))]
+    room = shapely.box(0, 0, *table.size)
+    across = table.size[0] >= table.size[1]
+    length, width = table.size if across else table.size[::-1]
+    for number, side in enumerate(table.sides):
+        units, far = [unit for unit in table.units if unit.side == side], number % 2 == 1
+        heading = (90.0 if across else 0.0) + 180 * far
+        for slot, unit in enumerate(units):
+            ranks, reach = _ranks(unit)
+            for along, forward in _near((slot + 0.5) / len(units) * (length - 2 * _EDGE) + _EDGE, depth - reach):
+                points = ranks + np.array([along, forward])
+                points = np.array([length, width]) - points if far else points
+                points = points if across else points[:, ::-1]
+                ground = shapely.MultiPoint(points).convex_hull.buffer(reach + _SPACING / 2)
+                if room.contains(ground) and not shapely.intersects(ground, taken).any():
+                    taken.append(ground)
+                    places |= {
+                        m.id: Place(x, y, 0.0, heading) for m, (x, y) in zip(unit.models, points.tolist(), strict=True)
+                    }
+                    break
+    return places
+
+
+def _ranks(unit: Unit) -> tuple[Points, float]:
+    """Each model's offset from the middle of the front rank, and the reach of the largest base."""
+    reach = max(max(model.base.reach, math.hypot(*model.mount.offset) + model.mount.size / 2) for model in unit.models)
+    files = len(unit.models) if len(unit.models) <= 3 else math.ceil(math.sqrt(1.5 * len(unit.models)))
+    rank, file = np.divmod(np.arange(len(unit.models)), files)
+    return np.column_stack([file - (files - 1) / 2, -rank]) * (2 * reach + _SPACING), reach
+
+
+def _near(along: float, forward: float) -> Iterator[Point]:
+    """Ever further from the wanted place, to either side or back."""
+    steps = sorted(((x, y) for x in range(-24, 25) for y in range(12)), key=lambda step: math.hypot(*step))
+    return ((along + x, forward - y) for x, y in steps)

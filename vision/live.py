@@ -1,0 +1,132 @@
+"""The one thread that owns the camera and the tracker, and the snapshots that it publishes."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from calibration.pose import Optics
+from rules.table.description import Table
+from rules.table.errors import TablesightError
+from vision.frames import FRAMES_A_SECOND, Frame, Source
+from vision.tracker import Tracked, Tracker, unseen
+
+STALE_AFTER = 3.0  # seconds without a new picture
+_LONGEST_RETRY = 5.0
+
+Health = Literal["starting", "live", "photo", "ended", "stale", "lost"]
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """`number` counts frames from 0. `trouble` says why the camera is lost."""
+
+    table: Table
+    health: Health = "starting"
+    number: int = 0
+    frame: Frame | None = None
+    tracked: Tracked = Tracked({})  # noqa: RUF009
+    trouble: str = ""
+
+    def blind(self, health: Health, trouble: str = "") -> "Snapshot":
+        """The same, when its picture can no longer be trusted to show the table as it is."""
+        positions = {piece: unseen(position) for piece, position in self.tracked.positions.items()}
+        return replace(
+            self, health=health, trouble=trouble, tracked=replace(self.tracked, positions=positions, settled=False)
+        )
+
+
+class LiveCamera:
+    def __init__(self, open_source: Callable[[], Source], table: Table, optics: Optics) -> None:
+        self._open_source = open_source
+        self._wanted = table, optics
+        self._tracking: tuple[tuple[Table, Optics], Tracker] | None = None
+        self._snapshot, self._published_at, self._frames = Snapshot(table), time.monotonic(), 0
+        self._news, self._stopped = threading.Condition(), False
+        self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        with self._news:
+            self._stopped = True
+            self._news.notify_all()
+        if self._thread.is_alive():
+            self._thread.join(5.0)
+
+    def use(self, table: Table, optics: Optics) -> None:
+        """Look for this table's pieces from now on."""
+        with self._news:
+            self._wanted = table, optics
+            self._news.notify_all()
+
+    def next(self, after: Snapshot | None, patience: float = 0.5) -> Snapshot:
+        """A newer snapshot, or after waiting the same one. A picture that has stopped coming is marked stale here."""
+        with self._news:
+            self._news.wait_for(lambda: self._snapshot is not after or self._stopped, patience)
+            if self._snapshot.health == "live" and time.monotonic() - self._published_at > STALE_AFTER:
+                self._snapshot = self._snapshot.blind("stale")
+            return self._snapshot
+
+    def _publish(self, snapshot: Snapshot) -> None:
+        with self._news:
+            self._snapshot, self._published_at = snapshot, time.monotonic()
+            self._news.notify_all()
+
+    def _pause(self, seconds: float | None) -> None:
+        """It ends early for a stop, or for a new table."""
+        with self._news:
+            self._news.wait_for(lambda: self._stopped or self._wanted[0] is not self._snapshot.table, seconds)
+
+    def _run(self) -> None:
+        retry = 0.25
+        while not self._stopped:
+            frames = self._frames
+            try:
+                with closing(self._open_source()) as source:
+                    self._follow(source)
+                continue
+            except TablesightError as error:
+                trouble = str(error)
+            except Exception as error:
+                # Whatever went wrong, the game goes on by hand while the camera is tried again.
+                log.exception("The camera failed")
+                trouble, self._tracking = f"The camera failed ({type(error).__name__}). The log has more.", None
+            last = self._snapshot if self._snapshot.table is self._wanted[0] else Snapshot(self._wanted[0])
+            self._publish(last.blind("lost", trouble))
+            retry = min(2 * retry, _LONGEST_RETRY) if self._frames == frames else 0.5
+            self._pause(retry)
+
+    def _follow(self, source: Source) -> None:
+        started, last = time.monotonic(), None
+        while not self._stopped:
+            begun = time.monotonic()
+            if not (frame := source.read()):
+                break
+            if source.kind == "recording":
+                self._pause(started + frame.seconds - time.monotonic())
+            last = frame
+            self._track(frame, "photo" if source.kind == "photo" else "live")
+            if source.kind == "camera":
+                self._pause(begun + 1 / FRAMES_A_SECOND - time.monotonic())
+        health: Health = "photo" if source.kind == "photo" else "ended"
+        if last and not self._stopped:
+            self._publish(replace(self._snapshot, health=health))
+        while not self._stopped:
+            self._pause(None)
+            if last and not self._stopped:
+                self._track(last, health)
+
+    def _track(self, frame: Frame, health: Health) -> None:
+        wanted = self._wanted
+        if not self._tracking or self._tracking[0] is not wanted:
+            self._tracking = wanted, Tracker(*wanted)
+            self._publish(Snapshot(wanted[0], number=self._frames, frame=frame))
+        tracked = self._tracking[1].track(frame)
+        self._publish(Snapshot(wanted[0], health, self._frames, frame, tracked))
+        self._frames += 1

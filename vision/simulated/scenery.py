@@ -1,0 +1,83 @@
+"""All that stays put in a simulated picture: the floor, the mat and the terrain."""
+
+import cv2
+import numpy as np
+import shapely
+
+from calibration.camera import Camera
+from calibration.lens import Array
+from rules.table.description import Table
+from rules.table.terrain import SOLID, Terrain
+from vision.frames import Picture
+from vision.simulated.sprites import Colour
+
+_FLOOR: Colour = (58, 66, 80)
+_MAT: Colour = (66, 112, 98)
+_TERRAIN: dict[str, Colour] = {
+    "wall": (140, 146, 150),
+    "building": (74, 84, 140),
+    "hill": (76, 128, 122),
+    "ruin": (112, 112, 118),
+    "wood": (48, 84, 52),
+    "town": (92, 116, 138),
+    "marsh": (84, 100, 74),
+    "lake": (140, 104, 62),
+    "river": (140, 104, 62),
+    "ford": (150, 134, 104),
+    "bridge": (80, 110, 138),
+    "road": (96, 122, 140),
+}
+
+
+def draw_scenery(camera: Camera, table: Table, rng: np.random.Generator) -> Picture:
+    width, height = camera.lens.size
+    picture = np.full((height, width, 3), _FLOOR, np.uint8)
+    fill(picture, camera, shapely.box(0, 0, *table.size), 0.0, _MAT)
+    for terrain in sorted(table.terrain, key=lambda terrain: terrain.height):
+        _draw_terrain(picture, camera, terrain, rng)
+    grain = _grain(camera, rng)
+    return np.asarray(cv2.multiply(cv2.blur(picture, (3, 3)), cv2.merge([grain] * 3), scale=1 / 128), np.uint8)
+
+
+def fill(picture: Picture, camera: Camera, shape: shapely.Geometry, height: float, colour: Colour) -> None:
+    _fill(picture, camera.to_pixels(shapely.get_coordinates(shape.segmentize(2.0)), height), colour)
+
+
+def _fill(picture: Picture, pixels: Array, colour: Colour) -> None:
+    cv2.fillPoly(picture, [(pixels * 16).clip(-1e6, 1e6).round().astype(np.int32)], colour, shift=4)
+
+
+def _shaded(colour: Colour, shade: float) -> Colour:
+    return colour[0] * shade, colour[1] * shade, colour[2] * shade
+
+
+def _draw_terrain(picture: Picture, camera: Camera, terrain: Terrain, rng: np.random.Generator) -> None:
+    colour, solid = _TERRAIN[terrain.kind], terrain.kind in SOLID
+    if not solid:
+        fill(picture, camera, terrain.shape, 0.0, colour)
+    if terrain.blocks_sight:
+        corners = np.array(terrain.outline)
+        for edge in np.stack([corners, np.roll(corners, 1, axis=0)], axis=1):
+            face = np.vstack([camera.to_pixels(edge), camera.to_pixels(edge[::-1], terrain.height)])
+            _fill(picture, face, _shaded(colour, 0.7))
+    if solid:
+        fill(picture, camera, terrain.shape, terrain.height, colour)
+    if terrain.kind == "wood":
+        for x, y in shapely.get_coordinates(terrain.shape.exterior.segmentize(1.6)):
+            bush = shapely.Point(x, y).buffer(rng.uniform(0.4, 0.7))
+            fill(picture, camera, bush, 0.5, _shaded(colour, rng.uniform(0.75, 1.25)))
+
+
+def _grain(camera: Camera, rng: np.random.Generator) -> Picture:
+    """Mottling that is fixed to the table and dims towards the picture's corners, with 128 for no change."""
+    width, height = camera.lens.size
+    cloth = np.full((512, 512), 128, np.float32)
+    for across, strength in ((12, 7.0), (60, 5.0), (512, 5.0)):
+        cloth += strength * cv2.resize(rng.standard_normal((across, across), np.float32), (512, 512))
+    x, y = np.meshgrid((np.arange(48) + 0.5) / 48, (np.arange(48) + 0.5) / 48)
+    spots = camera.to_table(np.dstack([x * width, y * height])) * 10
+    size = (width // 3, height // 3)
+    lookup = cv2.resize(spots.astype(np.float32), size)
+    grain = cv2.remap(cloth, lookup[..., 0], lookup[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+    vignette = cv2.resize((1.05 - 0.4 * ((x - 0.5) ** 2 + (y - 0.5) ** 2)).astype(np.float32), size)
+    return np.asarray(cv2.resize((grain * vignette).astype(np.uint8), (width, height)), np.uint8)

@@ -1,0 +1,105 @@
+"""Small things drawn finely and blurred as a lens would: miniatures, markers and tags."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.camera import Camera
+from calibration.fit import CORNERS
+from calibration.lens import Array
+from rules.table.bases import turned
+from rules.table.description import Anchor, Model, Piece
+from rules.table.positions import Place
+from vision.codebook import tag_bits
+from vision.frames import Floats, Picture
+from vision.patches import with_surround
+
+Colour = tuple[float, float, float]  # blue, green and red, as levels from 0 to 255
+
+_FINE = 3  # samples a pixel
+_GAMMA = 2.2
+_PAPER, _INK = 226.0, 38.0
+_BASE: Colour = (52, 66, 78)
+_SKIN: Colour = (120, 150, 196)
+
+
+@dataclass(frozen=True, eq=False)
+class Sprite:
+    """`light` is linear, and already multiplied by its fourth channel, the share of each pixel that it covers."""
+
+    left: int
+    top: int
+    light: Floats
+
+    def paste(self, picture: Picture) -> None:
+        rows, columns = self.light.shape[:2]
+        x, y = max(self.left, 0), max(self.top, 0)
+        under = picture[y : max(self.top + rows, 0), x : max(self.left + columns, 0)]
+        light = self.light[y - self.top :, x - self.left :][: under.shape[0], : under.shape[1]]
+        mixed = (under / np.float32(255)) ** _GAMMA * (1 - light[..., 3:]) + light[..., :3]
+        under[:] = 255 * mixed.clip(0, 1) ** (1 / _GAMMA) + 0.5
+
+
+class _Canvas:
+    def __init__(self, camera: Camera, centre: Array, reach: float, top: float) -> None:
+        self._camera = camera
+        box = np.vstack([camera.to_pixels(centre + 2 * reach * CORNERS, z) for z in (0.0, top)])
+        box = box.clip(-200, np.add(camera.lens.size, 200))
+        self._corner = np.floor(box.min(axis=0)).astype(int) - 5
+        self._size = np.ceil(box.max(axis=0)).astype(int) + 5 - self._corner
+        self._light = np.zeros((*(self._size[::-1] * _FINE), 4), np.float32)
+
+    def _at(self, points: Array, height: float | Array) -> Array:
+        return np.asarray((self._camera.to_pixels(points, height) - self._corner + 0.5) * _FINE - 0.5)
+
+    def solid(self, outline: Array, low: float, high: float, colour: Colour, cover: float = 1.0) -> None:
+        """A convex prism, with its sides in shade."""
+        for heights, shade in (((low, high), 0.55), ((high,), 1.0)):
+            points = np.vstack([self._at(outline, z) for z in heights])
+            light = [*(cover * shade * (level / 255) ** _GAMMA for level in colour), cover]
+            cv2.fillConvexPoly(self._light, cv2.convexHull((points * 16).round().astype(np.int32)), light, shift=4)
+
+    def tag(self, cells: Floats, corners: Array, heights: float | Array) -> None:
+        """`corners` are those of the black square, and `cells` include the white margin."""
+        zoom = 16
+        levels = (np.where(np.kron(cells, np.ones((zoom, zoom))), _PAPER, _INK) / 255) ** _GAMMA
+        paper = np.dstack([levels, levels, levels, np.ones_like(levels)]).astype(np.float32)
+        low, high = zoom - 0.5, (len(cells) - 1) * zoom - 0.5
+        square = np.array([(low, low), (high, low), (high, high), (low, high)], np.float32)
+        warp = cv2.getPerspectiveTransform(square, self._at(corners, heights).astype(np.float32))
+        drawn = cv2.warpPerspective(paper, warp, self._light.shape[1::-1])
+        self._light = np.asarray(self._light * (1 - drawn[..., 3:]) + drawn, np.float32)
+
+    def sprite(self, blur: float) -> Sprite:
+        light = cv2.resize(self._light, self._size.tolist(), interpolation=cv2.INTER_AREA)
+        left, top = self._corner.tolist()
+        return Sprite(left, top, np.asarray(cv2.GaussianBlur(light, (0, 0), blur), np.float32))
+
+
+def _cells(dictionary: str, tag: int) -> Floats:
+    return np.asarray(with_surround(tag_bits(dictionary)[[tag]])[0])
+
+
+def draw_anchor(camera: Camera, anchor: Anchor, dictionary: str, blur: float) -> Sprite:
+    canvas = _Canvas(camera, np.array(anchor.at), anchor.size, 0.0)
+    canvas.tag(_cells(dictionary, anchor.tag), turned(anchor.size * CORNERS, anchor.heading) + anchor.at, 0.0)
+    return canvas.sprite(blur)
+
+
+def draw_piece(camera: Camera, piece: Piece, place: Place, dictionary: str, paint: Colour, blur: float) -> Sprite:
+    centre, mount = np.array([place.x, place.y]), piece.mount
+    height = piece.height if isinstance(piece, Model) else 0.0
+    reach = max(piece.base.reach + 0.15, math.hypot(*mount.offset) + mount.size)
+    canvas = _Canvas(camera, centre, reach, place.z + max(height, mount.height))
+    outline = piece.base.outline(place.x, place.y, place.heading)
+    canvas.solid(outline + np.array([0.08, -0.06]), place.z, place.z, (0, 0, 0), cover=0.45)
+    canvas.solid(outline, place.z, place.z + 0.1, _BASE if height else paint)
+    if height:
+        for scale, low, high, colour in ((0.62, 0.1, 0.8, paint), (0.3, 0.8, 1.0, _SKIN)):
+            canvas.solid(centre + (outline - centre) * scale, place.z + low * height, place.z + high * height, colour)
+    if piece.tag is not None:
+        corners = turned(mount.size * CORNERS + mount.offset, place.heading) + centre
+        canvas.tag(_cells(dictionary, piece.tag), corners, place.z + mount.height)
+    return canvas.sprite(blur)
