@@ -23,7 +23,8 @@ class Camera:
         forward = (at - position) / np.linalg.norm(at - position)
         right = np.cross(forward, [np.sin(np.radians(roll)), np.cos(np.radians(roll)), 0])
         right /= np.linalg.norm(right)
-        return cls(lens, cv2.Rodrigues(np.array([right, np.cross(forward, right), forward]))[0].ravel(), position)
+        turn = cv2.Rodrigues(np.array([right, np.cross(forward, right), forward]))[0]
+        return cls(lens, np.asarray(turn, float).ravel(), position)
 
     @cached_property
     def _rotation(self) -> Array:
@@ -42,7 +43,7 @@ class Camera:
     def to_table(self, pixels: Array, height: float = 0.0) -> Array:
         """Where the rays through pixels are cut by a level plane."""
         rays = self.lens.to_rays(pixels) @ self._rotation[:2] + self._rotation[2]
-        return self.position[:2] + rays[..., :2] * (height - self.position[2]) / rays[..., 2:]
+        return np.asarray(self.position[:2] + rays[..., :2] * (height - self.position[2]) / rays[..., 2:])
 
     def shift(self, points: Array) -> Array:
         """How far the ray to a point on the table moves in x and y for each inch above it."""

@@ -37,7 +37,7 @@ class SeenAnchor:
     def spokes(self) -> Array:
         """From its centre to each corner, on the table."""
         cos, sin = np.cos(np.radians(self.heading)), np.sin(np.radians(self.heading))
-        return self.size * CORNERS @ np.array([[cos, sin], [-sin, cos]])
+        return np.asarray(self.size * CORNERS @ np.array([[cos, sin], [-sin, cos]]))
 
 
 @dataclass(frozen=True, eq=False)

@@ -60,7 +60,7 @@ class Lens:
 
     def to_pixels(self, rays: Array) -> Array:
         """Rays are (x / z, y / z) in the camera's own axes."""
-        return self._bent(rays) * np.array(self.focal) + np.array(self.centre)
+        return np.asarray(self._bent(rays) * np.array(self.focal) + np.array(self.centre))
 
     def to_rays(self, pixels: Array) -> Array:
         """Newton's method, because OpenCV's five fixed steps fall short on a strongly curved lens."""
@@ -74,7 +74,7 @@ class Lens:
             area = np.maximum(dx[..., 0] * dy[..., 1] - dx[..., 1] * dy[..., 0], 0.01)
             rays[..., 0] += ((miss[..., 0] * dy[..., 1] - miss[..., 1] * dy[..., 0]) / area).clip(-0.3, 0.3)
             rays[..., 1] += ((miss[..., 1] * dx[..., 0] - miss[..., 0] * dx[..., 1]) / area).clip(-0.3, 0.3)
-        return rays
+        return np.asarray(rays)
 
     def _bent(self, rays: Array) -> Array:
         k1, k2, p1, p2, k3, k4, k5, k6 = self.distortion

@@ -9,12 +9,26 @@ from typing import Annotated
 import typer
 
 from rules.table.errors import TablesightError
+from rules.table.words import one_of
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port to listen on; 0 takes any free one.")]
 Host = Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on; 0.0.0.0 lets phones in.")]
 Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that games are kept in.")]
+Names = Annotated[list[str] | None, typer.Option(metavar="HOSTNAME", help="Another host name to answer to.")]
+
+
+def _known_game(typed: str) -> str:
+    from rules.games.registry import GAMES
+
+    try:
+        return one_of(typed, GAMES, "game")
+    except ValueError as error:
+        raise TablesightError(f"--game: {error}") from None
+
+
+GameName = Annotated[str, typer.Option(metavar="G", callback=_known_game, help="The game to play.")]
 
 
 def _show_version(asked: bool) -> None:
@@ -41,6 +55,31 @@ def measure(
     from pi_app.measure_command import run
 
     run(table, source, as_json, map_file)
+
+
+@app.command()
+def serve(
+    table: Annotated[Path | None, typer.Option(metavar="FILE", help="The table file.")] = None,
+    camera: Annotated[str, typer.Option(metavar="usb:N|PATH", help="A camera, photo, folder or video.")] = "usb:0",
+    port: Port = 8000,
+    host: Host = "0.0.0.0",
+    name: Names = None,
+    data: Data = None,
+) -> None:
+    """Run the dashboard on a real table."""
+    from pi_app.serving import Listening, run_serve
+
+    run_serve(table, camera, data, Listening(host, port, name or ()))
+
+
+@app.command()
+def demo(
+    game: GameName = "free", port: Port = 8000, host: Host = "127.0.0.1", name: Names = None, data: Data = None
+) -> None:
+    """Run the dashboard on a simulated table, with no hardware."""
+    from pi_app.serving import Listening, run_demo
+
+    run_demo(game, data, Listening(host, port, name or ()))
 
 
 def main() -> None:

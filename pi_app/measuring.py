@@ -32,5 +32,5 @@ def measure_frames(table: Table, optics: Optics, source: Source) -> Iterator[Mea
         else:
             play, _ = match.look(play, tracked.positions)
             now = match.at(play, tracked.positions)
-            last = Measured(number, tracked, survey(now.board, last and last.survey), match.game.control(now))
+            last = Measured(number, tracked, survey(now.board, last.survey if last else None), match.game.control(now))
         yield last

@@ -79,7 +79,7 @@ def _detect(grey: Picture, table: Table, thorough: bool) -> dict[int, list[Array
         corners, tags, _ = detector.detectMarkers(small)
         new: dict[int, list[Array]] = {}
         for tag, pixels in zip(np.ravel(tags).tolist() if len(corners) else (), corners, strict=True):
-            new.setdefault(tag, []).append((np.asarray(pixels, float).reshape(4, 2) + 0.5) * 2.0**halvings - 0.5)
+            new.setdefault(int(tag), []).append((np.asarray(pixels, float).reshape(4, 2) + 0.5) * 2.0**halvings - 0.5)
         found |= {tag: copies for tag, copies in new.items() if tag in wanted}
         if (
             len(found) == len(wanted)

@@ -42,6 +42,7 @@ class Changes:
         self.aim(camera)
         self._now = self._overhead.view(grey)
         self._read = self._now.copy()
+        self._beneath, self._overlaid = self._now.copy(), np.zeros(self._now.shape, bool)
         self._moved_at = np.full(self._now.shape, -np.inf)
         self._differs, self._busy = np.zeros(self._now.shape, bool), np.zeros(self._now.shape, bool)
         self._searched = np.zeros(self._now.shape, bool)
@@ -69,6 +70,8 @@ class Changes:
         moved = self._compare(before)[0]
         self._moved_at[moved], self._searched[moved] = seconds, False
         self._differs, self._gain = self._compare(self._read)
+        if (self._differs & self._overlaid).any():
+            self._uncover()
         changed = self._differs | (self._moved_at > seconds - QUIET)
         self.blobs, self._busy = [], np.zeros_like(changed)
         if changed.any():
@@ -86,6 +89,13 @@ class Changes:
         # People move about beside the table all the time.
         self.busy = bool((self._busy & changed & self._table).any())
 
+    def _uncover(self) -> None:
+        """Where the old table shows again from under an arm that had counted as furniture, that is no change."""
+        back = self._overlaid & (
+            cv2.absdiff(self._now / np.float32(self._gain), self._beneath) < _slack(self._beneath) + 4
+        )
+        self._read[back], self._overlaid[back], self._differs[back] = self._beneath[back], False, False
+
     def _compare(self, other: Floats) -> tuple[Flags, float]:
         """Where the picture differs from another, once the other is made as bright. Also by what factor that was."""
         now, then = self._now.ravel()[self._gauge], other.ravel()[self._gauge]
@@ -99,6 +109,10 @@ class Changes:
         taken = np.zeros_like(self._shown)
         for blob in blobs:
             taken[blob.box] |= blob.mask
+            if blob.reaching:
+                newly = blob.mask & ~self._overlaid[blob.box]
+                self._beneath[blob.box][newly] = self._read[blob.box][newly]
+                self._overlaid[blob.box] |= newly
         kept = self._mask(keep, _AROUND + STEP)
         self._searched = (self._searched | taken) & kept
         taken &= ~kept
@@ -108,10 +122,11 @@ class Changes:
     def is_busy(self, points: Array) -> Flags:
         """Whether something moves, or an arm hangs, over each point."""
         columns, rows = self._overhead.in_view(points).round().astype(int).T
-        return np.asarray(self._busy[rows.clip(0, self._busy.shape[0] - 1), columns.clip(0, self._busy.shape[1] - 1)])
+        height, width = self._overhead.shape
+        return np.asarray(self._busy[rows.clip(0, height - 1), columns.clip(0, width - 1)])
 
     def is_bare(self, footprint: Array, others: Sequence[Array]) -> bool:
-        """Whether a piece has gone and nothing lies over its place. `others` are footprints that may have changed too."""
+        """Whether a piece has gone, and nothing lies over its place. `others` may have changed too."""
         own = self._mask([footprint], 0.0)
         around = self._mask([footprint], _AROUND) & ~self._mask([footprint, *others], 2 * STEP) & self._shown
         if (self._busy | ~self._shown)[own].any() or not self._differs[own].any():

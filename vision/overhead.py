@@ -65,7 +65,7 @@ def shrunk(picture: Picture, halvings: int) -> Picture:
 
 
 def sample(picture: Picture | Floats, x: Floats, y: Floats) -> Floats:
-    """The picture's brightness at each of the pixels (x, y). The first axis, and the rest together, stay under 32,767."""
+    """The brightness at each pixel (x, y). The first axis, and the rest together, must stay under 32,767."""
     rows = len(x)
     values = cv2.remap(picture, x.reshape(rows, -1), y.reshape(rows, -1), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     return values.reshape(x.shape).astype(np.float32, copy=False)
@@ -101,11 +101,11 @@ class Overhead:
         return sample(shrunk(grey[self._crop], self._halvings), self._x, self._y)
 
     def on_table(self, columns_and_rows: Array) -> Array:
-        return self.origin + self.step * columns_and_rows
+        return np.asarray(self.origin + self.step * columns_and_rows)
 
     def in_view(self, points: Array) -> Array:
         """The column and row of each point on the table."""
-        return (points - self.origin) / self.step
+        return np.asarray((points - self.origin) / self.step)
 
 
 def square_pixels(camera: Camera, centres: Array, axes: Array, steps: tuple[float, ...]) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from rules.table.errors import TablesightError
 from vision.frames import Picture
@@ -34,7 +34,7 @@ def read_picture(path: Path, colour: bool = False) -> Picture:
             check_size(path, header.width * header.height)
     except Image.DecompressionBombError:
         check_size(path, np.inf)
-    except (Image.UnidentifiedImageError, ValueError):
+    except (UnidentifiedImageError, ValueError):
         raise NoPictureError(path) from None
     except OSError as error:
         raise (

@@ -1,5 +1,6 @@
 """The search for black rings in white margins, at one known size and any angle."""
 
+import itertools
 import math
 from functools import lru_cache
 
@@ -28,8 +29,8 @@ def find_rings(grey: Picture, camera: Camera, region: Region, cell: float, cells
     )
     found = [
         _in_tile(grey, Overhead(camera, Region(left, near, right, far).grown(cell * cells), step), cells)
-        for left, right in zip(across, across[1:], strict=False)
-        for near, far in zip(along, along[1:], strict=False)
+        for left, right in itertools.pairwise(across)
+        for near, far in itertools.pairwise(along)
     ]
     return np.concatenate([centres for centres, _ in found]), np.concatenate([angles for _, angles in found])
 

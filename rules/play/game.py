@@ -15,7 +15,7 @@ from rules.table.fields import Field, Value
 
 
 class Game(ABC, Generic[Books]):
-    """Its folder also holds `example.toml`, a table with two ready-made armies. `tasks` are all that its stack may hold."""
+    """`tasks` are all that its stack may hold. Its folder has `example.toml`, a table with two ready-made armies."""
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -35,6 +35,14 @@ class Game(ABC, Generic[Books]):
 
     def notice(self, step: Step[Books]) -> None:
         """Take note of the table, at every step."""
+
+    def deployment_depth(self, table: Table) -> float:
+        """How far in from its long edge an army may start."""
+        return 0.36 * min(table.size)
+
+    def stage(self, books: Books) -> str:
+        """How far the game has got, such as "Turn 2 of 4: Red shoots"."""
+        return ""
 
     def scene(self, now: Moment[Books]) -> Scene:
         return Scene()

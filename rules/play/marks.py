@@ -52,9 +52,8 @@ class Counter:
 
 @dataclass(frozen=True)
 class Scene:
-    """`stage` says where the game has got to, such as "Turn 2 of 4: Red's shooting"."""
+    """What a game shows whatever it is asking."""
 
-    stage: str = ""
     rows: tuple[Row, ...] = ()
     marks: tuple[Mark, ...] = ()
     warnings: tuple[str, ...] = ()

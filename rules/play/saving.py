@@ -1,6 +1,7 @@
 """A game's state and events as JSON, and back."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -14,9 +15,7 @@ from rules.play.state import Books, Checkpoint, Play, Task
 VERSION = 1
 
 
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def _plain(value: object) -> Any:

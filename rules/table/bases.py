@@ -34,7 +34,7 @@ class Base:
         return (math.hypot(self.width, self.depth) if self.shape == "rect" else max(self.width, self.depth)) / 2
 
     def outline(self, x: float, y: float, heading: float) -> Points:
-        return turned(_outline(self), heading) + np.array([x, y])
+        return np.asarray(turned(_outline(self), heading) + np.array([x, y]))
 
     def __str__(self) -> str:
         width, depth = f"{self.width / MM:.6g}", f"{self.depth / MM:.6g}"
@@ -48,13 +48,13 @@ def _outline(base: Base) -> Points:
     else:
         angles = np.linspace(0, 2 * np.pi, _CURVE_POINTS, endpoint=False)
         unit = np.column_stack([np.cos(angles), np.sin(angles)])
-    return unit * np.array([base.depth / 2, base.width / 2])
+    return np.asarray(unit * np.array([base.depth / 2, base.width / 2]))
 
 
 def turned(points: Points, heading: float) -> Points:
     """From (forward, left) to the table's (x, y)."""
     cos, sin = math.cos(math.radians(heading)), math.sin(math.radians(heading))
-    return points @ np.array([[cos, sin], [-sin, cos]])
+    return np.asarray(points @ np.array([[cos, sin], [-sin, cos]]))
 
 
 def parse_base(value: object) -> Base:
@@ -72,7 +72,7 @@ def parse_base(value: object) -> Base:
         raise ValueError(f'{quoted(value)} does not say which shape it is. Write "{size} oval" or "{size} rect".')
     else:
         width, depth = parse_pair(size)
-    if not (3 * MM <= min(width, depth) and max(width, depth) <= 24):
+    if not (min(width, depth) >= 3 * MM and max(width, depth) <= 24):
         raise ValueError(f"{quoted(value)} is not between 3 mm and 24 in across. Check its unit.")
     return (
         Base("oval", min(width, depth), max(width, depth)) if shape == "oval" else Base(shape or "round", width, depth)

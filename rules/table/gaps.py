@@ -67,8 +67,8 @@ def each_gap(ours: Sequence[Edged], theirs: Sequence[Edged]) -> list[Measure]:
 def tape(ours: Sequence[Edged], theirs: Sequence[Edged]) -> tuple[Point, Point]:
     """The two ends of the gap, where a tape measure would lie."""
     gaps, _ = _gaps(ours, theirs)
-    i, j = np.unravel_index(gaps.argmin(), gaps.shape)
-    start, end = np.array(shapely.shortest_line(ours[i].core, theirs[j].core).coords)
+    i, j = divmod(int(gaps.argmin()), len(theirs))
+    start, end = shapely.get_coordinates(shapely.shortest_line(ours[i].core, theirs[j].core))
     length = float(np.hypot(*(end - start)))
     along = (end - start) / (length or 1)
     start = start + along * min(ours[i].radius, length)

@@ -121,8 +121,8 @@ def _unit(unit: UnitSection, declared: Sequence[Field]) -> Unit:
     profile = {field.name: field.default for field in declared} | unit.profile
     rest = list(unit.models)
     members: list[tuple[int | None, ModelSection | None]] = []
-    for tag in unit.tags:
-        members.append((tag, own := next((model for model in rest if model.tag == tag), None)))
+    for listed in unit.tags:
+        members.append((listed, own := next((model for model in rest if model.tag == listed), None)))
         if own:
             rest.remove(own)
     members += [(model.tag, model) for model in rest]

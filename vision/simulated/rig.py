@@ -14,7 +14,7 @@ _ROOM = 1.1  # the picture spans this much of the table
 
 
 def hang_camera(size: Point, optics: Optics) -> Camera:
-    """Above the table, a little off centre and off square. Unless calibrated, the lens is not quite as its maker says."""
+    """A little off centre and off square. Unless calibrated, the lens is not quite as its maker says."""
     lens = optics.lens or PRESETS["pi-module-3"]
     if lens.doubt != CALIBRATED:
         longer, centre = np.multiply(lens.focal, 1.006), np.add(lens.centre, (9, -6))

@@ -39,7 +39,7 @@ def draw_scenery(camera: Camera, table: Table, rng: np.random.Generator) -> Pict
     return np.asarray(cv2.multiply(cv2.blur(picture, (3, 3)), cv2.merge([grain] * 3), scale=1 / 128), np.uint8)
 
 
-def fill(picture: Picture, camera: Camera, shape: shapely.Geometry, height: float, colour: Colour) -> None:
+def fill(picture: Picture, camera: Camera, shape: shapely.Polygon, height: float, colour: Colour) -> None:
     _fill(picture, camera.to_pixels(shapely.get_coordinates(shape.segmentize(2.0)), height), colour)
 
 

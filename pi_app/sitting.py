@@ -1,0 +1,90 @@
+"""One open game. Each step is on disk before anyone hears of it."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pi_app.storage.games import GameStore, Saved, Setup
+from rules.games.registry import GAMES
+from rules.play.commands import Command
+from rules.play.corrections import RefusedError
+from rules.play.dice import seeded
+from rules.play.events import Event
+from rules.play.match import Match
+from rules.play.state import Play
+from rules.table.positions import Positions
+from rules.table.words import capital, listed
+from web.situation import Entry
+
+_LOG_SHOWN = 40
+
+
+def secure_dice(_roll: int, count: int) -> tuple[int, ...]:
+    return tuple(1 + secrets.randbelow(6) for _ in range(count))
+
+
+class Sitting:
+    def __init__(self, store: GameStore, setup: Setup, match: Match[Any], saved: Saved) -> None:
+        self._store, self.setup, self.match, self.saved = store, setup, match, saved
+        self._shake = secure_dice if setup.seed is None else seeded(setup.seed)
+        self.optics = setup.source.optics(match.table)
+        self.log = store.log(saved.game, _LOG_SHOWN)
+
+    @classmethod
+    def begin(cls, store: GameStore, setup: Setup, options: Mapping[str, object], origin: str) -> "Sitting":
+        match = _match(setup)
+        setup.source.optics(match.table)
+        title = f"{match.game.title}: {listed(map(capital, match.table.sides)) or 'an empty table'}"
+        return cls(store, setup, match, store.begin(setup, origin, title, *match.start(options)))
+
+    @classmethod
+    def resume(cls, store: GameStore, game: int) -> "Sitting":
+        """Nothing is judged again: the game stands at the question that it was saved with."""
+        match = _match(setup := store.setup(game))
+        saved = store.load(game, match.game)
+        return cls(store, setup, match, replace(saved, play=_expecting(saved.play)))
+
+    @property
+    def play(self) -> Play[Any]:
+        return self.saved.play
+
+    def look(self, seen: Positions) -> None:
+        play, events = self.match.look(self.play, seen)
+        # With no question open, places alone are not worth a write to a memory card.
+        passing = not play.question and replace(play, places=self.play.places) == self.play
+        if events or (play != self.play and not passing):
+            self._add(play, events, self.saved.undo_to)
+        else:
+            self.saved = replace(self.saved, play=play)
+
+    def obey(self, command: Command, seen: Positions, undoable: bool = True) -> None:
+        """Undo passes over the commands of the automatic player, which would only make them again."""
+        play, events = self.match.obey(self.play, command, seen, self._shake)
+        self._add(play, events, self.saved.step if undoable else self.saved.undo_to)
+
+    def undo(self, seen: Positions) -> None:
+        if self.saved.undo_to is None:
+            raise RefusedError("There is nothing to undo.")
+        earlier = self._store.load(self.saved.game, self.match.game, self.saved.undo_to)
+        play, events = self.match.look(_expecting(earlier.play), seen)
+        asked = earlier.play.question
+        undone = Event(f"Undone, back to: {asked.prompt.rstrip('?')}." if asked else "Undone.", kind="undo")
+        self._add(replace(play, number=self.play.number + 1), (undone, *events), earlier.undo_to, earlier.step)
+
+    def _add(self, play: Play[Any], events: Sequence[Event], undo_to: int | None, undoing: int | None = None) -> None:
+        saved = Saved(self.saved.game, self.saved.step + 1, play, undo_to)
+        standing = play.outcome.reason if play.outcome else self.match.game.stage(play.books)
+        self._store.add(saved, events, standing, undoing)
+        kept = [replace(e, undone=True) if undoing is not None and e.step > undoing else e for e in self.log]
+        self.saved, self.log = saved, (*kept, *(Entry(saved.step, event) for event in events))[-_LOG_SHOWN:]
+
+
+def _match(setup: Setup) -> Match[Any]:
+    table = setup.source.table()
+    return Match(GAMES[table.game], table)
+
+
+def _expecting(play: Play[Any]) -> Play[Any]:
+    """Only a game with a question open minds where the pieces were."""
+    return replace(play, expected=play.places) if play.question and play.places else play

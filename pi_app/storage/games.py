@@ -1,0 +1,128 @@
+"""Games on disk: each is its set-up, a state for every step, and a log."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from pi_app.storage.database import Database
+from pi_app.tables import TableSource
+from rules.play.events import Event
+from rules.play.game import Game
+from rules.play.saving import dump_event, dump_play, load_event, load_play
+from rules.play.state import Play
+from rules.table.errors import TablesightError
+from web.situation import Entry
+
+_NEXT_OPENED = "(SELECT coalesce(max(opened), 0) + 1 FROM games)"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """With no `seed`, the app's dice come from the system's secure source. The app plays the `automatic` sides."""
+
+    source: TableSource
+    seed: int | None = None
+    automatic: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Saved:
+    """One step of a game. Undo goes back to the state of step `undo_to`."""
+
+    game: int
+    step: int
+    play: Play[Any]
+    undo_to: int | None = None
+
+
+@dataclass(frozen=True)
+class Listed:
+    """`standing` is the result, or how far the game has got."""
+
+    id: int
+    started: str
+    title: str
+    standing: str
+
+
+_SETUP = TypeAdapter(Setup)
+
+
+class GameStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def begin(self, setup: Setup, origin: str, title: str, play: Play[Any], events: Sequence[Event]) -> Saved:
+        """`origin` identifies the table file that the server was started with."""
+        started = datetime.now(UTC).isoformat(timespec="seconds")
+        with self._database.transaction() as sql:
+            (game,) = sql.execute(
+                f"INSERT INTO games VALUES (NULL, {_NEXT_OPENED}, ?, ?, ?, ?, '') RETURNING id",
+                (started, _SETUP.dump_json(setup).decode(), origin, title),
+            ).fetchone()
+            _add(sql, saved := Saved(game, 0, play), events)
+        return saved
+
+    def add(self, saved: Saved, events: Sequence[Event], standing: str, undoing_after: int | None = None) -> None:
+        """The state and its events are stored together or not at all."""
+        with self._database.transaction() as sql:
+            if undoing_after is not None:
+                sql.execute("UPDATE events SET undone = 1 WHERE game = ? AND step > ?", (saved.game, undoing_after))
+            _add(sql, saved, events)
+            sql.execute("UPDATE games SET standing = ? WHERE id = ?", (standing, saved.game))
+
+    def reopen(self, game: int, origin: str) -> None:
+        with self._database.transaction() as sql:
+            sql.execute(f"UPDATE games SET opened = {_NEXT_OPENED}, origin = ? WHERE id = ?", (origin, game))
+
+    def last_opened(self, origin: str | None) -> int | None:
+        with self._database.transaction() as sql:
+            query = "SELECT id FROM games WHERE origin = coalesce(?, origin) ORDER BY opened DESC LIMIT 1"
+            return next((game for (game,) in sql.execute(query, (origin,))), None)
+
+    def listed(self) -> list[Listed]:
+        with self._database.transaction() as sql:
+            return [
+                Listed(*row) for row in sql.execute("SELECT id, started, title, standing FROM games ORDER BY id DESC")
+            ]
+
+    def setup(self, game: int) -> Setup:
+        with self._reading(game) as sql:
+            return _SETUP.validate_json(sql.execute("SELECT setup FROM games WHERE id = ?", (game,)).fetchone()[0])
+
+    def load(self, game: int, rules: Game[Any], step: int | None = None) -> Saved:
+        """The last step, unless another is named."""
+        with self._reading(game) as sql:
+            query = "SELECT step, undo_to, state FROM steps WHERE game = ? AND step <= ? ORDER BY step DESC LIMIT 1"
+            number, undo_to, state = sql.execute(query, (game, 2**62 if step is None else step)).fetchall()[0]
+            return Saved(game, number, load_play(rules, zlib.decompress(state).decode()), undo_to)
+
+    def log(self, game: int, last: int = -1) -> tuple[Entry, ...]:
+        with self._reading(game) as sql:
+            rows = sql.execute(
+                "SELECT step, event, undone FROM events WHERE game = ? ORDER BY id DESC LIMIT ?", (game, last)
+            )
+            return tuple(Entry(step, load_event(event), bool(undone)) for step, event, undone in rows)[::-1]
+
+    @contextmanager
+    def _reading(self, game: int) -> Iterator[sqlite3.Connection]:
+        with self._database.transaction() as sql:
+            if not 0 < game < 2**63 or not sql.execute("SELECT 1 FROM games WHERE id = ?", (game,)).fetchone():
+                raise TablesightError(f"There is no game {game}.")
+            try:
+                yield sql
+            except (ValueError, LookupError, TypeError, zlib.error):
+                raise self._database.damaged(f"game {game} in this file") from None
+
+
+def _add(sql: sqlite3.Connection, saved: Saved, events: Sequence[Event]) -> None:
+    state = zlib.compress(dump_play(saved.play).encode(), 3)
+    sql.execute("INSERT INTO steps VALUES (?, ?, ?, ?)", (saved.game, saved.step, saved.undo_to, state))
+    rows = [(saved.game, saved.step, dump_event(event)) for event in events]
+    sql.executemany("INSERT INTO events (game, step, event) VALUES (?, ?, ?)", rows)

@@ -1,0 +1,35 @@
+"""A player's fingers on the dashboard."""
+
+PHONE = {"width": 390, "height": 800}
+TABLET = {"width": 1180, "height": 820}
+TV = {"width": 1920, "height": 1080}
+
+
+def pixel_at(page, x, y):
+    """Where a point on the table shows."""
+    page.locator("#map .piece").first.wait_for()
+    script = (
+        "([x, y]) => new DOMPoint(x, y).matrixTransform(document.querySelector('#map > g').getScreenCTM()).toJSON()"
+    )
+    point = page.evaluate(script, [x, y])
+    return point["x"], point["y"]
+
+
+def pixel_of(page, piece):
+    box = page.locator(f'[data-piece="{piece}"] .base').bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def tap(page, piece):
+    page.mouse.click(*pixel_of(page, piece))
+
+
+def drag(page, piece, x, y):
+    page.mouse.move(*pixel_of(page, piece))
+    page.mouse.down()
+    page.mouse.move(*pixel_at(page, x, y), steps=4)
+    page.mouse.up()
+
+
+def press(page, name, **options):
+    page.get_by_role("button", name=name, **options).first.click()

@@ -1,0 +1,68 @@
+import threading
+
+import pytest
+
+from calibration.pose import Optics
+from rules.table.positions import State
+from tests.support.scenes import LENS, Scene
+from tests.support.server import wait_until
+from vision import live
+from vision.frames import CameraLostError
+from vision.usb import UsbCamera
+
+
+class Cable:
+    """The simulated camera, on a cable that can be pulled or can stall."""
+
+    kind, length = "camera", None
+
+    def __init__(self):
+        self.scene, self.plugged, self.flowing = Scene(), True, threading.Event()
+        self.flowing.set()
+
+    def read(self):
+        self.flowing.wait()
+        if not self.plugged:
+            raise CameraLostError("The cable is out.")
+        return self.scene.camera.read()
+
+    def close(self):
+        pass
+
+
+@pytest.fixture
+def cable():
+    cable = Cable()
+    camera = live.LiveCamera(lambda: cable, cable.scene.table, Optics(LENS))
+    cable.becomes = lambda health: wait_until(lambda: (now := camera.next(None)).health == health and now)
+    camera.start()
+    yield cable
+    cable.flowing.set()
+    camera.stop()
+
+
+def test_a_lost_camera_says_so_keeps_the_places_and_is_reopened(cable):
+    before = cable.becomes("live")
+    cable.plugged = False
+    lost = cable.becomes("lost")
+    assert (lost.trouble, lost.tracked.settled) == ("The cable is out.", False)
+    for piece, position in lost.tracked.positions.items():
+        assert (position.state, position.still, position.place) == (
+            State.HIDDEN,
+            False,
+            before.tracked.positions[piece].place,
+        )
+    cable.plugged = True
+    cable.scene.assert_right(cable.becomes("live").tracked)
+
+
+def test_a_picture_that_stops_coming_is_stale(cable, monkeypatch):
+    cable.becomes("live")
+    monkeypatch.setattr(live, "STALE_AFTER", 0.3)
+    cable.flowing.clear()
+    assert not cable.becomes("stale").tracked.settled
+
+
+def test_an_absent_usb_camera_is_named():
+    with pytest.raises(CameraLostError, match="USB camera 63 cannot be opened"):
+        UsbCamera(63)

@@ -1,0 +1,53 @@
+"""Who may use each route, and from where."""
+
+import ipaddress
+import socket
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, TypeVar
+from urllib.parse import urlsplit
+
+from flask import abort, request
+
+Level = Literal["watch", "play", "owner"]
+View = TypeVar("View", bound=Callable[..., Any])
+
+_HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain", ".fritz.box")
+
+
+def allow(level: Level) -> Callable[[View], View]:
+    def declare(view: View) -> View:
+        view.__dict__["access"] = level
+        return view
+
+    return declare
+
+
+def level_of(view: Callable[..., Any]) -> Level | None:
+    return getattr(view, "access", None)
+
+
+def own_names(more: Iterable[str] = ()) -> frozenset[str]:
+    full = socket.gethostname().lower()
+    return frozenset(
+        {"localhost", full, *(full.split(".")[0] + domain for domain in _HOME_DOMAINS), *map(str.lower, more)}
+    )
+
+
+def refuse_strangers(names: frozenset[str]) -> None:
+    """A web page elsewhere can make a player's browser send requests here, or point a name of its own at us."""
+    if not _is_ours(request.host, names):
+        abort(403, "Tablesight does not answer to that host name. Use the address that it printed, or --name.")
+    if request.method in ("GET", "HEAD", "OPTIONS"):
+        return
+    own = (f"http://{request.host}".lower(), f"https://{request.host}".lower())
+    from_here = request.headers.get("Sec-Fetch-Site", "same-origin") in ("same-origin", "none")
+    if not from_here or request.headers.get("Origin", own[0]).lower() not in own:
+        abort(403, "This request came from another site. Use Tablesight's own page.")
+
+
+def _is_ours(host: str, names: frozenset[str]) -> bool:
+    try:
+        name = (urlsplit(f"//{host}").hostname or "").removesuffix(".")
+        return name in names or bool(ipaddress.ip_address(name))
+    except ValueError:
+        return False

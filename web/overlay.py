@@ -1,0 +1,58 @@
+"""The camera's picture with the tracked bases drawn on it."""
+
+import cv2
+import numpy as np
+
+from calibration.camera import Camera
+from calibration.fit import CORNERS
+from calibration.lens import Array
+from rules.table.bases import turned
+from rules.table.board import Board
+from rules.table.positions import State
+from vision.frames import Frame, Picture
+from vision.live import Snapshot
+from vision.overhead import shrunk
+from web.palette import liveries
+
+_WIDEST = 2400
+_WHITE, _AMBER = (255, 255, 255), (60, 190, 255)
+
+
+def overlay_jpeg(snapshot: Snapshot, frame: Frame) -> bytes:
+    source = frame.grey if frame.colour is None else frame.colour
+    small = shrunk(source, max(0, int(np.ceil(np.log2(max(source.shape) / _WIDEST)))))
+    picture = np.asarray(cv2.cvtColor(small, cv2.COLOR_GRAY2BGR) if small.ndim == 2 else small.copy(), np.uint8)
+    if camera := snapshot.tracked.camera:
+        picture = _drawn_on(picture, camera, Board(snapshot.table, snapshot.tracked.positions))
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
+
+
+def _drawn_on(picture: Picture, camera: Camera, board: Board) -> Picture:
+    """It is cropped to the table."""
+    table, scale = board.table, picture.shape[1] / camera.lens.size[0]
+    colours = {side: tuple(bytes.fromhex(look.colour[1:]))[::-1] for side, look in liveries(table.sides).items()}
+
+    def draw(points: Array, height: float, colour: tuple[int, ...], width: int = 2) -> Array:
+        pixels = ((camera.to_pixels(points, height) + 0.5) * scale - 0.5).clip(-1e4, 1e4)
+        cv2.polylines(picture, [(pixels * 16).round().astype(np.int32)], True, colour, width, cv2.LINE_AA, shift=4)
+        return np.asarray(pixels)
+
+    corners = (CORNERS + 0.5) * table.size
+    edge = draw(np.linspace(corners, np.roll(corners, -1, axis=0), 16, axis=1).reshape(-1, 2), 0.0, _WHITE, 1)
+    for anchor in table.anchors:
+        draw(turned(anchor.size * CORNERS, anchor.heading) + anchor.at, 0.0, _AMBER)
+    for terrain in table.terrain:
+        draw(np.array(terrain.outline), 0.0, _WHITE, 1)
+    for piece, standing in board.standing.items():
+        place, unit = standing.place, table.unit_of.get(piece)
+        colour = colours[unit.side] if unit else _WHITE
+        seen = board.position(standing.piece).state == State.SEEN
+        draw(standing.outline, place.z, colour if seen else _AMBER)
+        if unit:
+            nose = turned(np.array([(0.5, 0), (0.75, 0)]) * standing.piece.base.depth, place.heading)
+            draw(nose + np.array([place.x, place.y]), place.z, colour)
+    margin = 0.03 * np.ptp(edge, axis=0).max()
+    (left, top), (right, bottom) = (np.array([edge.min(axis=0) - margin, edge.max(axis=0) + margin]).clip(0)).astype(
+        int
+    )
+    return picture[top:bottom, left:right]

@@ -1,0 +1,1 @@
+"""The blueprints. Each is handed the one small service that it needs."""

@@ -1,0 +1,29 @@
+"""Commands from the page to the game."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from flask import Blueprint, request
+from pydantic import BaseModel, Field
+
+from rules.play.commands import Command, Undo
+from web.access import allow
+from web.report import Json
+from web.situation import Situation
+
+
+class Told(BaseModel):
+    token: str
+    command: Annotated[Command | Undo, Field(discriminator="do")]
+
+
+def commands(tell: Callable[[Command | Undo, str], Situation]) -> Blueprint:
+    routes = Blueprint("commands", __name__, url_prefix="/api")
+
+    @routes.post("/command")
+    @allow("play")
+    def command() -> Json:
+        told = Told.model_validate_json(request.get_data())
+        return {"token": tell(told.command, told.token).token}
+
+    return routes

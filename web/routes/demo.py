@@ -1,0 +1,45 @@
+"""The demo's hands: they move things in the simulated camera's world, and tell the game nothing."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from flask import Blueprint, request
+from pydantic import BaseModel
+
+from rules.play.commands import Coordinate
+from rules.table.positions import Place
+from web.access import allow
+from web.report import Json
+
+
+class Hands(Protocol):
+    def move(self, places: Mapping[str, Place | None]) -> None:
+        """`None` lifts a piece off the table."""
+
+    def put_back(self) -> None:
+        """Set down every lifted piece where it last stood."""
+
+
+class Moves(BaseModel):
+    """Each piece's x, y and heading."""
+
+    places: dict[str, tuple[Coordinate, Coordinate, Coordinate] | None]
+
+
+def demo(hands: Hands) -> Blueprint:
+    routes = Blueprint("demo", __name__, url_prefix="/api/demo")
+
+    @routes.post("/move")
+    @allow("play")
+    def move() -> Json:
+        moves = Moves.model_validate_json(request.get_data())
+        hands.move({piece: at and Place(at[0], at[1], heading=at[2] % 360) for piece, at in moves.places.items()})
+        return {}
+
+    @routes.post("/put-back")
+    @allow("play")
+    def put_back() -> Json:
+        hands.put_back()
+        return {}
+
+    return routes

@@ -1,0 +1,48 @@
+"""Everything that the screens show at one moment. It never changes, so any thread may read it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from rules.play.control import Control
+from rules.play.events import Event
+from rules.play.match import Match
+from rules.play.moment import Moment
+from rules.play.state import Play
+from vision.live import Snapshot
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An event in the log. Events of one `step` came of one command."""
+
+    step: int
+    event: Event
+    undone: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    """`log` is the latest entries only. `automatic` names the sides that the app plays."""
+
+    game_id: int
+    match: Match[Any]
+    play: Play[Any]
+    snapshot: Snapshot
+    log: tuple[Entry, ...] = ()
+    can_undo: bool = False
+    automatic: tuple[str, ...] = ()
+    trouble: str = ""
+
+    @property
+    def token(self) -> str:
+        """What a command quotes, to name the state that it was meant for."""
+        return f"{self.game_id}.{self.play.number}"
+
+    @cached_property
+    def now(self) -> Moment[Any]:
+        return self.match.at(self.play, self.snapshot.tracked.positions)
+
+    @cached_property
+    def control(self) -> tuple[Control, ...]:
+        return self.match.game.control(self.now)

@@ -1,0 +1,110 @@
+// Words on the map. They stay upright and one size, and give way to each other, the most wanted first.
+
+import { svg } from "../dom.js";
+import { length, modelsOf, sideOf, state } from "../state.js";
+
+const middle = (points) => [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+
+class Sheet {
+  taken = [];
+  labels = [];
+
+  constructor(view) {
+    this.view = view;
+    this.size = Math.max(11, Math.min(view.width, view.height * 1.5) / 62);
+  }
+
+  // At the first of the spots that is free. One that must show takes the first spot regardless.
+  write(spots, words, { scale = 1, must = false, parts = words, ...attributes }) {
+    const size = this.size * scale;
+    const [wide, high] = [words.length * size * 0.3, size * 0.55];
+    const boxes = spots
+      .filter(([x, y]) => x > 0 && x < this.view.width && y > -size && y < this.view.height + size)
+      .map(([x, y]) => ({
+        x: Math.min(Math.max(x, wide), this.view.width - wide),
+        y: Math.min(Math.max(y, high), this.view.height - high),
+        wide,
+        high,
+      }));
+    const clear = (a) =>
+      this.taken.every((b) => Math.abs(a.x - b.x) >= a.wide + b.wide || Math.abs(a.y - b.y) >= a.high + b.high);
+    const box = boxes.find(clear) ?? (must && boxes[0]);
+    if (!box) return;
+    this.taken.push(box);
+    this.labels.unshift(svg("text", { x: box.x, y: box.y, "font-size": size, ...attributes }, parts));
+  }
+
+  // Above some pieces, below them, and to either side.
+  around(pieces, words = "") {
+    const boxes = pieces.map((piece) => this.boxOf(piece));
+    const [left, right, top, bottom] = [
+      ["x", "wide", -1],
+      ["x", "wide", 1],
+      ["y", "high", -1],
+      ["y", "high", 1],
+    ].map(([axis, half, way]) => way * Math.max(...boxes.map((box) => way * box[axis] + box[half])));
+    const [x, y, wide, high] = [
+      (left + right) / 2,
+      (top + bottom) / 2,
+      (words.length * 0.3 + 0.3) * this.size,
+      0.7 * this.size,
+    ];
+    return [
+      [x, top - high],
+      [x, bottom + high],
+      [right + wide, y],
+      [left - wide, y],
+    ];
+  }
+
+  boxOf({ x, y, base }) {
+    const [centre, half] = [this.view.toScreen([x, y]), (Math.max(base.width, base.depth) * this.view.scale) / 2];
+    return { x: centre[0], y: centre[1], wide: half, high: half };
+  }
+}
+
+export function labels(view, marks, tapes) {
+  const sheet = new Sheet(view);
+  const reading = ({ tape, distance }, look) => {
+    const [x, y] = view.toScreen(middle(tape));
+    sheet.write(
+      [0, -1.3, 1.3].map((lines) => [x, y + lines * sheet.size]),
+      length(distance),
+      look,
+    );
+  };
+  if (tapes.length === 1) reading(tapes[0], { scale: 1.5, must: true });
+  sheet.taken.push(...state.standing.map((piece) => sheet.boxOf(piece)));
+  for (const objective of state.live.objectives) writeCounts(sheet, objective);
+  if (tapes.length > 1) tapes.forEach((tape) => reading(tape, { scale: 1.1 }));
+  for (const { shape, unit, text, tone, points, side } of marks.filter((mark) => mark.text)) {
+    const spots =
+      shape === "badge" ? modelsOf(unit).length && sheet.around(modelsOf(unit), text) : [view.toScreen(middle(points))];
+    if (spots)
+      sheet.write(spots, text, { class: tone, colour: state.sides.get(side)?.colour, must: shape === "badge" });
+  }
+  for (const { name } of state.layout.units) {
+    if (modelsOf(name).length)
+      sheet.write(sheet.around(modelsOf(name), name), name, { scale: 0.92, colour: sideOf(name).colour });
+  }
+  for (const { name, outline } of state.layout.terrain)
+    sheet.write([view.toScreen(middle(outline))], name, { scale: 0.85, class: "place" });
+  return sheet.labels;
+}
+
+function writeCounts(sheet, objective) {
+  const marker = state.pieces.get(objective.id);
+  if (marker.state === "missing") return;
+  const counts = state.layout.sides.map(({ name, sign, colour }) => ({
+    colour,
+    text: ` ${sign}${objective.units[name]}${objective.unsure.includes(name) ? "?" : ""}`,
+  }));
+  const parts = counts.map(({ colour, text }) => svg("tspan", { colour }, text));
+  const words = counts.map(({ text }) => text).join("");
+  const [above, ...elsewhere] = sheet.around([marker], words);
+  sheet.write([...elsewhere, above], words, { parts, scale: 1.05, must: true });
+  sheet.write(sheet.around([marker], objective.name), objective.name, {
+    must: true,
+    colour: state.sides.get(objective.held_by)?.colour,
+  });
+}

@@ -1,0 +1,68 @@
+// The map's drawing, in inches on the table.
+
+import { svg } from "../dom.js";
+import { state } from "../state.js";
+
+const GRID = 12;
+
+const path = (points) => points.map((point) => point.join(",")).join(" ");
+const placed = ({ x, y, heading }) => `translate(${x} ${y}) rotate(${heading})`;
+export const line = (points, classes, colour) => svg("polyline", { points: path(points), class: classes, colour });
+
+function base({ shape, width, depth }, attributes) {
+  if (shape !== "rect") return svg("ellipse", { rx: depth / 2, ry: width / 2, ...attributes });
+  return svg("rect", { x: -depth / 2, y: -width / 2, width: depth, height: width, ...attributes });
+}
+
+export const outline = (piece, place, classes, colour) =>
+  base(piece.base, { class: classes, colour, transform: placed(place) });
+
+export function ground({ size: [width, depth], mat, terrain }) {
+  const every = (length) => Array.from({ length: Math.ceil(length / GRID) - 1 }, (_, n) => GRID * (n + 1));
+  const grid = [...every(width).map((x) => `M${x} 0V${depth}`), ...every(depth).map((y) => `M0 ${y}H${width}`)];
+  return [
+    svg("rect", { width, height: depth, fill: mat }),
+    svg("path", { class: "grid", d: grid.join("") }),
+    svg("path", { class: "near-edge", d: `M0 0H${width}` }),
+    [...terrain]
+      .sort((a, b) => a.height - b.height)
+      .map((each) => svg("polygon", { class: ["terrain", each.kind], points: path(each.outline), fill: each.colour })),
+  ];
+}
+
+export function reach(objective) {
+  const marker = state.pieces.get(objective.id);
+  const side = state.sides.get(objective.held_by);
+  const classes = ["reach", side && "held", side?.hollow && "hollow", objective.holder_in_doubt && "doubt"];
+  return (
+    marker.state !== "missing" &&
+    svg("circle", { class: classes, cx: marker.x, cy: marker.y, r: objective.reach, colour: side?.colour })
+  );
+}
+
+export function figure(piece) {
+  const [nose, wing] = [piece.base.depth / 2, Math.min(piece.base.width, piece.base.depth) * 0.3];
+  const classes = ["piece", piece.side?.hollow && "hollow", piece.by_hand ? "by-hand" : piece.state];
+  return svg(
+    "g",
+    { class: classes, transform: placed(piece), colour: piece.side?.colour, "data-piece": piece.id },
+    base(piece.base, { class: "base" }),
+    piece.unit &&
+      svg("polygon", {
+        class: "facing",
+        points: path([
+          [nose, 0],
+          [nose - 1.8 * wing, wing],
+          [nose - 1.8 * wing, -wing],
+        ]),
+      }),
+  );
+}
+
+export function mark({ shape, points, radius, piece, place, side, tone }) {
+  const [classes, colour] = [["mark", shape, tone], state.sides.get(side)?.colour];
+  if (shape === "ring") return svg("circle", { class: classes, colour, cx: points[0][0], cy: points[0][1], r: radius });
+  if (shape === "zone") return svg("polygon", { class: classes, colour, points: path(points) });
+  if (shape === "ghost") return outline(state.pieces.get(piece), place, classes, colour);
+  return shape === "line" && line(points, classes, colour);
+}

@@ -1,0 +1,41 @@
+// What lies under a finger.
+
+import { state } from "../state.js";
+
+function gapTo({ x, y, heading, base }, point) {
+  const [cos, sin] = [Math.cos, Math.sin].map((ratio) => ratio((heading * Math.PI) / 180));
+  const [dx, dy] = [point[0] - x, point[1] - y];
+  const outside = [Math.abs(dx * cos + dy * sin) - base.depth / 2, Math.abs(dy * cos - dx * sin) - base.width / 2];
+  // Within a base, the nearest centre wins.
+  return Math.hypot(...outside.map((beyond) => Math.max(beyond, 0))) + Math.hypot(dx, dy) / 100;
+}
+
+export function pieceNear(point, reach) {
+  const gaps = state.standing.map((piece) => gapTo(piece, point));
+  const least = Math.min(...gaps);
+  return least <= reach ? state.standing[gaps.indexOf(least)] : undefined;
+}
+
+function inside(outline, [x, y]) {
+  const crossings = outline.filter(([ax, ay], index) => {
+    const [bx, by] = outline.at(index - 1);
+    return ay > y !== by > y && x < ax + ((bx - ax) * (y - ay)) / (by - ay);
+  });
+  return crossings.length % 2 === 1;
+}
+
+export const onTable = (point) => point.every((at, axis) => at >= 0 && at <= state.layout.size[axis]);
+
+// A piece, else terrain, else the bare point. `id` is how the server's ruler names it.
+export function thingAt(point, reach) {
+  const piece = pieceNear(point, reach);
+  if (piece) return { id: piece.id, name: piece.name, unit: piece.unit };
+  const terrain = state.layout.terrain.findLastIndex(({ outline }) => inside(outline, point));
+  if (terrain >= 0)
+    return {
+      id: `terrain:${terrain}`,
+      name: state.layout.terrain[terrain].name,
+      outline: state.layout.terrain[terrain].outline,
+    };
+  return onTable(point) ? { id: `point:${point.map((at) => at.toFixed(2))}`, name: "a point", point } : undefined;
+}

@@ -1,0 +1,52 @@
+// From inches on the table to pixels on the screen: turned to where the player stands, zoomed and panned.
+
+const PADDING = 6;
+const MOST_ZOOM = 8;
+
+export class View {
+  zoom = 1;
+  centre = null;
+
+  fit(size, quarterTurns, width, height) {
+    Object.assign(this, { size, quarterTurns, width, height });
+    const [across, up] = quarterTurns % 2 ? [size[1], size[0]] : size;
+    const scale = Math.min((width - 2 * PADDING) / across, (height - 2 * PADDING) / up);
+    this.shape = up / across;
+    this.scale = Math.max(scale, 0.01) * this.zoom;
+    // The further in, the nearer the edge the centre may go.
+    const slack = (1 - 1 / this.zoom) / 2;
+    this.centre = size.map((side, axis) => {
+      const wanted = this.centre?.[axis] ?? side / 2;
+      return Math.min(Math.max(wanted, side * (0.5 - slack)), side * (0.5 + slack));
+    });
+    this.matrix = new DOMMatrix()
+      .translate(width / 2, height / 2)
+      .rotate(90 * quarterTurns)
+      .scale(this.scale, -this.scale)
+      .translate(-this.centre[0], -this.centre[1]);
+  }
+
+  toScreen([x, y]) {
+    const point = this.matrix.transformPoint({ x, y });
+    return [point.x, point.y];
+  }
+
+  toTable([x, y]) {
+    const point = this.matrix.inverse().transformPoint({ x, y });
+    return [point.x, point.y];
+  }
+
+  // Zoom by a factor, and bring what was at one pixel to another.
+  move(from, to, factor = 1) {
+    const held = this.toTable(from);
+    this.zoom = Math.min(Math.max(this.zoom * factor, 1), MOST_ZOOM);
+    this.#refit();
+    const under = this.toTable(to);
+    this.centre = this.centre.map((at, axis) => at + held[axis] - under[axis]);
+    this.#refit();
+  }
+
+  #refit() {
+    this.fit(this.size, this.quarterTurns, this.width, this.height);
+  }
+}

@@ -1,0 +1,48 @@
+// The camera's own picture, fetched only while someone is looking at it.
+
+import { card, html } from "../dom.js";
+import { state } from "../state.js";
+
+const EVERY = 700; // ms
+
+export function watchPicture(image) {
+  image.onclick = ({ offsetX, offsetY }) => {
+    if (image.classList.toggle("close")) image.style.transformOrigin = `${offsetX}px ${offsetY}px`;
+  };
+  let fetching = false;
+  const refresh = async () => {
+    if (fetching || state.tab !== "camera" || document.hidden) return;
+    fetching = true;
+    const picture = await fetch("/api/picture")
+      .then((response) => response.ok && response.blob())
+      .catch(() => null);
+    if (picture) {
+      URL.revokeObjectURL(image.src);
+      image.src = URL.createObjectURL(picture);
+    }
+    fetching = false;
+  };
+  setInterval(refresh, EVERY);
+  return () => {
+    if (image.hidden && state.tab === "camera") refresh();
+    image.hidden = state.tab !== "camera";
+  };
+}
+
+export function cameraCard() {
+  const tagged = [...state.pieces.values()].filter((piece) => piece.tag !== null && !piece.removed);
+  const inState = (wanted) => tagged.filter((piece) => piece.state === wanted);
+  const list = (title, pieces) =>
+    pieces.length > 0 &&
+    html("p", {}, html("b", {}, `${title}: `), pieces.map(({ name, tag }) => `${name} (tag ${tag})`).join(", "));
+  return card(
+    `${inState("seen").length} of ${tagged.length} tags seen`,
+    html(
+      "p",
+      { class: "quiet" },
+      "Each outline should lie on its base. Amber marks an anchor, or a base that is covered. Tap the picture to look closer.",
+    ),
+    list("Covered", inState("hidden")),
+    list("Not found", inState("missing")),
+  );
+}

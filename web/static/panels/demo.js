@@ -1,0 +1,54 @@
+// The demo's hands. They move models in the simulated camera's world; the map changes when the tracker sees it.
+
+import { button, card, html } from "../dom.js";
+import { onTable } from "../map/things.js";
+import { send } from "../server.js";
+import { change, modelsOf, state } from "../state.js";
+
+const movesUnits = () => state.dragsUnits ?? state.game.has_rules;
+const withItsUnit = (piece) => (piece.unit && movesUnits() ? modelsOf(piece.unit) : [piece]);
+let fading;
+
+function setDown(pieces) {
+  change({ dragged: pieces });
+  clearTimeout(fading);
+  fading = setTimeout(() => change({ dragged: [] }), 700);
+  const places = pieces.map(({ id, x, y, heading }) => [id, onTable([x, y]) ? [x, y, heading] : null]);
+  send("/api/demo/move", { places: Object.fromEntries(places) });
+}
+
+export function grabInDemo(piece) {
+  const held = withItsUnit(piece);
+  const moved = ([dx, dy]) => held.map((each) => ({ ...each, x: each.x + dx, y: each.y + dy }));
+  return {
+    move: (by) => (clearTimeout(fading), change({ dragged: moved(by) })),
+    drop: (by) => setDown(moved(by)),
+    cancel: () => change({ dragged: [] }),
+  };
+}
+
+export function demoCard() {
+  const piece = state.standing.find(({ id }) => id === state.picked[0]?.id);
+  const turn = (degrees) => () =>
+    setDown(withItsUnit(piece).map((each) => ({ ...each, heading: each.heading + degrees })));
+  const mode = (label, dragsUnits) =>
+    button(label, () => change({ dragsUnits }), { class: "grow", "aria-pressed": `${movesUnits() === dragsUnits}` });
+  const lifted = [...state.pieces.values()].some((each) => each.tag !== null && each.state === "missing");
+  return card(
+    "Demo",
+    html(
+      "p",
+      { class: "quiet" },
+      "Drag models on the map, or off its edge to lift them. A simulated camera films the table, and the real tracker finds them.",
+    ),
+    html("div", { class: "line" }, mode("Drag a model", false), mode("Drag a unit", true)),
+    piece &&
+      html(
+        "div",
+        { class: "line" },
+        button("↺ Turn left", turn(45), { class: "grow" }),
+        button("Turn right ↻", turn(-45), { class: "grow" }),
+      ),
+    lifted && button("Put lifted models back", () => send("/api/demo/put-back")),
+  );
+}

@@ -1,0 +1,42 @@
+// Talking to the server.
+
+import { toast } from "./dom.js";
+
+const SILENCE = 8000; // ms: the server speaks every three seconds, even with no news
+
+export async function ask(path, body) {
+  const sending = body && {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  };
+  const response = await fetch(path, sending).catch(() => {
+    throw new Error("Tablesight cannot be reached. Check the Wi-Fi.");
+  });
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
+
+export const send = (path, body = {}) => ask(path, body).catch((error) => toast(error.message));
+
+// A browser allows six connections to a host across all its tabs, so a hidden page gives its own up.
+// Each new connection starts with the whole state, which is how a phone that slept catches up.
+export function follow(onNews, onContact) {
+  let stream, timer;
+  const expect = (within) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => (onContact(false), connect()), within);
+  };
+  const connect = () => {
+    stream?.close();
+    clearTimeout(timer);
+    if (document.hidden) return;
+    stream = new EventSource("/api/stream");
+    stream.onmessage = (message) => (expect(SILENCE), onContact(true), onNews(JSON.parse(message.data)));
+    stream.onerror = () => expect(700);
+    expect(SILENCE);
+  };
+  document.addEventListener("visibilitychange", connect);
+  connect();
+}
