@@ -1,5 +1,6 @@
 """The `tablesight` command. Each command imports its own parts, so that none waits for another's."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -82,12 +83,28 @@ def demo(
     run_demo(game, data, Listening(host, port, name or ()))
 
 
+@app.command()
+def autoplay(
+    game: GameName = "simple",
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed plays the same game.")] = None,
+    table: Annotated[Path | None, typer.Option(metavar="FILE", help="Play this table and its game instead.")] = None,
+    option: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="One of the game's options.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each event.")] = False,
+) -> None:
+    """Have the automatic player play both sides of a whole game."""
+    from pi_app.autoplay_command import run
+
+    run(game, seed, table, option or (), as_json)
+
+
 def main() -> None:
     # OpenCV and FFmpeg would print their own complaints above the one that says what to do.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     # The matrices are small, so extra threads only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show is no reason to stop
     try:
         app(prog_name="tablesight")
     except TablesightError as error:

@@ -1,5 +1,6 @@
 """Table files on disk, and what they say about the camera."""
 
+import io
 import json
 from dataclasses import dataclass
 from importlib.resources import files
@@ -33,7 +34,9 @@ class TableSource:
                 data = file.read(LARGEST + 1)
             if len(data) > LARGEST:
                 raise TablesightError(f"{path}: this is over the limit of 1 MB for a table file. Is it the right file?")
-            return cls(data.decode(json.detect_encoding(data)), str(path), path.absolute().parent)
+            text = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
+            # Text pasted from a web page brings no-break spaces, which TOML forbids between values.
+            return cls(text.replace("\u00a0", " "), str(path), path.absolute().parent)
         except OSError as error:
             raise TablesightError(f"{path}: {error.strerror}. Check the table file's name.") from None
         except UnicodeError:

@@ -26,6 +26,14 @@ def suggested_objectives(size: Point, count: int) -> tuple[Point, ...]:
     return tuple((size[0] * (a if across else b), size[1] * (b if across else a)) for a, b in shares)
 
 
+def deployment_zones(size: Point, depth: float) -> tuple[shapely.Polygon, ...]:
+    """Strips along the two long edges, the near or left one first."""
+    width, length = size
+    if width >= length:
+        return shapely.box(0, 0, width, depth), shapely.box(0, length - depth, width, length)
+    return shapely.box(0, 0, depth, length), shapely.box(width - depth, 0, width, length)
+
+
 def lay_out(table: Table, depth: float) -> Places:
     """Each side's front rank stands about `depth` in from its own long edge. A unit with no room is left off."""
     tagged = [objective for objective in table.objectives if not objective.at]

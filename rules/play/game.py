@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from types import ModuleType
 from typing import ClassVar, Generic
 
 from rules.play.calls import Call, Places
@@ -57,3 +58,9 @@ class Game(ABC, Generic[Books]):
     def advise(self, now: Moment[Books]) -> Places:
         """Legal and sensible places for the pieces that the present question lets its side move."""
         return {}
+
+
+def tasks_in(*modules: ModuleType) -> tuple[type[Task], ...]:
+    """Every task that these modules define."""
+    names = {module.__name__ for module in modules}
+    return tuple(task for task in Task.__subclasses__() if task.__module__ in names)

@@ -85,7 +85,8 @@ class Match(Generic[Books]):
             verdicts={key: verdict for key, verdict in step.play.verdicts.items() if verdict.stands(places)},
             question=None,
         )
-        self.game.notice(step)
+        if not step.play.outcome:
+            self.game.notice(step)
         while step.play.stack and not step.play.question:
             task, before, said = _pop(step), step.play, len(step.events)
             try:

@@ -1,8 +1,8 @@
 """A game in progress together with its table: all that a rule may read."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Generic
+from typing import Any, Generic, TypeVar
 
 from rules.play.calls import Call, Places
 from rules.play.state import Books, Play
@@ -12,12 +12,15 @@ from rules.table.description import Piece, Table, Unit
 from rules.table.measures import Finding
 from rules.table.positions import Position, Positions, State
 
+Fact = TypeVar("Fact")
+
 
 class Moment(Generic[Books]):
     def __init__(self, table: Table, play: Play[Books], seen: Positions) -> None:
         self.table, self.play = table, play
         self.seen = {piece.id: _remembered(piece, seen, play.places) for piece in table.tagged.values()}
         self._laid: tuple[Word, Board] | None = None
+        self._facts: dict[object, tuple[Any, Board]] = {}
 
     @property
     def books(self) -> Books:
@@ -29,6 +32,19 @@ class Moment(Generic[Books]):
         if not self._laid or self._laid[0] is not self.play.word:
             self._laid = self.play.word, Board(self.table, self.play.word.lay_over(self.seen))
         return self._laid[1]
+
+    def once(self, work: Callable[[Board], Fact]) -> Fact:
+        """A fact about the board that many rules need, worked out only the first time."""
+        if (key := (work, id(self.board))) not in self._facts:
+            self._facts[key] = work(self.board), self.board
+        fact: Fact = self._facts[key][0]
+        return fact
+
+    def missing(self) -> list[Piece]:
+        """The pieces that should be on the table, but that the camera cannot find."""
+        spoken_for = {*self.play.word.given, *self.play.word.removed}
+        unplaced = [piece for key, piece in self.table.pieces.items() if key not in self.board.standing]
+        return [piece for piece in unplaced if piece.id not in spoken_for and self.board.position(piece).still]
 
     @property
     def places(self) -> Places:

@@ -23,6 +23,9 @@ class Choice:
     worth: float = 0.0
 
 
+BACK = Choice("back", "Back", worth=-1)
+
+
 @dataclass(frozen=True)
 class Dice:
     """Six-sided dice. A roll that `runs_on` is a later stage of an action, which the app makes without another tap."""

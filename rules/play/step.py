@@ -62,6 +62,11 @@ class Step(Moment[Books]):
         self.change(outcome=outcome, stack=())
         self.say(outcome.reason, *rules, kind="end", side=outcome.winner)
 
+    def is_forced(self, key: str) -> bool:
+        """Whether the choice just picked was an illegal one, taken by an override."""
+        question = self.play.question
+        return question is not None and all(choice.key != key for choice in question.legal)
+
     def wait_for(self, pieces: Iterable[str]) -> None:
         """No ruling is made from pieces that are moving, or that the camera has lost sight of."""
         if moving := self.moving(pieces):

@@ -12,7 +12,10 @@ Value = bool | int | float | str | None
 
 @dataclass(frozen=True)
 class Field:
-    """`choices` maps each stored word to its wording. A length whose default is `None` may be left empty."""
+    """`choices` maps each stored word to its wording, and `also` maps other words that mean one to it.
+
+    A length whose default is `None` may be left empty.
+    """
 
     name: str
     label: str
@@ -20,10 +23,12 @@ class Field:
     default: Value
     choices: Mapping[str, str] = field(default_factory=dict)
     help: str = ""
+    also: Mapping[str, str] = field(default_factory=dict)
 
     def parse(self, value: object) -> Value:
         if self.kind == "choice":
-            return one_of(value, self.choices, self.name)
+            word = one_of(value, (*self.choices, *self.also), self.name)
+            return self.also.get(word, word)
         if self.kind == "switch":
             return parse_switch(value)
         if self.kind == "count":

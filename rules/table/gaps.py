@@ -64,6 +64,23 @@ def each_gap(ours: Sequence[Edged], theirs: Sequence[Edged]) -> list[Measure]:
     return list(map(Measure, least.tolist(), (least - (gaps - errors).min(axis=1)).tolist()))
 
 
+def gap_table(ours: Sequence[Edged], theirs: Sequence[Edged]) -> Points:
+    """From each of ours (a row) to each of theirs (a column)."""
+    return _gaps(ours, theirs)[0]
+
+
+def near_pairs(
+    ours: Sequence[Sequence[Edged]], theirs: Sequence[Sequence[Edged]], limit: float
+) -> dict[tuple[int, int], Measure]:
+    """The gaps that may be within a limit between groups of ours and of theirs, by the numbers of the two groups."""
+    if not (ours and theirs):
+        return {}
+    gaps, errors = _gaps([each for group in ours for each in group], [each for group in theirs for each in group])
+    rows, columns = (np.repeat(np.arange(len(side)), [len(group) for group in side]) for side in (ours, theirs))
+    near = sorted({(int(rows[i]), int(columns[j])) for i, j in np.argwhere(gaps - errors <= limit)})
+    return {(i, j): _least(gaps[rows == i][:, columns == j], errors[rows == i][:, columns == j]) for i, j in near}
+
+
 def tape(ours: Sequence[Edged], theirs: Sequence[Edged]) -> tuple[Point, Point]:
     """The two ends of the gap, where a tape measure would lie."""
     gaps, _ = _gaps(ours, theirs)

@@ -63,6 +63,10 @@ class Measure:
     value: float
     error: float = 0.0
 
+    def __str__(self) -> str:
+        """As a length."""
+        return f'{self.value:.2f}" ±{self.error:.2f}' if self.error else f'{self.value:.2f}"'
+
     def within(self, limit: float) -> Finding:
         """The limit itself counts as within."""
         limit += ROUNDING

@@ -24,7 +24,7 @@ Indices = NDArray[np.intp]
 RIM_STEP = 0.1  # inches between the points tried along a target's rim
 _BATCH = 20_000  # pairs of models at a time, to bound memory
 # Six nudges whose hexagon holds the whole circle of error.
-_NUDGES = np.array([(np.cos(a), np.sin(a)) for a in np.arange(6) * np.pi / 3]) / np.cos(np.pi / 6)
+NUDGES = np.array([(np.cos(a), np.sin(a)) for a in np.arange(6) * np.pi / 3]) / np.cos(np.pi / 6)
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,7 @@ def sight_lines(
     view = _View(lookers, units, terrain)
     points = view.look()
     seen = ~np.isnan(points[..., 0])
-    sure = np.logical_and.reduce([~np.isnan(view.look(nudge)[..., 0]) == seen for nudge in _NUDGES])
+    sure = np.logical_and.reduce([~np.isnan(view.look(nudge)[..., 0]) == seen for nudge in NUDGES])
 
     def line(eye: int, unit: int) -> SightLine:
         end, blocked_by = (points[eye, unit], ()) if seen[eye, unit] else view.blockers(eye, unit)

@@ -1,5 +1,6 @@
 """From a table file's text to a `Table`, or to a message that names the key, the cause and the remedy."""
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -36,7 +37,9 @@ def parse_table(text: str, profiles: Profiles) -> Table:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         hint = """Text and lengths go in straight quotes, like "25mm", and an inch mark in single ones, like '6"'."""
-        raise TablesightError(f"this is not valid TOML: {error}. {hint}") from None
+        number = re.search(r"at line (\d+)", str(error))
+        line = f" It reads: {text.split(chr(10))[int(number[1]) - 1][:100]!r}." if number else ""
+        raise TablesightError(f"this is not valid TOML: {error}.{line} {hint}") from None
     except (RecursionError, ValueError):
         raise TablesightError("it holds brackets or digits far beyond any table's. Is it a table file?") from None
     return build_table(document, profiles)

@@ -1,0 +1,117 @@
+"""Saves, hits, survival and resolve, in S24's order."""
+
+from dataclasses import dataclass, replace
+
+from rules.games.simple.books import Turn, is_removed, note, one_die
+from rules.games.simple.falling_back import RollFallBack
+from rules.games.simple.objectives import check_wipeout
+from rules.games.simple.options import save
+from rules.games.simple.shots import SURVIVES_ON
+from rules.play.moment import ids_of
+from rules.play.questions import Dice, Question
+from rules.play.state import Task
+from rules.table.words import counted
+
+
+@dataclass(frozen=True)
+class Saves(Task):
+    """S16: one die a hit, and meeting the save cancels it. After a clash, `winner` is who won it."""
+
+    unit: str
+    hits: int
+    winner: str | None = None
+    unsaved: int = 0
+
+    def run(self, step: Turn) -> Question:
+        unit = step.table.unit[self.unit]
+        # Keeping the worse of two, each save needs a pair of dice to itself.
+        paired = step.books.worst_of(unit, attacking=False) > 1
+        dice = one_die(2, save(unit)) if paired else Dice(self.hits, save(unit), runs_on=True)
+        prompt = f"{self.unit} saves against {counted(1 if paired else self.hits, 'hit')}, needing {save(unit)}+"
+        return Question("roll", prompt, unit.side, rules=("S16", "S23") if paired else ("S16",), dice=dice)
+
+    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+        unit = step.table.unit[self.unit]
+        kept = (min(faces),) if step.books.worst_of(unit, attacking=False) > 1 else faces
+        unsaved = self.unsaved + sum(face < save(unit) for face in kept)
+        if self.hits > len(kept):
+            step.then(replace(self, hits=self.hits - len(kept), unsaved=unsaved))
+            return
+        step.say(f"{self.unit} takes {counted(unsaved, 'hit') if unsaved else 'no hits'}.", "S16", side=unit.side)
+        if self.winner:
+            step.then(Resolve(self.unit, self.winner, unsaved))
+        if unsaved:
+            step.then(TakeHits(self.unit, unsaved))
+
+
+@dataclass(frozen=True)
+class TakeHits(Task):
+    """S24: hits apply one at a time. The hit that breaks a unit causes no test, and each later one does."""
+
+    unit: str
+    hits: int
+
+    def run(self, step: Turn) -> None:
+        unit, books = step.table.unit[self.unit], step.books
+        if is_removed(step, unit):
+            return
+        if self.hits > 1:
+            step.then(TakeHits(self.unit, self.hits - 1))
+        note(step, hits={**books.hits, self.unit: books.hits.get(self.unit, 0) + 1})
+        if books.is_broken(unit):
+            step.then(Survive(self.unit))
+        elif step.books.is_broken(unit):
+            step.say(f"{self.unit} is broken, with {step.books.hits[self.unit]} hits.", "S22", side=unit.side)
+
+
+@dataclass(frozen=True)
+class Survive(Task):
+    """S24: a broken unit survives a hit on 5+, and is otherwise removed."""
+
+    unit: str
+
+    def run(self, step: Turn) -> Question:
+        unit = step.table.unit[self.unit]
+        dice = one_die(step.books.worst_of(unit, attacking=False), SURVIVES_ON)
+        return Question(
+            "roll", f"{self.unit}, broken, needs {SURVIVES_ON}+ to survive", unit.side, rules=("S24",), dice=dice
+        )
+
+    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+        unit = step.table.unit[self.unit]
+        if min(faces) >= SURVIVES_ON:
+            step.say(f"{self.unit} survives.", "S24", side=unit.side)
+        else:
+            step.say(f"{self.unit} is removed.", "S24", side=unit.side)
+            step.remove(ids_of(unit))
+            check_wipeout(step)
+
+
+@dataclass(frozen=True)
+class Resolve(Task):
+    """S20: above the hits just taken, the loser holds. With none it holds without rolling."""
+
+    unit: str
+    winner: str
+    taken: int
+
+    def needs(self, step: Turn) -> int:
+        return self.taken + (step.books.options.resolve_tie != "hold")
+
+    def run(self, step: Turn) -> Question | None:
+        unit = step.table.unit[self.unit]
+        if is_removed(step, unit):
+            return None
+        if not self.taken:
+            step.say(f"{self.unit} holds, and stays locked.", "S20", side=unit.side)
+            return None
+        dice = one_die(step.books.worst_of(unit, attacking=False), self.needs(step))
+        return Question(
+            "roll", f"{self.unit} tests its resolve, needing {dice.needs}+", unit.side, rules=("S20",), dice=dice
+        )
+
+    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+        if min(faces) >= self.needs(step):
+            step.say(f"{self.unit} holds, and stays locked.", "S20", side=step.table.unit[self.unit].side)
+        else:
+            step.then(RollFallBack(self.unit, self.winner))

@@ -1,0 +1,59 @@
+"""The Simple Wargame, as the loop sees it."""
+
+from collections.abc import Mapping
+
+from rules.games.simple import clashes, damage, falling_back, movement, objectives, scene, sequence, shooting, tactics
+from rules.games.simple.books import Books, Now, Turn, is_removed, note
+from rules.games.simple.contact import contacts
+from rules.games.simple.options import OPTIONS, PROFILE, Options
+from rules.play.calls import Call, Places
+from rules.play.control import Control
+from rules.play.game import Game, tasks_in
+from rules.play.marks import Scene
+from rules.play.state import Task
+from rules.table.description import Table
+from rules.table.fields import Value
+from rules.table.words import capital
+
+
+class Simple(Game[Books]):
+    name = "simple"
+    title = "Simple Wargame"
+    summary = "Four turns each to move, shoot and fight. Hold the most objectives at the end. By Revenant."
+    profile = PROFILE
+    options = OPTIONS
+    tasks = tasks_in(sequence, movement, shooting, clashes, damage, falling_back, objectives)
+    books = Books
+
+    def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[Books, tuple[Task, ...]]:
+        return Books(Options.of(options)), (sequence.Deploy(),)
+
+    def control(self, now: Now) -> tuple[Control, ...]:
+        return tuple(objectives.control(now, objective) for objective in now.table.objectives)
+
+    def notice(self, step: Turn) -> None:
+        for unit in step.table.units:
+            if is_removed(step, unit) and unit.name not in step.books.lifted and not scene.still_there(step, unit):
+                note(step, lifted=(*step.books.lifted, unit.name))
+                step.say(f"{unit.name} has been lifted off the table.", "S24", side=unit.side)
+
+    def deployment_depth(self, table: Table) -> float:
+        return min(sequence.DEPLOYMENT - 0.3, super().deployment_depth(table))
+
+    def stage(self, books: Books) -> str:
+        if books.turn and books.phase != "over":
+            return f"{sequence.turn_name(books)}: {capital(books.active or '')}, {books.phase}"
+        return "Game over" if books.phase == "over" else books.phase.capitalize()
+
+    def scene(self, now: Now) -> Scene:
+        return scene.scene(now)
+
+    def calls(self, now: Now) -> tuple[Call, ...]:
+        ranges = [call for each in now.table.objectives for _, call, near in objectives.in_range(now, each) if near]
+        return (*now.once(contacts).values(), *ranges)
+
+    def set_counter(self, step: Turn, key: str, value: int) -> None:
+        scene.set_counter(step, key, value)
+
+    def advise(self, now: Now) -> Places:
+        return tactics.advise(now)

@@ -1,0 +1,116 @@
+"""Who controls each objective, and who has won."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from rules.games.simple.books import Now, Turn, is_wiped_out, note
+from rules.play.calls import Call
+from rules.play.control import Claim, Control, centre_of, count_control, leader
+from rules.play.events import Outcome
+from rules.play.moment import ids_of
+from rules.play.questions import Choice, Question
+from rules.play.state import Task
+from rules.table.board import Board
+from rules.table.description import Objective, Unit
+from rules.table.gaps import each_gap
+from rules.table.measures import Measure, at_least, majority
+from rules.table.words import capital, counted, listed
+
+RANGE = 6.0
+_WORTH_OVERRULING = 2.0  # inches to either side of the range
+
+
+def _gaps(board: Board) -> dict[tuple[str, str], list[Measure]]:
+    models = [model for unit in board.units for model in board.models(unit)]
+    gaps: dict[tuple[str, str], list[Measure]] = {}
+    for objective in board.table.objectives:
+        if marker := board.standing.get(objective.id):
+            for model, gap in zip(models, each_gap(models, [centre_of(marker)]), strict=True):
+                gaps.setdefault((objective.id, board.table.unit_of[model.piece.id].name), []).append(gap)
+    return gaps
+
+
+def in_range(now: Now, objective: Objective) -> list[tuple[Unit, Call, bool]]:
+    """S6: a unit qualifies with any base within 6" of the marker's centre. The flag marks those near that line."""
+    options, found = now.books.options, []
+    for unit in now.board.units:
+        gaps = now.once(_gaps).get((objective.id, unit.name))
+        if not gaps or (now.books.is_broken(unit) and not options.broken_score):
+            continue
+        most = options.objective_reach == "majority"
+        within = [gap.within(RANGE) for gap in gaps]
+        deciding = sorted(gaps, key=lambda gap: gap.value)[len(gaps) // 2 if most else 0]
+        call = Call(
+            f"near:{unit.name}:{objective.name}",
+            f"{unit.name} counts at {objective.name}",
+            "S6",
+            majority(within) if most else at_least(1, within),
+            (*ids_of(unit), objective.id),
+            favours=unit.side == now.books.active,
+            evidence=f'The {"deciding" if most else "nearest"} base is {deciding} from its centre, and the range is 6".',
+        )
+        found.append((unit, call, abs(deciding.value - RANGE) < _WORTH_OVERRULING))
+    return found
+
+
+def control(now: Now, objective: Objective) -> Control:
+    """S6: the side with more units in range controls it, and nothing is remembered."""
+    claims = [Claim(unit.side, now.finds(call)) for unit, call, _ in in_range(now, objective)]
+    return count_control(objective, RANGE, now.table.sides, claims)
+
+
+def _holder(sides: Mapping[str, str], near: Mapping[str, bool]) -> str | None:
+    return leader({side: sum(near[key] for key in near if sides[key] == side) for side in set(sides.values())})
+
+
+@dataclass(frozen=True)
+class Score(Task):
+    """S7: whoever controls more objectives at the end wins, and equal totals draw."""
+
+    without_missing: bool = False
+
+    def run(self, step: Turn) -> Question | None:
+        step.wait_for(step.table.pieces)
+        if (missing := step.missing()) and not self.without_missing:
+            return Question(
+                "pick",
+                "Is anything out of the camera's sight?",
+                detail=f"It cannot find {listed(piece.name for piece in missing[:6])}{' and more' * (len(missing) > 6)}. "
+                "Uncover them or place them by hand, so that they count.",
+                rules=("S6",),
+                choices=(Choice("without", "Score without them"),),
+            )
+        held = dict.fromkeys(step.table.sides, 0)
+        for objective in step.table.objectives:
+            claims = in_range(step, objective)
+            holder = step.decide(
+                [call for _, call, _ in claims], partial(_holder, {c.key: u.side for u, c, _ in claims})
+            )
+            counts = ", ".join(f"{capital(side)} {count}" for side, count in control(step, objective).counts.items())
+            step.say(
+                f"{objective.name} is held by {capital(holder) if holder else 'nobody'}: {counts}.", "S6", side=holder
+            )
+            if holder:
+                held[holder] += 1
+        winner, (fewer, more) = leader(held), sorted(held.values())
+        tally = counted(more, "objective")
+        note(step, phase="over")
+        step.finish(
+            Outcome(
+                winner, f"{capital(winner)} wins, with {tally} to {fewer}." if winner else f"A draw, with {tally} each."
+            ),
+            "S7",
+        )
+        return None
+
+    def picked(self, step: Turn, key: str) -> None:
+        step.then(Score(without_missing=True))
+
+
+def check_wipeout(step: Turn) -> None:
+    """S7, with `wipeout_wins`."""
+    left = [side for side in step.table.sides if not is_wiped_out(step, side)]
+    if step.books.options.wipeout_wins and step.books.turn and len(left) == 1 and not step.play.outcome:
+        note(step, phase="over")
+        step.finish(Outcome(left[0], f"{capital(left[0])} wins, having wiped out the enemy."), "S7")

@@ -1,0 +1,214 @@
+"""Whether one unit may shoot another, what it needs, and why."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+import shapely
+
+from rules.games.simple.books import Books, Now
+from rules.games.simple.contact import is_locked
+from rules.games.simple.cover import angle_off_front, facing, gap_to_cover, sheltered
+from rules.games.simple.options import Options, save
+from rules.play import odds
+from rules.play.calls import Call
+from rules.play.moment import ids_of
+from rules.table.board import Board, Standing
+from rules.table.description import Unit
+from rules.table.gaps import gap
+from rules.table.lengths import inches
+from rules.table.measures import Finding, majority
+from rules.table.sight import SightLine, sees, sight_lines
+from rules.table.terrain import Terrain
+from rules.table.words import listed
+
+SURVIVES_ON = 5
+
+Models = tuple[Standing, ...]
+
+
+def score_to_hit(cover: bool, advantage: bool, options: Options) -> int:
+    """S12: 4+; 5+ against cover; 3+ with an advantage. Cover and an advantage cancel."""
+    if cover and advantage:
+        return {"cancel": 4, "cover": 5, "advantage": 3}[options.cover_conflict]
+    return 5 if cover else 3 if advantage else 4
+
+
+def chance_of_harm(books: Books, shooter: Unit, target: Unit, needs: int) -> Fraction:
+    """That the shot leaves an unsaved hit."""
+    saved = odds.at_least(save(target), books.worst_of(target, attacking=False))
+    return odds.at_least(needs, books.worst_of(shooter, attacking=True)) * (1 - saved)
+
+
+def chance_of_removal(books: Books, shooter: Unit, target: Unit, needs: int) -> Fraction:
+    survives = odds.at_least(SURVIVES_ON, books.worst_of(target, attacking=False))
+    return chance_of_harm(books, shooter, target, needs) * (1 - survives) * books.is_broken(target)
+
+
+@dataclass(frozen=True)
+class Shot:
+    """The calls that a shot rests on. With no limit to range, `in_range` is surely so."""
+
+    shooter: Unit
+    target: Unit
+    lines: tuple[SightLine, ...]
+    sight: Call
+    in_range: Call
+    cover: Call
+    in_open: Call
+    flank: Call
+
+    @property
+    def modifiers(self) -> tuple[Call, ...]:
+        return self.cover, self.in_open, self.flank
+
+    def advantages(self, books: Books, holds: Mapping[str, bool]) -> list[str]:
+        """S14: a unit is exposed only if it lacks cover."""
+        exposed = holds[self.in_open.key] and (books.options.exposed == "declared" or not holds[self.cover.key])
+        each = {
+            "exposed (S14)": exposed,
+            "broken (S22)": books.is_broken(self.target),
+            "flanked (S15)": holds[self.flank.key],
+        }
+        return [advantage for advantage, has in each.items() if has]
+
+    def needs(self, books: Books, holds: Mapping[str, bool]) -> int:
+        return score_to_hit(holds[self.cover.key], bool(self.advantages(books, holds)), books.options)
+
+    def reasons(self, books: Books, holds: Mapping[str, bool]) -> str:
+        """Such as "In cover (S13)"."""
+        said = (
+            listed(["in cover (S13)"] * holds[self.cover.key] + self.advantages(books, holds))
+            or "no cover or advantage (S12)"
+        )
+        return said[0].upper() + said[1:]
+
+    def as_found(self, now: Now) -> dict[str, bool]:
+        return {call.key: now.finds(call).measured for call in self.modifiers}
+
+
+def seeing(lines: Sequence[SightLine]) -> str:
+    count = sum(line.sees.measured for line in lines)
+    return f"{count} of {len(lines)} see them" if len(lines) > 1 else "It sees them" if count else "It cannot see them"
+
+
+def why_not(now: Now, shot: Shot) -> str | None:
+    """S10: a majority must see the target, and locked units cannot be shot. A close call is offered, and settled later."""
+    if is_locked(now, shot.target, surely=True) and not now.books.options.shoot_into_melee:
+        return "They are locked in close combat (S10)."
+    if not now.finds(shot.in_range).possibly:
+        return f"Out of range: {shot.in_range.evidence.rstrip('.')} (S10)."
+    if not now.finds(shot.sight).possibly:
+        blockers = list(dict.fromkeys(name for line in shot.lines for name in line.blocked_by))
+        seen = (
+            "The players say that most cannot see them" if shot.sight.key in now.play.verdicts else seeing(shot.lines)
+        )
+        return f"{seen} (S10)." + (f" Blocked by {listed(blockers[:3])} (S11)." if blockers else "")
+    return None
+
+
+def shots_by(now: Now, shooter: Unit) -> Sequence[Shot]:
+    """At each enemy on the table."""
+    if not now.board.models(shooter):
+        return ()
+    return _shots(shooter, _armies(now.board), now.table.terrain, now.books.options)
+
+
+def has_target(now: Now, shooter: Unit) -> bool:
+    """Most units plainly have one, which spares working out every close call."""
+    options, board = now.books.options, now.board
+    if not (options.models_block or now.play.verdicts or options.max_range is not None):
+        free = [board.models(e) for e in board.enemies(shooter) if options.shoot_into_melee or not is_locked(now, e)]
+        if _plainly_sees(board.models(shooter), tuple(free), now.table.terrain):
+            return True
+    return any(not why_not(now, shot) for shot in shots_by(now, shooter))
+
+
+@lru_cache(maxsize=64)
+def _plainly_sees(ours: Models, enemies: tuple[Models, ...], terrain: tuple[Terrain, ...]) -> bool:
+    return bool((2 * sees(ours, enemies, terrain).sum(axis=0) > len(ours)).any())
+
+
+def _armies(board: Board) -> tuple[tuple[Unit, Models], ...]:
+    return tuple((unit, board.models(unit)) for unit in board.units)
+
+
+@lru_cache(maxsize=32)
+def _shots(
+    shooter: Unit, armies: tuple[tuple[Unit, Models], ...], terrain: tuple[Terrain, ...], options: Options
+) -> list[Shot]:
+    ours = dict(armies)[shooter]
+    enemies = [(unit, models) for unit, models in armies if unit.side != shooter.side]
+    if not enemies:
+        return []
+    if options.models_block:
+        pillars = {unit: [_pillar(unit, model) for model in models] for unit, models in armies if unit != shooter}
+        in_the_way = [[p for unit, each in pillars.items() if unit != enemy for p in each] for enemy, _ in enemies]
+        views = [
+            sight_lines(ours, [theirs], [*terrain, *more])[0]
+            for (_, theirs), more in zip(enemies, in_the_way, strict=True)
+        ]
+    else:
+        views = sight_lines(ours, [theirs for _, theirs in enemies], terrain)
+    shelter = iter(sheltered(ours, [model for _, theirs in enemies for model in theirs], terrain))
+    return [
+        _shot(shooter, ours, enemy, theirs, tuple(lines), [next(shelter) for _ in theirs], terrain, options)
+        for (enemy, theirs), lines in zip(enemies, views, strict=True)
+    ]
+
+
+def _pillar(unit: Unit, model: Standing) -> Terrain:
+    """S11, with `models_block`: a model is its base, raised to its height."""
+    outline = shapely.get_coordinates(shapely.Polygon(model.outline).simplify(0.02))[:-1]
+    return Terrain(unit.name, "wall", tuple((x, y) for x, y in outline.tolist()), model.top)
+
+
+def _shot(
+    shooter: Unit,
+    ours: Models,
+    target: Unit,
+    theirs: Models,
+    lines: tuple[SightLine, ...],
+    shelter: list[Finding],
+    terrain: tuple[Terrain, ...],
+    options: Options,
+) -> Shot:
+    def call(kind: str, claim: str, rule: str, finding: Finding, evidence: str) -> Call:
+        key = f"{kind}:{shooter.name}:{target.name}"
+        return Call(key, claim, rule, finding, ids_of(shooter, target), favours=kind != "cover", evidence=evidence)
+
+    distance, limit = gap(ours, theirs), options.max_range
+    in_range = Finding(True) if limit is None else distance.within(limit)
+    from_cover, (_, has_front), angle = gap_to_cover(theirs, terrain), facing(theirs), angle_off_front(ours, theirs)
+    in_open = ~from_cover.within(options.exposed_distance) if from_cover else Finding(True)
+    open_ground = f"The nearest cover is {from_cover} from them." if from_cover else "The table has no cover."
+    flank = has_front & ~angle.within(int(options.front_arc) / 2)
+    bearing = f"The shot is {angle.value:.0f}° off their front." if has_front.possibly else "They face no one way."
+    if options.exposed == "declared":
+        in_open, open_ground = Finding(False), "The players say."
+    if options.flank == "declared":
+        flank, bearing = Finding(False), "The players say."
+    under_cover = f"{sum(each.measured for each in shelter)} of {len(shelter)} are sheltered."
+    return Shot(
+        shooter,
+        target,
+        lines,
+        call(
+            "sight",
+            f"Most of {shooter.name} see {target.name}",
+            "S10",
+            majority(x.sees for x in lines),
+            f"{seeing(lines)}.",
+        ),
+        call(
+            "range",
+            f"{target.name} is in range",
+            "S10",
+            in_range,
+            f"{distance} away, and the limit is {inches(limit or 0)}.",
+        ),
+        call("cover", f"{target.name} has cover", "S13", majority(shelter), under_cover),
+        call("open", f"{target.name} is in the open", "S14", in_open, open_ground),
+        call("flank", f"{target.name} is shot from the flank", "S15", flank, bearing),
+    )

@@ -1,0 +1,56 @@
+"""The automatic player. It answers the same questions as people do, and moves pieces as they would."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rules.play.commands import Command, Pick, Roll
+from rules.play.deployment import lay_out
+from rules.play.dice import Shaker
+from rules.play.events import Event
+from rules.play.game import Game
+from rules.play.match import Match
+from rules.play.moment import Moment
+from rules.play.questions import Question
+from rules.table.errors import TablesightError
+from rules.table.positions import Place, Position, Positions, State
+
+
+def answer(question: Question) -> Command:
+    return Roll() if question.dice else Pick(max(question.legal, key=lambda choice: choice.worth).key)
+
+
+def handiwork(game: Game[Any], now: Moment[Any]) -> Mapping[str, Place | None]:
+    """The pieces to move before answering, with `None` for those to lift."""
+    question = now.play.question
+    lifted = {piece: None for piece in now.play.word.removed if now.seen.get(piece, Position()).place}
+    if not question or question.kind != "move":
+        return lifted
+    return {**lifted, **(dict(question.goals) or game.advise(now))}
+
+
+def play_out(
+    match: Match[Any], options: Mapping[str, object], shake: Shaker
+) -> Iterator[tuple[Moment[Any], tuple[Event, ...]]]:
+    """A whole game on an exactly known table, step by step."""
+    places: dict[str, Place | None] = dict(lay_out(match.table, match.game.deployment_depth(match.table)))
+
+    def seen() -> Positions:
+        return {k: Position(State.SEEN, place) if (place := places.get(k)) else Position() for k in match.table.pieces}
+
+    play, events = match.start(options)
+    while True:
+        yield (now := match.at(play, seen())), events
+        if play.outcome:
+            return
+        if not (play.question and (play.question.legal or play.question.dice)):
+            raise TablesightError(f"{match.game.title} has nothing to play on this table.")
+        asked = play.number
+        if moves := handiwork(match.game, now):
+            places |= moves
+            play, events = match.look(play, seen())
+            yield match.at(play, seen()), events
+        play, events = (
+            match.obey(play, answer(play.question), seen(), shake)
+            if play.number == asked and play.question
+            else (play, ())
+        )

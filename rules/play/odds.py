@@ -1,0 +1,18 @@
+"""Exact chances on six-sided dice."""
+
+from fractions import Fraction
+
+
+def at_least(needs: int, worst_of: int = 1) -> Fraction:
+    """That a die, or the worst of several, shows this or more."""
+    return Fraction(min(max(7 - needs, 0), 6), 6) ** worst_of
+
+
+def exactly(face: int, worst_of: int = 1) -> Fraction:
+    return at_least(face, worst_of) - at_least(face + 1, worst_of)
+
+
+def percent(chance: Fraction) -> str:
+    """It never rounds a chance to a certainty."""
+    rounded = round(100 * chance)
+    return f"{min(max(rounded, 1), 99) if 0 < chance < 1 else rounded}%"
