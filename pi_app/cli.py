@@ -18,6 +18,12 @@ Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port
 Host = Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on; 0.0.0.0 lets phones in.")]
 Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that games are kept in.")]
 Names = Annotated[list[str] | None, typer.Option(metavar="HOSTNAME", help="Another host name to answer to.")]
+PinNumbers = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME=N,…", help="BCM numbers for next (17), confirm (27), back (22), led and buzzer; or none."
+    ),
+]
 
 
 def _known_game(typed: str) -> str:
@@ -66,21 +72,33 @@ def serve(
     host: Host = "0.0.0.0",
     name: Names = None,
     data: Data = None,
+    pins: PinNumbers = "",
 ) -> None:
     """Run the dashboard on a real table."""
-    from pi_app.serving import Listening, run_serve
+    from pi_app.buttons.pins import Pins
+    from pi_app.server import serve_until_stopped
+    from pi_app.serving import Settings, real_station
 
-    run_serve(table, camera, data, Listening(host, port, name or ()))
+    with real_station(table, camera, Settings(host, port, name or (), data, Pins.parse(pins))) as server:
+        serve_until_stopped(server)
 
 
 @app.command()
 def demo(
-    game: GameName = "free", port: Port = 8000, host: Host = "127.0.0.1", name: Names = None, data: Data = None
+    game: GameName = "free",
+    port: Port = 8000,
+    host: Host = "127.0.0.1",
+    name: Names = None,
+    data: Data = None,
+    pins: PinNumbers = "",
 ) -> None:
     """Run the dashboard on a simulated table, with no hardware."""
-    from pi_app.serving import Listening, run_demo
+    from pi_app.buttons.pins import Pins
+    from pi_app.server import serve_until_stopped
+    from pi_app.serving import Settings, demo_station
 
-    run_demo(game, data, Listening(host, port, name or ()))
+    with demo_station(game, Settings(host, port, name or (), data, Pins.parse(pins))) as server:
+        serve_until_stopped(server)
 
 
 @app.command()

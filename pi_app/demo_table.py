@@ -20,6 +20,9 @@ class DemoTable:
         self._lifted: dict[str, Place] = {}
         self.camera = SimulatedCamera(_world(sitting))
 
+    def open_camera(self) -> SimulatedCamera:
+        return self.camera
+
     def set_up(self, sitting: Sitting) -> None:
         with self._lock:
             self._lifted, self.camera.world = {}, _world(sitting)

@@ -44,7 +44,7 @@ def _own_address() -> str:
     return min(found, key=lambda each: not each[0].startswith(("wl", "e")))[1] if found else "127.0.0.1"
 
 
-def announce(address: str) -> None:
+def _announce(address: str) -> None:
     print(f"Tablesight is at {address}")
     if address.startswith(("http://127.", "http://[::1]")):
         print("Only this computer can open it. Phones need a network, and --host 0.0.0.0")
@@ -56,4 +56,5 @@ def announce(address: str) -> None:
 def serve_until_stopped(server: Server) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
+        _announce(address_of(server))
         server.serve()

@@ -2,20 +2,25 @@
 
 import hashlib
 import logging
+import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
-from flask import Blueprint
+from cheroot.wsgi import Server
 
+from pi_app.buttons.pins import NoPinsError, Panel, Pins
+from pi_app.buttons.remote import Remote
 from pi_app.cameras import camera_opener
 from pi_app.demo_table import DemoTable
+from pi_app.lobby import Lobby
+from pi_app.opponent import Opponent
 from pi_app.referee import Referee
-from pi_app.server import address_of, announce, listen, serve_until_stopped
+from pi_app.server import listen
 from pi_app.sitting import Sitting
 from pi_app.storage.database import Database
 from pi_app.storage.games import GameStore, Setup
@@ -24,39 +29,45 @@ from vision.frames import Source
 from vision.live import LiveCamera
 from web.app import create_app
 from web.bulletin import Bulletin
+from web.routes.buttons import buttons
 from web.routes.commands import commands
 from web.routes.demo import demo
+from web.routes.history import history
 from web.routes.measuring import measuring
 from web.routes.news import news
 from web.routes.pages import pages
+from web.routes.setup import setup
 from web.screens import Screens
 
 _FIRST_LOOK = 8.0  # seconds to wait for the first picture, so that the page opens on a measured table
 
 
 @dataclass(frozen=True)
-class Listening:
+class Settings:
+    """What `serve` and `demo` share."""
+
     host: str
     port: int
     names: Sequence[str] = ()
+    data: Path | None = None
+    pins: Pins | None = None
 
 
-def run_serve(table: Path | None, camera: str, data: Path | None, listening: Listening) -> None:
-    source = TableSource.read(table) if table else None
+@contextmanager
+def real_station(file: Path | None, camera: str, settings: Settings) -> Iterator[Server]:
+    source = TableSource.read(file) if file else None
     open_source = camera_opener(camera)
     with ExitStack() as running:
-        store = _open_store(running, data or platformdirs.user_data_path("tablesight"))
-        sitting = _first_sitting(store, source)
-        _run(running, sitting, open_source, Bulletin(), [], listening)
+        store = _open_store(running, settings.data or platformdirs.user_data_path("tablesight"))
+        yield _wire(running, store, *_first_sitting(store, source), file, open_source, settings)
 
 
-def run_demo(game: str, data: Path | None, listening: Listening) -> None:
+@contextmanager
+def demo_station(game: str, settings: Settings) -> Iterator[Server]:
     with ExitStack() as running:
-        store = _open_store(running, data or Path(running.enter_context(tempfile.TemporaryDirectory())))
-        sitting = _first_sitting(store, TableSource.example(game))
-        table, bulletin = DemoTable(sitting), Bulletin()
-        bulletin.post(demo={})
-        _run(running, sitting, lambda: table.camera, bulletin, [demo(table)], listening)
+        store = _open_store(running, settings.data or Path(running.enter_context(tempfile.TemporaryDirectory())))
+        sitting, origin = _first_sitting(store, TableSource.example(game))
+        yield _wire(running, store, sitting, origin, None, DemoTable(sitting), settings)
 
 
 def _open_store(running: ExitStack, folder: Path) -> GameStore:
@@ -65,36 +76,49 @@ def _open_store(running: ExitStack, folder: Path) -> GameStore:
     return GameStore(database)
 
 
-def _first_sitting(store: GameStore, source: TableSource | None) -> Sitting:
+def _first_sitting(store: GameStore, source: TableSource | None) -> tuple[Sitting, str]:
     """The game that was last open. With a table named, the last of those opened under the same table."""
-    origin = hashlib.sha256(repr(source.table()).encode()).hexdigest() if source else None
-    if game := store.last_opened(origin):
-        return Sitting.resume(store, game)
-    return Sitting.begin(store, Setup(source or TableSource.example("free")), {}, origin or "")
+    origin = hashlib.sha256(repr(source.table()).encode()).hexdigest() if source else ""
+    if game := store.last_opened(origin or None):
+        return Sitting.resume(store, game), origin
+    return Sitting.begin(store, Setup(source or TableSource.example("free")), {}, origin), origin
 
 
-def _run(
+def _wire(
     running: ExitStack,
+    store: GameStore,
     sitting: Sitting,
-    open_source: Callable[[], Source],
-    bulletin: Bulletin,
-    more: Sequence[Blueprint],
-    listening: Listening,
-) -> None:
+    origin: str,
+    file: Path | None,
+    seen_through: Callable[[], Source] | DemoTable,
+    settings: Settings,
+) -> Server:
     logging.basicConfig(format="%(levelname)s: %(message)s")
-    camera = LiveCamera(open_source, sitting.match.table, sitting.optics)
+    simulated = seen_through if isinstance(seen_through, DemoTable) else None
+    open_source = seen_through.open_camera if isinstance(seen_through, DemoTable) else seen_through
+    camera, bulletin = LiveCamera(open_source, sitting.match.table, sitting.optics), Bulletin()
     referee = Referee(sitting, camera)
     referee.listeners.append(Screens(bulletin).show)
-    app = create_app(
-        [pages(), news(bulletin), measuring(referee.latest), commands(referee.tell), *more], listening.names
-    )
-    server = listen(app, listening.host, listening.port)
-    for stop in (camera.stop, referee.stop, server.stop, bulletin.close):
+    lobby = Lobby(store, referee, file, origin, simulated.set_up if simulated else lambda _: None)
+    remote = Remote(referee, bulletin, lobby.play_again)
+    opponent = Opponent(referee, bulletin, simulated.move if simulated else None)
+    blueprints = [pages(), news(bulletin), measuring(referee.latest), commands(referee.tell), buttons(remote.press)]
+    blueprints += [setup(lobby), history(lobby)]
+    if simulated:
+        bulletin.post(demo={})
+        blueprints.append(demo(simulated, referee.latest))
+    server = listen(create_app(blueprints, settings.names), settings.host, settings.port)
+    for stop in (camera.stop, referee.stop, opponent.stop, server.stop, bulletin.close):
         running.callback(stop)
-    camera.start()
-    referee.start()
+    if settings.pins:
+        try:
+            referee.listeners.append(Panel(running, settings.pins, remote.press).hear)
+            remote.wired = True
+        except NoPinsError as error:
+            print(f"Note: no buttons, because {error}. The page does all that they do.", file=sys.stderr)
+    for start in (camera.start, referee.start, opponent.start):
+        start()
     patience = time.monotonic() + _FIRST_LOOK
     while referee.latest().snapshot.health == "starting" and time.monotonic() < patience:
         time.sleep(0.02)
-    announce(address_of(server))
-    serve_until_stopped(server)
+    return server

@@ -105,9 +105,11 @@ class LiveCamera:
     def _follow(self, source: Source) -> None:
         started, last = time.monotonic(), None
         while not self._stopped:
-            begun = time.monotonic()
+            begun, wanted = time.monotonic(), self._wanted
             if not (frame := source.read()):
                 break
+            if source.kind == "camera" and wanted is not self._wanted:
+                continue  # taken before the table was laid again
             if source.kind == "recording":
                 self._pause(started + frame.seconds - time.monotonic())
             last = frame

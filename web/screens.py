@@ -99,7 +99,7 @@ def game_view(situation: Situation) -> Json:
         "has_rules": bool(game.tasks),
         "question": question and to_jsonable_python(question) | {"calls": [_call_view(now, call) for call in asked]},
         "stage": game.stage(play.books),
-        "scene": to_jsonable_python(game.scene(now)),
+        "scene": to_jsonable_python(situation.scene),
         "calls": [_call_view(now, call) for call in game.calls(now)],
         "outcome": to_jsonable_python(play.outcome),
         "real_dice": play.real_dice,

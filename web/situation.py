@@ -6,6 +6,7 @@ from typing import Any
 
 from rules.play.control import Control
 from rules.play.events import Event
+from rules.play.marks import Scene
 from rules.play.match import Match
 from rules.play.moment import Moment
 from rules.play.state import Play
@@ -42,6 +43,10 @@ class Situation:
     @cached_property
     def now(self) -> Moment[Any]:
         return self.match.at(self.play, self.snapshot.tracked.positions)
+
+    @cached_property
+    def scene(self) -> Scene:
+        return self.match.game.scene(self.now)
 
     @cached_property
     def control(self) -> tuple[Control, ...]:

@@ -25,7 +25,7 @@ def route_length(
     """
     start, base = (model.place.x, model.place.y), model.piece.base
     girth = max(min(base.width, base.depth) / 2 - _SQUEEZE, 0.01)
-    near = np.array(barriers)[shapely.dwithin(barriers, shapely.Point(start), limit + girth)] if barriers else []
+    near = [barrier for barrier in barriers if barrier.dwithin(shapely.Point(start), limit + girth)]
     walls = shapely.union_all(shapely.buffer(shapely.simplify(near, 0.03), girth, quad_segs=2))
     # A model that starts or ends a little inside a barrier must still be able to leave or arrive.
     walls = walls.difference(shapely.MultiPoint([start, *goals]).buffer(0.05)) if len(goals) == 1 else walls

@@ -1,15 +1,17 @@
 """The demo's hands: they move things in the simulated camera's world, and tell the game nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
 from flask import Blueprint, request
 from pydantic import BaseModel
 
+from rules.play.automatic import handiwork
 from rules.play.commands import Coordinate
 from rules.table.positions import Place
 from web.access import allow
 from web.report import Json
+from web.situation import Situation
 
 
 class Hands(Protocol):
@@ -26,7 +28,7 @@ class Moves(BaseModel):
     places: dict[str, tuple[Coordinate, Coordinate, Coordinate] | None]
 
 
-def demo(hands: Hands) -> Blueprint:
+def demo(hands: Hands, latest: Callable[[], Situation]) -> Blueprint:
     routes = Blueprint("demo", __name__, url_prefix="/api/demo")
 
     @routes.post("/move")
@@ -41,5 +43,13 @@ def demo(hands: Hands) -> Blueprint:
     def put_back() -> Json:
         hands.put_back()
         return {}
+
+    @routes.post("/lend-a-hand")
+    @allow("play")
+    def lend_a_hand() -> Json:
+        """Make the moves that the automatic player would, and lift what has been removed."""
+        situation = latest()
+        hands.move(moves := handiwork(situation.match.game, situation.now))
+        return {"moved": list(moves)}
 
     return routes

@@ -35,6 +35,17 @@ export const grow = (...children) => html("span", { class: "grow" }, children);
 
 export const small = (...children) => html("small", {}, children);
 
+export function stepper(what, value, [least, most], set) {
+  const typed = ({ target }) => set(Math.min(Math.max(Math.round(target.value) || least, least), most));
+  return html(
+    "span",
+    { class: "stepper" },
+    button("−", () => set(value - 1), { disabled: value <= least, "aria-label": `${what}: one less` }),
+    html("input", { value, inputmode: "numeric", onchange: typed, "aria-label": what }),
+    button("+", () => set(value + 1), { disabled: value >= most, "aria-label": `${what}: one more` }),
+  );
+}
+
 // Elements that are still wanted stay in place, so that news arriving under a finger does not swallow its tap.
 export function show(parent, ...children) {
   const wanted = present(children).map((child) => (child instanceof Node ? child : new Text(child)));
@@ -52,7 +63,12 @@ function update(old, fresh) {
     if (!own(name) && old.getAttribute(name) !== value) old.setAttribute(name, value);
   old.style.setProperty("--side", fresh.style.getPropertyValue("--side"));
   for (const handler of ["onclick", "onchange", "oninput", "onsubmit"]) old[handler] = fresh[handler];
+  const { value, checked } = fresh;
   show(old, [...fresh.childNodes]);
+  // What a player is typing is theirs until they leave the box.
+  if (old instanceof HTMLSelectElement) old.value = value;
+  else if (old instanceof HTMLInputElement && old.type !== "file")
+    Object.assign(old, old === document.activeElement ? { checked } : { value, checked });
 }
 
 let toastTimer;

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 
 from rules.games.simple.books import Books, Now, Turn, note, units_of
 from rules.games.simple.contact import CONTACT, decide_locked
@@ -146,7 +147,7 @@ def _contact_points(model: Standing, enemies: tuple[Standing, ...]) -> list[Poin
         1 - CONTACT / (math.dist(start, end) or 1), 0
     )
     girth = min(model.piece.base.width, model.piece.base.depth) / 2 + CONTACT
-    rings = [enemy.core.buffer(enemy.radius + girth, quad_segs=3) for enemy in enemies]
+    rings = [shapely.buffer(enemy.core, enemy.radius + girth, quad_segs=3) for enemy in enemies]
     return [(ahead[0], ahead[1]), *((x, y) for ring in rings for x, y in ring.exterior.coords)]
 
 

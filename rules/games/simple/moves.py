@@ -109,7 +109,7 @@ def _fault(now: Now, move: Move) -> str | None:
         (leg for leg in move.legs if leg.is_too_long), key=lambda leg: leg.straight - leg.allowance, default=None
     ):
         if leg.length > leg.straight + 0.01:
-            return f"{name} cannot get there in {inches(leg.allowance)} without crossing enemies or impassable terrain (S8)."
+            return f"{name} cannot get round enemies or impassable terrain in {inches(leg.allowance)} (S8)."
         return f"{name} has moved {inches(leg.length)}, and may move {inches(leg.allowance)} ({rule})."
     impassable = [terrain for terrain in now.table.terrain if is_impassable(terrain)]
     for leg in move.legs:

@@ -48,7 +48,7 @@ def in_range(now: Now, objective: Objective) -> list[tuple[Unit, Call, bool]]:
             majority(within) if most else at_least(1, within),
             (*ids_of(unit), objective.id),
             favours=unit.side == now.books.active,
-            evidence=f'The {"deciding" if most else "nearest"} base is {deciding} from its centre, and the range is 6".',
+            evidence=f'The {"deciding" if most else "nearest"} base is {deciding} from its centre. The range is 6".',
         )
         found.append((unit, call, abs(deciding.value - RANGE) < _WORTH_OVERRULING))
     return found
@@ -73,11 +73,11 @@ class Score(Task):
     def run(self, step: Turn) -> Question | None:
         step.wait_for(step.table.pieces)
         if (missing := step.missing()) and not self.without_missing:
+            names = listed([piece.name for piece in missing[:6]] + ["more"] * (len(missing) > 6))
             return Question(
                 "pick",
                 "Is anything out of the camera's sight?",
-                detail=f"It cannot find {listed(piece.name for piece in missing[:6])}{' and more' * (len(missing) > 6)}. "
-                "Uncover them or place them by hand, so that they count.",
+                detail=f"It cannot find {names}. Uncover them or place them by hand, so that they count.",
                 rules=("S6",),
                 choices=(Choice("without", "Score without them"),),
             )

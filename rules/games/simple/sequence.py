@@ -79,7 +79,7 @@ class Deploy(Task):
         return Question(
             "move",
             "Deploy the armies",
-            detail="Take turns to place the objectives; the small rings are suggestions. Put each army in its shaded zone.",
+            detail="Take turns to place objectives; the small rings are suggestions. Each army takes a shaded zone.",
             rules=("S2",),
             choices=(Choice("start", "Start the battle"),),
             marks=tuple(marks),

@@ -94,7 +94,7 @@ def seeing(lines: Sequence[SightLine]) -> str:
 
 
 def why_not(now: Now, shot: Shot) -> str | None:
-    """S10: a majority must see the target, and locked units cannot be shot. A close call is offered, and settled later."""
+    """S10: a majority must see the target, and locked units cannot be shot. A close call is still offered."""
     if is_locked(now, shot.target, surely=True) and not now.books.options.shoot_into_melee:
         return "They are locked in close combat (S10)."
     if not now.finds(shot.in_range).possibly:

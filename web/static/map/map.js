@@ -49,7 +49,7 @@ export class TableMap {
     this.view.fit(layout.size, state.quarterTurns, width, height);
     document.documentElement.style.setProperty("--map-shape", this.view.shape);
     this.element.classList.toggle("blind", !state.inContact || ["lost", "stale", "unsure"].includes(live.camera.kind));
-    const marks = [...game.scene.marks, ...(game.question?.marks ?? [])];
+    const marks = [...game.scene.marks, ...(game.question?.marks ?? []), ...(state.opponent?.marks ?? [])];
     const enemies = measured?.enemies ?? [];
     const tapes = measured?.tape ? [measured] : enemies.slice(0, NEAREST_TAPES);
     const layer = (name, ...shapes) => svg("g", { class: name }, shapes);

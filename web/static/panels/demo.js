@@ -1,6 +1,6 @@
 // The demo's hands. They move models in the simulated camera's world; the map changes when the tracker sees it.
 
-import { button, card, html } from "../dom.js";
+import { button, card, html, toast } from "../dom.js";
 import { onTable } from "../map/things.js";
 import { send } from "../server.js";
 import { change, modelsOf, state } from "../state.js";
@@ -27,13 +27,24 @@ export function grabInDemo(piece) {
   };
 }
 
+const toLift = (mark) => state.pieces.get(mark.piece)?.removed;
+
+async function lendAHand() {
+  if ((await send("/api/demo/lend-a-hand"))?.moved.length === 0) toast("It would move nothing here.");
+}
+
 export function demoCard() {
   const piece = state.standing.find(({ id }) => id === state.picked[0]?.id);
   const turn = (degrees) => () =>
     setDown(withItsUnit(piece).map((each) => ({ ...each, heading: each.heading + degrees })));
   const mode = (label, dragsUnits) =>
     button(label, () => change({ dragsUnits }), { class: "grow", "aria-pressed": `${movesUnits() === dragsUnits}` });
-  const lifted = [...state.pieces.values()].some((each) => each.tag !== null && each.state === "missing");
+  const lifted = [...state.pieces.values()].some(
+    (each) => each.tag !== null && each.state === "missing" && !each.removed,
+  );
+  const { question, scene } = state.game;
+  const needsHands =
+    question && (question.kind === "move" ? question.side || question.goals.length > 0 : scene.marks.some(toLift));
   return card(
     "Demo",
     html(
@@ -41,6 +52,7 @@ export function demoCard() {
       { class: "quiet" },
       "Drag models on the map, or off its edge to lift them. A simulated camera films the table, and the real tracker finds them.",
     ),
+    needsHands && button(state.game.question.kind === "move" ? "Move them for me" : "Lift them for me", lendAHand),
     html("div", { class: "line" }, mode("Drag a model", false), mode("Drag a unit", true)),
     piece &&
       html(

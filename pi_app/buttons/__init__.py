@@ -1,0 +1,1 @@
+"""Three buttons that can play a whole game."""

@@ -1,0 +1,92 @@
+"""What each press means. Real buttons and the keys that stand in for them both come here."""
+
+import threading
+import time
+from collections.abc import Callable
+
+from pi_app.buttons.menu import Deed, Item, Typing, menu
+from pi_app.referee import Referee
+from rules.play.commands import Pick, Roll, Undo
+from rules.play.corrections import RefusedError
+from rules.play.questions import BACK
+from web.bulletin import Bulletin
+from web.routes.buttons import Press
+from web.situation import Situation
+
+_DOUBLE_PRESS = 0.3  # seconds
+
+
+class Remote:
+    """`wired` says whether real buttons are there, for the screens to show what they do."""
+
+    def __init__(self, referee: Referee, bulletin: Bulletin, play_again: Callable[[], object]) -> None:
+        self._referee, self._bulletin, self._play_again = referee, bulletin, play_again
+        self._lock, self._situation = threading.Lock(), referee.latest()
+        self._cursor: str | None = None
+        self._typing: Typing | None = None
+        self._rolled_at, self.wired = 0.0, False
+        referee.listeners.append(self._hear)
+
+    def press(self, press: Press, token: str) -> None:
+        """`token` names the state that was on show when the button went down."""
+        with self._lock:
+            if press != "next" and token != self._situation.token:
+                raise RefusedError("The game had already moved on, so that did nothing.")
+            does = Undo() if press == "undo" else self._handle(press)
+            self._show()
+        # The referee calls `_hear` before it answers, so the lock cannot be held here.
+        if does == "play again":
+            self._play_again()
+        elif does and not isinstance(does, str | Typing):
+            self._referee.tell(does, token)
+            self._rolled_at = time.monotonic() if does == Roll() else 0.0
+
+    def _handle(self, press: Press) -> Deed:
+        items, at = self._items()
+        if not items:
+            return None
+        if press == "confirm":
+            does = items[at].does if time.monotonic() - self._rolled_at > _DOUBLE_PRESS else None
+            if isinstance(does, Typing):
+                self._typing, self._cursor = does, None
+            return does
+        if press == "back" and self._typing:
+            self._typing, self._cursor = Typing(self._typing.faces[:-1]) if self._typing.faces else None, None
+        elif press == "back" and _can_go_back(items):
+            return Pick(BACK.key)
+        else:
+            self._cursor = items[(at + (1 if press == "next" else -1)) % len(items)].key
+        return None
+
+    def _items(self) -> tuple[tuple[Item, ...], int]:
+        """The cursor keeps to its item when the table changes their order."""
+        items = menu(self._situation, self._typing)
+        return items, next((at for at, item in enumerate(items) if item.key == self._cursor), 0)
+
+    def _hear(self, situation: Situation) -> None:
+        with self._lock:
+            if situation.token != self._situation.token:
+                self._cursor = self._typing = None
+            self._situation = situation
+            self._show()
+
+    def _show(self) -> None:
+        items, at = self._items()
+        if self._typing:
+            back = "Take back a die" if self._typing.faces else "Back"
+        else:
+            back = "Back" if _can_go_back(items) else "Previous" if len(items) > 1 else ""
+        self._bulletin.post(
+            buttons={
+                "wired": self.wired,
+                "cursor": items[at].key if items else None,
+                "faces": self._typing and self._typing.faces,
+                "next": items[(at + 1) % len(items)].label if len(items) > 1 else "",
+                "confirm": items[at].label if items else "",
+                "back": back,
+            }
+        )
+
+
+def _can_go_back(items: tuple[Item, ...]) -> bool:
+    return any(item.does == Pick(BACK.key) for item in items)

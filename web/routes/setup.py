@@ -1,0 +1,65 @@
+"""Setting up a new game."""
+
+from typing import Annotated, Any, Protocol
+
+from flask import Blueprint, render_template, request
+from pydantic import BaseModel, Field
+
+from web.access import allow
+from web.report import Json
+
+
+class NewGame(BaseModel):
+    """`table` is one of the choices, and `form` is its form with the players' changes."""
+
+    game: str
+    table: str = "now"
+    form: dict[str, Any] | None = None
+    options: dict[str, bool | int | str] = {}
+    seed: Annotated[int, Field(ge=0, lt=2**53)] | None = None
+    automatic: list[str] = []
+
+
+class Host(Protocol):
+    def choices(self) -> Json:
+        """The games, and the tables that they may be played on."""
+
+    def form(self, table: str, game: str) -> Json:
+        """A table's file as a form, and the armies that may replace its own."""
+
+    def begin(self, new: NewGame) -> None: ...
+
+    def play_again(self) -> None: ...
+
+
+def setup(host: Host) -> Blueprint:
+    routes = Blueprint("setup", __name__)
+
+    @routes.get("/new")
+    @allow("watch")
+    def page() -> str:
+        return render_template("page.html", title="New game", script="setup/new-game.js")
+
+    @routes.get("/api/setup")
+    @allow("play")
+    def choices() -> Json:
+        return host.choices()
+
+    @routes.get("/api/setup/form")
+    @allow("play")
+    def form() -> Json:
+        return host.form(request.args["table"], request.args["game"])
+
+    @routes.post("/api/games")
+    @allow("play")
+    def begin() -> Json:
+        host.begin(NewGame.model_validate_json(request.get_data()))
+        return {}
+
+    @routes.post("/api/games/again")
+    @allow("play")
+    def again() -> Json:
+        host.play_again()
+        return {}
+
+    return routes

@@ -1,0 +1,112 @@
+// Dice: the latest roll, the pad for real dice, and the plain roller.
+
+import { answer, tell } from "../commands.js";
+import { button, card, html, small, stepper, svg } from "../dom.js";
+import { folded, tickBox } from "../forms.js";
+import { change, inLivery, state } from "../state.js";
+
+const FACES = [1, 2, 3, 4, 5, 6];
+const MOST_DICE = 200;
+// On a grid of three by three, in rows.
+const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
+
+export const die = (face, look) =>
+  svg(
+    "svg",
+    { class: ["die", look], viewBox: "0 0 12 12", role: "img", "aria-label": `${face}` },
+    svg("rect", { width: 12, height: 12, rx: 2 }),
+    PIPS[face].map((pip) => svg("circle", { cx: 3 + 3 * (pip % 3), cy: 3 + 3 * Math.floor(pip / 3), r: 1.15 })),
+  );
+
+function thrown({ dice: { needs, keep }, faces }) {
+  const worst = faces.indexOf(Math.min(...faces));
+  const look = (face, n) =>
+    keep === "worst" && n !== worst ? "dropped" : needs && keep !== "sum" && (face >= needs ? "made" : "failed");
+  const shown = faces.length > 8 ? [...faces].sort((a, b) => b - a) : faces;
+  return html(
+    "span",
+    { class: ["dice", faces.length > 8 && "many"] },
+    shown.map((face, n) => die(face, look(face, n))),
+  );
+}
+
+// What the last command rolled, and what came of it.
+export function latestRoll() {
+  const { log, rerolls } = state.game;
+  const last = log.findLast((entry) => entry.kind === "roll");
+  if (!last || last.undone || !(rerolls.length || last === log.at(-1))) return null;
+  const entries = log.filter((entry) => entry.step === last.step);
+  const rolls = entries.filter((entry) => entry.kind === "roll");
+  const said = entries.filter((entry) => entry.kind === "ruling").map((entry) => entry.text);
+  const caption = (roll) => (roll.faces.length > 8 ? roll.text.replace(/: [^(:]*\(/, " (") : roll.text);
+  const again = (prompt, which) => button(`Re-roll: ${prompt}`, () => tell({ do: "reroll", which }));
+  return html(
+    "section",
+    { class: "card", id: "roll", "aria-live": "polite", "data-key": `${last.step}` },
+    html("div", { class: "throws" }, rolls.map(thrown)),
+    html("p", {}, said.length ? said.join(" ") : caption(last)),
+    rerolls.length > 0 &&
+      folded(
+        "Each roll, and re-rolls",
+        { class: "aside" },
+        rolls.map((roll) => small(caption(roll))),
+        rerolls.map(again),
+      ),
+  );
+}
+
+// The last die that is tapped in sends the roll.
+export function dicePad({ count }, control) {
+  const faces = state.buttons?.faces ?? state.faces ?? [];
+  const add = (face) =>
+    faces.length + 1 === count ? answer({ do: "roll", faces: [...faces, face] }) : change({ faces: [...faces, face] });
+  return [
+    html(
+      "div",
+      { class: "line wrap" },
+      small(count > 1 ? `Tap what die ${faces.length + 1} of ${count} shows.` : "Tap what the die shows."),
+      html(
+        "span",
+        { class: "dice many" },
+        faces.map((face) => die(face)),
+      ),
+      state.faces?.length > 0 &&
+        button("⌫", () => change({ faces: faces.slice(0, -1) }), { "aria-label": "Take back a die" }),
+    ),
+    html(
+      "div",
+      { class: "pad" },
+      FACES.map((face) => control(`face:${face}`, die(face), () => add(face))),
+    ),
+  ];
+}
+
+export function rollerCard() {
+  const { count, needs } = state.roller;
+  const set = (changes) => change({ roller: { count, needs, ...changes } });
+  const target = (face) =>
+    button(face > 1 ? `${face}+` : "Any", () => set({ needs: face > 1 ? face : null }), {
+      "aria-pressed": `${face === (needs ?? 1)}`,
+    });
+  return card(
+    "Roll any dice",
+    html(
+      "div",
+      { class: "line" },
+      stepper("dice", count, [1, MOST_DICE], (count) => set({ count })),
+      button(`Roll ${count}d6`, () => answer({ do: "roll-freely", count, needs }), {
+        class: "primary grow",
+        "aria-disabled": `${state.resting}`,
+      }),
+    ),
+    html("div", { class: "pad", role: "group", "aria-label": "The score needed" }, FACES.map(target)),
+  );
+}
+
+export function whoseDiceCard() {
+  const row = (side) =>
+    tickBox([inLivery(side), " rolls real dice"], state.game.real_dice.includes(side.name), (real) =>
+      tell({ do: "choose-dice", side: side.name, real }),
+    );
+  return state.game.has_rules && card("Real dice", state.layout.sides.map(row));
+}

@@ -1,0 +1,28 @@
+// The log, with overrides and undone steps marked.
+
+import { card, grow, html, rows, small } from "../dom.js";
+
+const LABELS = { override: "override", warning: "warning" };
+
+function logRow({ text, rules, kind, undone }) {
+  const label = (words) => words && html("span", { class: ["label", !undone && "warn"] }, words);
+  return [
+    html(
+      "span",
+      { class: ["grow", undone && "undone"] },
+      label(undone && "undone"),
+      label(LABELS[kind]),
+      html(kind === "stage" || kind === "end" ? "b" : "span", { class: "said" }, text),
+    ),
+    rules.length > 0 && small(rules.join("\u00a0")),
+  ];
+}
+
+export const logRows = (log) => (log.length ? rows(log.map(logRow)) : html("p", {}, grow("Nothing has happened yet.")));
+
+export const logCard = (log) =>
+  card(
+    "Log, the latest first",
+    logRows(log.toReversed()),
+    html("a", { href: "/games" }, "The whole log, and past games"),
+  );

@@ -1,0 +1,121 @@
+// What the game is asking, whichever game it is, and how it ended.
+
+import { answer, tell } from "../commands.js";
+import { button, card, grow, html, rows, small } from "../dom.js";
+import { folded } from "../forms.js";
+import { send } from "../server.js";
+import { change, inLivery, sideOf, state } from "../state.js";
+import { showsButtons } from "./buttons.js";
+import { dicePad } from "./dice.js";
+
+// `key` is the name that the three buttons' cursor knows it by.
+const control = (key, label, act, classes) =>
+  button(label, act, {
+    class: ["choice", classes, showsButtons() && state.buttons.cursor === key && "cursor"],
+    "data-key": key,
+    "aria-disabled": `${state.resting}`,
+  });
+
+const choose = (choice, override = false) => answer({ do: "pick", key: choice.key, override });
+const named = ({ label, unit }) => inLivery(sideOf(unit), label);
+
+// The choice that a tap on this unit makes, if it is the only one about that unit.
+export function choiceAbout(unit) {
+  const about = state.game.question?.choices.filter((choice) => unit && choice.unit === unit) ?? [];
+  return about.length === 1 && !about[0].why_not ? () => choose(about[0]) : null;
+}
+
+function choices(question) {
+  const legal = question.choices.filter((choice) => !choice.why_not);
+  const illegal = question.choices.filter((choice) => choice.why_not);
+  const look = legal.length === 1 && !question.dice && question.kind !== "wait" && !question.goals.length && "primary";
+  const offer = (choice) =>
+    control(`pick:${choice.key}`, [named(choice), choice.detail && small(choice.detail)], () => choose(choice), look);
+  const refusal = (choice) => [
+    grow(named(choice), small(choice.why_not)),
+    button("Allow", () => choose(choice, true), { "aria-label": `Allow ${choice.label} anyway` }),
+  ];
+  const brief = legal.length > 1 && legal.every((choice) => choice.detail.length < 20);
+  return [
+    legal.length > 0 && html("div", { class: brief ? "pairs" : "stack" }, legal.map(offer)),
+    illegal.length > 0 && rows(illegal.map(refusal)),
+  ];
+}
+
+function rolling({ dice, side }) {
+  const real = state.faces || state.buttons?.faces || state.game.real_dice.includes(side);
+  const roll = () => answer({ do: "roll" });
+  if (real) return [dicePad(dice, control), control("roll", "Let the app roll", roll)];
+  return html(
+    "div",
+    { class: "line" },
+    control("roll", dice.count > 1 ? `Roll ${dice.count} dice` : "Roll", roll, "primary grow"),
+    control("real", "Real dice", () => change({ faces: [] })),
+  );
+}
+
+export function callRow({ key, claim, rule, evidence, holds, close, by_players: byPlayers }) {
+  const say = (label, says) =>
+    button(label, () => tell({ do: "overrule", key, holds: byPlayers && holds === says ? null : says }), {
+      "aria-pressed": `${holds === says}`,
+      "aria-label": `${claim}: ${label}`,
+    });
+  const whose = byPlayers ? "The players' word; tap it again for the camera's. " : close && "A close call. ";
+  return [
+    grow(`${claim} (${rule})`, small(whose && html("span", { class: "warn" }, whose), evidence)),
+    say("Yes", true),
+    say("No", false),
+  ];
+}
+
+export function questionCard() {
+  const { question, stage, automatic } = state.game;
+  if (!question) return null;
+  const side = state.sides.get(question.side);
+  const theApp = automatic.includes(question.side);
+  const asksHands = theApp && !state.demo && question.kind === "move";
+  return html(
+    "section",
+    { class: "card", id: "question", colour: side?.colour, "data-kind": question.kind },
+    small([stage, question.rules.join(", ")].filter(Boolean).join(" · ")),
+    html("h2", { "aria-live": "polite" }, question.prompt),
+    theApp &&
+      html(
+        "p",
+        { class: "warn" },
+        asksHands ? "Please put the app's models on the outlines." : "The app is playing this.",
+      ),
+    question.detail && html("p", {}, question.detail),
+    question.warnings.map((text) => html("p", { class: "notice" }, text)),
+    question.dice && rolling(question),
+    choices(question),
+    question.kind !== "call" &&
+      question.calls.length > 0 &&
+      folded("Overrule the camera", { class: "aside" }, rows(question.calls.map(callRow))),
+  );
+}
+
+export function outcomeCard() {
+  const { outcome } = state.game;
+  if (!outcome) return null;
+  return html(
+    "section",
+    { class: "card", id: "outcome" },
+    html("h2", { class: "reading" }, outcome.winner ? [inLivery(state.sides.get(outcome.winner)), " wins"] : "A draw"),
+    html("p", {}, outcome.reason),
+    html(
+      "div",
+      { class: "pairs" },
+      control("again", "Play again", () => state.resting || send("/api/games/again")),
+      html("a", { class: "button", href: "/new" }, "Set up another"),
+    ),
+  );
+}
+
+export function statusCard() {
+  const row = ({ label, value, side, tone }) => [
+    grow(inLivery(state.sides.get(side), label)),
+    html("span", { class: ["value", tone] }, value),
+  ];
+  return state.game.scene.rows.length > 0 && card(null, rows(state.game.scene.rows.map(row)));
+}

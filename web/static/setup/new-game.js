@@ -1,0 +1,125 @@
+// Setting up a game: its rules, its table, two armies and the options.
+
+import { button, card, html, show, toast } from "../dom.js";
+import { dropDown, fieldBox, folded, textBox, tickBox } from "../forms.js";
+import { ask } from "../server.js";
+import { forServer, newUnit, unitEditor } from "./units.js";
+
+const choices = await ask("/api/setup");
+const draft = { seed: "", trouble: "" };
+const gameOf = (name) => choices.games.find((game) => game.name === name);
+const sideKey = (name) => name.trim().toLowerCase();
+
+async function load(game, table) {
+  try {
+    const { form, armies } = await ask(`/api/setup/form?${new URLSearchParams({ game, table })}`);
+    const names = [...new Set(form.units.map((unit) => sideKey(`${unit.side}`)))];
+    for (const unit of form.units) unit.side = sideKey(`${unit.side}`);
+    for (const spare of ["red", "blue"]) if (names.length < 2 && !names.includes(spare)) names.push(spare);
+    if (game !== draft.game) draft.options = game === choices.now.game ? { ...choices.now.options } : {};
+    Object.assign(draft, { game, table, form, armies, trouble: "", sides: names.map((name) => ({ name })) });
+  } catch (error) {
+    toast(error.message);
+  }
+  draw();
+}
+
+// Someone who is trying the ready-made table of one game will want that of the next.
+const chooseGame = (name) =>
+  load(name, draft.table === "now" && choices.now.ready_made && name !== choices.now.game ? "example" : draft.table);
+
+function sideCard(side, number) {
+  const { form } = draft;
+  const game = gameOf(draft.game);
+  const units = form.units.filter((unit) => unit.side === side.name);
+  const rename = (typed) => {
+    const name = sideKey(typed);
+    if (!name || draft.sides.some((other) => other !== side && other.name === name))
+      toast("Each side needs a name of its own.");
+    else [side, ...units].forEach((each) => (each[each === side ? "name" : "side"] = name));
+    draw();
+  };
+  const muster = (which) => {
+    const army = structuredClone(draft.armies[which].units).map((unit) => ({ ...unit, side: side.name }));
+    const of = (each) => (each === side ? army : form.units.filter((unit) => unit.side === each.name));
+    form.units = draft.sides.flatMap(of);
+    draw();
+  };
+  const armies = [["", "Choose an army…"], ...draft.armies.map(({ label }, n) => [`${n}`, label])];
+  return card(
+    `Side ${number + 1}`,
+    html(
+      "div",
+      { class: "fields" },
+      textBox(
+        "Side's name",
+        side.name.replace(/(^|\s)\S/g, (letter) => letter.toUpperCase()),
+        rename,
+      ),
+      dropDown("Replace its units with", "", armies, (which) => which && muster(which)),
+    ),
+    game.has_rules && tickBox("The app plays this side", side.automatic, (on) => ((side.automatic = on), draw())),
+    html(
+      "div",
+      {},
+      units.map((unit) => unitEditor(form, unit, game.profile, draw)),
+    ),
+    button("Add a unit", () => (form.units.push(newUnit(form, side.name)), draw())),
+  );
+}
+
+function optionsCard() {
+  const set = (name) => (value) => ((draft.options[name] = value), draw());
+  return card(
+    null,
+    folded(
+      "Rule options and dice",
+      {},
+      html(
+        "div",
+        { class: "fields wide" },
+        gameOf(draft.game).options.map((field) => fieldBox(field, draft.options[field.name], set(field.name))),
+        textBox("Seed for the app's dice (empty for truly random)", draft.seed, (seed) => (draft.seed = seed), {
+          inputmode: "numeric",
+        }),
+      ),
+    ),
+  );
+}
+
+async function start() {
+  const { game, table, form, options, seed, sides } = draft;
+  try {
+    if (!/^\d{0,15}$/.test(seed)) throw new Error("The seed must be a whole number, or empty.");
+    const automatic = sides.filter((side) => side.automatic).map((side) => side.name);
+    await ask("/api/games", { game, table, form: forServer(form), options, automatic, seed: seed ? +seed : null });
+    location.assign("/");
+  } catch (error) {
+    draft.trouble = error.message;
+    draw();
+  }
+}
+
+function draw() {
+  const game = ({ name, title, summary }) =>
+    tickBox(title, name === draft.game, () => chooseGame(name), { note: summary, type: "radio", name: "game" });
+  show(
+    document.getElementById("page"),
+    card(
+      "Game and table",
+      choices.games.map(game),
+      dropDown("Table", draft.table, Object.entries(choices.tables), (table) => load(draft.game, table)),
+    ),
+    html("div", { class: "columns" }, draft.sides.map(sideCard)),
+    optionsCard(),
+    html(
+      "div",
+      { class: "foot stack" },
+      html("p", { class: "notice grave", role: "alert", hidden: !draft.trouble }, draft.trouble),
+      button("Start the game", start, { class: "primary" }),
+    ),
+    html("p", { class: "quiet" }, "The game on the table now is kept, under Past games."),
+  );
+}
+
+await load(choices.now.game, "now");

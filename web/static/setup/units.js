@@ -1,0 +1,88 @@
+// Editing one side's units, in a table file's form.
+
+import { button, html, small, toast } from "../dom.js";
+import { dropDown, fieldBox, folded, textBox } from "../forms.js";
+
+const FIRST_TAG = 20; // those below are left to anchors and objectives
+const MOST_TAGS = 1000;
+const MOUNTS = [
+  ["topper", "Topper, above the head"],
+  ["tab", "Tab, behind the base"],
+  ["tray", "Tray's rear left corner"],
+];
+
+export const tagsOf = (unit) => [
+  ...new Set([...(unit.tags ?? []), ...(unit.models ?? []).map(({ tag }) => tag)].map(Number).filter(Number.isFinite)),
+];
+
+export function spareTags(form, count, from = FIRST_TAG) {
+  const used = new Set([
+    ...form.units.flatMap(tagsOf),
+    ...[form.anchors, form.objectives, form.terrain].flat().map(({ tag }) => Number(tag)),
+  ]);
+  const spare = [];
+  for (let tag = from; spare.length < count; tag++) if (!used.has(tag)) spare.push(tag);
+  return spare;
+}
+
+export const written = (tags) =>
+  tags
+    .map((tag, n) => (tags[n - 1] !== tag - 1 ? `, ${tag}` : tags[n + 1] === tag + 1 ? "" : `-${tag}`))
+    .join("")
+    .slice(2);
+
+export function readTags(text) {
+  const parts = text.replace(/\s*(-|–|to)\s*/g, "-").split(/[,;\s]+/);
+  const runs = parts.filter(Boolean).map((part) => part.match(/^(\d{1,4})(?:-(\d{1,4}))?$/));
+  if (runs.some((run) => !run || (run[2] && Number(run[2]) < Number(run[1]))))
+    return void toast("Write tags as numbers or runs, like 20-25, 31.");
+  return runs.flatMap(([, first, last = first]) => Array.from({ length: last - first + 1 }, (_, n) => +first + n));
+}
+
+export function newUnit(form, side, tags = spareTags(form, 5)) {
+  let number = 1;
+  while (form.units.some(({ name }) => name === `Unit ${number}`)) number++;
+  return { name: `Unit ${number}`, side, tags, base: "25mm", height: "30mm", mount: "topper", fresh: true };
+}
+
+// `redraw` is called after every change to the form.
+export function unitEditor(form, unit, profile, redraw) {
+  const set = (key) => (value) => ((unit[key] = value), redraw());
+  const tags = (unit.tags ?? []).map(Number);
+  const count = tags.length + (unit.models ?? []).filter(({ tag }) => !tags.includes(Number(tag))).length;
+  const resize = (typed) => {
+    const more = Number(typed) - count;
+    if (!(Number.isInteger(more) && typed > 0 && typed <= MOST_TAGS)) return toast("Write a whole number of models.");
+    set("tags")(more < 0 ? tags.slice(0, more) : [...tags, ...spareTags(form, more, tags.at(-1))]);
+  };
+  const own = typeof unit.mount === "object" && [["own", `Its own: ${unit.mount.size} tag`]];
+  return folded(
+    [unit.name, " ", small(`${count} × ${unit.base ?? "own bases"}`)],
+    { class: "entry", open: unit.fresh, "data-key": keyOf(unit) },
+    html(
+      "div",
+      { class: "fields" },
+      textBox("Unit's name", unit.name, set("name")),
+      textBox("Models", count, resize, { inputmode: "numeric" }),
+      textBox("Tags", written(tags), (text) => set("tags")(readTags(text) ?? tags)),
+      textBox("Base", unit.base, set("base"), { placeholder: "25mm, 60x35mm oval" }),
+      textBox("Height", unit.height, set("height"), { placeholder: "30mm" }),
+      dropDown(
+        "Tag's mount",
+        own ? "own" : unit.mount?.toLowerCase().trim(),
+        [...(own || []), ...MOUNTS],
+        set("mount"),
+      ),
+      profile.map((field) => fieldBox(field, unit[field.name], set(field.name))),
+    ),
+    unit.models?.length > 0 && small("Some of its models have details of their own, which are kept."),
+    button("Remove this unit", () => (form.units.splice(form.units.indexOf(unit), 1), redraw())),
+  );
+}
+
+const keys = new WeakMap();
+let keysGiven = 0;
+export const keyOf = (entry) => keys.get(entry) ?? keys.set(entry, `${++keysGiven}`).get(entry);
+
+// Without what only this page needs.
+export const forServer = (form) => ({ ...form, units: form.units.map((unit) => ({ ...unit, fresh: undefined })) });
