@@ -23,18 +23,9 @@ def wait_until(check, patience=30):
     return answer
 
 
-class Server:
-    def __init__(self, *arguments, command=COMMAND, **options):
-        arguments = [*command, *map(str, arguments), "--host", "127.0.0.1", "--port", "0"]
-        self.process = subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, **options)
-        self.url = re.search(r"http\S+(?=/)", self.process.stdout.readline())[0]
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.process.terminate()
-        self.process.communicate(timeout=30)
+class Client:
+    def __init__(self, url):
+        self.url = url
 
     def open(self, path, body=None, headers=None):
         data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
@@ -60,3 +51,17 @@ class Server:
 
     def tell(self, do, **fields):
         return self.ask("/api/command", {"token": self.game["token"], "command": {"do": do, **fields}})
+
+
+class Server(Client):
+    def __init__(self, *arguments, command=COMMAND, **options):
+        arguments = [*command, *map(str, arguments), "--host", "127.0.0.1", "--port", "0"]
+        self.process = subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, **options)
+        super().__init__(re.search(r"http\S+(?=/)", self.process.stdout.readline())[0])
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.communicate(timeout=30)

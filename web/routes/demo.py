@@ -50,6 +50,6 @@ def demo(hands: Hands, latest: Callable[[], Situation]) -> Blueprint:
         """Make the moves that the automatic player would, and lift what has been removed."""
         situation = latest()
         hands.move(moves := handiwork(situation.match.game, situation.now))
-        return {"moved": list(moves)}
+        return {"moved": [{"id": piece, "to": place and (place.x, place.y)} for piece, place in moves.items()]}
 
     return routes

@@ -24,6 +24,7 @@ const hint = () =>
     { class: "card quiet" },
     state.demo && "Drag a model to move it. ",
     "Tap a unit for its distances and sight lines. Tap any two things for a ruler.",
+    !state.game.has_rules && html("a", { href: "/new" }, "Or start a game with rules."),
   );
 
 const linksCard = () =>

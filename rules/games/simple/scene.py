@@ -45,9 +45,7 @@ def still_there(now: Now, unit: Unit) -> list[str]:
 
 
 def _left(move: Move) -> str:
-    if move.fault:
-        return f"moved {inches(move.distance)}: illegal"
-    return f"moved {inches(move.distance)}, {inches(max(move.furthest.allowance - move.distance, 0))} left"
+    return "illegal" if move.fault else f"{inches(max(move.furthest.allowance - move.distance, 0))} left"
 
 
 def _move_marks(move: Move) -> list[Mark]:
@@ -70,7 +68,11 @@ def _row(now: Now, unit: Unit, move: Move | None) -> Row:
     said = [
         "broken" if broken else f"{books.hits.get(unit.name, 0)} of {books.breaks_at(unit)} hits",
         "locked" * is_locked(now, unit),
-        _left(move) if move else "" if allowed is None else f"may move {inches(allowed)}",
+        f"moved {inches(move.distance)}, {_left(move)}"
+        if move
+        else ""
+        if allowed is None
+        else f"may move {inches(allowed)}",
         "has shot" * (books.phase == "shooting" and unit.name in books.shot),
     ]
     return Row(

@@ -102,7 +102,8 @@ class RollOff(Task):
 
     def run(self, step: Turn) -> Question:
         side = step.table.sides[self.first_roll is not None]
-        dice = Dice(runs_on=self.again or self.first_roll is not None)
+        # If one player has just picked up real dice, the other gets the chance to.
+        dice = Dice(runs_on=(self.again or self.first_roll is not None) and not step.play.real_dice)
         return Question("roll", f"{capital(side)} rolls for the first turn", side, rules=("S4",), dice=dice)
 
     def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:

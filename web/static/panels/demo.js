@@ -33,6 +33,13 @@ async function lendAHand() {
   if ((await send("/api/demo/lend-a-hand"))?.moved.length === 0) toast("It would move nothing here.");
 }
 
+export function demoHand() {
+  const { question, scene, automatic } = state.game;
+  const moving = question?.kind === "move" && (question.side || question.goals.length > 0);
+  if (!state.demo || automatic.includes(question?.side) || !(moving || scene.marks.some(toLift))) return null;
+  return button(moving ? "Move them for me" : "Lift them for me", lendAHand);
+}
+
 export function demoCard() {
   const piece = state.standing.find(({ id }) => id === state.picked[0]?.id);
   const turn = (degrees) => () =>
@@ -42,9 +49,6 @@ export function demoCard() {
   const lifted = [...state.pieces.values()].some(
     (each) => each.tag !== null && each.state === "missing" && !each.removed,
   );
-  const { question, scene } = state.game;
-  const needsHands =
-    question && (question.kind === "move" ? question.side || question.goals.length > 0 : scene.marks.some(toLift));
   return card(
     "Demo",
     html(
@@ -52,7 +56,6 @@ export function demoCard() {
       { class: "quiet" },
       "Drag models on the map, or off its edge to lift them. A simulated camera films the table, and the real tracker finds them.",
     ),
-    needsHands && button(state.game.question.kind === "move" ? "Move them for me" : "Lift them for me", lendAHand),
     html("div", { class: "line" }, mode("Drag a model", false), mode("Drag a unit", true)),
     piece &&
       html(

@@ -18,14 +18,14 @@ export const die = (face, look) =>
     PIPS[face].map((pip) => svg("circle", { cx: 3 + 3 * (pip % 3), cy: 3 + 3 * Math.floor(pip / 3), r: 1.15 })),
   );
 
-function thrown({ dice: { needs, keep }, faces }) {
+function thrown({ dice: { needs, keep }, faces, side }) {
   const worst = faces.indexOf(Math.min(...faces));
   const look = (face, n) =>
     keep === "worst" && n !== worst ? "dropped" : needs && keep !== "sum" && (face >= needs ? "made" : "failed");
   const shown = faces.length > 8 ? [...faces].sort((a, b) => b - a) : faces;
   return html(
     "span",
-    { class: ["dice", faces.length > 8 && "many"] },
+    { class: ["dice", faces.length > 8 && "many"], colour: state.sides.get(side)?.colour },
     shown.map((face, n) => die(face, look(face, n))),
   );
 }
@@ -37,7 +37,7 @@ export function latestRoll() {
   if (!last || last.undone || !(rerolls.length || last === log.at(-1))) return null;
   const entries = log.filter((entry) => entry.step === last.step);
   const rolls = entries.filter((entry) => entry.kind === "roll");
-  const said = entries.filter((entry) => entry.kind === "ruling").map((entry) => entry.text);
+  const said = entries.filter((entry) => entry.kind === "ruling" && entry.rules.length).map((entry) => entry.text);
   const caption = (roll) => (roll.faces.length > 8 ? roll.text.replace(/: [^(:]*\(/, " (") : roll.text);
   const again = (prompt, which) => button(`Re-roll: ${prompt}`, () => tell({ do: "reroll", which }));
   return html(

@@ -66,6 +66,6 @@ export function placingCard() {
         button("Off the table", () => (tell({ do: "place", piece: piece.id, at: null }), change({ placing: null }))),
         button("Done", () => change({ placing: null, picked: [] })),
       ),
-    rows(pieces.filter((each) => each.by_hand).map(given)),
+    pieces.some((each) => each.by_hand) && rows(pieces.filter((each) => each.by_hand).map(given)),
   );
 }

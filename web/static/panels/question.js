@@ -6,6 +6,7 @@ import { folded } from "../forms.js";
 import { send } from "../server.js";
 import { change, inLivery, sideOf, state } from "../state.js";
 import { showsButtons } from "./buttons.js";
+import { demoHand } from "./demo.js";
 import { dicePad } from "./dice.js";
 
 // `key` is the name that the three buttons' cursor knows it by.
@@ -89,6 +90,7 @@ export function questionCard() {
     question.warnings.map((text) => html("p", { class: "notice" }, text)),
     question.dice && rolling(question),
     choices(question),
+    demoHand(),
     question.kind !== "call" &&
       question.calls.length > 0 &&
       folded("Overrule the camera", { class: "aside" }, rows(question.calls.map(callRow))),

@@ -45,7 +45,7 @@ function sideCard(side, number) {
     form.units = draft.sides.flatMap(of);
     draw();
   };
-  const armies = [["", "Choose an army…"], ...draft.armies.map(({ label }, n) => [`${n}`, label])];
+  const armies = [["", "An army…"], ...draft.armies.map(({ label }, n) => [`${n}`, label])];
   return card(
     `Side ${number + 1}`,
     html(

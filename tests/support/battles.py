@@ -1,0 +1,104 @@
+"""A game on an exactly known table, played a line at a time with real dice."""
+
+from dataclasses import replace
+
+from rules.games.registry import GAMES
+from rules.play.commands import Overrule, Pick, Roll, SetCounter
+from rules.play.dice import seeded
+from rules.play.match import Match
+from rules.play.saving import dump_play, load_play
+
+
+class Battle:
+    """Every state goes through its stored form, so each test also shows that it would survive a pulled plug."""
+
+    def __init__(self, layout, game="simple", real_dice=True, **options):
+        self.layout, self.game, self.moving = layout, GAMES[game], ()
+        self.match = Match(self.game, layout.table)
+        play, events = self.match.start(options)
+        self.play, self.events = replace(play, real_dice=layout.table.sides * real_dice), list(events)
+        self.look()
+
+    @property
+    def seen(self):
+        return {
+            k: replace(p, still=not any(name in k for name in self.moving)) for k, p in self.layout.positions.items()
+        }
+
+    def _took(self, play, events):
+        self.play = load_play(self.game, dump_play(play))
+        assert self.play == play
+        self.events += events
+        return self
+
+    def look(self):
+        return self._took(*self.match.look(self.play, self.seen))
+
+    def tell(self, command):
+        return self._took(*self.match.obey(self.play, command, self.seen, seeded(1)))
+
+    def choice(self, label):
+        found = [choice for choice in self.question.choices if choice.label.startswith(label)]
+        assert found, (label, self.question.prompt, [choice.label for choice in self.question.choices])
+        return found[0]
+
+    def pick(self, *labels, override=False):
+        for label in labels:
+            self.tell(Pick(self.choice(label).key, override))
+        return self
+
+    def roll(self, *rolls):
+        """Each is a face, or a tuple of faces."""
+        for faces in rolls:
+            self.tell(Roll(faces if isinstance(faces, tuple) else (faces,)))
+        return self
+
+    def move(self, name, *spots, heading=None):
+        self.layout.move(name, *spots, heading=heading)
+        return self.look()
+
+    def lift(self, name):
+        self.layout.lift(name)
+        return self.look()
+
+    def set(self, key, value):
+        return self.tell(SetCounter(key, value))
+
+    def overrule(self, claim, holds):
+        calls = (*self.question.calls, *self.game.calls(self.now))
+        return self.tell(Overrule(next(call.key for call in calls if claim in call.claim), holds))
+
+    @property
+    def now(self):
+        return self.match.at(self.play, self.seen)
+
+    @property
+    def question(self):
+        return self.play.question
+
+    @property
+    def asks(self):
+        return self.question.prompt
+
+    @property
+    def books(self):
+        return self.play.books
+
+    @property
+    def log(self):
+        return " ".join(event.text for event in self.events)
+
+    @property
+    def scene(self):
+        return self.game.scene(self.now)
+
+    @property
+    def warnings(self):
+        return " ".join((*self.scene.warnings, *self.question.warnings))
+
+    def row(self, label):
+        return next(row.value for row in self.scene.rows if row.label == label)
+
+    @property
+    def holders(self):
+        return [control.held_by for control in self.game.control(self.now)]

@@ -1,0 +1,51 @@
+"""The demo in this process, so that a test can reach its mock pins."""
+
+import threading
+import time
+from contextlib import contextmanager
+
+from gpiozero import Device
+from gpiozero.pins.mock import MockFactory
+
+from pi_app.buttons.pins import HOLD, Pins
+from pi_app.server import address_of
+from pi_app.serving import Settings, demo_station
+from tests.support.server import Client, wait_until
+
+PINS = Pins(next=5, confirm=6, back=16, led=23, buzzer=24)
+
+
+class WiredDemo(Client):
+    def pin(self, name):
+        return Device.pin_factory.pin(getattr(PINS, name))
+
+    def press(self, name, held=False):
+        self.pin(name).drive_low()
+        time.sleep(HOLD + 0.5 if held else 0.01)
+        self.pin(name).drive_high()
+
+    @property
+    def buttons(self):
+        return self.screen["buttons"]
+
+    def give(self, key):
+        """By what the screen says that the buttons will do."""
+        while (cursor := self.buttons["cursor"]) != key:
+            self.press("next")
+            wait_until(lambda: self.buttons["cursor"] != cursor)
+        before = self.game["token"], self.buttons["faces"]
+        self.press("confirm")
+        wait_until(lambda: (self.game["token"], self.buttons["faces"]) != before)
+        time.sleep(0.35 * (key == "roll"))  # any sooner is a double press
+
+
+@contextmanager
+def wired_demo(game, **settings):
+    Device.pin_factory = MockFactory()
+    try:
+        with demo_station(game, Settings("127.0.0.1", 0, pins=PINS, **settings)) as server:
+            threading.Thread(target=server.serve, daemon=True).start()
+            yield WiredDemo(address_of(server).rstrip("/"))
+    finally:
+        Device.pin_factory.reset()
+        Device.pin_factory = None

@@ -1,0 +1,58 @@
+"""Playing a running demo as people would, by whatever means `give` stands for."""
+
+import math
+
+from rules.games.registry import GAMES
+from tests.support.server import wait_until
+
+PLAYABLE = [name for name, game in GAMES.items() if game.tasks]
+
+
+def settle(server):
+    wait_until(lambda: server.screen["live"]["camera"]["kind"] == "still")
+
+
+def move_models(server):
+    """The hands move them in the simulated world, and the tracker has to find them."""
+    settle(server)
+    moved = server.ask("/api/demo/lend-a-hand", {})["moved"]
+
+    def arrived():
+        pieces = {piece["id"]: piece for piece in server.screen["live"]["pieces"]}
+        places = [(pieces[move["id"]], move["to"]) for move in moved if move["to"]]
+        return all(p["still"] and p["x"] is not None and math.dist((p["x"], p["y"]), to) < 0.2 for p, to in places)
+
+    wait_until(arrived)
+    settle(server)
+
+
+def best_answer(question):
+    """As the page and the buttons name it."""
+    legal = [choice for choice in question["choices"] if not choice["why_not"]]
+    return "roll" if question["dice"] else "pick:" + max(legal, key=lambda choice: choice["worth"])["key"]
+
+
+def over_http(server):
+    def give(key):
+        do, _, choice = key.partition(":")
+        server.tell(do, **({"key": choice} if choice else {}))
+
+    return give
+
+
+def play(server, give, until=lambda game: False):
+    """It returns the answers given."""
+    answers = []
+    while not ((game := server.game)["outcome"] or until(game)):
+        question = game["question"]
+        if question["kind"] in ("move", "wait") or any("Lift" in warning for warning in game["scene"]["warnings"]):
+            move_models(server)
+        if (now := server.game)["token"] == game["token"]:
+            give(key := best_answer(now["question"]))
+            answers.append((now["question"]["prompt"], key))
+            wait_until(lambda: server.game["token"] != game["token"])
+    return answers
+
+
+def second_turn(game):
+    return sum(entry["kind"] == "stage" for entry in game["log"]) >= 2
