@@ -12,8 +12,10 @@ import time
 from tests.support.players import best_answer, play
 from tests.support.server import Server, wait_until
 
+TARGET_MS = 100
 
-def main(game: str = "simple", screens: str = "4") -> None:
+
+def main(game: str = "simple", screens: str = "4") -> bool:
     with Server("demo", "--game", game, "--pins", "none") as demo:
         demo.ask("/api/games", {"game": game, "seed": 3})
         arrivals: list[dict[str, float]] = [{} for _ in range(int(screens))]
@@ -40,7 +42,8 @@ def main(game: str = "simple", screens: str = "4") -> None:
     slowest = max(zip(delays, answers, strict=True))
     print(f"{len(delays)} presses, {screens} screens: median {statistics.median(delays):.0f} ms, ", end="")
     print(f"95 % within {statistics.quantiles(delays, n=20)[-1]:.0f} ms, slowest {slowest[0]:.0f} ms {slowest[1]}")
+    return max(delays) < TARGET_MS
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    sys.exit(not main(*sys.argv[1:]))

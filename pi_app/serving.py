@@ -108,14 +108,14 @@ def _wire(
         bulletin.post(demo={})
         blueprints.append(demo(simulated, referee.latest))
     server = listen(create_app(blueprints, settings.names), settings.host, settings.port)
-    for stop in (camera.stop, referee.stop, opponent.stop, server.stop, bulletin.close):
-        running.callback(stop)
     if settings.pins:
         try:
             referee.listeners.append(Panel(running, settings.pins, remote.press).hear)
             remote.wired = True
         except NoPinsError as error:
             print(f"Note: no buttons, because {error}. The page does all that they do.", file=sys.stderr)
+    for stop in (camera.stop, referee.stop, opponent.stop, server.stop, bulletin.close):
+        running.callback(stop)
     for start in (camera.start, referee.start, opponent.start):
         start()
     patience = time.monotonic() + _FIRST_LOOK

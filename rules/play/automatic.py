@@ -38,19 +38,15 @@ def play_out(
         return {k: Position(State.SEEN, place) if (place := places.get(k)) else Position() for k in match.table.pieces}
 
     play, events = match.start(options)
+    moved_for = None
     while True:
         yield (now := match.at(play, seen())), events
         if play.outcome:
             return
-        if not (play.question and (play.question.legal or play.question.dice)):
+        if not ((question := play.question) and (question.legal or question.dice)):
             raise TablesightError(f"{match.game.title} has nothing to play on this table.")
-        asked = play.number
-        if moves := handiwork(match.game, now):
-            places |= moves
+        if moves := handiwork(match.game, now) if play.number != moved_for else {}:
+            places, moved_for = places | dict(moves), play.number
             play, events = match.look(play, seen())
-            yield match.at(play, seen()), events
-        play, events = (
-            match.obey(play, answer(play.question), seen(), shake)
-            if play.number == asked and play.question
-            else (play, ())
-        )
+        else:
+            play, events = match.obey(play, answer(question), seen(), shake)

@@ -4,7 +4,7 @@ A model's eye is above its base's centre, at its height. It sees a target if a s
 it. Terrain rises from the table with no overhang, so only the rim of the target's top needs trying.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -25,6 +25,8 @@ RIM_STEP = 0.1  # inches between the points tried along a target's rim
 _BATCH = 20_000  # pairs of models at a time, to bound memory
 # Six nudges whose hexagon holds the whole circle of error.
 NUDGES = np.array([(np.cos(a), np.sin(a)) for a in np.arange(6) * np.pi / 3]) / np.cos(np.pi / 6)
+_AS_MEASURED = np.zeros((1, 2))
+_SQUARE = np.array([(1.0, 1, 0), (1, -1, 0), (-1, -1, 0), (-1, 1, 0)])
 
 
 @dataclass(frozen=True)
@@ -85,29 +87,43 @@ class _View:
         self._rim_count = np.array([len(rim) for rim in rims])
         self._rim_start = np.cumsum(self._rim_count) - self._rim_count
 
-    def look(self, nudge: Points | None = None) -> Points:
-        """For each model and unit, a point (x, y, z) of the unit that the model sees, or NaN."""
-        eyes, tops = self.eyes, self.tops
-        if nudge is not None:
-            eyes, tops = (at + np.outer(e, [*nudge, 0]) for at, e in zip((eyes, tops), self._errors, strict=True))
-        seen = np.full((*self._shape, 3), np.nan)
-        for first in range(0, len(eyes) * len(tops), _BATCH):
-            eye, target = np.divmod(np.arange(first, min(first + _BATCH, len(eyes) * len(tops))), len(tops))
+    def look(self, nudges: Points = _AS_MEASURED) -> Points:
+        """For each nudge, model and unit, a point (x, y, z) of the unit that the model sees, or NaN."""
+        shifts = np.pad(nudges, ((0, 0), (0, 1)))[:, None]
+        eyes, tops = (
+            (at + error[:, None] * shifts).reshape(-1, 3)
+            for at, error in zip((self.eyes, self.tops), self._errors, strict=True)
+        )
+        seen, pairs = np.full((len(eyes), self._shape[1], 3), np.nan), len(eyes) * len(self.tops)
+        for first in range(0, pairs, _BATCH):
+            eye, target = np.divmod(np.arange(first, min(first + _BATCH, pairs)), len(self.tops))
+            top = tops[target + eye // len(self.eyes) * len(self.tops)]
             # Furthest first, so that the nearest model seen is the one that is kept.
-            order = np.argsort(-np.hypot(*(eyes[eye] - tops[target])[:, :2].T))
-            eye, target = eye[order], target[order]
-            threats = [self._threatens(t, eyes[eye], tops[target], self._reach[target]) for t in self._blockers]
+            order = np.argsort(-np.hypot(*(eyes[eye] - top)[:, :2].T))
+            eye, target, top = eye[order], target[order], top[order]
+            threats = [self._threatens(t, eyes[eye], top, self._reach[target]) for t in self._blockers]
             # Most views are settled by the line to a model's middle. Only the rest need its rim.
-            clear = self._clear(eyes[eye], tops[target], threats)
-            seen[eye[clear], self._unit[target[clear]]] = tops[target[clear]]
+            clear = self._clear(eyes[eye], top, threats)
+            seen[eye[clear], self._unit[target[clear]]] = top[clear]
             left = np.flatnonzero(np.isnan(seen[eye, self._unit[target], 0]))
+            left = left[~self._walled_off(eyes[eye[left]], top[left], target[left], [t[left] for t in threats])]
             counts = self._rim_count[target[left]]
             pair = np.repeat(left, counts)
             point = self._rim_start[target[pair]] + np.arange(len(pair)) - np.repeat(np.cumsum(counts) - counts, counts)
-            ends = tops[target[pair]] + self._rims[point]
+            ends = top[pair] + self._rims[point]
             clear = self._clear(eyes[eye[pair]], ends, [threat[pair] for threat in threats])
             seen[eye[pair[clear]], self._unit[target[pair[clear]]]] = ends[clear]
-        return seen
+        return seen.reshape(len(nudges), *self._shape, 3)
+
+    def _walled_off(self, eyes: Points, tops: Points, targets: Indices, threats: Sequence[Flags]) -> Flags:
+        """A convex solid casts a convex shadow, so one that hides a square around a rim hides the whole rim."""
+        hidden = np.zeros(len(eyes), bool)
+        for terrain, threat in zip(self._blockers, threats, strict=True):
+            if terrain.is_convex and len(lines := np.flatnonzero(threat & ~hidden)):
+                corners = tops[lines] + _SQUARE[:, None] * self._reach[targets[lines], None]
+                through = passes_through(np.tile(eyes[lines], (4, 1)), corners.reshape(-1, 3), terrain)
+                hidden[lines] = through.reshape(4, -1).all(axis=0)
+        return hidden
 
     def _clear(self, starts: Points, ends: Points, threats: Sequence[Flags]) -> Flags:
         clear = np.ones(len(starts), bool)
@@ -130,24 +146,23 @@ class _View:
                 threat &= ~shapely.intersects_xy(terrain.shape, centres[:, 0], centres[:, 1])
         return threat
 
-    def blockers(self, eye: int, unit: int) -> tuple[Points, tuple[str, ...]]:
-        """The unit's nearest model, and what stands in the way of its middle."""
+    def blockers(self, unit: int) -> tuple[Points, list[tuple[str, ...]]]:
+        """For each model, the unit's nearest model, and what stands in the way of its middle."""
         tops = self.tops[self._unit == unit]
-        start, end = self.eyes[[eye]], tops[[np.hypot(*(tops - self.eyes[eye])[:, :2].T).argmin()]]
-        in_the_way = [
-            t
-            for t in self._blockers
-            if (self._threatens(t, start, end, np.zeros(1)) & passes_through(start, end, t))[0]
-        ]
-        in_the_way.sort(key=lambda t: t.shape.distance(shapely.Point(start[0, :2])))
-        return end[0], tuple(t.name for t in in_the_way)
+        ends = tops[np.linalg.norm((tops - self.eyes[:, None])[..., :2], axis=-1).argmin(axis=1)]
+        in_the_way: list[list[tuple[float, str]]] = [[] for _ in ends]
+        for terrain in self._blockers:
+            if len(lines := np.flatnonzero(self._threatens(terrain, self.eyes, ends, np.zeros(1)))):
+                for eye in lines[passes_through(self.eyes[lines], ends[lines], terrain)]:
+                    in_the_way[eye].append((terrain.shape.distance(shapely.Point(self.eyes[eye, :2])), terrain.name))
+        return ends, [tuple(name for _, name in sorted(each)) for each in in_the_way]
 
 
 def sees(lookers: Sequence[Standing], units: Sequence[Sequence[Standing]], terrain: Sequence[Terrain]) -> Flags:
     """As measured, whether each model (a row) sees each unit (a column)."""
     if not (lookers and units):
         return np.zeros((len(lookers), len(units)), bool)
-    return ~np.isnan(_View(lookers, units, terrain).look()[..., 0])
+    return ~np.isnan(_View(lookers, units, terrain).look()[0, ..., 0])
 
 
 def sight_lines(
@@ -157,13 +172,16 @@ def sight_lines(
     if not (lookers and units):
         return [[] for _ in units]
     view = _View(lookers, units, terrain)
-    points = view.look()
-    seen = ~np.isnan(points[..., 0])
-    sure = np.logical_and.reduce([~np.isnan(view.look(nudge)[..., 0]) == seen for nudge in NUDGES])
+    points = view.look(np.vstack([_AS_MEASURED, NUDGES]))
+    views = ~np.isnan(points[..., 0])
+    seen, sure = views[0], (views == views[0]).all(axis=0)
 
-    def line(eye: int, unit: int) -> SightLine:
-        end, blocked_by = (points[eye, unit], ()) if seen[eye, unit] else view.blockers(eye, unit)
-        model, finding = lookers[eye], Finding(bool(seen[eye, unit]), bool(sure[eye, unit]))
-        return SightLine(model.piece.id, finding, (model.place.x, model.place.y), (end[0], end[1]), blocked_by)
+    def lines(unit: int) -> Iterator[SightLine]:
+        nearest, blockers = (points[0, :, unit], []) if seen[:, unit].all() else view.blockers(unit)
+        for eye, model in enumerate(lookers):
+            end, blocked_by = (points[0, eye, unit], ()) if seen[eye, unit] else (nearest[eye], blockers[eye])
+            finding = Finding(bool(seen[eye, unit]), bool(sure[eye, unit]))
+            start = (model.place.x, model.place.y)
+            yield SightLine(model.piece.id, finding, start, (float(end[0]), float(end[1])), blocked_by)
 
-    return [[line(eye, unit) for eye in range(len(lookers))] for unit in range(len(units))]
+    return [list(lines(unit)) for unit in range(len(units))]

@@ -26,6 +26,10 @@ class Terrain:
     def shape(self) -> shapely.Polygon:
         return shapely.Polygon(self.outline)
 
+    @cached_property
+    def is_convex(self) -> bool:
+        return self.shape.convex_hull.area - self.shape.area < 1e-9
+
     @property
     def blocks_sight(self) -> bool:
         return self.kind in SOLID or self.kind == "ruin"
