@@ -20,7 +20,14 @@ class Doubt:
 
 CALIBRATED = Doubt(focal=0.003, centre=0.002, bend=0.003)
 FROM_MODEL = Doubt(focal=0.012, centre=0.008, bend=0.06)
+FROM_EXIF = Doubt(focal=0.03, centre=0.01, bend=0.06)
 UNKNOWN = Doubt(focal=0.3, centre=0.012, bend=0.12)
+
+
+def doubt_of(focal: float) -> Doubt:
+    """Of a calibration. The photos that leave its focal length loose leave the rest loose too."""
+    looser = max(focal / CALIBRATED.focal, 1.0)
+    return Doubt(CALIBRATED.focal * looser, CALIBRATED.centre * looser, CALIBRATED.bend * looser)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.errors import CalibrationError
-from calibration.lens import Lens
+from calibration.lens import Lens, doubt_of
 
 LARGEST = 1_000_000
 DEEPEST = 50
@@ -34,6 +34,7 @@ def read_lens(path: Path) -> Lens:
         width, height = (int(storage.getNode(key).real()) for key in _KEYS[:2])
         matrix = np.array(storage.getNode("camera_matrix").mat(), float).reshape(3, 3)
         distortion = np.array(storage.getNode("distortion_coefficients").mat(), float).ravel()
+        focal_doubt = storage.getNode("focal_doubt").real()
         fisheye = storage.getNode("fisheye_model").real() == 1
     except (cv2.error, SystemError, ValueError, OverflowError):
         raise refuse("it cannot be read as a calibration.") from None
@@ -41,5 +42,19 @@ def read_lens(path: Path) -> Lens:
         raise refuse("its picture size or focal length is not a positive number.")
     if fisheye or distortion[8:].any():
         raise refuse("it uses the fisheye, thin-prism or tilted model. Calibrate again with the standard one.")
+    doubt = doubt_of(focal_doubt if 0 < focal_doubt < 0.1 else 0.0)
     terms = tuple(np.append(distortion, np.zeros(8))[:8].tolist())
-    return Lens((width, height), (matrix[0, 0], matrix[1, 1]), (matrix[0, 2], matrix[1, 2]), terms)
+    return Lens((width, height), (matrix[0, 0], matrix[1, 1]), (matrix[0, 2], matrix[1, 2]), terms, doubt)
+
+
+def lens_text(lens: Lens, error: float) -> str:
+    """As OpenCV's YAML. `focal_doubt` is our own addition: the focal length's standard deviation, as a share of it."""
+    storage = cv2.FileStorage(".yml", cv2.FILE_STORAGE_WRITE | cv2.FILE_STORAGE_MEMORY)
+    storage.write("version", 1)
+    storage.write("image_width", lens.size[0])
+    storage.write("image_height", lens.size[1])
+    storage.write("camera_matrix", lens.matrix)
+    storage.write("distortion_coefficients", np.array([lens.distortion[:5]]))
+    storage.write("avg_reprojection_error", error)
+    storage.write("focal_doubt", lens.doubt.focal)
+    return storage.releaseAndGetString()

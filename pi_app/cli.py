@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
@@ -16,23 +17,29 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port to listen on; 0 takes any free one.")]
 Host = Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on; 0.0.0.0 lets phones in.")]
-Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that games are kept in.")]
+Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that games and settings are kept in.")]
 Names = Annotated[list[str] | None, typer.Option(metavar="HOSTNAME", help="Another host name to answer to.")]
 PinNumbers = Annotated[
-    str,
+    str | None,
     typer.Option(
         metavar="NAME=N,…", help="BCM numbers for next (17), confirm (27), back (22), led and buzzer; or none."
     ),
 ]
+TableFile = Annotated[Path | None, typer.Option(metavar="FILE", help="A table file, if not the one that was set up.")]
+CameraName = Annotated[str | None, typer.Option(metavar="pi|usb:N|PATH", help="A camera, photo, folder or video.")]
+
+
+def _one_of(typed: str, known: Iterable[str], what: str) -> str:
+    try:
+        return one_of(typed, known, what)
+    except ValueError as error:
+        raise TablesightError(f"--{what}: {error}") from None
 
 
 def _known_game(typed: str) -> str:
     from rules.games.registry import GAMES
 
-    try:
-        return one_of(typed, GAMES, "game")
-    except ValueError as error:
-        raise TablesightError(f"--game: {error}") from None
+    return _one_of(typed, GAMES, "game")
 
 
 GameName = Annotated[str, typer.Option(metavar="G", callback=_known_game, help="The game to play.")]
@@ -66,21 +73,20 @@ def measure(
 
 @app.command()
 def serve(
-    table: Annotated[Path | None, typer.Option(metavar="FILE", help="The table file.")] = None,
-    camera: Annotated[str, typer.Option(metavar="usb:N|PATH", help="A camera, photo, folder or video.")] = "usb:0",
+    table: TableFile = None,
+    camera: CameraName = None,
     port: Port = 8000,
     host: Host = "0.0.0.0",
     name: Names = None,
     data: Data = None,
-    pins: PinNumbers = "",
+    pins: PinNumbers = None,
 ) -> None:
     """Run the dashboard on a real table."""
-    from pi_app.buttons.pins import Pins
     from pi_app.server import serve_until_stopped
-    from pi_app.serving import Settings, real_station
+    from pi_app.serving import Settings, open_station
 
-    with real_station(table, camera, Settings(host, port, name or (), data, Pins.parse(pins))) as server:
-        serve_until_stopped(server)
+    with open_station(Settings(host, port, name or (), data, pins, table, camera)) as station:
+        serve_until_stopped(*station)
 
 
 @app.command()
@@ -90,15 +96,72 @@ def demo(
     host: Host = "127.0.0.1",
     name: Names = None,
     data: Data = None,
-    pins: PinNumbers = "",
+    pins: PinNumbers = None,
 ) -> None:
     """Run the dashboard on a simulated table, with no hardware."""
-    from pi_app.buttons.pins import Pins
     from pi_app.server import serve_until_stopped
-    from pi_app.serving import Settings, demo_station
+    from pi_app.serving import SIMULATED, Settings, open_station
 
-    with demo_station(game, Settings(host, port, name or (), data, Pins.parse(pins))) as server:
-        serve_until_stopped(server)
+    with open_station(Settings(host, port, name or (), data, pins, camera=SIMULATED, demo=game)) as station:
+        serve_until_stopped(*station)
+
+
+@app.command("print")
+def print_tags(
+    table: Annotated[Path, typer.Argument(help="The table file.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.pdf", help="Where to save it.")],
+    paper: Annotated[str, typer.Option(metavar="a4|letter", help="Either fits on both, at 100%.")] = "a4",
+    only: Annotated[
+        str, typer.Option(metavar="PART,…", help="Of anchors, objectives, models, spares, terrain, guide and board.")
+    ] = "",
+) -> None:
+    """Make a PDF of a table's tags and mounts, at true size."""
+    from pi_app.storage.files import write_whole
+    from pi_app.tables import TableSource
+    from vision.printing.packs import chosen_parts, table_pack
+    from vision.printing.sheets import PAPERS
+
+    write_whole(
+        output, table_pack(TableSource.read(table).table(), chosen_parts(only), _one_of(paper, PAPERS, "paper"))
+    )
+    print(f"Saved {output}. Print it at 100%, and check its bar against a ruler.")
+
+
+@app.command()
+def calibrate(
+    photos: Annotated[list[Path], typer.Argument(help="Photos of the board, or a folder of them.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.yml", help="Where to save the lens.")],
+    squares: Annotated[str, typer.Option(metavar="9x6", help="The board's squares, across and down.")] = "9x6",
+    square: Annotated[str, typer.Option(metavar="LENGTH", help="The side of a square.")] = "27mm",
+    marker: Annotated[str, typer.Option(metavar="LENGTH", help="The side of a marker.")] = "20mm",
+    dictionary: Annotated[str, typer.Option(metavar="D", help="The markers' dictionary.")] = "DICT_5X5_100",
+    legacy: Annotated[bool, typer.Option("--legacy", help="The board is from OpenCV before 4.6.")] = False,
+) -> None:
+    """Calibrate a lens from photos of a ChArUco board. The defaults fit the one that Tablesight prints."""
+    from pi_app.calibrate_command import describe_board, run
+
+    run(photos, output, describe_board(squares, square, marker, dictionary, legacy))
+
+
+@app.command()
+def doctor(table: TableFile = None, camera: CameraName = None, port: Port = 8000, data: Data = None) -> None:
+    """Check this station, and say how to mend each fault."""
+    from pi_app.doctor import run
+    from pi_app.storage.folder import DataFolder
+
+    raise typer.Exit(0 if run(DataFolder(data), table, camera, port) else 1)
+
+
+@app.command()
+def pin(
+    new: Annotated[bool, typer.Option("--new", help="Make another, which counts from the next start.")] = False,
+    data: Data = None,
+) -> None:
+    """Show the owner's PIN."""
+    from pi_app.storage.folder import DataFolder
+    from pi_app.storage.owner import owner_of
+
+    print(owner_of(DataFolder(data).path, renew=new).pin)
 
 
 @app.command()

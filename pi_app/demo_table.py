@@ -4,21 +4,30 @@ import threading
 from collections.abc import Mapping
 from dataclasses import replace
 
+from calibration.pose import Optics
 from pi_app.sitting import Sitting
+from pi_app.tables import TableSource
+from rules.games.registry import GAMES
+from rules.play.calls import Places
 from rules.play.deployment import lay_out
 from rules.table.description import Table
 from rules.table.errors import TablesightError
-from rules.table.positions import Place
+from rules.table.positions import Place, Position, State
 from rules.table.words import quoted
 from vision.simulated.camera import SimulatedCamera, World
 from vision.simulated.rig import hang_camera
+from web.situation import Situation
 
 
 class DemoTable:
-    def __init__(self, sitting: Sitting) -> None:
+    """With no `sitting`, it holds the ready-made armies whatever the game says, as a real table might."""
+
+    def __init__(self, sitting: Sitting | None) -> None:
         self._lock = threading.Lock()
         self._lifted: dict[str, Place] = {}
-        self.camera = SimulatedCamera(_world(sitting))
+        self.described = (example := TableSource.example("free")).table()
+        world = _world(sitting) if sitting else _laid(self.described, example.optics(self.described), {})
+        self.camera = SimulatedCamera(world)
 
     def open_camera(self) -> SimulatedCamera:
         return self.camera
@@ -27,31 +36,46 @@ class DemoTable:
         with self._lock:
             self._lifted, self.camera.world = {}, _world(sitting)
 
+    def hear(self, situation: Situation) -> None:
+        self.described = situation.match.table
+
     def move(self, places: Mapping[str, Place | None]) -> None:
         with self._lock:
             world = self.camera.world
-            for piece, place in places.items():
-                if piece not in world.table.pieces:
-                    raise TablesightError(f"The table has no piece {quoted(piece)}.")
-                if place and not world.table.holds(place.x, place.y):
-                    raise TablesightError("That place is off the table.")
-            after = {
-                **world.places,
-                **{piece: place and _on_ground(world.table, place) for piece, place in places.items()},
-            }
-            self._lifted = {k: place for k, place in {**self._lifted, **world.places}.items() if not after.get(k)}
-            self.camera.world = replace(world, places={piece: place for piece, place in after.items() if place})
+            if not all(world.table.holds(place.x, place.y) for place in places.values() if place):
+                raise TablesightError("That place is off the table.")
+            self._set_down({self._in_world(piece): place for piece, place in places.items()})
 
     def put_back(self) -> None:
-        self.move(dict(self._lifted))
+        with self._lock:
+            self._set_down(self._lifted)
+
+    def _in_world(self, piece: str) -> str:
+        """The wizard can describe the same models under other names."""
+        described, table = self.described.pieces.get(piece), self.camera.world.table
+        found = table.tagged.get(described.tag) if described and described.tag is not None else table.pieces.get(piece)
+        if not found:
+            raise TablesightError(f"The table has no piece {quoted(piece)}.")
+        return found.id
+
+    def _set_down(self, places: Mapping[str, Place | None]) -> None:
+        world = self.camera.world
+        after = {piece: place for piece, place in {**world.places, **places}.items() if place}
+        self._lifted = {piece: place for piece, place in {**self._lifted, **world.places}.items() if piece not in after}
+        self.camera.world = replace(world, places=_on_ground(world.table, after))
 
 
-def _on_ground(table: Table, place: Place) -> Place:
-    return Place(place.x, place.y, table.ground_at(place.x, place.y), place.heading)
+def _on_ground(table: Table, places: Places) -> Places:
+    table = table.arranged({piece: Position(State.SEEN, place) for piece, place in places.items()})
+    level = {landmark.id for landmark in table.landmarks}
+    return {k: Place(p.x, p.y, 0.0 if k in level else table.ground_at(p.x, p.y), p.heading) for k, p in places.items()}
 
 
 def _world(sitting: Sitting) -> World:
     """A reopened game has its pieces where they were."""
-    table, optics = sitting.match.table, sitting.optics
-    places = sitting.play.places or lay_out(table, sitting.match.game.deployment_depth(table))
-    return World(table, hang_camera(table.size, optics), {k: _on_ground(table, place) for k, place in places.items()})
+    return _laid(sitting.match.table, sitting.optics, sitting.play.places)
+
+
+def _laid(table: Table, optics: Optics, places: Places) -> World:
+    places = places or lay_out(table, GAMES[table.game].deployment_depth(table))
+    return World(table, hang_camera(table.size, optics), _on_ground(table, places))

@@ -1,40 +1,52 @@
-"""Setting up a new game, and looking back on old ones."""
+"""Setting up a new game, changing the table under an open one, and looking back on old ones."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
+from pi_app.armies import armies_for, save_army
 from pi_app.referee import Referee
+from pi_app.retagging import retagged
 from pi_app.sitting import Sitting
+from pi_app.storage.folder import DataFolder
 from pi_app.storage.games import GameStore, Setup
-from pi_app.table_edits import WAS, edited, form_of
+from pi_app.table_edits import edited, form_of, with_ground_of
 from pi_app.tables import TableSource
+from pi_app.wizard.table import OwnTable, origin_of
 from rules.games.registry import GAMES
 from rules.play.match import options_of
 from rules.table.errors import TablesightError
-from rules.table.fields import Field, Value
-from rules.table.words import capital, quoted, tidy
+from rules.table.words import quoted, tidy
 from web.report import Json
-from web.routes.setup import NewGame
+from web.routes.setup import Army, NewGame
 from web.screens import entry_view
+
+_LAYOUT = "layout:"
 
 
 class Lobby:
-    """`origin` identifies the table `file` that the server was started with. `lay_table` hears of each game opened."""
+    """`origin` identifies the table that the server stands on. In the demo, `lay_table` hears of each game opened."""
 
     def __init__(
-        self, store: GameStore, referee: Referee, file: Path | None, origin: str, lay_table: Callable[[Sitting], None]
+        self,
+        store: GameStore,
+        referee: Referee,
+        own: OwnTable,
+        data: DataFolder,
+        origin: str,
+        lay_table: Callable[[Sitting], None] | None,
     ) -> None:
-        self._store, self._referee, self._file = store, referee, file
+        self._store, self._referee, self._own, self._data = store, referee, own, data
         self._origin, self._lay_table = origin, lay_table
 
     def choices(self) -> Json:
-        situation = self._referee.latest()
-        game, tables = situation.match.game, {"now": "The table as it is now"}
-        if self._file:
-            tables["file"] = f"The file {self._file.name}"
+        game, tables = self._referee.latest().match.game, {"now": "The table as it is now"}
+        if self._own.exists:
+            tables["file"] = f"As it was set up ({self._own.path.name})"
+        tables |= {_LAYOUT + name: name for name in self._data.tables.files()}
         return {
             "games": [
                 {
@@ -48,25 +60,14 @@ class Lobby:
                 for each in GAMES.values()
             ],
             "tables": tables | {"example": "The game's ready-made table"},
-            "now": {
-                "game": game.name,
-                "options": {
-                    field.name: _typed(field, situation.play.options[field.name]) for field in options_of(game)
-                },
-                "ready_made": self._source("now", game.name).folder == Path(),
-            },
+            "now": {"game": game.name, "options": self._options(), "ready_made": self._setup().source.folder == Path()},
         }
 
     def form(self, table: str, game: str) -> Json:
-        example = form_of(self._source("example", game))
-        armies = [
-            {
-                "label": f"Ready-made {capital(side)}",
-                "units": [unit | {WAS: None} for unit in example["units"] if unit["side"] == side],
-            }
-            for side in dict.fromkeys(unit["side"] for unit in example["units"])
-        ]
-        return {"form": form_of(self._source(table, game), game), "armies": armies}
+        return {"form": form_of(self._source(table, game), game), "armies": list(armies_for(game, self._data.armies))}
+
+    def save_army(self, army: Army) -> None:
+        save_army(self._data.armies, army.name, army.game, army.units)
 
     def begin(self, new: NewGame) -> None:
         source = self._source(new.table, new.game)
@@ -76,13 +77,45 @@ class Lobby:
             raise TablesightError(f"{GAMES[new.game].title} needs two sides, each with a name and at least one unit.")
         if stranger := next((side for side in automatic if side not in sides), None):
             raise TablesightError(f"No side is called {quoted(stranger)}.")
-        self._seat(lambda: Sitting.begin(self._store, Setup(source, new.seed, automatic), new.options, self._origin))
+        self._seat(lambda _: Sitting.begin(self._store, Setup(source, new.seed, automatic), new.options, self._origin))
 
     def play_again(self) -> None:
-        situation = self._referee.latest()
-        setup = replace(self._store.setup(situation.game_id), seed=None)
-        options = {f.name: _typed(f, situation.play.options[f.name]) for f in options_of(situation.match.game)}
-        self._seat(lambda: Sitting.begin(self._store, setup, options, self._origin))
+        setup, options = replace(self._setup(), seed=None), self._options()
+        self._seat(lambda _: Sitting.begin(self._store, setup, options, self._origin))
+
+    def retag(self, piece: str, tag: int) -> None:
+        """The station's table file learns of it too, if it has the same piece."""
+        was = self._referee.latest().match.table.pieces.get(piece)
+        said = f"{was.name if was else piece} now carries tag {tag}."
+        self._seat(lambda sitting: sitting.revised(retagged(sitting.setup.source, piece, tag), said))
+        with suppress(TablesightError), self._own.lock:
+            if (
+                not self._lay_table
+                and self._own.exists
+                and (source := self._own.read()).table().pieces.get(piece) == was
+            ):
+                self._own.write(source := retagged(source, piece, tag))
+                self._origin = origin_of(source)
+                self._store.reopen(self._referee.latest().game_id, self._origin)
+
+    def follow_file(self, before: TableSource, after: TableSource) -> None:
+        """A game under way takes on a change to the ground or the camera. Any other change begins a new game."""
+        old, new = before.table(), after.table()
+        self._origin = origin_of(after)
+
+        def follow(sitting: Sitting) -> Sitting:
+            if not sitting.is_touched:
+                return Sitting.begin(self._store, Setup(after), {}, self._origin, replacing=sitting.saved.game)
+            if (old.units, old.objectives, old.game) != (new.units, new.objectives, new.game):
+                return Sitting.begin(self._store, Setup(after), {}, self._origin)
+            if old != new:
+                sitting = sitting.revised(
+                    with_ground_of(after, sitting.setup.source), "The table's set-up has changed."
+                )
+            self._store.reopen(sitting.saved.game, self._origin)
+            return sitting
+
+        self._referee.seat(follow)
 
     def listed(self) -> list[Json]:
         open_now = self._referee.latest().game_id
@@ -92,32 +125,41 @@ class Lobby:
         return [entry_view(entry) for entry in self._store.log(game)]
 
     def reopen(self, game: int) -> None:
-        def resume() -> Sitting:
+        def resume(_: Sitting) -> Sitting:
             sitting = Sitting.resume(self._store, game)
             self._store.reopen(game, self._origin)
             return sitting
 
         self._seat(resume)
 
-    def _seat(self, open_game: Callable[[], Sitting]) -> None:
-        def open_and_lay() -> Sitting:
-            self._lay_table(sitting := open_game())
+    def _seat(self, open_game: Callable[[Sitting], Sitting]) -> None:
+        def open_and_lay(last: Sitting) -> Sitting:
+            sitting = open_game(last)
+            if self._lay_table:
+                self._lay_table(sitting)
             return sitting
 
         self._referee.seat(open_and_lay)
+
+    def _setup(self) -> Setup:
+        return self._store.setup(self._referee.latest().game_id)
+
+    def _options(self) -> Json:
+        """Those of the open game, as a player would type them."""
+        situation = self._referee.latest()
+        return {
+            f.name: f.typed(situation.play.options.get(f.name, f.default)) for f in options_of(situation.match.game)
+        }
 
     def _source(self, table: str, game: str) -> TableSource:
         if game not in GAMES:
             raise TablesightError(f"There is no game {quoted(game)}.")
         if table == "now":
-            return self._store.setup(self._referee.latest().game_id).source
-        if table == "file" and self._file:
-            return TableSource.read(self._file)
+            return self._setup().source
+        if table == "file":
+            return self._own.read()
         if table == "example":
             return TableSource.example(game)
+        if path := self._data.tables.files().get(table.removeprefix(_LAYOUT)):
+            return TableSource.read(path)
         raise TablesightError(f"There is no table {quoted(table)}.")
-
-
-def _typed(field: Field, value: Value) -> Value:
-    """A value as a player would type it."""
-    return value if field.kind != "length" else "" if value is None else f"{value:g}in"

@@ -44,8 +44,8 @@ class Referee:
         """It returns once the step is stored. `token` names the state that the command was meant for."""
         return self._queue.submit(self._obey, command, token, automatic).result()
 
-    def seat(self, open_game: Callable[[], Sitting]) -> Situation:
-        """Put another game on the table."""
+    def seat(self, open_game: Callable[[Sitting], Sitting]) -> Situation:
+        """Put another game on the table. `open_game` is given the one that is there."""
         return self._queue.submit(self._seat, open_game).result()
 
     def _obey(self, command: Command | Undo, token: str, automatic: bool) -> Situation:
@@ -59,9 +59,11 @@ class Referee:
         self._trouble = ""
         return self._announce()
 
-    def _seat(self, open_game: Callable[[], Sitting]) -> Situation:
-        self._sitting = sitting = open_game()
-        self._snapshot, self._trouble = Snapshot(sitting.match.table), ""
+    def _seat(self, open_game: Callable[[Sitting], Sitting]) -> Situation:
+        if (sitting := open_game(self._sitting)) is self._sitting:
+            return self._situation
+        self._sitting, self._trouble = sitting, ""
+        self._snapshot = Snapshot(sitting.match.table, frame=self._snapshot.frame)
         situation = self._announce()
         self._camera.use(sitting.match.table, sitting.optics)
         return situation

@@ -10,6 +10,7 @@ import segno
 from cheroot.wsgi import Server
 from flask import Flask
 
+from pi_app.watchdog import notify
 from rules.table.errors import TablesightError
 from web.routes.news import MOST_STREAMS
 
@@ -33,28 +34,31 @@ def listen(app: Flask, host: str, port: int) -> Server:
 def address_of(server: Server) -> str:
     host, port = server.bind_addr[:2]
     if ipaddress.ip_address(host).is_unspecified:
-        host = _own_address()
+        host = own_address()
     return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
 
 
-def _own_address() -> str:
+def own_address() -> str:
     """The address that a phone is likeliest to reach: one on wired or wireless network hardware."""
     found = [(adapter.name, ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
     found = [(name, ip) for name, ip in found if not ip.startswith(("127.", "169.254."))]
     return min(found, key=lambda each: not each[0].startswith(("wl", "e")))[1] if found else "127.0.0.1"
 
 
-def _announce(address: str) -> None:
+def _announce(address: str, pin: str) -> None:
     print(f"Tablesight is at {address}")
     if address.startswith(("http://127.", "http://[::1]")):
         print("Only this computer can open it. Phones need a network, and --host 0.0.0.0")
     else:
         segno.make(address, micro=False).terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
+        if sys.stdout.isatty():  # not into a service's log
+            print(f"The owner's PIN, for setting up from another device, is {pin}.")
     print("Press Ctrl+C to stop.", flush=True)
 
 
-def serve_until_stopped(server: Server) -> None:
+def serve_until_stopped(server: Server, pin: str) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        _announce(address_of(server))
+        _announce(address_of(server), pin)
+        notify("READY=1")
         server.serve()

@@ -1,119 +1,139 @@
 """The wiring of `tablesight serve` and `tablesight demo`."""
 
-import hashlib
 import logging
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-import platformdirs
 from cheroot.wsgi import Server
 
 from pi_app.buttons.pins import NoPinsError, Panel, Pins
 from pi_app.buttons.remote import Remote
-from pi_app.cameras import camera_opener
+from pi_app.cameras import Cameras, camera_opener, usual_camera
 from pi_app.demo_table import DemoTable
 from pi_app.lobby import Lobby
 from pi_app.opponent import Opponent
+from pi_app.printing import Printing
 from pi_app.referee import Referee
 from pi_app.server import listen
 from pi_app.sitting import Sitting
 from pi_app.storage.database import Database
+from pi_app.storage.folder import DataFolder
 from pi_app.storage.games import GameStore, Setup
+from pi_app.storage.owner import owner_of
+from pi_app.storage.preferences import Preferences
 from pi_app.tables import TableSource
-from vision.frames import Source
+from pi_app.watchdog import notify
+from pi_app.wizard.calibrating import Calibrating
+from pi_app.wizard.drafting import Drafting
+from pi_app.wizard.looking import Looking
+from pi_app.wizard.table import OwnTable, origin_of
+from rules.table.errors import TablesightError
 from vision.live import LiveCamera
 from web.app import create_app
 from web.bulletin import Bulletin
+from web.owner import Door
 from web.routes.buttons import buttons
+from web.routes.calibrating import calibrating
 from web.routes.commands import commands
 from web.routes.demo import demo
 from web.routes.history import history
 from web.routes.measuring import measuring
 from web.routes.news import news
+from web.routes.owner import owner
 from web.routes.pages import pages
+from web.routes.photos import photos
+from web.routes.printing import printing
 from web.routes.setup import setup
+from web.routes.wizard import wizard
 from web.screens import Screens
 
+SIMULATED = "simulated"
 _FIRST_LOOK = 8.0  # seconds to wait for the first picture, so that the page opens on a measured table
 
 
 @dataclass(frozen=True)
 class Settings:
-    """What `serve` and `demo` share."""
+    """The command line. What it leaves out comes from the data folder. `demo` names the game to show."""
 
     host: str
     port: int
     names: Sequence[str] = ()
     data: Path | None = None
-    pins: Pins | None = None
+    pins: str | None = None
+    table: Path | None = None
+    camera: str | None = None
+    demo: str | None = None
 
 
 @contextmanager
-def real_station(file: Path | None, camera: str, settings: Settings) -> Iterator[Server]:
-    source = TableSource.read(file) if file else None
-    open_source = camera_opener(camera)
-    with ExitStack() as running:
-        store = _open_store(running, settings.data or platformdirs.user_data_path("tablesight"))
-        yield _wire(running, store, *_first_sitting(store, source), file, open_source, settings)
-
-
-@contextmanager
-def demo_station(game: str, settings: Settings) -> Iterator[Server]:
-    with ExitStack() as running:
-        store = _open_store(running, settings.data or Path(running.enter_context(tempfile.TemporaryDirectory())))
-        sitting, origin = _first_sitting(store, TableSource.example(game))
-        yield _wire(running, store, sitting, origin, None, DemoTable(sitting), settings)
-
-
-def _open_store(running: ExitStack, folder: Path) -> GameStore:
-    database = Database(folder)
-    running.callback(database.close)
-    return GameStore(database)
-
-
-def _first_sitting(store: GameStore, source: TableSource | None) -> tuple[Sitting, str]:
-    """The game that was last open. With a table named, the last of those opened under the same table."""
-    origin = hashlib.sha256(repr(source.table()).encode()).hexdigest() if source else ""
-    if game := store.last_opened(origin or None):
-        return Sitting.resume(store, game), origin
-    return Sitting.begin(store, Setup(source or TableSource.example("free")), {}, origin), origin
-
-
-def _wire(
-    running: ExitStack,
-    store: GameStore,
-    sitting: Sitting,
-    origin: str,
-    file: Path | None,
-    seen_through: Callable[[], Source] | DemoTable,
-    settings: Settings,
-) -> Server:
+def open_station(settings: Settings) -> Iterator[tuple[Server, str]]:
+    """The server, ready to serve, and the owner's PIN."""
     logging.basicConfig(format="%(levelname)s: %(message)s")
-    simulated = seen_through if isinstance(seen_through, DemoTable) else None
-    open_source = seen_through.open_camera if isinstance(seen_through, DemoTable) else seen_through
-    camera, bulletin = LiveCamera(open_source, sitting.match.table, sitting.optics), Bulletin()
-    referee = Referee(sitting, camera)
+    with ExitStack() as running:
+        passing = settings.demo and not settings.data
+        data = DataFolder(Path(running.enter_context(tempfile.TemporaryDirectory())) if passing else settings.data)
+        yield _wire(running, settings, data)
+
+
+def _first_sitting(store: GameStore, own: OwnTable, settings: Settings) -> tuple[Sitting, str]:
+    """The last game that was open on this table, or a new one. Also what identifies the table."""
+    try:
+        source = TableSource.example(settings.demo) if settings.demo else own.read()
+        origin = origin_of(TableSource.read(settings.table) if settings.table else source)
+    except TablesightError as error:
+        if settings.table:
+            raise
+        # A slip in editing the station's own file must not take its page away.
+        print(f"Warning: {error}", file=sys.stderr)
+        source, origin = own.blank(), ""
+    if game := store.last_opened(origin if origin and (own.exists or settings.demo) else None):
+        return Sitting.resume(store, game), origin
+    return Sitting.begin(store, Setup(source), {}, origin), origin
+
+
+def _wire(running: ExitStack, settings: Settings, data: DataFolder) -> tuple[Server, str]:
+    preferences = Preferences(data.path)
+    own = OwnTable(settings.table or data.table, settings.demo and TableSource.example(settings.demo).text)
+    pins = Pins.parse(preferences.chosen.pins if settings.pins is None else settings.pins)
+    named = None if settings.camera in (None, SIMULATED) else camera_opener(str(settings.camera), preferences)
+    running.callback((database := Database(data.path)).close)
+    sitting, origin = _first_sitting(store := GameStore(database), own, settings)
+    simulated = DemoTable(sitting if settings.demo else None) if settings.camera == SIMULATED else None
+    fixed = simulated.open_camera if simulated else named
+    opener = fixed or camera_opener(usual_camera(preferences), preferences)
+    camera = LiveCamera(opener, sitting.match.table, sitting.optics, alive=partial(notify, "WATCHDOG=1"))
+    cameras, referee, bulletin = Cameras(camera, preferences, fixed), Referee(sitting, camera), Bulletin()
     referee.listeners.append(Screens(bulletin).show)
-    lobby = Lobby(store, referee, file, origin, simulated.set_up if simulated else lambda _: None)
+    lobby = Lobby(store, referee, own, data, origin, simulated.set_up if simulated and settings.demo else None)
     remote = Remote(referee, bulletin, lobby.play_again)
     opponent = Opponent(referee, bulletin, simulated.move if simulated else None)
-    blueprints = [pages(), news(bulletin), measuring(referee.latest), commands(referee.tell), buttons(remote.press)]
-    blueprints += [setup(lobby), history(lobby)]
+    drafting = Drafting(own, data.tables, lobby, cameras, referee.latest)
+    secrets = owner_of(data.path)
+    door = Door(secrets.pin, secrets.key)
+    blueprints = [
+        *(pages(), owner(door), news(bulletin), measuring(referee.latest), photos(cameras)),
+        *(commands(referee.tell), buttons(remote.press), setup(lobby), history(lobby)),
+        *(wizard(drafting, Looking(own, referee.latest)), printing(Printing(own, referee.latest))),
+        calibrating(Calibrating(own, referee.latest, drafting.use_lens)),
+    ]
     if simulated:
         bulletin.post(demo={})
+        referee.listeners.append(simulated.hear)
         blueprints.append(demo(simulated, referee.latest))
-    server = listen(create_app(blueprints, settings.names), settings.host, settings.port)
-    if settings.pins:
+    server = listen(create_app(blueprints, door, settings.names), settings.host, settings.port)
+    if pins:
         try:
-            referee.listeners.append(Panel(running, settings.pins, remote.press).hear)
+            referee.listeners.append(Panel(running, pins, remote.press).hear)
             remote.wired = True
         except NoPinsError as error:
-            print(f"Note: no buttons, because {error}. The page does all that they do.", file=sys.stderr)
+            remote.trouble = f"No buttons, because {error}."
+            print(f"{remote.trouble} The page does all that they do.", file=sys.stderr)
     for stop in (camera.stop, referee.stop, opponent.stop, server.stop, bulletin.close):
         running.callback(stop)
     for start in (camera.start, referee.start, opponent.start):
@@ -121,4 +141,4 @@ def _wire(
     patience = time.monotonic() + _FIRST_LOOK
     while referee.latest().snapshot.health == "starting" and time.monotonic() < patience:
         time.sleep(0.02)
-    return server
+    return server, secrets.pin

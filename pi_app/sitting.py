@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from pi_app.storage.games import GameStore, Saved, Setup
+from pi_app.tables import TableSource
 from rules.games.registry import GAMES
 from rules.play.commands import Command
 from rules.play.corrections import RefusedError
@@ -32,11 +33,13 @@ class Sitting:
         self.log = store.log(saved.game, _LOG_SHOWN)
 
     @classmethod
-    def begin(cls, store: GameStore, setup: Setup, options: Mapping[str, object], origin: str) -> "Sitting":
+    def begin(
+        cls, store: GameStore, setup: Setup, options: Mapping[str, object], origin: str, replacing: int | None = None
+    ) -> "Sitting":
         match = _match(setup)
         setup.source.optics(match.table)
         title = f"{match.game.title}: {listed(map(capital, match.table.sides)) or 'an empty table'}"
-        return cls(store, setup, match, store.begin(setup, origin, title, *match.start(options)))
+        return cls(store, setup, match, store.begin(setup, origin, title, *match.start(options), replacing))
 
     @classmethod
     def resume(cls, store: GameStore, game: int) -> "Sitting":
@@ -44,6 +47,19 @@ class Sitting:
         match = _match(setup := store.setup(game))
         saved = store.load(game, match.game)
         return cls(store, setup, match, replace(saved, play=_expecting(saved.play)))
+
+    def revised(self, source: TableSource, said: str) -> "Sitting":
+        """The same game on a changed table. Undo does not take the change back."""
+        sitting = Sitting(self._store, setup := replace(self.setup, source=source), _match(setup), self.saved)
+        places = {piece: place for piece, place in self.play.places.items() if piece in sitting.match.table.pieces}
+        play = replace(self.play, number=self.play.number + 1, places=places)
+        sitting._add(play, [Event(said, kind="override")], self.saved.undo_to, setup=setup)
+        return sitting
+
+    @property
+    def is_touched(self) -> bool:
+        """Whether anything has happened in it that is worth keeping."""
+        return bool(self.log) or self.saved.undo_to is not None
 
     @property
     def play(self) -> Play[Any]:
@@ -72,10 +88,17 @@ class Sitting:
         undone = Event(f"Undone, back to: {asked.prompt.rstrip('?')}." if asked else "Undone.", kind="undo")
         self._add(replace(play, number=self.play.number + 1), (undone, *events), earlier.undo_to, earlier.step)
 
-    def _add(self, play: Play[Any], events: Sequence[Event], undo_to: int | None, undoing: int | None = None) -> None:
+    def _add(
+        self,
+        play: Play[Any],
+        events: Sequence[Event],
+        undo_to: int | None,
+        undoing: int | None = None,
+        setup: Setup | None = None,
+    ) -> None:
         saved = Saved(self.saved.game, self.saved.step + 1, play, undo_to)
         standing = play.outcome.reason if play.outcome else self.match.game.stage(play.books)
-        self._store.add(saved, events, standing, undoing)
+        self._store.add(saved, events, standing, undoing, setup)
         kept = [replace(e, undone=True) if undoing is not None and e.step > undoing else e for e in self.log]
         self.saved, self.log = saved, (*kept, *(Entry(saved.step, event) for event in events))[-_LOG_SHOWN:]
 

@@ -53,4 +53,5 @@ def _unit_row(board: Board, unit: Unit, pairs: list[Pair]) -> list[str]:
         return row
     nearest = min(pairs, key=lambda pair: pair.gap.value)
     sees = f"{sum(pair.can_see > 0 for pair in pairs)} of {len(pairs)}"
-    return [*row, nearest.enemy, f'{nearest.gap.value:.1f}" ±{nearest.gap.error:.1f}', sees]
+    about = "about " * (unit.approximate or board.table.unit[nearest.enemy].approximate)
+    return [*row, nearest.enemy, f'{about}{nearest.gap.value:.1f}" ±{nearest.gap.error:.1f}', sees]

@@ -19,7 +19,7 @@ from web.report import Json
 
 WAS = "was"  # in a form, an entry's place in the file, so that it keeps its comments when renamed
 _LISTS = ("anchors", "objectives", "units", "terrain")
-_SPELLINGS = {plain(field.name): field.name for profile in PROFILES.values() for field in profile}
+_SPELLINGS = {plain(key): key for key in ("tag_size", *(f.name for profile in PROFILES.values() for f in profile))}
 _TRAILING_COMMENTS = re.compile(r"^[ \t]*#.*\n(?:[ \t]*(?:#.*)?\n)*\Z", re.MULTILINE)
 
 
@@ -61,8 +61,29 @@ def fitted(body: Json, made_for: Sequence[Field], profile: Sequence[Field]) -> J
     )
 
 
+def with_lens(source: TableSource, lens: str) -> TableSource:
+    """A calibrated lens makes a stated model and height needless."""
+    return _rewritten(source, form_of(source) | {"camera": {"lens": lens}})
+
+
+def with_ground_of(other: TableSource, source: TableSource) -> TableSource:
+    """With another file's size, camera, anchors and terrain."""
+    theirs, ground = form_of(other), ("table", "camera", "anchors", "terrain")
+    form = {key: value for key, value in form_of(source).items() if key not in ground}
+    return _rewritten(
+        replace(source, folder=other.folder), form | {k: _unmarked(theirs[k]) for k in ground if k in theirs}
+    )
+
+
 def edited(source: TableSource, form: Json) -> TableSource:
     """Only what the form changed is rewritten. It raises if the result is no table."""
+    result = _rewritten(source, form)
+    if result.table().camera.lens not in (None, source.table().camera.lens):
+        raise TablesightError("camera, lens: a lens file is named in the table file, or comes from calibrating.")
+    return result
+
+
+def _rewritten(source: TableSource, form: Json) -> TableSource:
     old = form_of(source)
     new = old | _without_blanks(form)
     for key in ("camera", "control"):
@@ -71,8 +92,6 @@ def edited(source: TableSource, form: Json) -> TableSource:
     build_table({key: _unmarked(value) for key, value in new.items() if value != []}, PROFILES)
     if new != respelt(new):
         raise TablesightError("The form's keys must be spelt as the table file's page in the manual has them.")
-    if new.get("camera", {}).get("lens") not in (None, old.get("camera", {}).get("lens")):
-        raise TablesightError("camera, lens: a lens file is named in the table file, or comes from calibrating.")
     document, comments = tomlkit.parse(source.text), ""
     _merge(document, *({k: v for k, v in each.items() if k not in _LISTS} for each in (old, new)))
     for key in _LISTS:

@@ -29,10 +29,10 @@ class PoseError(TablesightError):
 
 def locate_camera(grey: Picture, table: Table, optics: Optics, thorough: bool = True) -> Pose:
     """Unless `thorough`, it skips the slow searches that only help when few anchors show."""
-    found = _detect(grey, table, thorough)
+    found = find_anchors(grey, table, thorough)
     if len(found) < len(table.anchors) and (thorough or len(found) < FEWEST):
         # Some tags are the mirror images of others, so a mirrored picture may show a few anchors.
-        mirrored = _detect(np.ascontiguousarray(grey[:, ::-1]), table, thorough and len(found) < FEWEST)
+        mirrored = find_anchors(np.ascontiguousarray(grey[:, ::-1]), table, thorough and len(found) < FEWEST)
         if len(mirrored) > max(len(found), 2):
             raise PoseError("The picture is mirrored. Turn off mirroring in the camera or its app, or flip the photo.")
     if len(found) < FEWEST:
@@ -58,7 +58,7 @@ def _too_few(table: Table, tags: list[int]) -> str:
     )
 
 
-def _detect(grey: Picture, table: Table, thorough: bool) -> dict[int, list[Array]]:
+def find_anchors(grey: Picture, table: Table, thorough: bool) -> dict[int, list[Array]]:
     """The rough corners of everything that reads as an anchor."""
     settings = cv2.aruco.DetectorParameters()
     settings.minMarkerPerimeterRate = 0.02

@@ -11,13 +11,14 @@ from typing import Literal
 from calibration.pose import Optics
 from rules.table.description import Table
 from rules.table.errors import TablesightError
-from vision.frames import FRAMES_A_SECOND, Frame, Source
+from vision.frames import FRAMES_A_SECOND, CameraLostError, Frame, Source
 from vision.tracker import Tracked, Tracker, unseen
 
 STALE_AFTER = 3.0  # seconds without a new picture
 _LONGEST_RETRY = 5.0
 
 Health = Literal["starting", "live", "photo", "ended", "stale", "lost"]
+Opener = Callable[[], Source]
 log = logging.getLogger(__name__)
 
 
@@ -32,6 +33,11 @@ class Snapshot:
     tracked: Tracked = Tracked({})  # noqa: RUF009
     trouble: str = ""
 
+    def fresh_frame(self) -> Frame:
+        if not self.frame or self.health in ("lost", "stale"):
+            raise CameraLostError(self.trouble or "No picture is coming from the camera.")
+        return self.frame
+
     def blind(self, health: Health, trouble: str = "") -> "Snapshot":
         """The same, when its picture can no longer be trusted to show the table as it is."""
         positions = {piece: unseen(position) for piece, position in self.tracked.positions.items()}
@@ -41,8 +47,10 @@ class Snapshot:
 
 
 class LiveCamera:
-    def __init__(self, open_source: Callable[[], Source], table: Table, optics: Optics) -> None:
-        self._open_source = open_source
+    """It calls `alive` every few seconds, also while there is no camera, unless its thread hangs."""
+
+    def __init__(self, opener: Opener, table: Table, optics: Optics, alive: Callable[[], None] = lambda: None) -> None:
+        self._opener, self._alive = opener, alive
         self._wanted = table, optics
         self._tracking: tuple[tuple[Table, Optics], Tracker] | None = None
         self._snapshot, self._published_at, self._frames = Snapshot(table), time.monotonic(), 0
@@ -65,6 +73,12 @@ class LiveCamera:
             self._wanted = table, optics
             self._news.notify_all()
 
+    def switch(self, opener: Opener) -> None:
+        """Close the camera, and open this one."""
+        with self._news:
+            self._opener = opener
+            self._news.notify_all()
+
     def next(self, after: Snapshot | None, patience: float = 0.5) -> Snapshot:
         """A newer snapshot, or after waiting the same one. A picture that has stopped coming is marked stale here."""
         with self._news:
@@ -78,18 +92,24 @@ class LiveCamera:
             self._snapshot, self._published_at = snapshot, time.monotonic()
             self._news.notify_all()
 
-    def _pause(self, seconds: float | None) -> None:
-        """It ends early for a stop, or for a new table."""
+    def _pause(self, seconds: float, opener: Opener) -> None:
+        """It ends early for a stop, a new table or another camera."""
+        self._alive()
         with self._news:
-            self._news.wait_for(lambda: self._stopped or self._wanted[0] is not self._snapshot.table, seconds)
+            self._news.wait_for(lambda: not self._uses(opener) or self._wanted[0] is not self._snapshot.table, seconds)
+
+    def _uses(self, opener: Opener) -> bool:
+        return not self._stopped and self._opener is opener
 
     def _run(self) -> None:
         retry = 0.25
         while not self._stopped:
-            frames = self._frames
+            frames, opener = self._frames, self._opener
+            self._alive()
             try:
-                with closing(self._open_source()) as source:
-                    self._follow(source)
+                with closing(opener()) as source:
+                    self._follow(source, opener)
+                self._tracking = None
                 continue
             except TablesightError as error:
                 trouble = str(error)
@@ -100,29 +120,31 @@ class LiveCamera:
             last = self._snapshot if self._snapshot.table is self._wanted[0] else Snapshot(self._wanted[0])
             self._publish(last.blind("lost", trouble))
             retry = min(2 * retry, _LONGEST_RETRY) if self._frames == frames else 0.5
-            self._pause(retry)
+            self._pause(retry, opener)
+            if not self._uses(opener):
+                self._tracking = None
 
-    def _follow(self, source: Source) -> None:
+    def _follow(self, source: Source, opener: Opener) -> None:
         started, last = time.monotonic(), None
-        while not self._stopped:
+        while self._uses(opener):
             begun, wanted = time.monotonic(), self._wanted
             if not (frame := source.read()):
                 break
             if source.kind == "camera" and wanted is not self._wanted:
                 continue  # taken before the table was laid again
             if source.kind == "recording":
-                self._pause(started + frame.seconds - time.monotonic())
+                self._pause(started + frame.seconds - time.monotonic(), opener)
             last = frame
             self._track(frame, "photo" if source.kind == "photo" else "live")
             if source.kind == "camera":
-                self._pause(begun + 1 / FRAMES_A_SECOND - time.monotonic())
+                self._pause(begun + 1 / FRAMES_A_SECOND - time.monotonic(), opener)
         health: Health = "photo" if source.kind == "photo" else "ended"
-        if last and not self._stopped:
+        if last and self._uses(opener):
             self._publish(replace(self._snapshot, health=health))
-        while not self._stopped:
-            self._pause(None)
-            if last and not self._stopped:
+        while last and self._uses(opener):
+            if self._wanted[0] is not self._snapshot.table:
                 self._track(last, health)
+            self._pause(_LONGEST_RETRY, opener)
 
     def _track(self, frame: Frame, health: Health) -> None:
         wanted = self._wanted

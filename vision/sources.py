@@ -9,19 +9,27 @@ import numpy as np
 
 from rules.table.errors import TablesightError
 from vision.frames import FRAMES_A_SECOND, Frame, Picture, Source
-from vision.pictures import SUFFIXES, NoPictureError, check_size, read_picture
+from vision.overhead import shrunk
+from vision.pictures import SUFFIXES, NoPictureError, check_size, lens_of, read_picture
 
 
 def frame_of(colour: Picture, seconds: float) -> Frame:
     return Frame(np.asarray(cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY), np.uint8), seconds, colour)
 
 
+def read_photo(path: Path, colour: bool) -> Frame:
+    """It keeps its colour only if asked, since that decodes it twice."""
+    grey = read_picture(path)
+    small = shrunk(read_picture(path, colour=True), int(grey.size > 16e6)) if colour else None
+    return Frame(grey, 0.0, small, lens_of(path, (grey.shape[1], grey.shape[0])))
+
+
 class Photo:
     kind: Literal["photo", "recording", "camera"] = "photo"
     length: int | None = 1
 
-    def __init__(self, path: Path, colour: bool) -> None:
-        self._frames = [Frame(read_picture(path), 0.0, read_picture(path, colour=True) if colour else None)]
+    def __init__(self, frame: Frame) -> None:
+        self._frames = [frame]
 
     def read(self) -> Frame | None:
         return self._frames.pop() if self._frames else None
@@ -80,11 +88,10 @@ class Video:
 
 
 def open_file(path: Path, colour: bool = False) -> Source:
-    """A photo keeps its colour only if asked, since that decodes it twice."""
     if path.is_dir():
         return Folder(path)
     try:
-        return Photo(path, colour)
+        return Photo(read_photo(path, colour))
     except NoPictureError:
         if path.suffix.lower() in (*SUFFIXES, ".heic", ".heif"):
             raise

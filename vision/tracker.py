@@ -24,14 +24,18 @@ from vision.watch import Check, Watch, partly_there, remember
 
 @dataclass(frozen=True)
 class Tracked:
-    """What one frame showed. While the camera's pose is in doubt there is no `camera`, and `problem` says why."""
+    """What one frame showed. While the camera's pose is in doubt there is no `pose`, and `problem` says why."""
 
     positions: Positions
     settled: bool = False
-    camera: Camera | None = None
+    pose: Pose | None = None
     problem: str | None = None
     warnings: tuple[str, ...] = ()
     stage_ms: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def camera(self) -> Camera | None:
+        return self.pose.camera if self.pose else None
 
     @property
     def ms(self) -> float:
@@ -86,7 +90,7 @@ class Tracker:
             ]
             positions, twins = self._tracks.positions(busy)
         settled = not (busy or changes.busy)
-        return Tracked(positions, settled, view.pose.camera, None, (*view.pose.warnings, *twins), self._stage_ms)
+        return Tracked(positions, settled, view.pose, None, (*view.pose.warnings, *twins), self._stage_ms)
 
     @contextmanager
     def _stage(self, name: str) -> Iterator[None]:
@@ -107,7 +111,7 @@ class Tracker:
             self._retry_at = frame.seconds + (1.0 if lasting else QUIET)
             try:
                 thorough = lasting or not self._view
-                self._adopt(locate_camera(frame.grey, self._table, self._optics, thorough), frame.grey)
+                self._adopt(locate_camera(frame.grey, self._table, frame.optics(self._optics), thorough), frame.grey)
                 self._problem = None
             except PoseError as error:
                 self._problem = str(error)
@@ -197,7 +201,7 @@ class Tracker:
         }
         if near - steady:
             try:
-                pose = locate_camera(frame.grey, self._table, self._optics, thorough=False)
+                pose = locate_camera(frame.grey, self._table, frame.optics(self._optics), thorough=False)
             except PoseError:
                 return  # covered anchors do no harm while the camera is steady
             if len(pose.anchors) >= len(view.pose.anchors):

@@ -41,7 +41,7 @@ class Tracks:
     """Usually one track a tag. A second is a twin, or a covered place that the piece has probably left."""
 
     def __init__(self, table: Table) -> None:
-        self._table = table
+        self._table = self._arranged = table
         self.all: list[Track] = []
         self._current: dict[int, Track] = {}
 
@@ -60,7 +60,7 @@ class Tracks:
             if track and not _has_moved(track.origin, reading):
                 track.reading, track.look, track.seen, track.searched = reading, look, True, False
                 continue
-            place = stand(sighting, self._table.tagged[reading.tag], self._table)
+            place = stand(sighting, self._table.tagged[reading.tag], self._arranged)
             new = Track(reading, look, reading, sighting, place, seconds)
             if track:
                 if self._current.get(reading.tag) is track:
@@ -127,6 +127,13 @@ class Tracks:
                 positions[piece.id] = Position(state, current.place, current not in unsettled, current.sighting)
             else:
                 positions[piece.id] = Position()
+        if (arranged := self._table.arranged(positions)) is not self._arranged:
+            # A hill has come or gone, so the ground under a model may not be what it seemed.
+            self._arranged = arranged
+            for track in self.all:
+                place = stand(track.sighting, self._table.tagged[track.reading.tag], arranged)
+                track.place = place if place.z != track.place.z else track.place
+            return self.positions(unsettled)
         return positions, warnings
 
 

@@ -1,5 +1,6 @@
 """A USB camera, through OpenCV's V4L2 back end."""
 
+import math
 import threading
 import time
 from typing import Literal
@@ -12,6 +13,7 @@ from vision.pictures import check_size
 from vision.sources import frame_of
 
 _PATIENCE = 5.0  # seconds: some cameras take a few to deliver their first frame
+_FOCUSING = 4.0  # seconds
 _LARGEST = (8192, 8192)  # V4L2 answers with the nearest size that the camera has
 
 
@@ -28,6 +30,9 @@ class UsbCamera:
         self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         for side, pixels in zip((cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT), size or _LARGEST, strict=True):
             self._capture.set(side, pixels)
+        # A lens that refocuses on each passing hand blurs the table and changes its scale.
+        self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 1)
+        self._lock_focus_at = time.monotonic() + _FOCUSING
         self._wanted, self._delivered, self._closed = threading.Event(), threading.Event(), threading.Event()
         self._frame: Frame | None = None
         self._drain = threading.Thread(target=self._keep_draining, name=self._name, daemon=True)
@@ -36,6 +41,9 @@ class UsbCamera:
     def _keep_draining(self) -> None:
         """The driver queues stale frames, so take them all as they come, and decode only those that are asked for."""
         while not self._closed.is_set() and self._capture.grab():
+            if time.monotonic() > self._lock_focus_at:
+                self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 0)
+                self._lock_focus_at = math.inf
             if self._wanted.is_set():
                 decoded, picture = self._capture.retrieve()
                 if decoded:

@@ -22,7 +22,7 @@ def allow(level: Level) -> Callable[[View], View]:
     return declare
 
 
-def level_of(view: Callable[..., Any]) -> Level | None:
+def level_of(view: Callable[..., Any] | None) -> Level | None:
     return getattr(view, "access", None)
 
 

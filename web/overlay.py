@@ -11,20 +11,35 @@ from rules.table.board import Board
 from rules.table.positions import State
 from vision.frames import Frame, Picture
 from vision.live import Snapshot
-from vision.overhead import shrunk
+from vision.overhead import Region, shrunk
 from web.palette import liveries
 
 _WIDEST = 2400
+_KNOT = 8  # pixels between exactly projected points
 _WHITE, _AMBER = (255, 255, 255), (60, 190, 255)
 
 
-def overlay_jpeg(snapshot: Snapshot, frame: Frame) -> bytes:
+def overlay_jpeg(snapshot: Snapshot, frame: Frame, whole: bool) -> bytes:
+    """The `whole` picture has nothing drawn on it."""
     source = frame.grey if frame.colour is None else frame.colour
     small = shrunk(source, max(0, int(np.ceil(np.log2(max(source.shape) / _WIDEST)))))
     picture = np.asarray(cv2.cvtColor(small, cv2.COLOR_GRAY2BGR) if small.ndim == 2 else small.copy(), np.uint8)
-    if camera := snapshot.tracked.camera:
-        picture = _drawn_on(picture, camera, Board(snapshot.table, snapshot.tracked.positions))
+    if (camera := snapshot.tracked.camera) and not whole:
+        positions = snapshot.tracked.positions
+        picture = _drawn_on(picture, camera, Board(snapshot.table.arranged(positions), positions))
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
+
+
+def overhead_jpeg(frame: Frame, camera: Camera, region: Region) -> bytes:
+    """The picture straightened to the table's plane, with the far edge at the top."""
+    source = frame.grey if frame.colour is None else frame.colour
+    sides = np.array([region.right - region.left, region.far - region.near])
+    columns, rows = (sides / sides.max() * _WIDEST / _KNOT).round().astype(int).tolist()
+    xs, ys = ((np.arange(count) + 0.5) / count for count in (columns, rows))
+    points = np.stack(np.meshgrid(region.left + xs * sides[0], region.far - ys * sides[1]), axis=-1)
+    pixels = (camera.to_pixels(points) + 0.5) * source.shape[1] / camera.lens.size[0] - 0.5
+    x, y = (cv2.resize(along.astype(np.float32), None, fx=_KNOT, fy=_KNOT) for along in np.moveaxis(pixels, -1, 0))
+    return cv2.imencode(".jpg", cv2.remap(source, x, y, cv2.INTER_LINEAR), [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
 
 
 def _drawn_on(picture: Picture, camera: Camera, board: Board) -> Picture:

@@ -5,7 +5,8 @@ from typing import Any
 
 from rules.play.control import Control
 from rules.table.board import Board
-from rules.table.description import Piece
+from rules.table.description import Landmark, Piece
+from rules.table.gaps import gap
 from rules.table.pairs import Survey
 
 Json = dict[str, Any]
@@ -17,8 +18,10 @@ def table_report(frame: int, ms: float, settled: bool, survey: Survey, control: 
         "frame": frame,
         "ms": round(ms, 2),
         "settled": settled,
-        "pieces": [piece_report(board, piece) for piece in board.table.pieces.values()],
-        "objectives": [objective_report(each) for each in control],
+        "pieces": [
+            piece_report(board, piece) for piece in board.table.pieces.values() if not isinstance(piece, Landmark)
+        ],
+        "objectives": [objective_report(board, each) for each in control],
         "pairs": [
             {
                 "from": pair.unit,
@@ -26,6 +29,7 @@ def table_report(frame: int, ms: float, settled: bool, survey: Survey, control: 
                 "distance": round(pair.gap.value, 3),
                 "error": round(pair.gap.error, 3),
                 "can_see": pair.can_see,
+                "approximate": board.table.unit[pair.unit].approximate or board.table.unit[pair.enemy].approximate,
             }
             for pair in survey.pairs
         ],
@@ -39,11 +43,14 @@ def piece_report(board: Board, piece: Piece) -> Json:
     return {"tag": piece.tag, **numbers, "state": position.state.value, "still": position.still, "id": piece.id}
 
 
-def objective_report(control: Control) -> Json:
+def objective_report(board: Board, control: Control) -> Json:
+    marker = board.standing.get(control.objective.id)
+    vague = [model for unit in board.units if unit.approximate for model in board.models(unit)]
     return {
         "name": control.objective.name,
         "units": dict(control.counts),
         "held_by": control.held_by,
         "close_call": bool(control.unsure),
         "holder_in_doubt": control.in_doubt,
+        "approximate": bool(marker and vague) and gap(vague, [marker] if marker else []).value < control.reach + 1,
     }

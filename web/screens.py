@@ -7,7 +7,7 @@ from pydantic_core import to_jsonable_python
 
 from rules.play.calls import Call
 from rules.play.moment import Moment
-from rules.table.description import Objective, Table
+from rules.table.description import Table
 from rules.table.words import capital
 from vision.live import Snapshot
 from web.bulletin import Bulletin
@@ -22,7 +22,7 @@ class Screens:
         self._table: Table | None = None
 
     def show(self, situation: Situation) -> None:
-        table = situation.match.table
+        table = situation.now.table
         layout = {} if table is self._table else {"layout": layout_view(table)}
         self._table = table
         self._bulletin.post(**layout, live=live_view(situation), game=game_view(situation))
@@ -39,14 +39,17 @@ def layout_view(table: Table) -> Json:
             {"name": t.name, "kind": t.kind, "height": t.height, "outline": t.outline, "colour": TERRAIN[t.kind]}
             for t in table.terrain
         ],
-        "units": [{"name": u.name, "side": u.side, "models": [m.id for m in u.models]} for u in table.units],
+        "units": [
+            {"name": u.name, "side": u.side, "models": [m.id for m in u.models], "approximate": u.approximate}
+            for u in table.units
+        ],
         "pieces": [
             {
                 "id": piece.id,
                 "name": piece.name,
                 "tag": piece.tag,
                 "base": asdict(piece.base),
-                "unit": None if isinstance(piece, Objective) else table.unit_of[piece.id].name,
+                "unit": table.unit_of[piece.id].name if piece.id in table.unit_of else None,
             }
             for piece in table.pieces.values()
         ],
@@ -77,12 +80,13 @@ def live_view(situation: Situation) -> Json:
     return {
         "camera": camera_status(situation.snapshot),
         "warnings": situation.snapshot.tracked.warnings,
+        "uploaded": bool(situation.snapshot.frame and situation.snapshot.frame.uploaded),
         "pieces": [
             piece_report(board, piece) | {"by_hand": piece.id in word.given, "removed": piece.id in word.removed}
             for piece in board.table.pieces.values()
         ],
         "objectives": [
-            objective_report(each) | {"id": each.objective.id, "reach": each.reach, "unsure": each.unsure}
+            objective_report(board, each) | {"id": each.objective.id, "reach": each.reach, "unsure": each.unsure}
             for each in situation.control
         ],
     }

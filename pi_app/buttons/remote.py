@@ -17,14 +17,14 @@ _DOUBLE_PRESS = 0.3  # seconds
 
 
 class Remote:
-    """`wired` says whether real buttons are there, for the screens to show what they do."""
+    """`wired` says whether real buttons are there, and `trouble` why not."""
 
     def __init__(self, referee: Referee, bulletin: Bulletin, play_again: Callable[[], object]) -> None:
         self._referee, self._bulletin, self._play_again = referee, bulletin, play_again
         self._lock, self._situation = threading.Lock(), referee.latest()
         self._cursor: str | None = None
         self._typing: Typing | None = None
-        self._rolled_at, self.wired = 0.0, False
+        self._rolled_at, self.wired, self.trouble = 0.0, False, ""
         referee.listeners.append(self._hear)
 
     def press(self, press: Press, token: str) -> None:
@@ -79,6 +79,7 @@ class Remote:
         self._bulletin.post(
             buttons={
                 "wired": self.wired,
+                "trouble": self.trouble,
                 "cursor": items[at].key if items else None,
                 "faces": self._typing and self._typing.faces,
                 "next": items[(at + 1) % len(items)].label if len(items) > 1 else "",

@@ -58,10 +58,19 @@ class GameStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def begin(self, setup: Setup, origin: str, title: str, play: Play[Any], events: Sequence[Event]) -> Saved:
+    def begin(
+        self,
+        setup: Setup,
+        origin: str,
+        title: str,
+        play: Play[Any],
+        events: Sequence[Event],
+        replacing: int | None = None,
+    ) -> Saved:
         """`origin` identifies the table file that the server was started with."""
         started = datetime.now(UTC).isoformat(timespec="seconds")
         with self._database.transaction() as sql:
+            sql.execute("DELETE FROM games WHERE id = ?", (replacing,))
             (game,) = sql.execute(
                 f"INSERT INTO games VALUES (NULL, {_NEXT_OPENED}, ?, ?, ?, ?, '') RETURNING id",
                 (started, _SETUP.dump_json(setup).decode(), origin, title),
@@ -69,9 +78,18 @@ class GameStore:
             _add(sql, saved := Saved(game, 0, play), events)
         return saved
 
-    def add(self, saved: Saved, events: Sequence[Event], standing: str, undoing_after: int | None = None) -> None:
-        """The state and its events are stored together or not at all."""
+    def add(
+        self,
+        saved: Saved,
+        events: Sequence[Event],
+        standing: str,
+        undoing_after: int | None = None,
+        setup: Setup | None = None,
+    ) -> None:
+        """The state, its events and any new `setup` are stored together or not at all."""
         with self._database.transaction() as sql:
+            if setup:
+                sql.execute("UPDATE games SET setup = ? WHERE id = ?", (_SETUP.dump_json(setup).decode(), saved.game))
             if undoing_after is not None:
                 sql.execute("UPDATE events SET undone = 1 WHERE game = ? AND step > ?", (saved.game, undoing_after))
             _add(sql, saved, events)

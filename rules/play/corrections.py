@@ -7,7 +7,7 @@ from rules.play.game import Game
 from rules.play.state import Books
 from rules.play.step import Step, stated
 from rules.play.word import Given
-from rules.table.description import Piece
+from rules.table.description import Landmark, Piece
 from rules.table.errors import TablesightError
 from rules.table.positions import Place, Position, State
 from rules.table.words import capital, quoted
@@ -64,7 +64,7 @@ def _place(step: Step[Books], command: PlaceByHand) -> None:
         raise RefusedError("That place is off the table.")
     (x, y), last = command.at, step.places.get(piece.id, Place(0, 0))
     heading = last.heading if command.heading is None else command.heading % 360
-    give_place(step, piece.id, Place(x, y, step.table.ground_at(x, y), heading))
+    give_place(step, piece.id, Place(x, y, 0.0 if isinstance(piece, Landmark) else step.table.ground_at(x, y), heading))
     step.say(f'{piece.name} is placed by hand at {x:.1f}", {y:.1f}".', kind="override")
 
 

@@ -39,6 +39,7 @@ def lay_out(table: Table, depth: float) -> Places:
     tagged = [objective for objective in table.objectives if not objective.at]
     spots = suggested_objectives(table.size, len(tagged))
     places = {o.id: Place(x, y, table.ground_at(x, y)) for o, (x, y) in zip(tagged, spots, strict=True)}
+    places |= {landmark.id: landmark.drawn for landmark in table.landmarks}
     taken = [t.shape.buffer(0.3) for t in table.terrain if t.blocks_sight or t.kind in ("lake", "river")]
     taken += [shapely.Point(at).buffer(2) for at in (*spots, *(anchor.at for anchor in table.anchors))]
     room = shapely.box(0, 0, *table.size)

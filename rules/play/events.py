@@ -16,6 +16,7 @@ class Event:
     side: str | None = None
     dice: Dice | None = None
     faces: tuple[int, ...] = ()
+    approximate: bool = False
 
 
 @dataclass(frozen=True)

@@ -89,6 +89,7 @@ class Match(Generic[Books]):
             self.game.notice(step)
         while step.play.stack and not step.play.question:
             task, before, said = _pop(step), step.play, len(step.events)
+            step.consulted.clear()
             try:
                 question = task.run(step)
             except Undecided as undecided:
@@ -96,7 +97,8 @@ class Match(Generic[Books]):
                 del step.events[said:]
                 return undecided
             if question:
-                step.change(stack=(*step.play.stack, task), question=question)
+                step.change(stack=(*step.play.stack, task), question=replace(question, approximate=step.is_approximate))
+        step.consulted.clear()
         return None
 
 

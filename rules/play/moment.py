@@ -8,7 +8,7 @@ from rules.play.calls import Call, Places
 from rules.play.state import Books, Play
 from rules.play.word import Word
 from rules.table.board import Board
-from rules.table.description import Piece, Table, Unit
+from rules.table.description import Landmark, Piece, Table, Unit
 from rules.table.measures import Finding
 from rules.table.positions import Position, Positions, State
 
@@ -17,7 +17,7 @@ Fact = TypeVar("Fact")
 
 class Moment(Generic[Books]):
     def __init__(self, table: Table, play: Play[Books], seen: Positions) -> None:
-        self.table, self.play = table, play
+        self._table, self.play = table, play
         self.seen = {piece.id: _remembered(piece, seen, play.places) for piece in table.tagged.values()}
         self._laid: tuple[Word, Board] | None = None
         self._facts: dict[object, tuple[Any, Board]] = {}
@@ -27,10 +27,15 @@ class Moment(Generic[Books]):
         return self.play.books
 
     @property
+    def table(self) -> Table:
+        return self.board.table
+
+    @property
     def board(self) -> Board:
         """The table as the camera and the players' word together have it."""
         if not self._laid or self._laid[0] is not self.play.word:
-            self._laid = self.play.word, Board(self.table, self.play.word.lay_over(self.seen))
+            positions = self.play.word.lay_over(self.seen)
+            self._laid = self.play.word, Board(self._table.arranged(positions), positions)
         return self._laid[1]
 
     def once(self, work: Callable[[Board], Fact]) -> Fact:
@@ -44,6 +49,7 @@ class Moment(Generic[Books]):
         """The pieces that should be on the table, but that the camera cannot find."""
         spoken_for = {*self.play.word.given, *self.play.word.removed}
         unplaced = [piece for key, piece in self.table.pieces.items() if key not in self.board.standing]
+        unplaced = [piece for piece in unplaced if not isinstance(piece, Landmark)]  # it may be in its box
         return [piece for piece in unplaced if piece.id not in spoken_for and self.board.position(piece).still]
 
     @property

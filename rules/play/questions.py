@@ -54,6 +54,7 @@ class Question:
     calls: tuple[Call, ...] = ()
     marks: tuple[Mark, ...] = ()
     warnings: tuple[str, ...] = ()
+    approximate: bool = False
 
     @property
     def legal(self) -> tuple[Choice, ...]:

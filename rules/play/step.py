@@ -12,6 +12,7 @@ from rules.play.questions import Choice, Question
 from rules.play.state import Books, Play, Task
 from rules.table.description import Table
 from rules.table.fields import Field
+from rules.table.measures import Finding
 from rules.table.positions import Positions
 from rules.table.words import listed
 
@@ -38,6 +39,16 @@ class Step(Moment[Books]):
     def __init__(self, table: Table, play: Play[Books], seen: Positions) -> None:
         super().__init__(table, play, seen)
         self.events: list[Event] = []
+        self.consulted: set[str] = set()
+
+    @property
+    def is_approximate(self) -> bool:
+        """Whether the work in hand has rested on the place of a unit that carries only one tag."""
+        return any(unit.approximate and unit.models[0].id in self.consulted for unit in self.table.units)
+
+    def finds(self, call: Call) -> Finding:
+        self.consulted.update(call.pieces)
+        return super().finds(call)
 
     def change(self, **fields: Any) -> None:
         self.play = replace(self.play, **fields)
@@ -50,7 +61,7 @@ class Step(Moment[Books]):
         self.change(stack=(*self.play.stack, *reversed(tasks)))
 
     def say(self, text: str, *rules: str, kind: Kind = "ruling", side: str | None = None) -> None:
-        self.events.append(Event(text, rules, kind, side))
+        self.events.append(Event(text, rules, kind, side, approximate=kind != "stage" and self.is_approximate))
 
     def remove(self, pieces: Iterable[str]) -> None:
         self.change(word=replace(self.play.word, removed=tuple(dict.fromkeys((*self.play.word.removed, *pieces)))))
@@ -69,6 +80,7 @@ class Step(Moment[Books]):
 
     def wait_for(self, pieces: Iterable[str]) -> None:
         """No ruling is made from pieces that are moving, or that the camera has lost sight of."""
+        self.consulted.update(pieces := list(pieces))
         if moving := self.moving(pieces):
             names = list(dict.fromkeys(self.table.group_name(piece) for piece in moving))
             who = listed(names) if len(names) <= 3 else "the table"

@@ -1,13 +1,16 @@
 """What is on the table, as its file describes it. Editing any of it makes a new `Table`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from rules.table.bases import Base, Mount
+import numpy as np
+
+from rules.table.bases import Base, Mount, turned
 from rules.table.fields import Value
 from rules.table.lengths import MM, Point
+from rules.table.positions import Place, Position, Positions
 from rules.table.terrain import STOOD_ON, Terrain
 
 
@@ -44,11 +47,29 @@ class Objective(Piece):
 
 
 @dataclass(frozen=True)
+class Landmark(Piece):
+    """The tag on a piece of terrain, which has its stated outline when the tag lies at `drawn`."""
+
+    terrain: Terrain
+    drawn: Place
+
+    def terrain_at(self, place: Place) -> Terrain:
+        corners = turned(
+            np.subtract(self.terrain.outline, (self.drawn.x, self.drawn.y)), place.heading - self.drawn.heading
+        )
+        return replace(self.terrain, outline=tuple((x + place.x, y + place.y) for x, y in corners.tolist()))
+
+
+@dataclass(frozen=True)
 class Unit:
+    """An `approximate` unit has one tag for all its `strength`, and one model whose base is its whole footprint."""
+
     name: str
     side: str
     models: tuple[Model, ...]
     profile: Mapping[str, Value] = field(default_factory=dict, hash=False)
+    approximate: bool = False
+    strength: int = 1
 
 
 @dataclass(frozen=True)
@@ -79,6 +100,7 @@ class Table:
     dictionary: str = "DICT_4X4_250"
     camera: CameraNotes = CameraNotes()
     control: ControlRule = ControlRule()
+    landmarks: tuple[Landmark, ...] = ()
 
     @cached_property
     def sides(self) -> tuple[str, ...]:
@@ -86,8 +108,9 @@ class Table:
 
     @cached_property
     def pieces(self) -> Mapping[str, Piece]:
-        """Objectives and models, by id."""
-        return {piece.id: piece for piece in (*self.objectives, *(m for u in self.units for m in u.models))}
+        """Objectives, models and landmarks, by id."""
+        models = (model for unit in self.units for model in unit.models)
+        return {piece.id: piece for piece in (*self.objectives, *models, *self.landmarks)}
 
     @cached_property
     def tagged(self) -> Mapping[int, Piece]:
@@ -104,7 +127,25 @@ class Table:
 
     def group_name(self, piece: str) -> str:
         """What players call a piece when any model of its unit would do."""
-        return self.unit_of[piece].name if piece in self.unit_of else f"objective {self.pieces[piece].name}"
+        name = self.unit_of[piece].name if piece in self.unit_of else self.pieces[piece].name
+        return f"objective {name}" if isinstance(self.pieces[piece], Objective) else name
+
+    def arranged(self, positions: Positions) -> "Table":
+        """With each tagged piece of terrain where its tag is. One whose tag is missing is not on the table."""
+        if not self.landmarks:
+            return self
+        places = tuple(positions.get(landmark.id, Position()).place for landmark in self.landmarks)
+        if not (table := self._arranged.get(places)):
+            moved = (each.terrain_at(place) for each, place in zip(self.landmarks, places, strict=True) if place)
+            self._arranged.clear()
+            table = self._arranged[places] = replace(
+                self, terrain=(*(t for t in self.terrain if t.tag is None), *moved)
+            )
+        return table
+
+    @cached_property
+    def _arranged(self) -> dict[tuple[Place | None, ...], "Table"]:
+        return {}
 
     def holds(self, x: float, y: float) -> bool:
         return 0 <= x <= self.size[0] and 0 <= y <= self.size[1]

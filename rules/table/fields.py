@@ -39,6 +39,10 @@ class Field:
             raise ValueError(f"{quoted(value)} is below zero. Leave out the minus sign.")
         return length
 
+    def typed(self, value: Value) -> Value:
+        """As a player would give it."""
+        return value if self.kind != "length" else "" if value is None else f"{value:g}in"
+
 
 def parse_switch(value: object) -> bool:
     return one_of(value, ("true", "false", "yes", "no", "on", "off"), "answer") in ("true", "yes", "on")

@@ -47,7 +47,7 @@ def _heading(value: object) -> float:
     return degrees % 360
 
 
-def _table_size(value: object) -> Point:
+def parse_table_size(value: object) -> Point:
     size = parse_pair(value)
     if not all(6 <= side <= 240 for side in size):
         raise ValueError("each side of the table must be between 6 in and 20 ft. Check the units.")
@@ -129,7 +129,7 @@ MountOrPreset = Annotated[Mount | str, PlainValidator(_mount)]
 
 
 class TableSection(Section):
-    size: Annotated[Point, PlainValidator(_table_size)]
+    size: Annotated[Point, PlainValidator(parse_table_size)]
     dictionary: Annotated[str, PlainValidator(parse_dictionary)] = "DICT_4X4_250"
 
 
@@ -169,6 +169,7 @@ class Body(Section):
     base: BaseSize | None = None
     height: Annotated[float, PlainValidator(_between("1 mm", "3 ft"))] | None = None
     mount: MountOrPreset | None = None
+    tag_size: TagSize | None = None
     profile: dict[str, fields.Value]
 
 
@@ -182,6 +183,16 @@ class UnitSection(Body):
     side: Name
     tags: list[Tag] = []
     models: list[ModelSection] = []
+    footprint: BaseSize | None = None
+    count: Tag | None = None
+
+    @model_validator(mode="after")
+    def _one_tag(self) -> Self:
+        if self.footprint and (len(self.tags) != 1 or self.models):
+            raise ValueError('a unit with a "footprint" carries one tag. List just that one in "tags".')
+        if self.count is not None and not (self.footprint and self.count):
+            raise ValueError('"count" is the number of models, from 1, under one tag. It needs a "footprint".')
+        return self
 
 
 class TerrainSection(Section):
@@ -190,6 +201,10 @@ class TerrainSection(Section):
     height: Height | None = None
     outline: Annotated[tuple[Point, ...], PlainValidator(_outline)]
     floors: list[Height] = Field([], max_length=10)
+    tag: Tag | None = None
+    mount: MountSection | None = None
+    at: Pair | None = None
+    heading: Annotated[float, PlainValidator(_heading)] = 90.0
 
     @model_validator(mode="after")
     def _heights(self) -> Self:
@@ -199,6 +214,8 @@ class TerrainSection(Section):
             raise ValueError('only a ruin has "floors". Remove them, or make its kind "ruin".')
         if any(floor > (self.height or 0) for floor in self.floors):
             raise ValueError('one of its "floors" is above its "height". Check both.')
+        if (self.tag is None) != (self.at is None) or (self.mount and self.tag is None):
+            raise ValueError('give both its "tag" and the place that the tag is "at" for this outline, or neither.')
         return self
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from rules.table.bases import turned
-from rules.table.description import Piece, Table
+from rules.table.description import Landmark, Piece, Table
 from rules.table.lengths import MM
 from rules.table.positions import Place, Sighting
 from rules.table.terrain import STOOD_ON
@@ -46,7 +46,7 @@ def stand(sighting: Sighting, piece: Piece, table: Table) -> Place:
         for t in table.terrain
         if (t.kind in STOOD_ON or t.floors) and t.shape.distance(centre) <= piece.base.reach + slope * t.height
     ]
-    if not near:
+    if not near or isinstance(piece, Landmark):
         return on_table
     tops = [t for t in near if t.kind in STOOD_ON]
 

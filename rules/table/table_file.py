@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import shapely
@@ -11,13 +12,24 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from rules.table.bases import Base, Mount, preset_mount
-from rules.table.description import Anchor, CameraNotes, ControlRule, Model, Objective, Table, Unit, standard_anchors
+from rules.table.description import (
+    Anchor,
+    CameraNotes,
+    ControlRule,
+    Landmark,
+    Model,
+    Objective,
+    Table,
+    Unit,
+    standard_anchors,
+)
 from rules.table.dictionaries import TAGS_IN
 from rules.table.errors import TablesightError
 from rules.table.fields import Field
 from rules.table.lengths import MM, Point
-from rules.table.sections import MOST_TAGS, ModelSection, ObjectiveSection, TableFile, UnitSection
-from rules.table.terrain import Terrain
+from rules.table.positions import Place
+from rules.table.sections import MOST_TAGS, ModelSection, ObjectiveSection, TableFile, TerrainSection, UnitSection
+from rules.table.terrain import SOLID, Terrain
 from rules.table.words import capital, one_of, plain, quoted
 
 VERSION = 1
@@ -56,21 +68,23 @@ def build_table(document: dict[str, Any], profiles: Profiles) -> Table:
     try:
         file = TableFile.model_validate(document, context=profiles[game])
     except ValidationError as error:
-        raise TablesightError(_explain(error.errors()[0], document)) from None
+        raise TablesightError(explain(error.errors()[0], document)) from None
     if file.control and game != "free":
         raise TablesightError(f'control: "{game}" has its own rule for objectives. Remove [control], or play "free".')
     if (count := len(file.anchors or ()) + sum(map(_model_count, file.units)) + len(file.objectives)) > MOST_TAGS:
         raise TablesightError(f"it lists {count:,} tags, and the limit is {MOST_TAGS:,}. Leave some units out.")
     size = file.table.size
+    terrain = tuple(
+        Terrain(t.name or f"{capital(t.kind)} {n}", t.kind, t.outline, t.height or 0.0, tuple(sorted(t.floors)), t.tag)
+        for n, t in enumerate(file.terrain, 1)
+    )
     table = Table(
         size=size,
         anchors=tuple(Anchor(**dict(a)) for a in file.anchors) if file.anchors else standard_anchors(size),
         units=tuple(_unit(unit, profiles[game]) for unit in file.units),
         objectives=tuple(_objective(objective) for objective in file.objectives),
-        terrain=tuple(
-            Terrain(t.name or f"{capital(t.kind)} {n}", t.kind, t.outline, t.height or 0.0, tuple(sorted(t.floors)))
-            for n, t in enumerate(file.terrain, 1)
-        ),
+        terrain=terrain,
+        landmarks=tuple(_landmark(each, t, t.at) for each, t in zip(terrain, file.terrain, strict=True) if t.at),
         game=game,
         dictionary=file.table.dictionary,
         camera=CameraNotes(**dict(file.camera or {})),
@@ -86,7 +100,7 @@ def _get(section: object, key: str) -> Any:
     return next((v for k, v in section.items() if plain(k) == key), None) if isinstance(section, dict) else None
 
 
-def _explain(error: ErrorDetails, document: object) -> str:
+def explain(error: ErrorDetails, document: object) -> str:
     missing = error["type"] == "missing"
     steps: list[str] = []
     for step in error["loc"][: -1 if missing else None]:
@@ -115,6 +129,16 @@ def _objective(section: ObjectiveSection) -> Objective:
     return Objective(f"objective:{section.name}", section.name, section.tag, section.base, mount, section.at)
 
 
+def _landmark(terrain: Terrain, section: TerrainSection, at: Point) -> Landmark:
+    """Unless the file says otherwise, its tag is 20 mm, and lies on top if it is solid."""
+    said = section.mount
+    mount = Mount(said.size, said.height) if said else Mount(20 * MM, terrain.height * (terrain.kind in SOLID))
+    card = Base("rect", 1.4 * mount.size, 1.4 * mount.size)
+    return Landmark(
+        f"landmark:{terrain.tag}", terrain.name, terrain.tag, card, mount, terrain, Place(*at, 0, section.heading)
+    )
+
+
 def _model_count(unit: UnitSection) -> int:
     listed = set(unit.tags)
     return len(unit.tags) + sum(model.tag not in listed for model in unit.models)
@@ -139,12 +163,18 @@ def _unit(unit: UnitSection, declared: Sequence[Field]) -> Unit:
 
     models = []
     for number, (tag, own) in enumerate(members, 1):
-        base, height = said(own, "base", "25mm"), said(own, "height", "30mm")
+        base, height = (
+            (unit.footprint and (unit.base or unit.footprint)) or said(own, "base", "25mm"),
+            said(own, "height", "30mm"),
+        )
         mount = _mount("topper" if tag is None else said(own, "mount", "topper"), base, height)
+        mount = replace(mount, size=getattr(own, "tag_size", None) or unit.tag_size or mount.size)
         name = (own and own.name) or (f"{unit.name} #{number}" if len(members) > 1 else unit.name)
         own_profile = profile | (own.profile if own else {})
-        models.append(Model(f"model:{unit.name}:{number}", name, tag, base, mount, height, own_profile))
-    return Unit(unit.name, unit.side.lower(), tuple(models), profile)
+        models.append(
+            Model(f"model:{unit.name}:{number}", name, tag, unit.footprint or base, mount, height, own_profile)
+        )
+    return Unit(unit.name, unit.side.lower(), tuple(models), profile, bool(unit.footprint), unit.count or len(models))
 
 
 def _check_names(table: Table) -> None:
@@ -159,6 +189,7 @@ def _check_tags(table: Table) -> None:
         *((anchor.tag, "an anchor") for anchor in table.anchors),
         *((o.tag, f"objective {quoted(o.name)}") for o in table.objectives),
         *((model.tag, f"unit {quoted(unit.name)}") for unit in table.units for model in unit.models),
+        *((landmark.tag, f"terrain {quoted(landmark.name)}") for landmark in table.landmarks),
     ]
     owners: dict[int, str] = {}
     for tag, owner in uses:

@@ -14,13 +14,17 @@ KINDS = (*SOLID, "ruin", "wood", "town", "marsh", "lake", "river", "ford", "brid
 
 @dataclass(frozen=True)
 class Terrain:
-    """`height` and `floors` are measured from the table, so a hill on a hill states its full height."""
+    """`height` and `floors` are measured from the table, so a hill on a hill states its full height.
+
+    With a `tag`, it is wherever the camera finds that tag.
+    """
 
     name: str
     kind: str
     outline: tuple[Point, ...]
     height: float = 0.0
     floors: tuple[float, ...] = ()
+    tag: int | None = None
 
     @cached_property
     def shape(self) -> shapely.Polygon:

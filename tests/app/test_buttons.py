@@ -48,7 +48,7 @@ def test_without_gpio_it_says_so_once_and_keys_stand_in():
         demo.ask("/api/press", {"button": "confirm", "token": demo.game["token"]})
         assert demo.game["question"]["kind"] == "roll"
         demo.process.terminate()
-        assert demo.process.stderr.read().count("no buttons") == 1
+        assert demo.process.stderr.read().count("No buttons") == 1
 
 
 def test_pins_as_people_type_them():

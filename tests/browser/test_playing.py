@@ -43,7 +43,7 @@ def test_a_turn_or_with_full_a_game_through_the_simulated_camera(visit, game, fu
 
 def test_moving_takes_no_tap_and_a_shot_takes_three(visit, demo):
     page, other = visit(demo.url, TABLET), visit(demo.url)
-    walker = next(piece for piece in demo.screen["live"]["pieces"] if piece["tag"] == 61)
+    walker = next(piece for piece in demo.screen["live"]["pieces"] if piece["tag"] == 81)
     drag(page, walker["id"], walker["x"], walker["y"] + 8)
     expect(other.locator("#notices")).to_contain_text(re.compile(r'Blue Walker has moved [78][.\d]*", and may move 6"'))
     drag(page, walker["id"], walker["x"], walker["y"])

@@ -5,13 +5,10 @@ TABLET = {"width": 1180, "height": 820}
 TV = {"width": 1920, "height": 1080}
 
 
-def pixel_at(page, x, y):
+def pixel_at(page, x, y, on="#map"):
     """Where a point on the table shows."""
-    page.locator("#map .piece").first.wait_for()
-    script = (
-        "([x, y]) => new DOMPoint(x, y).matrixTransform(document.querySelector('#map > g').getScreenCTM()).toJSON()"
-    )
-    point = page.evaluate(script, [x, y])
+    script = "(map, [x, y]) => new DOMPoint(x, y).matrixTransform(map.getScreenCTM()).toJSON()"
+    point = page.locator(f"{on} > g").first.evaluate(script, [x, y])
     return point["x"], point["y"]
 
 

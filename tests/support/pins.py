@@ -9,10 +9,11 @@ from gpiozero.pins.mock import MockFactory
 
 from pi_app.buttons.pins import HOLD, Pins
 from pi_app.server import address_of
-from pi_app.serving import Settings, demo_station
+from pi_app.serving import SIMULATED, Settings, open_station
 from tests.support.server import Client, wait_until
 
-PINS = Pins(next=5, confirm=6, back=16, led=23, buzzer=24)
+WIRING = "next=5, confirm=6, back=16, led=23, buzzer=24"
+PINS = Pins.parse(WIRING)
 
 
 class WiredDemo(Client):
@@ -43,7 +44,10 @@ class WiredDemo(Client):
 def wired_demo(game, **settings):
     Device.pin_factory = MockFactory()
     try:
-        with demo_station(game, Settings("127.0.0.1", 0, pins=PINS, **settings)) as server:
+        with open_station(Settings("127.0.0.1", 0, pins=WIRING, camera=SIMULATED, demo=game, **settings)) as (
+            server,
+            _,
+        ):
             threading.Thread(target=server.serve, daemon=True).start()
             yield WiredDemo(address_of(server).rstrip("/"))
     finally:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.camera import Camera
-from calibration.lens import CALIBRATED, Lens
+from calibration.lens import FROM_MODEL, Lens
 from calibration.pose import Optics
 from calibration.presets import PRESETS
 from rules.table.lengths import Point
@@ -16,7 +16,7 @@ _ROOM = 1.1  # the picture spans this much of the table
 def hang_camera(size: Point, optics: Optics) -> Camera:
     """A little off centre and off square. Unless calibrated, the lens is not quite as its maker says."""
     lens = optics.lens or PRESETS["pi-module-3"]
-    if lens.doubt != CALIBRATED:
+    if lens.doubt.bend >= FROM_MODEL.bend:
         longer, centre = np.multiply(lens.focal, 1.006), np.add(lens.centre, (9, -6))
         lens = replace(lens, focal=tuple(longer), centre=tuple(centre), distortion=(0.03, -0.04, *[0.0] * 6))
     long_side_across = (size[0] >= size[1]) == (lens.size[0] >= lens.size[1])

@@ -46,6 +46,6 @@ def measuring(latest: Callable[[], Situation]) -> Blueprint:
         if not snapshot.frame:
             abort(503, "The camera has given no picture yet.")
         with drawing:
-            return Response(picture_of(snapshot, snapshot.frame), mimetype="image/jpeg")
+            return Response(picture_of(snapshot, snapshot.frame, "whole" in request.args), mimetype="image/jpeg")
 
     return routes

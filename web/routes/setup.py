@@ -20,6 +20,17 @@ class NewGame(BaseModel):
     automatic: list[str] = []
 
 
+class Army(BaseModel):
+    name: str
+    game: str
+    units: list[dict[str, Any]]
+
+
+class Retag(BaseModel):
+    piece: str
+    tag: int
+
+
 class Host(Protocol):
     def choices(self) -> Json:
         """The games, and the tables that they may be played on."""
@@ -30,6 +41,10 @@ class Host(Protocol):
     def begin(self, new: NewGame) -> None: ...
 
     def play_again(self) -> None: ...
+
+    def save_army(self, army: Army) -> None: ...
+
+    def retag(self, piece: str, tag: int) -> None: ...
 
 
 def setup(host: Host) -> Blueprint:
@@ -60,6 +75,19 @@ def setup(host: Host) -> Blueprint:
     @allow("play")
     def again() -> Json:
         host.play_again()
+        return {}
+
+    @routes.post("/api/armies")
+    @allow("owner")
+    def save_army() -> Json:
+        host.save_army(Army.model_validate_json(request.get_data()))
+        return {}
+
+    @routes.post("/api/retag")
+    @allow("play")
+    def retag() -> Json:
+        told = Retag.model_validate_json(request.get_data())
+        host.retag(told.piece, told.tag)
         return {}
 
     return routes

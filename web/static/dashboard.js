@@ -27,11 +27,21 @@ const hint = () =>
     !state.game.has_rules && html("a", { href: "/new" }, "Or start a game with rules."),
   );
 
+const LINKS = { "/new": "New game", "/games": "Past games", "/setup": "Set-up", "/print": "Print tags" };
+
 const linksCard = () =>
+  html(
+    "div",
+    { class: "pairs" },
+    Object.entries(LINKS).map(([href, label]) => html("a", { class: "button", href }, label)),
+  );
+
+const welcomeCard = () =>
+  state.pieces.size === 0 &&
   card(
-    null,
-    html("a", { class: "button", href: "/new" }, "New game"),
-    html("a", { class: "button", href: "/games" }, "Past games"),
+    "Welcome to Tablesight",
+    html("p", {}, "Five short steps lead from a bare table to a measured one."),
+    html("a", { class: "button primary", href: "/setup" }, "Set up the table"),
   );
 
 const TABS = {
@@ -49,7 +59,7 @@ const TABS = {
   },
   table: {
     label: "Measure",
-    cards: () => [measureCard() ?? hint(), objectivesCard(), state.demo && demoCard(), unitsCard()],
+    cards: () => [welcomeCard(), measureCard() ?? hint(), objectivesCard(), state.demo && demoCard(), unitsCard()],
   },
   dice: { label: "Dice", cards: () => [rollerCard(), latestRoll(), whoseDiceCard()] },
   fix: { label: "Fix", cards: () => [placingCard(), countersCard(), callsCard()] },

@@ -64,7 +64,7 @@ function update(old, fresh) {
   old.style.setProperty("--side", fresh.style.getPropertyValue("--side"));
   for (const handler of ["onclick", "onchange", "oninput", "onsubmit"]) old[handler] = fresh[handler];
   const { value, checked } = fresh;
-  show(old, [...fresh.childNodes]);
+  if (!fresh.hasAttribute("data-own-children")) show(old, [...fresh.childNodes]);
   // What a player is typing is theirs until they leave the box.
   if (old instanceof HTMLSelectElement) old.value = value;
   else if (old instanceof HTMLInputElement && old.type !== "file")

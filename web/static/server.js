@@ -1,8 +1,18 @@
 // Talking to the server.
 
 import { toast } from "./dom.js";
+import { askForPin } from "./pin.js";
 
 const SILENCE = 8000; // ms: the server speaks every three seconds, even with no news
+
+export async function fetched(path, sending) {
+  const response = await fetch(path, sending).catch(() => {
+    throw new Error("Tablesight cannot be reached. Check the Wi-Fi.");
+  });
+  if (response.status === 401) return askForPin((pin) => ask("/api/owner", { pin })).then(() => fetched(path, sending));
+  if (!response.ok) throw new Error((await response.json()).error);
+  return response;
+}
 
 export async function ask(path, body) {
   const sending = body && {
@@ -10,12 +20,7 @@ export async function ask(path, body) {
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
   };
-  const response = await fetch(path, sending).catch(() => {
-    throw new Error("Tablesight cannot be reached. Check the Wi-Fi.");
-  });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
+  return (await fetched(path, sending)).json();
 }
 
 export const send = (path, body = {}) => ask(path, body).catch((error) => toast(error.message));

@@ -57,6 +57,7 @@ export const inLivery = (side, name = side?.label) =>
         { class: "side", colour: side.colour },
         html("span", { "aria-hidden": "true" }, `${side.sign}\u00a0`),
         name,
+        state.units.get(name)?.approximate && html("span", { title: "It has one tag, so this is approximate" }, " ≈"),
       )
     : name;
 

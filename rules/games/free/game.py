@@ -60,7 +60,12 @@ def _claims(board: Board, marker: Standing) -> list[Claim]:
             Claim(unit.side, at_least(1, (near[m.id] for m in unit.models if m.id in near))) for unit in board.units
         ]
     return [
-        Claim(unit.side, near[model.id], int(model.profile[CONTROL.name] or 0) if rule.count == "value" else 1)
+        Claim(
+            unit.side,
+            near[model.id],
+            (unit.strength if unit.approximate else 1)
+            * (int(model.profile[CONTROL.name] or 0) if rule.count == "value" else 1),
+        )
         for unit in board.units
         for model in unit.models
         if model.id in near

@@ -16,7 +16,7 @@ export function pieceNear(point, reach) {
   return least <= reach ? state.standing[gaps.indexOf(least)] : undefined;
 }
 
-function inside(outline, [x, y]) {
+export function inside(outline, [x, y]) {
   const crossings = outline.filter(([ax, ay], index) => {
     const [bx, by] = outline.at(index - 1);
     return ay > y !== by > y && x < ax + ((bx - ax) * (y - ay)) / (by - ay);

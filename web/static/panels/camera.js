@@ -1,6 +1,8 @@
 // The camera's own picture, fetched only while someone is looking at it.
 
-import { card, html } from "../dom.js";
+import { button, card, html } from "../dom.js";
+import { photoButton } from "../photo.js";
+import { send } from "../server.js";
 import { state } from "../state.js";
 
 const EVERY = 700; // ms
@@ -44,5 +46,7 @@ export function cameraCard() {
     ),
     list("Covered", inState("hidden")),
     list("Not found", inState("missing")),
+    photoButton("Measure a photo from this device"),
+    state.live.uploaded && button("Back to the camera", () => send("/api/photo/put-away")),
   );
 }

@@ -1,9 +1,10 @@
 // The players' corrections: counters, the camera's calls, and places given by hand.
 
 import { tell } from "../commands.js";
-import { button, card, grow, html, rows, stepper } from "../dom.js";
-import { dropDown, folded } from "../forms.js";
+import { button, card, grow, html, rows, stepper, toast } from "../dom.js";
+import { dropDown, folded, textBox } from "../forms.js";
 import { onTable } from "../map/things.js";
+import { send } from "../server.js";
 import { change, inLivery, sideOf, state } from "../state.js";
 import { callRow } from "./question.js";
 
@@ -41,6 +42,12 @@ export function placingCard() {
   const lost = (piece) => piece.state === "missing" && !piece.by_hand;
   const piece = state.pieces.get(state.placing);
   const turn = (by) => tell({ do: "place", piece: piece.id, at: [piece.x, piece.y], heading: piece.heading + by });
+  const retag = (tag) =>
+    /^\d+$/.test(tag)
+      ? send("/api/retag", { piece: piece.id, tag: Number(tag) }).then(
+          (done) => done && change({ placing: null, picked: [] }),
+        )
+      : toast("Write the number that is printed on the spare.");
   const options = [...pieces.filter(lost), ...pieces.filter((each) => !lost(each))].map((each) => [
     each.id,
     lost(each) ? `${each.name} (not found)` : each.name,
@@ -66,6 +73,8 @@ export function placingCard() {
         button("Off the table", () => (tell({ do: "place", piece: piece.id, at: null }), change({ placing: null }))),
         button("Done", () => change({ placing: null, picked: [] })),
       ),
+    piece?.tag !== undefined &&
+      textBox(`Lost tag ${piece.tag ?? ""}? Give it a spare's number`, "", retag, { inputmode: "numeric" }),
     pieces.some((each) => each.by_hand) && rows(pieces.filter((each) => each.by_hand).map(given)),
   );
 }

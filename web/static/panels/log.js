@@ -4,7 +4,7 @@ import { card, grow, html, rows, small } from "../dom.js";
 
 const LABELS = { override: "override", warning: "warning" };
 
-function logRow({ text, rules, kind, undone }) {
+function logRow({ text, rules, kind, undone, approximate }) {
   const label = (words) => words && html("span", { class: ["label", !undone && "warn"] }, words);
   return [
     html(
@@ -12,6 +12,7 @@ function logRow({ text, rules, kind, undone }) {
       { class: ["grow", undone && "undone"] },
       label(undone && "undone"),
       label(LABELS[kind]),
+      label(approximate && "approximate"),
       html(kind === "stage" || kind === "end" ? "b" : "span", { class: "said" }, text),
     ),
     rules.length > 0 && small(rules.join("\u00a0")),

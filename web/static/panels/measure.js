@@ -77,7 +77,12 @@ export function objectivesCard() {
     const held = !found ? "Marker not found" : holder ? ["Held by ", inLivery(holder)] : "Held by nobody";
     const doubt = objective.holder_in_doubt && html("span", { class: "warn" }, " · close call");
     return [
-      html("span", { class: "grow", "data-objective": objective.name }, objective.name, small(held, doubt)),
+      html(
+        "span",
+        { class: "grow", "data-objective": objective.name },
+        objective.name,
+        small(held, doubt, objective.approximate && " · approximate"),
+      ),
       counts,
     ];
   };

@@ -78,7 +78,9 @@ export function questionCard() {
   return html(
     "section",
     { class: "card", id: "question", colour: side?.colour, "data-kind": question.kind },
-    small([stage, question.rules.join(", ")].filter(Boolean).join(" · ")),
+    small(
+      [stage, question.rules.join(", "), question.approximate && "approximate: one tag"].filter(Boolean).join(" · "),
+    ),
     html("h2", { "aria-live": "polite" }, question.prompt),
     theApp &&
       html(

@@ -3,6 +3,7 @@
 import { button, card, html, show, toast } from "../dom.js";
 import { dropDown, fieldBox, folded, textBox, tickBox } from "../forms.js";
 import { ask } from "../server.js";
+import { armySaver } from "./armies.js";
 import { forServer, newUnit, unitEditor } from "./units.js";
 
 const choices = await ask("/api/setup");
@@ -28,6 +29,11 @@ async function load(game, table) {
 const chooseGame = (name) =>
   load(name, draft.table === "now" && choices.now.ready_made && name !== choices.now.game ? "example" : draft.table);
 
+async function reloadArmies() {
+  draft.armies = (await ask(`/api/setup/form?table=example&game=${draft.game}`)).armies;
+  draw();
+}
+
 function sideCard(side, number) {
   const { form } = draft;
   const game = gameOf(draft.game);
@@ -40,6 +46,7 @@ function sideCard(side, number) {
     draw();
   };
   const muster = (which) => {
+    if (draft.armies[which].trouble) return (toast(draft.armies[which].trouble), draw());
     const army = structuredClone(draft.armies[which].units).map((unit) => ({ ...unit, side: side.name }));
     const of = (each) => (each === side ? army : form.units.filter((unit) => unit.side === each.name));
     form.units = draft.sides.flatMap(of);
@@ -65,6 +72,7 @@ function sideCard(side, number) {
       units.map((unit) => unitEditor(form, unit, game.profile, draw)),
     ),
     button("Add a unit", () => (form.units.push(newUnit(form, side.name)), draw())),
+    armySaver(side.name, draft.game, units, draft.armies, reloadArmies),
   );
 }
 

@@ -5,10 +5,10 @@ import { dropDown, fieldBox, folded, textBox } from "../forms.js";
 
 const FIRST_TAG = 20; // those below are left to anchors and objectives
 const MOST_TAGS = 1000;
-const MOUNTS = [
-  ["topper", "Topper, above the head"],
-  ["tab", "Tab, behind the base"],
-  ["tray", "Tray's rear left corner"],
+export const MOUNTS = [
+  ["topper", "Topper"],
+  ["tab", "Tab"],
+  ["tray", "Tray card"],
 ];
 
 export const tagsOf = (unit) => [
@@ -39,7 +39,15 @@ export function readTags(text) {
   return runs.flatMap(([, first, last = first]) => Array.from({ length: last - first + 1 }, (_, n) => +first + n));
 }
 
-export function newUnit(form, side, tags = spareTags(form, 5)) {
+export function newUnit(form, side, tags) {
+  tags ??= spareTags(
+    form,
+    5,
+    form.units
+      .filter((unit) => unit.side === side)
+      .flatMap(tagsOf)
+      .at(-1),
+  );
   let number = 1;
   while (form.units.some(({ name }) => name === `Unit ${number}`)) number++;
   return { name: `Unit ${number}`, side, tags, base: "25mm", height: "30mm", mount: "topper", fresh: true };
@@ -73,6 +81,10 @@ export function unitEditor(form, unit, profile, redraw) {
         [...(own || []), ...MOUNTS],
         set("mount"),
       ),
+      count === 1 && [
+        textBox("Footprint, if one tag serves many", unit.footprint, set("footprint"), { placeholder: "6x3in rect" }),
+        unit.footprint && textBox("Models under it", unit.count, set("count"), { inputmode: "numeric" }),
+      ],
       profile.map((field) => fieldBox(field, unit[field.name], set(field.name))),
     ),
     unit.models?.length > 0 && small("Some of its models have details of their own, which are kept."),

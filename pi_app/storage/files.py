@@ -1,0 +1,43 @@
+"""Small files that people may also edit, written so that a power cut leaves the old or the new, never half."""
+
+import os
+import re
+from pathlib import Path
+
+from pi_app.storage.database import StorageError
+from rules.table.errors import TablesightError
+from rules.table.sections import parse_name
+
+
+def write_whole(path: Path, data: str | bytes, mode: int = 0o644) -> None:
+    path = path.resolve()
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "wb") as file:
+            file.write(data.encode() if isinstance(data, str) else data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+        folder = os.open(path.parent, os.O_RDONLY)
+        os.fsync(folder)
+        os.close(folder)
+    except OSError as error:
+        raise StorageError(f"Nothing was saved to {path}: {error.strerror}. Check the disk and the folder.") from None
+
+
+class Shelf:
+    """A folder of TOML files, known by their names."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def files(self) -> dict[str, Path]:
+        return {path.stem: path for path in sorted(self._folder.glob("[!.]*.[tT][oO][mM][lL]"))}
+
+    def put(self, name: str, text: str) -> None:
+        try:
+            stem = re.sub(r'[\\/:*?"<>|]|^\.', "_", parse_name(name)).encode()[:200].decode(errors="ignore")
+        except ValueError as error:
+            raise TablesightError(str(error)) from None
+        write_whole(self.files().get(stem, self._folder / f"{stem}.toml"), text)

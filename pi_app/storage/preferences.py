@@ -1,0 +1,64 @@
+"""The station's own settings, which outlast any table: `station.toml` in the data folder."""
+
+import threading
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+import tomlkit
+from pydantic import Field, PlainValidator, ValidationError
+
+from pi_app.storage.files import write_whole
+from pi_app.tables import TableSource
+from rules.table.errors import TablesightError
+from rules.table.sections import Section
+from rules.table.table_file import explain
+from rules.table.words import one_of, plain
+
+_HEADING = "# This station's settings. The set-up page writes them; restart Tablesight after editing.\nversion = 1\n"
+
+
+def _mains(value: object) -> int:
+    return int(one_of(plain(str(value)).removesuffix("hz"), ("50", "60"), "mains frequency"))
+
+
+class Chosen(Section):
+    """`focus` is the lens position that autofocus found."""
+
+    version: Annotated[int, Field(ge=1, le=1)] = 1
+    camera: str | None = None
+    mains: Annotated[int, PlainValidator(_mains)] = 50
+    focus: Annotated[float, Field(ge=0, le=100)] | None = None
+    pins: str = ""
+
+
+class Preferences:
+    def __init__(self, data: Path) -> None:
+        self._path, self._lock = data / "station.toml", threading.Lock()
+        self.chosen = self._parsed(self._text())
+
+    def change(self, **changes: Any) -> None:
+        """`None` goes back to the default."""
+        with self._lock:
+            self._parsed(text := self._text())
+            document = tomlkit.parse(text)
+            typed = {plain(key): key for key in document}
+            for key, value in changes.items():
+                if value is None:
+                    document.pop(typed.get(plain(key), key), None)
+                else:
+                    document[typed.get(plain(key), key)] = value
+            chosen = self._parsed(text := tomlkit.dumps(document))
+            write_whole(self._path, text)
+            self.chosen = chosen
+
+    def _text(self) -> str:
+        return TableSource.read(self._path).text if self._path.exists() else _HEADING
+
+    def _parsed(self, text: str) -> Chosen:
+        try:
+            return Chosen.model_validate(document := tomllib.loads(text))
+        except ValidationError as error:
+            raise TablesightError(f"{self._path}: {explain(error.errors()[0], document)}") from None
+        except (ValueError, RecursionError) as error:
+            raise TablesightError(f"{self._path}: this is not valid TOML: {error}. Mend it, or delete it.") from None

@@ -1,0 +1,1 @@
+"""What the set-up wizard needs: the station's table file, a look through the camera, and calibrating."""

@@ -1,0 +1,87 @@
+"""The wizard's steps that change the table file or the camera."""
+
+import hashlib
+import math
+from collections.abc import Callable
+from dataclasses import asdict
+
+from calibration.hanging import height_for, smallest_tag
+from calibration.lens import UNKNOWN, Lens
+from calibration.presets import PRESETS
+from pi_app.cameras import Cameras, usual_camera
+from pi_app.lobby import Lobby
+from pi_app.storage.files import Shelf
+from pi_app.table_edits import edited, form_of, with_lens
+from pi_app.wizard.table import OwnTable
+from rules.play.corrections import RefusedError
+from rules.table.errors import TablesightError
+from rules.table.lengths import MM
+from rules.table.sections import parse_table_size
+from web.report import Json
+from web.routes.wizard import CameraChoice
+from web.situation import Situation
+
+_CELLS = 6  # across a tag of the usual dictionary
+
+
+class Drafting:
+    def __init__(
+        self, own: OwnTable, layouts: Shelf, lobby: Lobby, cameras: Cameras, latest: Callable[[], Situation]
+    ) -> None:
+        self._own, self._layouts, self._lobby, self._cameras, self._latest = own, layouts, lobby, cameras, latest
+
+    def table(self) -> Json:
+        source, preferences = self._own.read(), self._cameras.preferences
+        return {
+            "form": form_of(source),
+            "revision": _revision(source.text),
+            "saved": self._own.exists,
+            "file": str(self._own.path),
+            "size": source.table().size,
+            "anchors": [{"tag": anchor.tag, "at": anchor.at} for anchor in source.table().anchors],
+            "terrain": [asdict(terrain) for terrain in source.table().terrain],
+            "camera": None if self._cameras.fixed else usual_camera(preferences),
+            "mains": preferences.chosen.mains,
+            "models": list(PRESETS),
+        }
+
+    def save(self, form: Json, revision: str) -> None:
+        with self._own.lock:
+            before = self._own.read()
+            if revision != _revision(before.text):
+                raise RefusedError("The table file has changed since this page read it. Reload the page.")
+            after = edited(before, form)
+            after.optics(after.table())
+            self._own.write(after)
+            self._lobby.follow_file(before, after)
+
+    def use_lens(self, name: str) -> None:
+        with self._own.lock:
+            self._own.write(after := with_lens(before := self._own.read(), name))
+            self._lobby.follow_file(before, after)
+
+    def keep_layout(self, name: str) -> None:
+        source = self._own.read()
+        lens = source.table().camera.lens
+        self._layouts.put(name, (with_lens(source, str(source.folder / lens)) if lens else source).text)
+
+    def choose_camera(self, choice: CameraChoice) -> None:
+        self._cameras.choose(choice.camera, choice.mains)
+
+    def hanging(self, size: list[str], model: str, angle: float) -> Json:
+        """A camera of no known `model` goes by its diagonal `angle` of view, and the size of its picture."""
+        try:
+            sides = parse_table_size(size)
+        except ValueError as error:
+            raise TablesightError(f"The table's size: {error}") from None
+        if not (lens := PRESETS.get(model)):
+            frame = self._latest().snapshot.frame
+            pixels = (frame.grey.shape[1], frame.grey.shape[0]) if frame else (1920, 1080)
+            lens = Lens.ideal(pixels, math.hypot(*pixels) / 2 / math.tan(math.radians(angle / 2)), UNKNOWN)
+        height = height_for(lens, sides)
+        smallest = math.ceil(smallest_tag(lens.focal[0] / height, _CELLS) / MM)
+        return {"height": height, "smallest_mm": smallest, "pixels": lens.size}
+
+
+def _revision(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

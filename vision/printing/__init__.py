@@ -1,0 +1,1 @@
+"""Tags, mounts and guides as a PDF at true size. Lengths here are millimetres."""

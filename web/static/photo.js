@@ -1,0 +1,26 @@
+// A photo from this device, in place of the camera.
+
+import { html, toast } from "./dom.js";
+import { fetched } from "./server.js";
+
+export function photoButton(label, done = () => {}) {
+  const upload = async ({ target }) => {
+    const [file] = target.files;
+    if (!file) return;
+    try {
+      if (file.size > 60e6) throw new Error("The photo is over the limit of 60 MB. Save it as a JPEG.");
+      toast("Measuring the photo…");
+      await fetched("/api/photo", { method: "POST", body: file });
+      done();
+    } catch (error) {
+      toast(error.message);
+    }
+    target.value = "";
+  };
+  return html(
+    "label",
+    { class: "button" },
+    label,
+    html("input", { type: "file", accept: "image/jpeg,image/png", class: "unseen", onchange: upload }),
+  );
+}

@@ -1,0 +1,58 @@
+// Calibrating the lens, a picture at a time.
+
+import { button, card, html, show } from "../dom.js";
+import { photoButton } from "../photo.js";
+import { ask } from "../server.js";
+import { keepLooking, newPicture } from "./anchors.js";
+import { attempt, draft, says } from "./draft.js";
+
+let progress = await ask("/api/calibration");
+let picture = null;
+
+const act = (deed) => () => attempt(async () => (progress = await ask(`/api/calibration/${deed}`, {})));
+
+draft.redraw = () => {
+  const { taken, fewest, covered, says: result, dropped = [] } = progress;
+  const cells = covered.flat();
+  show(
+    document.getElementById("page"),
+    html(
+      "div",
+      { class: "columns beside" },
+      html(
+        "div",
+        { class: "coverage" },
+        picture && html("img", { class: "picture", src: picture, alt: "The camera's picture" }),
+        html(
+          "div",
+          { "aria-hidden": "true" },
+          cells.map((cell) => html("span", { class: cell > 0 && "done" })),
+        ),
+      ),
+      card(
+        `${taken} pictures, covering ${Math.round((100 * cells.filter(Boolean).length) / cells.length)}%`,
+        says("This is optional. It helps most with a wide lens, or a camera that Tablesight does not know by name."),
+        html(
+          "a",
+          { href: "/api/print/table.pdf?parts=board", target: "_blank" },
+          "Print the board, and glue it to something flat.",
+        ),
+        says(
+          `Hold it still, about halfway up to the camera, and take a picture. Take 15 or so (${fewest} at least), `,
+          "tilting it a different way each time, until most of the grid is green.",
+        ),
+        html("p", { class: "notice grave", role: "alert", hidden: !draft.trouble }, draft.trouble),
+        button("Take a picture", act("take"), { class: "primary" }),
+        button("Finish, and use it", act("finish"), { disabled: taken < fewest }),
+        result && html("p", { class: "notice", id: "result" }, `The table now uses this lens. ${result}`),
+        dropped.map((reason) => says(`Dropped ${reason}`)),
+        html("div", { class: "line wrap" }, button("Start again", act("start-again")), photoButton("Use a photo")),
+      ),
+    ),
+  );
+};
+
+keepLooking(async () => {
+  picture = await newPicture(picture, "?whole");
+  draft.redraw();
+});

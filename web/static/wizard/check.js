@@ -1,0 +1,90 @@
+// Step 5: the camera against a tape measure.
+
+import { button, card, html, toast } from "../dom.js";
+import { dropDown, folded, textBox } from "../forms.js";
+import { ask, send } from "../server.js";
+import { keepLooking } from "./anchors.js";
+import { attempt, draft, says } from "./draft.js";
+
+const TAPE_ERROR = 1 / 16; // inches
+
+const check = { ends: [], typed: "", tape: null, pieces: [], ruler: null, layout: "" };
+let watching = null;
+
+async function look() {
+  const { layout, live } = await ask("/api/screen").catch(() => ({}));
+  if (!layout) return;
+  const placed = new Set(live.pieces.filter(({ state }) => state === "seen").map(({ id }) => id));
+  check.pieces = layout.pieces.filter(({ id }) => placed.has(id)).map(({ id, name }) => [id, name]);
+  check.ends = [0, -1].map((usual, n) => (placed.has(check.ends[n]) ? check.ends[n] : check.pieces.at(usual)?.[0]));
+  const [from, to] = check.ends;
+  check.ruler = from !== to && (await ask(`/api/ruler?${new URLSearchParams({ from, to })}`).catch(() => null));
+  draft.redraw();
+}
+
+function setTape(typed) {
+  Object.assign(check, { typed, tape: null });
+  return attempt(
+    async () =>
+      (check.tape = typed ? (await ask(`/api/wizard/length?${new URLSearchParams({ gap: typed })}`)).gap : null),
+  );
+}
+
+function verdict({ distance, error }) {
+  const miss = Math.abs(distance - check.tape);
+  const fine = miss <= error + TAPE_ERROR;
+  return html(
+    "p",
+    { class: ["notice", !fine && "grave"], id: "verdict" },
+    `The camera is ${miss.toFixed(2)}" (${(miss * 25.4).toFixed(1)} mm) from the tape. `,
+    fine
+      ? "That is within its stated error."
+      : "That is too much. Check the table's size, each anchor's place, and these models' base, height and mount. Calibrating the lens may help.",
+  );
+}
+
+const keepLayout = async () => (await send("/api/wizard/layouts", { name: check.layout })) && toast("A copy is kept.");
+
+export const checkStep = {
+  title: "Check",
+  enter: () => (watching = keepLooking(look)),
+  exit: () => watching(),
+  cards: () => [
+    card(
+      "Check it against a tape",
+      says("Put two models well apart, and measure the gap between the edges of their bases."),
+      check.pieces.length < 2
+        ? html("p", { class: "warn" }, "The camera needs to see two models. Make a unit in the step before.")
+        : html(
+            "div",
+            { class: "fields" },
+            ["From", "To"].map((label, n) =>
+              dropDown(label, check.ends[n], check.pieces, (id) => ((check.ends[n] = id), look())),
+            ),
+            textBox("The tape says", check.typed, setTape, { placeholder: "24in" }),
+          ),
+      check.ruler &&
+        says(
+          "The camera says ",
+          html("b", { class: "number" }, `${check.ruler.distance.toFixed(2)}"`),
+          ` (${(check.ruler.distance * 2.54).toFixed(1)} cm), give or take ${check.ruler.error.toFixed(2)}".`,
+        ),
+      check.ruler && check.tape !== null && verdict(check.ruler),
+    ),
+    card(
+      null,
+      says(`All of this is in ${draft.file}, which you may also edit by hand.`),
+      html("a", { href: "/calibrate" }, "Calibrate the lens (optional)"),
+      folded(
+        "Keep a copy of this layout, to pick for a later game",
+        {},
+        html(
+          "div",
+          { class: "fields" },
+          textBox("Its name", check.layout, (name) => (check.layout = name)),
+          button("Keep it", keepLayout),
+        ),
+      ),
+    ),
+  ],
+};

@@ -1,0 +1,38 @@
+// The table file as the wizard has it. Every change is saved at once.
+
+import { html } from "../dom.js";
+import { ask } from "../server.js";
+
+export const draft = { trouble: "", redraw: () => {} };
+
+export const loadDraft = async () => Object.assign(draft, await ask("/api/wizard"));
+
+// It answers whether the work was done, and otherwise shows why not.
+export async function attempt(work) {
+  try {
+    await work();
+    draft.trouble = "";
+  } catch (error) {
+    draft.trouble = error.message;
+  }
+  draft.redraw();
+  return !draft.trouble;
+}
+
+let saving = Promise.resolve();
+
+export const save = (edit) =>
+  (saving = saving.then(() =>
+    attempt(async () => {
+      const form = structuredClone(draft.form);
+      edit(form);
+      Object.assign(draft, await ask("/api/wizard", { form, revision: draft.revision }));
+    }),
+  ));
+
+export const inches = (length) => `${Number(length.toFixed(2))}in`;
+
+export const bothWays = (length) =>
+  `${(length * 2.54).toFixed(0)} cm (${Math.floor(Math.round(length) / 12)} ft ${Math.round(length) % 12} in)`;
+
+export const says = (...words) => html("p", {}, words);

@@ -1,0 +1,87 @@
+// Printing tags: those of the open game, or a block for an army that has none yet.
+
+import { button, card, html, show, small, toast } from "../dom.js";
+import { dropDown, textBox, tickBox } from "../forms.js";
+import { ask, fetched } from "../server.js";
+import { MOUNTS } from "../setup/units.js";
+
+const PARTS = {
+  anchors: "Anchors, with a placing guide",
+  objectives: "Objective discs",
+  models: "A mount for each model",
+  spares: "Spare mounts",
+  terrain: "Tags for terrain",
+  guide: "How to make and fit the mounts",
+  board: "The calibration board",
+};
+
+const { blocks } = await ask("/api/print");
+const parts = new Set(Object.keys(PARTS));
+const block = {
+  owner: "",
+  first: `${blocks[0]?.[0]}`,
+  count: "20",
+  mount: "topper",
+  base: "25mm",
+  height: "30mm",
+  size_mm: "",
+};
+let paper = /^(en-US|en-CA|es-MX)/.test(navigator.language) ? "letter" : "a4";
+
+async function download(name, order) {
+  const query = new URLSearchParams(Object.entries({ ...order, paper }).filter(([, value]) => value !== ""));
+  try {
+    const file = await (await fetched(`/api/print/${name}.pdf?${query}`)).blob();
+    html("a", { href: URL.createObjectURL(file), download: `tablesight-${name}.pdf` }).click();
+  } catch (error) {
+    toast(error.message);
+  }
+}
+
+function draw() {
+  const set = (key) => (value) => ((block[key] = value), draw());
+  const tick = ([part, label]) => tickBox(label, parts.has(part), (on) => (parts[on ? "add" : "delete"](part), draw()));
+  const owners = blocks.map(([first, last], n) => [`${first}`, `${n + 1}: tags ${first} to ${last}`]);
+  const papers = Object.entries({ a4: "A4", letter: "Letter" });
+  show(
+    document.getElementById("page"),
+    card(
+      null,
+      html("p", {}, "Print at 100%, on matt card. Check the bar on each page against a ruler."),
+      dropDown("Paper", paper, papers, (value) => (paper = value)),
+    ),
+    html(
+      "div",
+      { class: "columns" },
+      card(
+        "Tags for a new army",
+        small(
+          "Give each owner a block, and any two armies can meet. Print once for each size of model, going on from the last tag used.",
+        ),
+        html(
+          "div",
+          { class: "fields" },
+          textBox("Owner, for the labels", block.owner, set("owner")),
+          dropDown("Block", `${blocks.findLast(([first]) => first <= block.first)?.[0]}`, owners, set("first")),
+          textBox("First tag", block.first, set("first"), { inputmode: "numeric" }),
+          textBox("How many", block.count, set("count"), { inputmode: "numeric" }),
+          dropDown("Mount", block.mount, MOUNTS, set("mount")),
+          textBox("Base", block.base, set("base")),
+          textBox("Models' height", block.height, set("height")),
+          textBox("Tag size in mm", block.size_mm, set("size_mm"), { placeholder: "The usual" }),
+        ),
+        button("Get the army's PDF", () => download("block", block), { class: "primary" }),
+      ),
+      card(
+        "For the game on the table",
+        html("div", {}, Object.entries(PARTS).map(tick)),
+        button("Get the table's PDF", () => download("table", { parts: [...parts].join() }), {
+          class: "primary",
+          disabled: !parts.size,
+        }),
+      ),
+    ),
+  );
+}
+
+draw();

@@ -1,0 +1,130 @@
+// Step 1: the table's size and the camera.
+
+import { card, html, small } from "../dom.js";
+import { dropDown, textBox } from "../forms.js";
+import { ask } from "../server.js";
+import { attempt, bothWays, draft, save, says } from "./draft.js";
+
+const SIZES = {
+  "6ft x 4ft": "6 × 4 ft",
+  "60in x 44in": "60 × 44 in",
+  "4ft x 4ft": "4 × 4 ft",
+  "3ft x 3ft": "3 × 3 ft",
+};
+const MODELS = {
+  "pi-module-3": "Pi Camera Module 3",
+  "pi-module-3-wide": "Pi Camera Module 3 Wide",
+  "pi-module-2": "Pi Camera Module 2",
+};
+const SOCKETS = [["pi", "The Pi's ribbon socket"], ...[0, 1, 2, 3].map((n) => [`usb:${n}`, `USB camera ${n}`])];
+const plain = (words = "") => words.toLowerCase().replace(/[^a-z0-9]/g, "");
+
+let angle = "78";
+let advice = null;
+let typed = null;
+
+const modelOf = ({ camera }) => draft.models.find((model) => plain(model) === plain(camera?.model)) ?? "";
+
+function advise() {
+  const query = new URLSearchParams([
+    ...typed.size.map((side) => ["size", side]),
+    ["model", typed.model],
+    ["angle", angle],
+  ]);
+  advice = null;
+  return attempt(async () => (advice = await ask(`/api/wizard/hanging?${query}`)));
+}
+
+const set = (changes) => (Object.assign(typed, changes), advise());
+
+const plugIn = (changes) =>
+  attempt(async () => {
+    const chosen = { camera: draft.camera ?? "pi", mains: draft.mains, ...changes };
+    Object.assign(draft, await ask("/api/wizard/camera", chosen));
+  });
+
+export const tableStep = {
+  title: "Table",
+  enter() {
+    const { table, camera } = draft.form;
+    const size = Array.isArray(table.size) ? [...table.size] : draft.size.map((side) => `${Number(side.toFixed(3))}in`);
+    const model = camera || draft.camera?.startsWith("usb") ? modelOf(draft.form) : "pi-module-3";
+    typed = { size, model, height: camera?.height ?? "", lens: camera?.lens };
+    advise();
+  },
+  leave: () =>
+    save((form) => {
+      form.table.size = typed.size;
+      form.camera = { lens: typed.lens, model: typed.model, height: typed.height };
+    }),
+  cards: () => [
+    card(
+      "The table",
+      says("Measure the playing surface. If its size is wrong, every distance will be."),
+      html(
+        "div",
+        { class: "fields" },
+        dropDown(
+          "A usual size",
+          "",
+          [["", "…"], ...Object.entries(SIZES)],
+          (size) => size && set({ size: size.split(" x ") }),
+        ),
+        textBox("Left to right", typed.size[0], (side) => set({ size: [side, typed.size[1]] })),
+        textBox("Near to far", typed.size[1], (side) => set({ size: [typed.size[0], side] })),
+      ),
+    ),
+    card(
+      "The camera",
+      html(
+        "div",
+        { class: "fields wide" },
+        dropDown(
+          "Which camera",
+          typed.lens ? "lens" : typed.model,
+          [
+            ...(typed.lens ? [["lens", `Calibrated (${typed.lens})`]] : []),
+            ...draft.models.toReversed().map((model) => [model, MODELS[model] ?? model]),
+            ["", "Another camera, or photos from a phone"],
+          ],
+          (model) => set({ model, lens: null, height: "" }),
+        ),
+        draft.camera && dropDown("Plugged into", draft.camera, SOCKETS, (camera) => plugIn({ camera })),
+        dropDown(
+          "Mains electricity, against flicker",
+          `${draft.mains}`,
+          [
+            ["50", "50 Hz: most of the world"],
+            ["60", "60 Hz: North America, and parts of Asia and South America"],
+          ],
+          (mains) => plugIn({ mains: Number(mains) }),
+        ),
+        !typed.model &&
+          !typed.lens && [
+            textBox(
+              "Its diagonal angle of view, from the box",
+              angle,
+              (value) => ((angle = value.replace("°", "")), advise()),
+            ),
+            textBox("Its lens's height above the table, once hung", typed.height, (height) => set({ height }), {
+              placeholder: "150cm; empty for a phone",
+            }),
+          ],
+      ),
+      advice &&
+        !typed.lens &&
+        html(
+          "p",
+          { class: "notice", id: "advice" },
+          "Hang it at least ",
+          html("b", {}, bothWays(advice.height)),
+          " above the middle of the table, with the picture's long side along the table's. From there the smallest tag that will read is ",
+          html("b", {}, `${advice.smallest_mm} mm`),
+          ". ",
+          small(
+            advice.smallest_mm > 12 ? "The usual tags are 12 mm, so print larger ones." : "The usual tags are 12 mm.",
+          ),
+        ),
+    ),
+  ],
+};

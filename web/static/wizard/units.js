@@ -1,0 +1,157 @@
+// Step 4: making units and objectives out of the tags on the table.
+
+import { button, card, grow, html, rows, small, svg } from "../dom.js";
+import { dropDown, folded, textBox } from "../forms.js";
+import { inside } from "../map/things.js";
+import { ask } from "../server.js";
+import { armySaver } from "../setup/armies.js";
+import { MOUNTS, tagsOf, written } from "../setup/units.js";
+import { attempt, draft, save, says } from "./draft.js";
+import { caption, dot, drawOverhead, lookAgain, nearest, overhead, seen } from "./overhead.js";
+
+const unit = { name: "", side: "red", base: "25mm", height: "30mm", mount: "topper", footprint: "", count: "" };
+const chosen = new Set();
+let lasso = [];
+let armies = [];
+
+const set = (key) => (value) => ((unit[key] = value), draft.redraw());
+const strangers = () => seen.tags.filter((tag) => !tag.of);
+const picked = () => strangers().filter(({ tag }) => chosen.has(tag));
+
+const board = {
+  tap(point) {
+    const tag = strangers()[nearest(strangers(), point, (each) => each.at)]?.tag;
+    if (tag !== undefined && !chosen.delete(tag)) chosen.add(tag);
+    draft.redraw();
+  },
+  grab: (start) => ({
+    move: (to) => ((lasso = [...(lasso.length ? lasso : [start]), to]), drawOverhead()),
+    drop() {
+      for (const { tag, at } of strangers()) if (inside(lasso, at)) chosen.add(tag);
+      lasso = [];
+      draft.redraw();
+    },
+    cancel: () => (lasso = []),
+  }),
+  shapes: () => [
+    seen.tags.map(({ tag, at, of }) =>
+      dot(at, of ? 4 : 8, { class: of ? "taken" : chosen.has(tag) ? "chosen" : "stranger", "data-tag": tag }),
+    ),
+    seen.tags
+      .filter(({ of }, n) => of && seen.tags[n - 1]?.of !== of)
+      .map(({ of, at }) => caption([at[0], at[1] + 1.2], of)),
+    svg("polygon", { points: lasso.join(" "), class: "drawing" }),
+  ],
+};
+
+async function list(edit) {
+  if (!(await save(edit))) return;
+  chosen.clear();
+  Object.assign(unit, { name: "", footprint: "", count: "" });
+  await lookAgain();
+}
+
+function makeUnit() {
+  const entry = {
+    ...unit,
+    name: unit.name || `Unit ${draft.form.units.length + 1}`,
+    tags: picked().map(({ tag }) => tag),
+  };
+  if (entry.tags.length > 1) entry.footprint = entry.count = null;
+  if (seen.sizeMm) entry.tag_size = `${seen.sizeMm}mm`;
+  return list((form) => form.units.push(entry));
+}
+
+const makeObjectives = () =>
+  list((form) => {
+    for (const { tag } of picked()) {
+      const spare = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].find((letter) =>
+        form.objectives.every(({ name }) => name !== letter),
+      );
+      const name = (picked().length === 1 && unit.name) || spare || `Objective ${tag}`;
+      form.objectives.push({ name, tag, mount: { size: "20mm", height: "2mm" } });
+    }
+  });
+
+function makingCard() {
+  const count = picked().length;
+  return card(
+    count ? `${count} chosen: ${written(picked().map(({ tag }) => tag))}` : `${strangers().length} new tags found`,
+    says("Put the models on the table, and look again. Then tap those of one unit, or draw a loop round them."),
+    html(
+      "div",
+      { class: "fields" },
+      textBox("Name", unit.name, set("name"), { placeholder: "Rifles" }),
+      textBox("Side", unit.side, set("side")),
+      textBox("Base", unit.base, set("base")),
+      textBox("Models' height", unit.height, set("height")),
+      dropDown("Tag's mount", unit.mount, MOUNTS, set("mount")),
+    ),
+    folded(
+      "One tag for a whole unit, or tags of another size",
+      {},
+      html(
+        "div",
+        { class: "fields" },
+        textBox("The unit's footprint", unit.footprint, set("footprint"), {
+          placeholder: "6x3in rect",
+          disabled: count > 1,
+        }),
+        textBox("Models in it", unit.count, set("count"), { inputmode: "numeric", disabled: count > 1 }),
+        textBox("Tag size in mm", seen.sizeMm, (size) => ((seen.sizeMm = size.replace(/\s*mm/i, "")), lookAgain())),
+      ),
+      small("The tagged model stands in the middle. Rulings about such a unit are marked as approximate."),
+    ),
+    html(
+      "div",
+      { class: "line" },
+      button("Make a unit", makeUnit, { class: "primary grow", disabled: !count }),
+      button("Make objectives", makeObjectives, { disabled: !count }),
+    ),
+    html("a", { href: "/print", target: "_blank" }, "Print tags for an army"),
+  );
+}
+
+function listedCard() {
+  const { units, objectives, game } = draft.form;
+  const row = (key, detail) => (entry, n) => [
+    grow(entry.name, small(detail(entry))),
+    button("Remove", () => list((form) => form[key].splice(n, 1)), { "aria-label": `Remove ${entry.name}` }),
+  ];
+  const sides = [...new Set(units.map(({ side }) => side))];
+  const muster = (which) =>
+    list((form) => form.units.push(...armies[which].units.map((each) => ({ ...each, side: unit.side }))));
+  const saved = armies.map(({ label, units }, n) => units && [`${n}`, label]).filter(Boolean);
+  return card(
+    "On this table",
+    rows([
+      ...units.map(row("units", (each) => `${each.side}, tags ${written(tagsOf(each))}`)),
+      ...objectives.map(row("objectives", (each) => (each.at ? "objective" : `objective, tag ${each.tag}`))),
+    ]),
+    dropDown(`Add a saved army to ${unit.side}`, "", [["", "…"], ...saved], (which) => which && muster(which)),
+    sides.map((side) =>
+      armySaver(
+        side,
+        game,
+        units.filter((each) => each.side === side),
+        armies,
+        loadArmies,
+      ),
+    ),
+  );
+}
+
+const loadArmies = () =>
+  attempt(async () => ({ armies } = await ask(`/api/setup/form?table=file&game=${draft.form.game}`)));
+
+export const unitsStep = {
+  title: "Units",
+  enter: () => loadArmies().then(lookAgain),
+  cards: () =>
+    html(
+      "div",
+      { class: "columns beside" },
+      overhead(board),
+      html("div", { class: "stack" }, makingCard(), listedCard()),
+    ),
+};
