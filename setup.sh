@@ -7,6 +7,7 @@ usage() {
   cat <<'TEXT'
 Usage: ./setup.sh demo [--game G] [--port N]   try it on a simulated table
        ./setup.sh test [--full]                run the tests; --full adds the long runs
+       ./setup.sh pi [--dry-run] [--uninstall] install or upgrade it on a Raspberry Pi
 TEXT
 }
 
@@ -62,6 +63,7 @@ case $command in
     install_browser
     exec .venv/bin/python -m pytest --numprocesses auto --maxprocesses 4 "$@"
     ;;
+  pi) exec bash scripts/pi/install.sh "$@" ;;
   -h | --help | help) usage ;;
   *)
     usage >&2

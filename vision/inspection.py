@@ -12,7 +12,7 @@ from calibration.hanging import smallest_tag
 from calibration.lens import Array
 from calibration.pose import Optics, Pose
 from rules.table.description import Table
-from rules.table.lengths import MM, inches
+from rules.table.lengths import MM
 from rules.table.words import listed
 from vision.anchors import PoseError, find_anchors, locate_camera
 from vision.codebook import cells_across
@@ -126,6 +126,6 @@ def _coverage(camera: Camera, table: Table) -> Check:
 def _detail(camera: Camera, table: Table) -> Check:
     smallest = smallest_tag(float(camera.pixels_per_inch(_grid(table, 3)).min()), cells_across(table.dictionary))
     used = min((piece.mount.size for piece in table.tagged.values()), default=12 * MM)
-    says = f"Tags of {math.ceil(smallest / MM)} mm ({inches(smallest)}) and over will read."
+    says = f"Tags of {math.ceil(smallest / MM)} mm and over will read."
     remedy = f" Those of {used / MM:.0f} mm may not: print them larger, or lower the camera."
     return Check("Tag size", used >= 0.97 * smallest, says + remedy * (used < 0.97 * smallest))

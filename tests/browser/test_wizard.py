@@ -46,7 +46,9 @@ def test_from_an_empty_data_folder_to_a_measured_table(visit, tmp_path):
         press(page, "Next: Units")
         expect(page.get_by_text("33 new tags found")).to_be_visible()
         rifles = [truth[model.id] for model in world.unit["Red Rifles"].models]
-        (left, right), (near, far) = ((min(at) - 1.4, max(at) + 1) for at in zip(*((p.x, p.y) for p in rifles), strict=True))
+        (left, right), (near, far) = (
+            (min(at) - 1.4, max(at) + 1) for at in zip(*((p.x, p.y) for p in rifles), strict=True)
+        )
         page.mouse.move(*pixel_at(page, left, near, on="#overhead"))
         page.mouse.down()
         for corner in ((right, near), (right, far), (left, far)):

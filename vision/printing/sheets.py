@@ -99,8 +99,11 @@ class Pen:
         self._canvas.drawPath(self._path([points]), stroke=1, fill=0)
 
     def box(self, x: float, y: float, width: float, height: float) -> None:
-        """A line to cut along."""
-        self.line([(x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)], grey=0.55)
+        """A line to cut along. Its corners are open, or a detector would take it for the edge of a tag."""
+        for edge in (y, y + height):
+            self.line([(x + 0.8, edge), (x + width - 0.8, edge)], grey=0.55)
+        for edge in (x, x + width):
+            self.line([(edge, y + 0.8), (edge, y + height - 0.8)], grey=0.55)
 
     def fill(self, shapes: Sequence[Sequence[Point]], grey: float = 0.0) -> None:
         """As one path, which leaves no hairlines between shapes that touch."""

@@ -23,7 +23,7 @@ export function notices() {
   const grave = [
     !state.inContact && "Tablesight cannot be reached, so this may be out of date. It will catch up by itself.",
     game.trouble,
-    live.camera.kind !== "ended" && live.camera.detail,
+    live.camera.kind !== "ended" && state.pieces.size > 0 && live.camera.detail,
   ];
   const mild = [live.camera.kind === "ended" && live.camera.detail, ...live.warnings, ...game.scene.warnings];
   const notice = (classes) => (text) => text && html("p", { class: classes }, text);

@@ -41,7 +41,7 @@ async function download(name, order) {
 function draw() {
   const set = (key) => (value) => ((block[key] = value), draw());
   const tick = ([part, label]) => tickBox(label, parts.has(part), (on) => (parts[on ? "add" : "delete"](part), draw()));
-  const owners = blocks.map(([first, last], n) => [`${first}`, `${n + 1}: tags ${first} to ${last}`]);
+  const owners = blocks.map(([first, last], n) => [`${first}`, `${n + 1}: ${first}–${last}`]);
   const papers = Object.entries({ a4: "A4", letter: "Letter" });
   show(
     document.getElementById("page"),

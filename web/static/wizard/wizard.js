@@ -35,12 +35,8 @@ function draw() {
       STEPS.map(({ title }, n) => button(title, () => go(n), { "aria-pressed": `${n === at}` })),
     ),
     html("div", { class: "stack", "data-key": `${at}` }, STEPS[at].cards()),
-    html(
-      "div",
-      { class: "foot stack" },
-      trouble,
-      button(STEPS[at + 1] ? `Next: ${STEPS[at + 1].title}` : "Finish", () => go(at + 1), { class: "primary" }),
-    ),
+    html("div", { class: "foot", hidden: !draft.trouble }, trouble),
+    button(STEPS[at + 1] ? `Next: ${STEPS[at + 1].title}` : "Finish", () => go(at + 1), { class: "primary" }),
   );
   drawOverhead();
 }
