@@ -51,9 +51,8 @@ class Camera:
 
     def pixels_per_inch(self, points: Array) -> Array:
         """The scale at points on the table, along whichever of x and y is finer."""
-        here = self.to_pixels(points)
-        steps = [np.linalg.norm(self.to_pixels(points + step) - here, axis=-1) for step in 0.01 * np.eye(2)]
-        return np.asarray(np.max(steps, axis=0) / 0.01)
+        pixels = self.to_pixels(points[..., None, :] + np.array([(0, 0), (0.01, 0), (0, 0.01)]))
+        return np.asarray(np.linalg.norm(pixels[..., 1:, :] - pixels[..., :1, :], axis=-1).max(axis=-1) / 0.01)
 
     def shows(self, points: Array) -> Array:
         """1 where a point on the table is in the picture, else 0. A lens model can fold far points back into it."""

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 Size = tuple[int, int]
+_BOTH = np.ones((2, 1))
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,8 @@ class Lens:
 
     def _bent(self, rays: Array) -> Array:
         k1, k2, p1, p2, k3, k4, k5, k6 = self.distortion
-        x, y = rays[..., 0], rays[..., 1]
-        r2 = x * x + y * y
-        gain = (1 + r2 * (k1 + r2 * (k2 + r2 * k3))) / (1 + r2 * (k4 + r2 * (k5 + r2 * k6))) + 2 * (p2 * x + p1 * y)
-        return np.stack([x * gain + p2 * r2, y * gain + p1 * r2], axis=-1)
+        r2, slant = (rays * rays) @ _BOTH, np.array([[p2], [p1]])
+        gain = 1 + r2 * (k1 + r2 * (k2 + r2 * k3))
+        if k4 or k5 or k6:
+            gain /= 1 + r2 * (k4 + r2 * (k5 + r2 * k6))
+        return np.asarray(rays * (gain + rays @ (2 * slant)) + r2 * slant[:, 0])

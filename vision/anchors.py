@@ -112,17 +112,24 @@ def _one_of_each(
 def _sharpened(grey: Picture, camera: Camera, table: Table, seen: list[SeenAnchor]) -> list[SeenAnchor]:
     """The anchors with their corners fitted closely, and any more that show where this camera expects them."""
     cells, rough = cells_across(table.dictionary), {anchor.tag: anchor for anchor in seen}
-    sharp = []
+    squares = {}
     for anchor in table.anchors:
         if anchor.tag in rough:
             corners = camera.to_table(rough[anchor.tag].pixels)
-            square = Squares(corners.mean(axis=0)[None], (corners.T @ _CORNERS / cells)[None]).squared()
+            squares[anchor] = Squares(corners.mean(axis=0)[None], (corners.T @ _CORNERS / cells)[None]).squared()
         else:
-            square = Squares.facing(np.array([anchor.at]), np.radians([anchor.heading]), anchor.size / cells)
-        matches = match(grey, camera, square, table.dictionary)
-        if (matches.read & (matches.tags == anchor.tag)).any():
-            corners = matches.squares.centres[0] + cells * _CORNERS @ matches.squares.axes[0].T
-            sharp.append(_seen(anchor, camera.to_pixels(corners), noise=0.15))
+            squares[anchor] = Squares.facing(np.array([anchor.at]), np.radians([anchor.heading]), anchor.size / cells)
+    sharp = []
+    for size in {anchor.size for anchor in table.anchors}:
+        alike = {anchor: square for anchor, square in squares.items() if anchor.size == size}
+        centres, axes = np.vstack([s.centres for s in alike.values()]), np.vstack([s.axes for s in alike.values()])
+        matches = match(grey, camera, Squares(centres, axes), table.dictionary)
+        for anchor, square in alike.items():
+            near = np.hypot(*(matches.squares.centres - square.centres).T) < size / 2
+            for index in np.flatnonzero(matches.read & near & (matches.tags == anchor.tag))[:1]:
+                corners = matches.squares.centres[index] + cells * _CORNERS @ matches.squares.axes[index].T
+                sharp.append(_seen(anchor, camera.to_pixels(corners), noise=0.15))
+    sharp.sort(key=lambda anchor: anchor.tag)
     # A partly covered anchor is better left out, unless there are none to spare.
     if len(sharp) < FEWEST:
         sharp += [anchor for anchor in seen if anchor.tag not in {a.tag for a in sharp}]

@@ -5,15 +5,16 @@ A level tag at any height shows there as a square at its true heading, only a li
 
 import math
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import cast
 
 import cv2
 import numpy as np
 
 from calibration.camera import Camera
 from calibration.lens import Array
-from vision.frames import Floats, Picture
+from vision.frames import Flags, Floats, Picture
 
 _KNOT = 16  # samples between exactly projected points
 
@@ -38,7 +39,7 @@ class Region:
         for region in regions:
             while near := [other for other in merged if other._meets(region.grown(1.5))]:
                 merged = [other for other in merged if other not in near]
-                sides = np.array([astuple(each) for each in (region, *near)])
+                sides = np.array([(each.left, each.near, each.right, each.far) for each in (region, *near)])
                 region = cls(*sides.min(axis=0)[:2], *sides.max(axis=0)[2:])
             merged.append(region)
         return merged
@@ -65,10 +66,14 @@ def shrunk(picture: Picture, halvings: int) -> Picture:
 
 
 def sample(picture: Picture | Floats, x: Floats, y: Floats) -> Floats:
+    return sample_bytes(picture, x, y).astype(np.float32, copy=False)
+
+
+def sample_bytes(picture: Picture | Floats, x: Floats, y: Floats) -> Picture:
     """The brightness at each pixel (x, y). The first axis, and the rest together, must stay under 32,767."""
     rows = len(x)
     values = cv2.remap(picture, x.reshape(rows, -1), y.reshape(rows, -1), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-    return values.reshape(x.shape).astype(np.float32, copy=False)
+    return cast(Picture, values.reshape(x.shape))
 
 
 class Overhead:
@@ -83,7 +88,8 @@ class Overhead:
         knots = self.on_table(np.stack(np.meshgrid(xs, ys), axis=-1))
         size = np.array(camera.lens.size)
         pixels = camera.to_pixels(knots).clip(-size, 2 * size)
-        scale = np.median(np.linalg.norm(np.diff(pixels, axis=1), axis=-1)) / _KNOT
+        row, column = (np.array(pixels.shape[:2]) - 1) // 2
+        scale = math.dist(pixels[row, column], pixels[row, column + 1]) / _KNOT
         self._halvings = max(0, int(math.log2(max(scale, 1) * 1.15)))
         block = 2**self._halvings
         low = np.floor(pixels.min(axis=(0, 1))).clip(0, size - 2 * block).astype(int)
@@ -100,6 +106,20 @@ class Overhead:
     def view(self, grey: Picture) -> Floats:
         return sample(shrunk(grey[self._crop], self._halvings), self._x, self._y)
 
+    def glance(self, grey: Picture) -> Picture:
+        """Reading the picture is most of a frame's cost, so where it shrinks far this reads a quarter of the rows."""
+        part = grey[self._crop]
+        if self._halvings < 3:
+            return sample_bytes(shrunk(part, self._halvings), self._x, self._y)
+        small = shrunk(part[1::4, : part.shape[1] // 8 * 8], 1)
+        for _ in range(2):
+            small = cast(Picture, cv2.resize(small, (small.shape[1] // 2, len(small))))
+        return sample_bytes(shrunk(small, self._halvings - 3), self._x, self._y)
+
+    def in_picture(self) -> Flags:
+        rows, columns = ((part.stop - part.start) >> self._halvings for part in self._crop)
+        return np.asarray((self._x >= 0) & (self._x <= columns - 1) & (self._y >= 0) & (self._y <= rows - 1))
+
     def on_table(self, columns_and_rows: Array) -> Array:
         return np.asarray(self.origin + self.step * columns_and_rows)
 
@@ -114,15 +134,15 @@ def square_pixels(camera: Camera, centres: Array, axes: Array, steps: tuple[floa
     The columns of each `axes` are one step right and one step down, on the table. Nine points of each grid are
     projected and the rest lie on parabolas through them, which is exact enough across one tag.
     """
-    reach, weights = _parabolas(steps)
-    corners = reach * np.stack(np.meshgrid([-1.0, 0, 1], [-1.0, 0, 1]), axis=-1).reshape(9, 2)
+    corners, weights = _parabolas(steps)
     pixels = camera.to_pixels(centres[:, None] + corners @ axes.transpose(0, 2, 1)).astype(np.float32)
     x, y = ((pixels[..., axis] @ weights).reshape(-1, len(steps), len(steps)) for axis in (0, 1))
     return x, y
 
 
 @lru_cache(maxsize=64)
-def _parabolas(steps: tuple[float, ...]) -> tuple[float, Floats]:
+def _parabolas(steps: tuple[float, ...]) -> tuple[Array, Floats]:
     t = np.array(steps) / max(steps)
     along = np.array([t * (t - 1) / 2, 1 - t * t, t * (t + 1) / 2])
-    return max(steps), np.kron(along, along).astype(np.float32)
+    corners = max(steps) * np.stack(np.meshgrid([-1.0, 0, 1], [-1.0, 0, 1]), axis=-1).reshape(9, 2)
+    return corners, np.kron(along, along).astype(np.float32)

@@ -10,10 +10,11 @@ import numpy as np
 from calibration.camera import Camera
 from calibration.lens import Array
 from vision.frames import Flags, Floats, Indices, Picture
-from vision.overhead import sample, square_pixels
+from vision.overhead import sample_bytes, square_pixels
 
 # A lens blurs light, not grey levels. Undoing the camera's gamma keeps white from seeming to spread.
 _LIGHT = ((np.arange(256) / 255) ** 2.2).astype(np.float32)
+_QUARTER_TURNS = np.array([np.linalg.matrix_power(np.array([[0.0, 1], [-1, 0]]), k) for k in range(4)])
 _LOGISTIC = 0.85  # tanh of this many standard deviations is close to the normal curve's integral
 
 
@@ -59,8 +60,7 @@ class Squares:
 
     def turned(self, quarters: Indices) -> "Squares":
         """So that cells which showed turned anticlockwise by these quarters show upright."""
-        turns = np.array([np.linalg.matrix_power(np.array([[0.0, 1], [-1, 0]]), k) for k in range(4)])
-        return Squares(self.centres, self.axes @ turns[quarters])
+        return Squares(self.centres, self.axes @ _QUARTER_TURNS[quarters])
 
 
 @lru_cache(maxsize=64)
@@ -70,14 +70,40 @@ def spots(cells: int, fine: int = 1) -> tuple[float, ...]:
     return tuple(((np.arange(count) + 0.5) / count - 0.5) * (cells + 2))
 
 
-def cut_out(grey: Picture, camera: Camera, squares: Squares, cells: int, pixels_a_cell: float) -> Floats:
-    """The light at each square's `spots`, flattened, with no mean and unit spread."""
+def cut_out(grey: Picture, camera: Camera, squares: Squares, cells: int, pixels_a_cell: float, shaded: bool) -> Floats:
+    """The light at each square's `spots`, flattened, with no mean and unit spread.
+
+    If they may be `shaded`, the light on each is evened out by that on its own white margin.
+    """
     fine, side = min(math.ceil(pixels_a_cell / 2.8), 6), len(spots(cells))
     x, y = square_pixels(camera, squares.centres, squares.axes, spots(cells, fine))
-    light = _LIGHT[sample(grey, x, y).astype(np.uint8)].reshape(-1, side * fine)
+    light = cv2.LUT(sample_bytes(grey, x, y).reshape(len(x), -1), _LIGHT).reshape(-1, side * fine)
     patches = cv2.resize(light, (side, side * len(squares)), interpolation=cv2.INTER_AREA).reshape(len(squares), -1)
-    patches = patches - patches.mean(axis=1, keepdims=True)
-    return np.asarray(patches / (patches.std(axis=1, keepdims=True) + 1e-6), np.float32)
+    if shaded:
+        patches = patches / (patches @ _light_from_margin(cells) + 1e-5)
+    return normalised(np.asarray(patches, np.float32)) * np.float32(side)
+
+
+def is_unevenly_lit(grey: Picture, camera: Camera, squares: Squares, cells: int) -> Flags:
+    """Whether one side of each square's margin is much brighter than another."""
+    rim = cells / 2 + 0.4
+    around = sample_bytes(grey, *square_pixels(camera, squares.centres, squares.axes, tuple(np.linspace(-rim, rim, 9))))
+    sides = np.stack([np.rot90(around, turn, axes=(1, 2))[:, 0].mean(axis=1) for turn in range(4)])
+    return np.asarray(sides.max(axis=0) > 1.15 * sides.min(axis=0))
+
+
+def normalised(rows: Floats) -> Floats:
+    """Each with no mean and a length of 1."""
+    rows = rows - (rows @ np.full(rows.shape[-1], 1 / rows.shape[-1], np.float32))[..., None]
+    return np.asarray(rows / np.sqrt(np.einsum("...i,...i", rows, rows) + np.float32(1e-12))[..., None])
+
+
+@lru_cache(maxsize=4)
+def _light_from_margin(cells: int) -> Floats:
+    x, y = (axis.ravel() for axis in np.meshgrid(spots(cells), spots(cells)))
+    margin = np.maximum(np.abs(x), np.abs(y)) > cells / 2
+    weights = margin[:, None] / (np.subtract.outer(x, x) ** 2 + np.subtract.outer(y, y) ** 2 + 1.5) ** 2
+    return np.asarray(weights / weights.sum(axis=0), np.float32)
 
 
 @lru_cache(maxsize=4)
@@ -100,7 +126,7 @@ class Brush:
         self.slope = -np.diff(slope * (_LOGISTIC / blur[:, None, None]).astype(np.float32))
         self.softening = np.diff(slope * past)
         grid = np.array(spots(cells), np.float32)
-        self._right, self._down = (axis.ravel() for axis in np.meshgrid(grid, grid))
+        self._right, self._down = np.tile(grid, len(grid)), np.repeat(grid, len(grid))
 
     def draw(self, cells: Floats, down: Floats | None = None, right: Floats | None = None) -> Floats:
         down, right = (self.share if way is None else way for way in (down, right))
@@ -116,4 +142,7 @@ class Brush:
 
 def with_surround(bits: Floats) -> Floats:
     """Bits inside their black ring and white margin."""
-    return np.pad(np.pad(bits, ((0, 0), (1, 1), (1, 1))), ((0, 0), (1, 1), (1, 1)), constant_values=1)
+    whole = np.ones((len(bits), bits.shape[1] + 4, bits.shape[2] + 4), np.float32)
+    whole[:, 1:-1, 1:-1] = 0
+    whole[:, 2:-2, 2:-2] = bits
+    return whole

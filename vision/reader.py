@@ -1,8 +1,9 @@
 """Reading the tags that a table lists, at the sizes that the camera's pose says they must have."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,9 +14,9 @@ from rules.table.positions import Sighting
 from rules.table.terrain import STOOD_ON
 from vision.codebook import cells_across
 from vision.frames import Picture
-from vision.matching import Matches, match
+from vision.matching import Matches, match, refine
 from vision.overhead import Region
-from vision.patches import Squares
+from vision.patches import Squares, is_unevenly_lit
 from vision.rings import find_rings
 
 _SIZE_STEP = 1.17  # the ring search copes with sizes this far apart
@@ -31,8 +32,9 @@ class Reading:
     tag: int
     centre: Array
     axes: Array
+    fit: float = 1.0
 
-    @property
+    @cached_property
     def cell(self) -> float:
         return math.sqrt(abs(self.axes[0, 0] * self.axes[1, 1] - self.axes[0, 1] * self.axes[1, 0]))
 
@@ -43,7 +45,10 @@ class Reading:
 
     def is_near(self, other: "Reading") -> bool:
         """Whether the two can only be the same piece of paper."""
-        return self.tag == other.tag and math.dist(self.centre, other.centre) < 3 * self.cell
+        return self.tag == other.tag and self.overlaps(other)
+
+    def overlaps(self, other: "Reading") -> bool:
+        return math.dist(self.centre, other.centre) < 3 * self.cell
 
 
 def squares_of(readings: Sequence[Reading]) -> Squares:
@@ -51,9 +56,12 @@ def squares_of(readings: Sequence[Reading]) -> Squares:
 
 
 class TagReader:
+    """After a search, `nearly` holds guesses at the tags that were too noisy to read."""
+
     def __init__(self, table: Table, pose: Pose) -> None:
         self._table, self._pose, self.camera = table, pose, pose.camera
         self.cells = cells_across(table.dictionary)
+        self.nearly: list[Reading] = []
         levels = {
             0.0,
             *(t.height for t in table.terrain if t.kind in STOOD_ON),
@@ -77,15 +85,21 @@ class TagReader:
         points = np.vstack([corners, below + (corners - below) * self._enlargement(self._tallest)])
         return Region(*points.min(axis=0), *points.max(axis=0)).grown(1.0)
 
-    def search(self, grey: Picture, regions: Iterable[Region], known: Sequence[Reading] = ()) -> list[Reading]:
-        """The listed tags in these regions, leaving out those already `known`."""
+    def search(
+        self,
+        grey: Picture,
+        regions: Iterable[Region],
+        known: Sequence[Reading] = (),
+        sizes: Iterable[float] | None = None,
+    ) -> list[Reading]:
+        """The listed tags in these regions, leaving out those already `known`. `sizes` are some of `sizes_for`."""
         regions, found = list(regions), list[Reading]()
-        for cell in self._search_sizes():
+        self.nearly = []
+        for cell in self.sizes_for(self._cell_sizes) if sizes is None else sizes:
             rings = [find_rings(grey, self.camera, region, cell, self.cells) for region in regions]
             squares = Squares.facing(np.concatenate([c for c, _ in rings]), np.concatenate([a for _, a in rings]), cell)
-            for reading in (*known, *found) if len(squares) else ():
-                squares = squares[np.hypot(*(squares.centres - reading.centre).T) > reading.cell * self.cells / 2]
-            found += self._read(grey, squares, found)
+            found += self._read(grey, self._clear_of(squares, [*known, *found]), found)
+        self.nearly = [guess for guess in self.nearly if not any(guess.overlaps(reading) for reading in found)]
         return found
 
     def reread(self, grey: Picture, readings: Sequence[Reading]) -> list[Reading]:
@@ -93,38 +107,68 @@ class TagReader:
         found: list[Reading] = []
         for size in {self._table.tagged[reading.tag].mount.size for reading in readings}:
             alike = [reading for reading in readings if self._table.tagged[reading.tag].mount.size == size]
-            found += self._read(grey, squares_of(alike), found)
+            tags = np.array([reading.tag for reading in alike])
+            found += self._listed(refine(grey, self.camera, squares_of(alike), tags, self._table.dictionary))[0]
+            found += self._read(grey, self._clear_of(squares_of(alike), found), found)
         return found
 
-    def _search_sizes(self) -> list[float]:
-        """A few sizes of cell that between them suit every tag on every level."""
+    def sizes_for(self, tags: Collection[int]) -> list[float]:
+        """The few sizes of cell that between them suit these tags on every level."""
+        return [cell for cell, suited in self._search_sizes if not suited.isdisjoint(tags)]
+
+    @cached_property
+    def too_small(self) -> list[int]:
+        """The tags that cannot be read from here."""
+        return [tag for tag in self._cell_sizes if not any(tag in suited for _, suited in self._search_sizes)]
+
+    @cached_property
+    def _search_sizes(self) -> list[tuple[float, set[int]]]:
         finest = self.camera.pixels_per_inch(np.array([(0, 0), np.divide(self._table.size, 2), self._table.size])).max()
-        groups: list[list[float]] = []
-        for size in sorted(
-            {s for sizes in self._cell_sizes.values() for s in sizes if s * finest >= _FEWEST_PIXELS_A_CELL}
-        ):
-            if groups and size < groups[-1][0] * _SIZE_STEP:
-                groups[-1].append(size)
-            else:
-                groups.append([size])
-        return [math.sqrt(group[0] * group[-1]) for group in groups]
+        groups: list[list[tuple[float, int]]] = []
+        for size, tag in sorted((size, tag) for tag, sizes in self._cell_sizes.items() for size in sizes):
+            if groups and size < groups[-1][0][0] * _SIZE_STEP:
+                groups[-1].append((size, tag))
+            elif size * finest >= _FEWEST_PIXELS_A_CELL:
+                groups.append([(size, tag)])
+        return [(math.sqrt(group[0][0] * group[-1][0]), {tag for _, tag in group}) for group in groups]
+
+    def _clear_of(self, squares: Squares, readings: Sequence[Reading]) -> Squares:
+        if not (readings and len(squares)):
+            return squares
+        centres, reach = np.array([r.centre for r in readings]), np.array([r.cell for r in readings]) * self.cells / 2
+        return squares[(((squares.centres[:, None] - centres) ** 2).sum(axis=-1) > reach**2).all(axis=1)]
 
     def _read(self, grey: Picture, squares: Squares, earlier: Sequence[Reading]) -> list[Reading]:
-        found: list[Reading] = []
-        for first in range(0, len(squares), _BATCH):
-            for reading in self._listed(
-                match(grey, self.camera, squares[first : first + _BATCH], self._table.dictionary)
-            ):
-                if not any(reading.is_near(other) for other in (*earlier, *found)):
-                    found.append(reading)
-        return found
+        """What is not read as it is gets a second try, in case a shadow falls across it."""
+        found: dict[int, list[Reading]] = {}
+        for reading in earlier:
+            found.setdefault(reading.tag, []).append(reading)
+        new: list[Reading] = []
+        for shaded in (False, True):
+            for first in range(0, len(squares), _BATCH):
+                batch = squares[first : first + _BATCH]
+                read, nearly = self._listed(match(grey, self.camera, batch, self._table.dictionary, shaded))
+                self.nearly += nearly
+                for reading in read:
+                    if not any(reading.is_near(other) for other in found.setdefault(reading.tag, [])):
+                        found[reading.tag].append(reading)
+                        new.append(reading)
+            squares = self._clear_of(squares, new)
+            if len(squares) and not shaded:
+                squares = squares[is_unevenly_lit(grey, self.camera, squares, self.cells)]
+        return new
 
-    def _listed(self, matches: Matches) -> Iterable[Reading]:
-        for index in sorted(np.flatnonzero(matches.read), key=lambda index: -matches.fit[index]):
-            reading = Reading(int(matches.tags[index]), matches.squares.centres[index], matches.squares.axes[index])
+    def _listed(self, matches: Matches) -> tuple[list[Reading], list[Reading]]:
+        """Those that are read, and those that only noise may have spoilt, the best first."""
+        read: tuple[list[Reading], list[Reading]] = [], []
+        sure = matches.read
+        for index in sorted(np.flatnonzero(sure | matches.speckled), key=lambda index: -matches.fit[index]):
+            square = matches.squares.centres[index], matches.squares.axes[index]
+            reading = Reading(int(matches.tags[index]), *square, float(matches.fit[index]))
             sizes = self._cell_sizes.get(reading.tag)
             if sizes and min(sizes) / _SIZE_SLACK < reading.cell < max(sizes) * _SIZE_SLACK:
-                yield reading
+                read[not sure[index]].append(reading)
+        return read
 
     def sightings(self, readings: Sequence[Reading]) -> list[Sighting]:
         """The ray through each tag, with its error."""

@@ -9,17 +9,19 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from calibration.camera import Camera
+from calibration.lens import Array
 from calibration.pose import Optics, Pose
 from rules.table.description import Table
 from rules.table.positions import Position, Positions, State
 from vision.anchors import PoseError, locate_camera
 from vision.changes import QUIET, RESTING, Changes
-from vision.frames import Flags, Frame, Picture
+from vision.frames import Floats, Frame, Picture
 from vision.overhead import Region
-from vision.patches import Squares
-from vision.reader import Reading, TagReader
 from vision.tracks import Track, Tracks
-from vision.watch import Check, Watch, partly_there, remember
+from vision.view import View
+from vision.watch import Check, Look, Watch, partly_there
+
+_WHILE_BUSY = 0.9  # seconds between searches while an arm is about, since most of what rests then is its shadow
 
 
 @dataclass(frozen=True)
@@ -42,55 +44,45 @@ class Tracked:
         return sum(self.stage_ms.values())
 
 
-class _View:
-    """All that holds only while the camera stays where it is."""
-
-    def __init__(self, table: Table, pose: Pose, grey: Picture) -> None:
-        self.pose, self.reader, self.shape = pose, TagReader(table, pose), grey.shape
-        used = [anchor for anchor in table.anchors if anchor.tag in pose.anchors]
-        cell = np.array([anchor.size for anchor in used]) / self.reader.cells
-        squares = Squares.facing(np.array([a.at for a in used]), np.radians([a.heading for a in used]), cell)
-        self.anchors = [Reading(a.tag, *square) for a, *square in zip(used, squares.centres, squares.axes, strict=True)]
-        looks = remember(grey, pose.camera, self.anchors, self.reader.cells)
-        self.anchor_watch = Watch(pose.camera, self.anchors, looks, self.reader.cells)
-
-
 class Tracker:
     def __init__(self, table: Table, optics: Optics) -> None:
         self._table, self._optics = table, optics
         self._tracks = Tracks(table)
-        self._view: _View | None = None
+        self._view: View | None = None
         self._changes: Changes | None = None
-        self._watched: tuple[list[Reading], Watch] | None = None
-        self._second_look: list[Region] = []
+        self._watched: tuple[list[Look], Watch, Array] | None = None
+        self._samples: dict[Track, Floats] = {}
         self._problem: str | None = None
-        self._doubted_at = self._retry_at = -math.inf
+        self._doubted_at = self._retry_at = self._searched_at = -math.inf
         self._stage_ms: dict[str, float] = {}
 
     def track(self, frame: Frame) -> Tracked:
         self._stage_ms = {}
+        with self._stage("watch"):
+            check = self._check(frame.grey) if (before := self._view) and before.shape == frame.grey.shape else None
         with self._stage("pose"):
-            view, changes = self._hold_pose(frame)
+            view, changes = self._hold_pose(frame, check)
         if not (view and changes):
             positions, _ = self._tracks.positions(busy=())
             return Tracked({k: unseen(p) for k, p in positions.items()}, problem=self._problem, stage_ms=self._stage_ms)
         with self._stage("changes"):
             changes.update(frame.grey, frame.seconds)
-        with self._stage("watch"):
-            gone = self._follow(frame, view, changes)
         with self._stage("search"):
-            self._read_changes(frame, view, changes, gone)
+            lost = self._follow(frame, view, changes, check if view is before else self._check(frame.grey))
+            if not changes.busy or frame.seconds - self._searched_at > _WHILE_BUSY:
+                self._searched_at = frame.seconds
+                self._read_changes(frame, view, changes, lost)
+            self._read_stacks(frame, view, changes)
         with self._stage("places"):
-            tracks = self._tracks.all
-            covered = changes.is_busy(np.array([track.reading.centre for track in tracks]).reshape(-1, 2))
+            lately = frame.seconds - QUIET
             busy = [
-                track
-                for track, near_motion in zip(tracks, covered, strict=True)
-                if frame.seconds - track.moved_at < QUIET or (not track.seen and (near_motion or not track.searched))
+                track for track in self._tracks.all if track.moved_at > lately or not (track.seen or track.searched)
             ]
             positions, twins = self._tracks.positions(busy)
         settled = not (busy or changes.busy)
-        return Tracked(positions, settled, view.pose, None, (*view.pose.warnings, *twins), self._stage_ms)
+        return Tracked(
+            positions, settled, view.pose, None, (*view.pose.warnings, *view.warnings, *twins), self._stage_ms
+        )
 
     @contextmanager
     def _stage(self, name: str) -> Iterator[None]:
@@ -98,9 +90,9 @@ class Tracker:
         yield
         self._stage_ms[name] = 1000 * (time.perf_counter() - start)
 
-    def _hold_pose(self, frame: Frame) -> tuple[_View | None, Changes | None]:
+    def _hold_pose(self, frame: Frame, pieces: Check | None) -> tuple[View | None, Changes | None]:
         """The view, found afresh if the camera has moved. Nothing while that cannot be done."""
-        if self._view and self._camera_is_steady(frame.grey, self._view):
+        if self._view and self._view.shape == frame.grey.shape and self._view.holds(frame.grey, pieces):
             self._problem = None
             return self._view, self._changes
         if not self._problem:
@@ -117,89 +109,91 @@ class Tracker:
                 self._problem = str(error)
         return (None, None) if self._problem else (self._view, self._changes)
 
-    def _camera_is_steady(self, grey: Picture, view: _View) -> bool:
-        if grey.shape != view.shape:
-            return False
-        anchors = view.anchor_watch.check(grey)
-        if anchors.steady.sum() >= max(2, (anchors.similar & ~anchors.steady).sum() + 1):
-            return True
-        # With the anchors covered, the models can vouch for the camera.
-        models = self._check(grey, view)
-        steady = anchors.steady.sum() + (models.steady.sum() if models else 0)
-        return bool(steady >= max(3, (anchors.similar.sum() + (models.similar.sum() if models else 0)) * 0.7))
-
     def _adopt(self, pose: Pose, grey: Picture) -> None:
         old = self._view
-        self._view = view = _View(self._table, pose, grey)
+        self._view = view = View(self._table, pose, grey)
         self._watched = None
         if old and self._changes:
-            self._changes.aim(view.pose.camera)
+            self._changes.aim(view.pose.camera, grey)
             self._tracks.carry_over(old.pose.camera, grey, view.reader)
         else:
             self._changes = Changes(view.pose.camera, view.reader.whole_table, self._table.size, grey)
             self._tracks.take(view.reader.search(grey, [view.reader.whole_table]), grey, view.reader, -math.inf)
+            view.stacks.begin(view.reader.nearly, grey)
 
-    def _check(self, grey: Picture, view: _View) -> Check | None:
-        if not (readings := [track.reading for track in self._tracks.all]):
+    def _check(self, grey: Picture) -> Check | None:
+        if not (looks := [track.look for track in self._tracks.all]):
             return None
-        if not self._watched or self._watched[0] != readings:
-            looks = [track.look for track in self._tracks.all]
-            self._watched = readings, Watch(view.pose.camera, readings, looks, view.reader.cells)
+        if not self._watched or self._watched[0] != looks:
+            self._watched = looks, Watch(looks), np.array([track.reading.centre for track in self._tracks.all])
         return self._watched[1].check(grey)
 
-    def _follow(self, frame: Frame, view: _View, changes: Changes) -> list[Track]:
-        """Check every known tag, and read again those that shifted. Returns the tracks with nothing of the tag left."""
-        if not (check := self._check(frame.grey, view)):
+    def _follow(self, frame: Frame, view: View, changes: Changes, check: Check | None) -> list[Track]:
+        """Read again the tags that have shifted. It returns the lost tracks that nothing is moving over."""
+        if not (check and self._watched):
             return []
-        tracks = list(self._tracks.all)
-        busy: Flags = changes.is_busy(np.array([track.reading.centre for track in tracks]))
-        shifted, gone = [], []
+        shifted, gone, tracks = [], [], self._tracks.all
+        busy, steady = changes.is_busy(self._watched[2]).tolist(), check.steady.tolist()
         for index, track in enumerate(tracks):
-            if track.seen and not check.steady[index] and check.similar[index] and not busy[index]:
-                shifted.append(track.reading)
-            track.seen = bool(check.steady[index])
-            if track.seen or busy[index]:
+            if steady[index] or busy[index]:
                 track.searched = False
-            elif not partly_there(track.look, check.samples[index]):
-                gone.append(track)
+            elif not track.searched or changes.blobs:
+                if track.seen and check.similar[index]:
+                    shifted.append(track.reading)
+                gone.append((track, check.samples[index]))
+            track.seen = steady[index]
         self._tracks.take(view.reader.reread(frame.grey, shifted), frame.grey, view.reader, frame.seconds)
-        return gone
+        self._samples = dict(gone)
+        return [track for track, _ in gone if not track.seen and track in self._tracks.all]
 
-    def _read_changes(self, frame: Frame, view: _View, changes: Changes, gone: list[Track]) -> None:
+    def _read_changes(self, frame: Frame, view: View, changes: Changes, lost: list[Track]) -> None:
         """Search what has changed and come to rest, then give up the tags whose places are bare."""
-        camera, tracks = view.pose.camera, self._tracks
-        rested = [blob for blob in changes.blobs if not blob.busy]
-        unsearched = [t for t in tracks.lost if not t.searched and not changes.is_busy(t.reading.centre[None])[0]]
         # What lies over a hidden piece stays a change, and is searched once, not every frame.
-        fresh = [blob for blob in rested if not blob.searched]
-        regions = [blob.region for blob in fresh] + [Region.around(t.reading.centre, 0.5) for t in unsearched]
-        again, self._second_look = self._second_look, []
-        if not regions and not again:
+        fresh = [blob for blob in changes.blobs if not (blob.busy or blob.searched)]
+        unsearched = [track for track in lost if not track.searched]
+        if not (fresh or unsearched):
             return
+        camera, tracks = view.pose.camera, self._tracks
+        regions = [blob.region for blob in fresh if not blob.speck]
+        regions = Region.merged(regions + [Region.around(track.reading.centre, 0.5) for track in unsearched])
         before = set(tracks.all)
-        readings = view.reader.search(frame.grey, Region.merged(regions + again), [t.reading for t in tracks.seen])
-        readings = [r for r in readings if not changes.is_busy(r.centre[None])[0]]
-        tracks.take(readings, frame.grey, view.reader, frame.seconds)
+        if regions:
+            self._search(frame, view, changes, regions, lost)
         for track in unsearched:
             track.searched = True
         footprints = {t: tracks.footprint(t, camera) for t in tracks.all if not t.seen or t not in before}
-        for track in gone:
-            if track in footprints and not track.seen and changes.is_bare(footprints[track], list(footprints.values())):
+        for track in lost:
+            gone = track in footprints and not (track.seen or partly_there(track.look, self._samples[track]))
+            if gone and changes.is_bare(footprints[track], list(footprints.values())):
                 tracks.drop(track)
         changes.accept(fresh, keep=[footprints[track] for track in tracks.lost])
-        if len({track.reading.tag for track in tracks.seen}) < len(self._table.tagged):
-            self._second_look = regions
         self._recheck_anchors(frame, view, regions)
 
-    def _recheck_anchors(self, frame: Frame, view: _View, regions: list[Region]) -> None:
+    def _search(self, frame: Frame, view: View, changes: Changes, regions: list[Region], lost: list[Track]) -> None:
+        """First at the sizes of the tags that are unaccounted for. If that explains nothing, it may be a twin."""
+        reader, known = view.reader, [track.reading for track in self._tracks.seen]
+        absent = self._table.tagged.keys() - {reading.tag for reading in known}
+        readings = reader.search(frame.grey, regions, known, first := reader.sizes_for(absent))
+        view.stacks.begin([guess for guess in reader.nearly if guess.tag in absent], frame.grey)
+        explained = [*readings, *(track.reading for track in lost)]
+        if rest := [region for region in regions if not any(region.holds(each.centre) for each in explained)]:
+            other_sizes = [size for size in reader.sizes_for(self._table.tagged) if size not in first]
+            readings += reader.search(frame.grey, rest, known, other_sizes)
+        readings = [reading for reading in readings if not changes.is_busy(reading.centre[None])[0]]
+        self._tracks.take(readings, frame.grey, reader, frame.seconds)
+
+    def _read_stacks(self, frame: Frame, view: View, changes: Changes) -> None:
+        if view.stacks:
+            disturbed = np.flatnonzero(changes.is_busy(np.array([guess.centre for guess in view.stacks.guesses])))
+            readings, average = view.stacks.add(frame.grey, disturbed.tolist())
+            self._tracks.take(readings, average, view.reader, -math.inf)
+
+    def _recheck_anchors(self, frame: Frame, view: View, regions: list[Region]) -> None:
         """Someone may have knocked an anchor, or put one right."""
         near = {a.tag for a in self._table.anchors if any(r.grown(a.size).holds(np.array(a.at)) for r in regions)}
         if not near:
             return
-        steady = {
-            a.tag for a, same in zip(view.anchors, view.anchor_watch.check(frame.grey).steady, strict=True) if same
-        }
-        if near - steady:
+        if near - view.steady_anchors(frame.grey):
             try:
                 pose = locate_camera(frame.grey, self._table, frame.optics(self._optics), thorough=False)
             except PoseError:

@@ -8,6 +8,7 @@ import numpy as np
 from calibration.camera import Camera
 from vision.frames import Flags, Floats, Picture
 from vision.overhead import sample, square_pixels
+from vision.patches import normalised
 from vision.reader import Reading, squares_of
 
 _STEADY_LIKENESS = 0.8
@@ -17,10 +18,13 @@ _STEADY_PIXELS = 0.8
 
 @dataclass(frozen=True, eq=False)
 class Look:
-    """A tag's samples when it was read, and three rows that turn new samples into its shift and turn in pixels."""
+    """Where a tag is sampled. The first of `rows` is how it looked, and the rest turn samples into shift and turn."""
 
-    samples: Floats
-    gauges: Floats
+    x: Floats
+    y: Floats
+    rows: Floats
+    least_likeness: float
+    most_shift: float
 
 
 @dataclass(frozen=True)
@@ -39,41 +43,44 @@ def _grid(camera: Camera, readings: Sequence[Reading], cells: int) -> tuple[Floa
     return x.reshape(len(x), -1), y.reshape(len(y), -1)
 
 
-def _normal(samples: Floats) -> Floats:
-    samples = samples - samples.mean(axis=-1, keepdims=True)
-    return np.asarray(samples / np.sqrt((samples * samples).sum(axis=-1, keepdims=True) + 1e-6))
-
-
 def remember(grey: Picture, camera: Camera, readings: Sequence[Reading], cells: int) -> list[Look]:
     if not readings:
         return []
     x, y = _grid(camera, readings, cells)
-    samples = _normal(sample(grey, x, y))
-    dx = (_normal(sample(grey, x + 1, y)) - _normal(sample(grey, x - 1, y))) / 2
-    dy = (_normal(sample(grey, x, y + 1)) - _normal(sample(grey, x, y - 1))) / 2
-    x, y = x - x.mean(axis=1, keepdims=True), y - y.mean(axis=1, keepdims=True)
-    terms = np.stack([dx, dy, (dy * x - dx * y) / np.hypot(x, y).mean(axis=1, keepdims=True), samples], axis=1)
+    samples = normalised(sample(grey, x, y))
+    right, left, down, up = (normalised(sample(grey, x + i, y + j)) for i, j in ((1, 0), (-1, 0), (0, 1), (0, -1)))
+    dx, dy = (right - left) / 2, (down - up) / 2
+    u, v = x - x.mean(axis=1, keepdims=True), y - y.mean(axis=1, keepdims=True)
+    terms = np.stack([dx, dy, (dy * u - dx * v) / np.hypot(u, v).mean(axis=1, keepdims=True), samples], axis=1)
     gauges = np.linalg.solve(terms @ terms.transpose(0, 2, 1) + 1e-6 * np.eye(4), terms)[:, :3].astype(np.float32)
-    return [Look(*look) for look in zip(samples, gauges, strict=True)]
+    # A noisy tag, which fitted its drawing poorly or differs from pixel to pixel, will match its own look poorly too.
+    speckle = ((samples - (right + left + down + up) / 4) ** 2).sum(axis=1)
+    clean = np.minimum(np.array([reading.fit for reading in readings]) ** 2, 1 - np.minimum(1.5 * speckle, 0.9))
+    wobble = np.sqrt(2 * (1 - clean) / samples.shape[1] * (gauges**2).sum(axis=(1, 2)))
+    limits = np.maximum(_STEADY_LIKENESS * clean**1.5, 0.3).tolist(), np.hypot(_STEADY_PIXELS, 4 * wobble).tolist()
+    return list(map(Look, x, y, np.concatenate([samples[:, None], gauges], axis=1), *limits))
 
 
 class Watch:
-    def __init__(self, camera: Camera, readings: Sequence[Reading], looks: Sequence[Look], cells: int) -> None:
-        self._x, self._y = _grid(camera, readings, cells)
-        self._rows = np.array([np.vstack([look.samples, look.gauges]) for look in looks])
+    def __init__(self, looks: Sequence[Look]) -> None:
+        self._x, self._y, self._rows = (np.array([getattr(look, key) for look in looks]) for key in ("x", "y", "rows"))
+        self._least_likeness, self._most_shift = np.array([(look.least_likeness, look.most_shift) for look in looks]).T
 
     def check(self, grey: Picture) -> Check:
-        samples = _normal(sample(grey, self._x, self._y))
+        samples = normalised(sample(grey, self._x, self._y))
         answers = (self._rows @ samples[..., None])[..., 0]
-        likeness, shift = answers[:, 0], np.linalg.norm(answers[:, 1:], axis=1)
-        return Check((likeness > _STEADY_LIKENESS) & (shift < _STEADY_PIXELS), likeness > _SIMILAR_LIKENESS, samples)
+        likeness, shift = answers[:, 0], np.sqrt(np.einsum("ij,ij->i", answers[:, 1:], answers[:, 1:]))
+        return Check(
+            (likeness > self._least_likeness) & (shift < self._most_shift), likeness > _SIMILAR_LIKENESS, samples
+        )
 
 
 def partly_there(look: Look, samples: Floats) -> bool:
     """Whether some half of the tag looks as it did."""
     side = round(len(samples) ** 0.5)
-    then, now = look.samples.reshape(side, side), samples.reshape(side, side)
-    halves = (
-        (np.rot90(then, turn)[: side // 2].ravel(), np.rot90(now, turn)[: side // 2].ravel()) for turn in range(4)
+    then, now = look.rows[0].reshape(side, side), samples.reshape(side, side)
+    half = side // 2
+    old, new = (
+        normalised(np.array([a[:half], a[-half:], a.T[:half], a.T[-half:]]).reshape(4, -1)) for a in (then, now)
     )
-    return any(_normal(a) @ _normal(b) > 0.9 for a, b in halves)
+    return bool(((old * new).sum(axis=1) > 0.9).any())

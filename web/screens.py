@@ -6,9 +6,11 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from rules.play.calls import Call
+from rules.play.lost import lurkers
 from rules.play.moment import Moment
 from rules.table.description import Table
 from rules.table.words import capital
+from vision.blind_spots import blind_spots
 from vision.live import Snapshot
 from web.bulletin import Bulletin
 from web.palette import MAT, TERRAIN, liveries
@@ -80,6 +82,15 @@ def live_view(situation: Situation) -> Json:
     return {
         "camera": camera_status(situation.snapshot),
         "warnings": situation.snapshot.tracked.warnings,
+        "blind": _blind(situation),
+        "lurkers": [
+            {
+                "id": each.standing.piece.id,
+                "under": each.under.name,
+                "at": (each.standing.place.x, each.standing.place.y),
+            }
+            for each in lurkers(situation.now)
+        ],
         "uploaded": bool(situation.snapshot.frame and situation.snapshot.frame.uploaded),
         "pieces": [
             piece_report(board, piece) | {"by_hand": piece.id in word.given, "removed": piece.id in word.removed}
@@ -90,6 +101,13 @@ def live_view(situation: Situation) -> Json:
             for each in situation.control
         ],
     }
+
+
+def _blind(situation: Situation) -> object:
+    """For the lowest tag in use, which is the most easily hidden."""
+    table, camera = situation.now.table, situation.snapshot.tracked.camera
+    height = min((model.mount.height for unit in table.units for model in unit.models), default=0.0)
+    return blind_spots(camera, table.size, table.terrain, height) if camera else []
 
 
 def game_view(situation: Situation) -> Json:

@@ -52,12 +52,16 @@ class Sighting:
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """A piece has a `place` unless it is missing. It is `still` once nothing near it has moved for a moment."""
+    """A piece has a `place` unless it is missing, when `vanished` is where it last stood.
+
+    It is `still` once nothing near it has moved for a moment.
+    """
 
     state: State = State.MISSING
     place: Place | None = None
     still: bool = True
     sighting: Sighting | None = None
+    vanished: Place | None = None
 
 
 Positions = Mapping[str, Position]

@@ -4,6 +4,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from http.client import HTTPException
 
 import pytest
 
@@ -103,7 +104,7 @@ def test_a_server_killed_at_random_loses_no_acknowledged_step(tmp_path, full):
                 acknowledged[game] = number, acknowledged.get(game, (0, []))[1]
                 acknowledged[game] = number, [entry["text"] for entry in demo.ask(f"/api/games/{game}/log")["log"]]
 
-            with suppress(OSError, ValueError):
+            with suppress(OSError, ValueError, HTTPException):
                 while True:
                     play(demo, give)
                     demo.ask("/api/games/again", {})

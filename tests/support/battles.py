@@ -13,7 +13,7 @@ class Battle:
     """Every state goes through its stored form, so each test also shows that it would survive a pulled plug."""
 
     def __init__(self, layout, game="simple", real_dice=True, **options):
-        self.layout, self.game, self.moving = layout, GAMES[game], ()
+        self.layout, self.game, self.moving, self.vanished = layout, GAMES[game], (), {}
         self.match = Match(self.game, layout.table)
         play, events = self.match.start(options)
         self.play, self.events = replace(play, real_dice=layout.table.sides * real_dice), list(events)
@@ -22,7 +22,8 @@ class Battle:
     @property
     def seen(self):
         return {
-            k: replace(p, still=not any(name in k for name in self.moving)) for k, p in self.layout.positions.items()
+            k: replace(p, still=not any(name in k for name in self.moving), vanished=self.vanished.get(k))
+            for k, p in self.layout.positions.items()
         }
 
     def _took(self, play, events):

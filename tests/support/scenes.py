@@ -37,7 +37,7 @@ def arm(x, y):
 
 class Scene:
     def __init__(self, layout=None, optics=None, camera=None, seed=0, **world):
-        self.layout = layout or skirmish()
+        self.layout, self.lamp = layout or skirmish(), None
         self.table = self.layout.table
         self.camera = SimulatedCamera(World(self.table, camera or hung(), dict(self.layout.places), **world), seed)
         self.tracker = Tracker(self.table, optics or Optics(LENS))
@@ -56,7 +56,16 @@ class Scene:
         self.change(places={other: place for other, place in self.truth.items() if other != piece})
 
     def frames(self, count):
-        return [self.tracker.track(self.camera.read()) for _ in range(count)]
+        return [self.tracker.track(self._lit(self.camera.read())) for _ in range(count)]
+
+    def _lit(self, frame):
+        """`lamp` may turn the grey levels, and each pixel's share of the way across and down, into others."""
+        if not self.lamp:
+            return frame
+        y, x = (np.linspace(0, 1, side, dtype=np.float32) for side in frame.grey.shape)
+        return replace(
+            frame, grey=np.clip(self.lamp(frame.grey.astype(np.float32), x, y[:, None]), 0, 255).astype(np.uint8)
+        )
 
     def after(self, count=1):
         return self.frames(count)[-1]

@@ -15,7 +15,7 @@ from rules.table.positions import Place, Position, State
 from vision.frames import FRAMES_A_SECOND, Frame, Picture
 from vision.overhead import shrunk
 from vision.simulated.scenery import draw_scenery, fill
-from vision.simulated.sprites import Colour, Sprite, draw_anchor, draw_piece
+from vision.simulated.sprites import Colour, Paper, Sprite, draw_anchor, draw_piece
 
 _PAINTS: tuple[Colour, ...] = ((50, 52, 176), (176, 104, 48), (70, 150, 70), (60, 176, 190))
 _MARKER: Colour = (70, 168, 204)
@@ -39,6 +39,7 @@ class World:
     light: float = 1.0
     noise: float = 2.5
     blur: float = 0.8
+    paper: Paper = Paper()  # noqa: RUF009
 
 
 class SimulatedCamera:
@@ -81,7 +82,7 @@ class SimulatedCamera:
         table = world.table.arranged({piece: Position(State.SEEN, place) for piece, place in world.places.items()})
         camera = world.camera
         anchors = table.anchors if world.anchors is None else world.anchors
-        setting = (camera, table.size, table.terrain, table.dictionary, anchors, world.blur)
+        setting = (camera, table.size, table.terrain, table.dictionary, anchors, world.blur, world.paper)
         if not self._scenery or self._scenery[0] != setting:
             scenery = draw_scenery(camera, table, np.random.default_rng(self._seed))
             for anchor in anchors:
@@ -102,4 +103,4 @@ class SimulatedCamera:
 def _sprite(world: World, piece: Piece, place: Place) -> Sprite:
     unit = world.table.unit_of.get(piece.id)
     paint = _PAINTS[world.table.sides.index(unit.side) % len(_PAINTS)] if unit else _MARKER
-    return draw_piece(world.camera, piece, place, world.table.dictionary, paint, world.blur)
+    return draw_piece(world.camera, piece, place, world.table.dictionary, paint, world.blur, world.paper)

@@ -42,6 +42,15 @@ class Sprite:
         under[:] = 255 * mixed.clip(0, 1) ** (1 / _GAMMA) + 0.5
 
 
+@dataclass(frozen=True)
+class Paper:
+    """How well the tags are made: the `margin` left, in cells, a forward `tilt` in degrees, and a `curl` from 0."""
+
+    margin: float = 1.0
+    tilt: float = 0.0
+    curl: float = 0.0
+
+
 class _Canvas:
     def __init__(self, camera: Camera, centre: Array, reach: float, top: float) -> None:
         self._camera = camera
@@ -61,11 +70,18 @@ class _Canvas:
             light = [*(cover * shade * (level / 255) ** _GAMMA for level in colour), cover]
             cv2.fillConvexPoly(self._light, cv2.convexHull((points * 16).round().astype(np.int32)), light, shift=4)
 
-    def tag(self, cells: Floats, corners: Array, heights: float | Array) -> None:
+    def tag(self, cells: Floats, corners: Array, heights: float | Array, cut: Paper) -> None:
         """`corners` are those of the black square, and `cells` include the white margin."""
         zoom = 16
         levels = (np.where(np.kron(cells, np.ones((zoom, zoom))), _PAPER, _INK) / 255) ** _GAMMA
         paper = np.dstack([levels, levels, levels, np.ones_like(levels)]).astype(np.float32)
+        if trimmed := round((1 - cut.margin) * zoom):
+            paper[:trimmed] = paper[-trimmed:] = paper[:, :trimmed] = paper[:, -trimmed:] = 0
+        # A curl brings the rows nearer the ends closer together.
+        rows = np.linspace(-1, 1, len(paper))
+        paper = paper[
+            ((rows + cut.curl * rows**3 + 1) / 2 * (len(paper) - 1)).round().clip(0, len(paper) - 1).astype(int)
+        ]
         low, high = zoom - 0.5, (len(cells) - 1) * zoom - 0.5
         square = np.array([(low, low), (high, low), (high, high), (low, high)], np.float32)
         warp = cv2.getPerspectiveTransform(square, self._at(corners, heights).astype(np.float32))
@@ -84,11 +100,13 @@ def _cells(dictionary: str, tag: int) -> Floats:
 
 def draw_anchor(camera: Camera, anchor: Anchor, dictionary: str, blur: float) -> Sprite:
     canvas = _Canvas(camera, np.array(anchor.at), anchor.size, 0.0)
-    canvas.tag(_cells(dictionary, anchor.tag), turned(anchor.size * CORNERS, anchor.heading) + anchor.at, 0.0)
+    canvas.tag(_cells(dictionary, anchor.tag), turned(anchor.size * CORNERS, anchor.heading) + anchor.at, 0.0, Paper())
     return canvas.sprite(blur)
 
 
-def draw_piece(camera: Camera, piece: Piece, place: Place, dictionary: str, paint: Colour, blur: float) -> Sprite:
+def draw_piece(
+    camera: Camera, piece: Piece, place: Place, dictionary: str, paint: Colour, blur: float, paper: Paper
+) -> Sprite:
     centre, mount = np.array([place.x, place.y]), piece.mount
     height = piece.height if isinstance(piece, Model) else 0.0
     reach = max(piece.base.reach + 0.15, math.hypot(*mount.offset) + mount.size)
@@ -101,5 +119,6 @@ def draw_piece(camera: Camera, piece: Piece, place: Place, dictionary: str, pain
             canvas.solid(centre + (outline - centre) * scale, place.z + low * height, place.z + high * height, colour)
     if piece.tag is not None:
         corners = turned(mount.size * CORNERS + mount.offset, place.heading) + centre
-        canvas.tag(_cells(dictionary, piece.tag), corners, place.z + mount.height)
+        droop = mount.size * CORNERS[:, 0] * math.tan(math.radians(paper.tilt))
+        canvas.tag(_cells(dictionary, piece.tag), corners, place.z + mount.height - droop, paper)
     return canvas.sprite(blur)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from rules.play.control import Claim, Control, centre_of, count_control
 from rules.play.game import Game
+from rules.play.lost import may_lurk_at
 from rules.play.moment import Moment
 from rules.play.state import Task
 from rules.play.step import Step
@@ -12,7 +13,7 @@ from rules.table.board import Board, Standing
 from rules.table.description import Objective, Table
 from rules.table.fields import Field, Value
 from rules.table.gaps import each_gap
-from rules.table.measures import at_least
+from rules.table.measures import Finding, at_least
 
 CONTROL = Field("control", "Control value", "count", 1, help="What each model counts for at an objective")
 
@@ -35,7 +36,7 @@ class Free(Game[Holders]):
         return Holders(), ()
 
     def control(self, now: Moment[Holders]) -> tuple[Control, ...]:
-        return tuple(_control(now.board, o, now.books.held.get(o.id)) for o in now.table.objectives)
+        return tuple(_control(now, o, now.books.held.get(o.id)) for o in now.table.objectives)
 
     def notice(self, step: Step[Holders]) -> None:
         # What is remembered must not come from a model in passing, or from a close call.
@@ -44,10 +45,14 @@ class Free(Game[Holders]):
             step.keep(Holders({**step.books.held, **taken}))
 
 
-def _control(board: Board, objective: Objective, kept_by: str | None) -> Control:
+def _control(now: Moment[Holders], objective: Objective, kept_by: str | None) -> Control:
+    board = now.board
     rule, marker = board.table.control, board.standing.get(objective.id)
     reach = rule.range + (objective.base.reach if rule.measured_from == "edge" else 0)
-    return count_control(objective, reach, board.table.sides, _claims(board, marker) if marker else [], kept_by)
+    unseen = [Claim(unit.side, Finding(False, sure=False)) for unit in may_lurk_at(now, objective, reach)]
+    return count_control(
+        objective, reach, board.table.sides, _claims(board, marker) + unseen if marker else [], kept_by
+    )
 
 
 def _claims(board: Board, marker: Standing) -> list[Claim]:

@@ -6,6 +6,7 @@ from rules.games.simple import clashes, damage, falling_back, movement, objectiv
 from rules.games.simple.books import Books, Now, Turn, is_removed, note
 from rules.games.simple.contact import contacts
 from rules.games.simple.options import OPTIONS, PROFILE, Options
+from rules.play import lost
 from rules.play.calls import Call, Places
 from rules.play.control import Control
 from rules.play.game import Game, tasks_in
@@ -22,7 +23,7 @@ class Simple(Game[Books]):
     summary = "Four turns each to move, shoot and fight. Hold the most objectives at the end. By Revenant."
     profile = PROFILE
     options = OPTIONS
-    tasks = tasks_in(sequence, movement, shooting, clashes, damage, falling_back, objectives)
+    tasks = tasks_in(sequence, movement, shooting, clashes, damage, falling_back, objectives, lost)
     books = Books
 
     def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[Books, tuple[Task, ...]]:

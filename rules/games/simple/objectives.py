@@ -8,14 +8,14 @@ from rules.games.simple.books import Now, Turn, is_wiped_out, note
 from rules.play.calls import Call
 from rules.play.control import Claim, Control, centre_of, count_control, leader
 from rules.play.events import Outcome
+from rules.play.lost import may_lurk_at
 from rules.play.moment import ids_of
-from rules.play.questions import Choice, Question
 from rules.play.state import Task
 from rules.table.board import Board
 from rules.table.description import Objective, Unit
 from rules.table.gaps import each_gap
-from rules.table.measures import Measure, at_least, majority
-from rules.table.words import capital, counted, listed
+from rules.table.measures import Finding, Measure, at_least, majority
+from rules.table.words import capital, counted
 
 RANGE = 6.0
 _WORTH_OVERRULING = 2.0  # inches to either side of the range
@@ -57,6 +57,8 @@ def in_range(now: Now, objective: Objective) -> list[tuple[Unit, Call, bool]]:
 def control(now: Now, objective: Objective) -> Control:
     """S6: the side with more units in range controls it, and nothing is remembered."""
     claims = [Claim(unit.side, now.finds(call)) for unit, call, _ in in_range(now, objective)]
+    counted_in = {unit for unit, call, _ in in_range(now, objective) if now.finds(call).surely}
+    claims += [Claim(unit.side, Finding(False, sure=False)) for unit in may_lurk_at(now, objective, RANGE) - counted_in]
     return count_control(objective, RANGE, now.table.sides, claims)
 
 
@@ -68,19 +70,8 @@ def _holder(sides: Mapping[str, str], near: Mapping[str, bool]) -> str | None:
 class Score(Task):
     """S7: whoever controls more objectives at the end wins, and equal totals draw."""
 
-    without_missing: bool = False
-
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: Turn) -> None:
         step.wait_for(step.table.pieces)
-        if (missing := step.missing()) and not self.without_missing:
-            names = listed([piece.name for piece in missing[:6]] + ["more"] * (len(missing) > 6))
-            return Question(
-                "pick",
-                "Is anything out of the camera's sight?",
-                detail=f"It cannot find {names}. Uncover them or place them by hand, so that they count.",
-                rules=("S6",),
-                choices=(Choice("without", "Score without them"),),
-            )
         held = dict.fromkeys(step.table.sides, 0)
         for objective in step.table.objectives:
             claims = in_range(step, objective)
@@ -102,10 +93,6 @@ class Score(Task):
             ),
             "S7",
         )
-        return None
-
-    def picked(self, step: Turn, key: str) -> None:
-        step.then(Score(without_missing=True))
 
 
 def check_wipeout(step: Turn) -> None:

@@ -7,9 +7,10 @@ import shapely
 from rules.games.simple.books import Books, Now, Turn, is_wiped_out, note, units_of
 from rules.games.simple.clashes import ChooseClash
 from rules.games.simple.movement import BeginAssaults, BeginMovement
-from rules.games.simple.objectives import Score
+from rules.games.simple.objectives import RANGE, Score
 from rules.games.simple.shooting import ChooseShooter
 from rules.play.deployment import deployment_zones, suggested_objectives
+from rules.play.lost import AccountForLost
 from rules.play.marks import Mark
 from rules.play.questions import Choice, Dice, Question
 from rules.play.routes import footprint
@@ -146,7 +147,7 @@ class BeginTurn(Task):
 
     def run(self, step: Turn) -> None:
         if step.books.turn >= step.books.last_turn:
-            step.then(Score())
+            step.then(AccountForLost(RANGE, "S6"), Score())
             return
         note(step, turn=step.books.turn + 1, shot=(), fought=(), allowances={})
         side = step.books.active or ""

@@ -59,6 +59,7 @@ export class TableMap {
         "g",
         { transform: this.view.matrix.toString() },
         layer("ground", ground(layout)),
+        layer("shade", svg("path", { d: live.blind.map((ring) => `M${ring.join(" ")}Z`).join("") })),
         layer("reaches", live.objectives.map(reach)),
         layer("marks", marks.map(mark)),
         layer(

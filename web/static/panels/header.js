@@ -1,6 +1,7 @@
 // What is always on screen: the score, the camera's state, and anything that is wrong.
 
-import { html, small } from "../dom.js";
+import { tell } from "../commands.js";
+import { button, grow, html, small } from "../dom.js";
 import { inLivery, state } from "../state.js";
 
 export function score() {
@@ -27,5 +28,16 @@ export function notices() {
   ];
   const mild = [live.camera.kind === "ended" && live.camera.detail, ...live.warnings, ...game.scene.warnings];
   const notice = (classes) => (text) => text && html("p", { class: classes }, text);
-  return [grave.map(notice("notice grave")), mild.map(notice("notice"))];
+  return [grave.map(notice("notice grave")), mild.map(notice("notice")), live.lurkers.slice(0, 1).map(lurker)];
+}
+
+function lurker({ id, under, at }) {
+  const place = (where) => () => tell({ do: "place", piece: id, at: where });
+  return html(
+    "div",
+    { class: "notice line" },
+    grow(`${state.pieces.get(id).name} has vanished. Is it under ${under}?`),
+    button("Yes", place(at)),
+    button("No", place(null)),
+  );
 }

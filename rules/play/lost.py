@@ -1,0 +1,105 @@
+"""Models that the camera has lost, which may yet be on the table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import shapely
+
+from rules.play.marks import Mark
+from rules.play.moment import Moment
+from rules.play.questions import Choice, Question
+from rules.play.state import Task
+from rules.play.step import Step
+from rules.play.word import Given
+from rules.table.board import Standing
+from rules.table.description import Model, Objective, Unit
+from rules.table.terrain import Terrain
+from rules.table.words import listed
+
+_OVERHEAD = ("wood", "town", "ruin", "building")
+_BESIDE = 6.0  # inches: about one move
+
+
+@dataclass(frozen=True)
+class Lurker:
+    """A model that vanished beside terrain, `standing` just under its nearest edge."""
+
+    standing: Standing
+    under: Terrain
+
+    def may_be_within(self, reach: float, marker: Standing) -> bool:
+        return bool(
+            self.under.shape.distance(shapely.Point(marker.place.x, marker.place.y))
+            <= reach + self.standing.piece.base.reach
+        )
+
+
+def lurkers(now: Moment[Any]) -> list[Lurker]:
+    found, roofs = [], [terrain for terrain in now.table.terrain if terrain.kind in _OVERHEAD]
+    for piece in now.missing() if roofs else ():
+        if isinstance(piece, Model) and (last := now.board.position(piece).vanished):
+            point = shapely.Point(last.x, last.y)
+            if (roof := min(roofs, key=_distance_from(point))).shape.distance(point) <= _BESIDE:
+                inner = roof.shape.buffer(-piece.base.reach)
+                x, y = shapely.shortest_line(roof.shape if inner.is_empty else inner, point).coords[0]
+                found.append(Lurker(Standing(piece, replace(last, x=x, y=y, z=0.0, error=0.0)), roof))
+    return found
+
+
+def may_lurk_at(now: Moment[Any], objective: Objective, reach: float) -> set[Unit]:
+    marker = now.board.standing.get(objective.id)
+    return {
+        now.table.unit_of[each.standing.piece.id]
+        for each in lurkers(now)
+        if marker and each.may_be_within(reach, marker)
+    }
+
+
+def _distance_from(point: shapely.Point) -> Callable[[Terrain], float]:
+    return lambda terrain: terrain.shape.distance(point)
+
+
+@dataclass(frozen=True)
+class AccountForLost(Task):
+    """Before a score: ask about each model that may be under terrain within `reach` of an objective, then the rest."""
+
+    reach: float
+    rule: str
+
+    def _lurker(self, step: Step[Any]) -> Lurker | None:
+        markers = [step.board.standing[o.id] for o in step.table.objectives if o.id in step.board.standing]
+        return next((each for each in lurkers(step) if any(each.may_be_within(self.reach, m) for m in markers)), None)
+
+    def run(self, step: Step[Any]) -> Question | None:
+        step.wait_for(step.table.pieces)
+        if lurker := self._lurker(step):
+            piece, place = lurker.standing.piece, lurker.standing.place
+            return Question(
+                "pick",
+                f"Is {piece.name} under {lurker.under.name}?",
+                detail="It vanished beside it, and could count at an objective. Fix places it more exactly.",
+                rules=(self.rule,),
+                choices=(Choice("under", "Yes, where the outline is"), Choice("gone", "No, it is off the table")),
+                marks=(Mark("ghost", piece=piece.id, place=place, tone="warn"),),
+            )
+        harmless = {each.standing.piece for each in lurkers(step)}
+        if not (missing := [piece.name for piece in step.missing() if piece not in harmless]):
+            return None
+        names = listed(missing[:6] + ["more"] * (len(missing) > 6))
+        return Question(
+            "pick",
+            "Is anything out of the camera's sight?",
+            detail=f"It cannot find {names}. Uncover them or place them by hand, so that they count.",
+            rules=(self.rule,),
+            choices=(Choice("without", "Score without them"),),
+        )
+
+    def picked(self, step: Step[Any], key: str) -> None:
+        if key != "without" and (lurker := self._lurker(step)):
+            piece, word = lurker.standing.piece, step.play.word
+            given = Given(lurker.standing.place if key == "under" else None)
+            step.change(word=replace(word, given={**word.given, piece.id: given}))
+            where = f"under {lurker.under.name}" if key == "under" else "off the table"
+            step.say(f"The players say that {piece.name} is {where}.", self.rule, kind="override")
+            step.then(self)
