@@ -24,6 +24,8 @@ def run(game: str, seed: int | None, table_path: Path | None, options: Sequence[
             line: dict[str, object] = {"text": event.text, "rules": event.rules, "kind": event.kind, "side": event.side}
             if event.faces:
                 line["dice"] = event.faces
+            if event.cards:
+                line["cards"] = event.cards
             if now.play.outcome and event.kind == "end":
                 line["winner"] = now.play.outcome.winner
             print(

@@ -9,7 +9,6 @@ from pi_app.sitting import Sitting
 from pi_app.tables import TableSource
 from rules.games.registry import GAMES
 from rules.play.calls import Places
-from rules.play.deployment import lay_out
 from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.positions import Place, Position, State
@@ -77,5 +76,5 @@ def _world(sitting: Sitting) -> World:
 
 
 def _laid(table: Table, optics: Optics, places: Places) -> World:
-    places = places or lay_out(table, GAMES[table.game].deployment_depth(table))
+    places = places or GAMES[table.game].lay_out(table)
     return World(table, hang_camera(table.size, optics), _on_ground(table, places))

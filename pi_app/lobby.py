@@ -55,6 +55,7 @@ class Lobby:
                     "summary": each.summary,
                     "has_rules": bool(each.tasks),
                     "profile": to_jsonable_python(each.profile),
+                    "lists": to_jsonable_python(each.lists),
                     "options": to_jsonable_python(options_of(each)),
                 }
                 for each in GAMES.values()
@@ -66,12 +67,19 @@ class Lobby:
     def form(self, table: str, game: str) -> Json:
         return {"form": form_of(self._source(table, game), game), "armies": list(armies_for(game, self._data.armies))}
 
+    def muster(self, new: NewGame) -> Json:
+        table = self._drafted(new).table()
+        return {side: GAMES[new.game].muster(table, side) for side in table.sides}
+
+    def _drafted(self, new: NewGame) -> TableSource:
+        source = self._source(new.table, new.game)
+        return edited(source, (form_of(source, new.game) if new.form is None else new.form) | {"game": new.game})
+
     def save_army(self, army: Army) -> None:
-        save_army(self._data.armies, army.name, army.game, army.units)
+        save_army(self._data.armies, army.name, army.game, army.units, army.lists)
 
     def begin(self, new: NewGame) -> None:
-        source = self._source(new.table, new.game)
-        source = edited(source, (form_of(source, new.game) if new.form is None else new.form) | {"game": new.game})
+        source = self._drafted(new)
         sides, automatic = source.table().sides, tuple(tidy(side).lower() for side in new.automatic)
         if GAMES[new.game].tasks and len(sides) != 2:
             raise TablesightError(f"{GAMES[new.game].title} needs two sides, each with a name and at least one unit.")
@@ -145,11 +153,10 @@ class Lobby:
         return self._store.setup(self._referee.latest().game_id)
 
     def _options(self) -> Json:
-        """Those of the open game, as a player would type them."""
-        situation = self._referee.latest()
-        return {
-            f.name: f.typed(situation.play.options.get(f.name, f.default)) for f in options_of(situation.match.game)
-        }
+        """Those for another game like the open one, as a player would type them."""
+        game, play = (situation := self._referee.latest()).match.game, situation.play
+        options = {**play.options, **game.sequel(play)}
+        return {field.name: field.typed(options.get(field.name, field.default)) for field in options_of(game)}
 
     def _source(self, table: str, game: str) -> TableSource:
         if game not in GAMES:

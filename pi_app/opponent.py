@@ -81,7 +81,7 @@ class Opponent:
 def _its_question(situation: Situation) -> Question | None:
     """What belongs to no side, such as a close call, is left to the people while there are any."""
     question, automatic = situation.play.question, set(situation.automatic)
-    if not (question and automatic and (question.legal or question.dice)) or question.kind == "wait":
+    if not (question and automatic and (question.legal or question.is_chance)) or question.kind == "wait":
         return None
     its = question.side in automatic if question.side else automatic >= set(situation.match.table.sides)
     return question if its else None

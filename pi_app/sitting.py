@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from pi_app.storage.games import GameStore, Saved, Setup
+from pi_app.table_edits import edited, form_of
 from pi_app.tables import TableSource
 from rules.games.registry import GAMES
 from rules.play.commands import Command
@@ -37,6 +38,10 @@ class Sitting:
         cls, store: GameStore, setup: Setup, options: Mapping[str, object], origin: str, replacing: int | None = None
     ) -> "Sitting":
         match = _match(setup)
+        if spares := match.game.spare_units(match.table):
+            form = form_of(setup.source)
+            setup = replace(setup, source=edited(setup.source, form | {"units": [*form["units"], *spares]}))
+            match = _match(setup)
         setup.source.optics(match.table)
         title = f"{match.game.title}: {listed(map(capital, match.table.sides)) or 'an empty table'}"
         return cls(store, setup, match, store.begin(setup, origin, title, *match.start(options), replacing))

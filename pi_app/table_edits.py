@@ -10,7 +10,7 @@ import tomlkit
 from tomlkit.items import AoT
 
 from pi_app.tables import TableSource
-from rules.games.registry import PROFILES
+from rules.games.registry import SCHEMAS
 from rules.table.errors import TablesightError
 from rules.table.fields import Field
 from rules.table.table_file import build_table
@@ -18,8 +18,13 @@ from rules.table.words import plain
 from web.report import Json
 
 WAS = "was"  # in a form, an entry's place in the file, so that it keeps its comments when renamed
-_LISTS = ("anchors", "objectives", "units", "terrain")
-_SPELLINGS = {plain(key): key for key in ("tag_size", *(f.name for profile in PROFILES.values() for f in profile))}
+_GAMES_LISTS = [listing for schema in SCHEMAS.values() for listing in schema.lists]
+_LISTS = tuple(dict.fromkeys(("anchors", "objectives", "units", "terrain", *(each.name for each in _GAMES_LISTS))))
+_FIELDS = [
+    *(f for schema in SCHEMAS.values() for f in schema.profile),
+    *(f for each in _GAMES_LISTS for f in each.fields),
+]
+_SPELLINGS = {plain(key): key for key in ("tag_size", *(field.name for field in _FIELDS))}
 _TRAILING_COMMENTS = re.compile(r"^[ \t]*#.*\n(?:[ \t]*(?:#.*)?\n)*\Z", re.MULTILINE)
 
 
@@ -29,7 +34,10 @@ def form_of(source: TableSource, game: str | None = None) -> Json:
     form: Json = respelt(tomllib.loads(source.text))
     for key in _LISTS:
         form[key] = [entry | {WAS: n} for n, entry in enumerate(form.get(key, ()))]
-    form["units"] = [fitted(unit, PROFILES[own], PROFILES[game or own]) for unit in form["units"]]
+    form["units"] = [fitted(unit, SCHEMAS[own].profile, SCHEMAS[game or own].profile) for unit in form["units"]]
+    for listing in SCHEMAS[own].lists:
+        kept = form[listing.name] if listing in SCHEMAS[game or own].lists else ()
+        form[listing.name] = [fitted(entry, listing.fields, listing.fields) for entry in kept]
     if (game or own) != own:
         form.pop("control", None)
     return form | {"game": game or own}
@@ -89,7 +97,7 @@ def _rewritten(source: TableSource, form: Json) -> TableSource:
     for key in ("camera", "control"):
         if key not in form:
             new.pop(key, None)
-    build_table({key: _unmarked(value) for key, value in new.items() if value != []}, PROFILES)
+    build_table({key: _unmarked(value) for key, value in new.items() if value != []}, SCHEMAS)
     if new != respelt(new):
         raise TablesightError("The form's keys must be spelt as the table file's page in the manual has them.")
     document, comments = tomlkit.parse(source.text), ""

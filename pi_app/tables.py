@@ -10,7 +10,7 @@ from calibration.errors import CalibrationError
 from calibration.lens_file import read_lens
 from calibration.pose import Optics
 from calibration.presets import PRESETS
-from rules.games.registry import GAMES, PROFILES
+from rules.games.registry import GAMES, SCHEMAS
 from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.table_file import parse_table
@@ -49,7 +49,8 @@ class TableSource:
 
     def table(self) -> Table:
         try:
-            return parse_table(self.text, PROFILES)
+            GAMES[(table := parse_table(self.text, SCHEMAS)).game].check(table)
+            return table
         except TablesightError as error:
             raise TablesightError(f"{self.name}: {error}") from None
 

@@ -8,6 +8,7 @@ from pydantic_core import to_jsonable_python
 from rules.play.calls import Call
 from rules.play.lost import lurkers
 from rules.play.moment import Moment
+from rules.play.questions import Question
 from rules.table.description import Table
 from rules.table.words import capital
 from vision.blind_spots import blind_spots
@@ -93,7 +94,8 @@ def live_view(situation: Situation) -> Json:
         ],
         "uploaded": bool(situation.snapshot.frame and situation.snapshot.frame.uploaded),
         "pieces": [
-            piece_report(board, piece) | {"by_hand": piece.id in word.given, "removed": piece.id in word.removed}
+            piece_report(board, piece)
+            | {"by_hand": piece.id in word.given, "removed": piece.id in word.removed, "held": piece.id in word.held}
             for piece in board.table.pieces.values()
         ],
         "objectives": [
@@ -113,13 +115,12 @@ def _blind(situation: Situation) -> object:
 def game_view(situation: Situation) -> Json:
     game, play, now = situation.match.game, situation.play, situation.now
     question = play.question
-    asked = question.calls if question else ()
     return {
         "token": situation.token,
         "id": situation.game_id,
         "title": game.title,
         "has_rules": bool(game.tasks),
-        "question": question and to_jsonable_python(question) | {"calls": [_call_view(now, call) for call in asked]},
+        "question": question and _question_view(now, question),
         "stage": game.stage(play.books),
         "scene": to_jsonable_python(situation.scene),
         "calls": [_call_view(now, call) for call in game.calls(now)],
@@ -130,6 +131,16 @@ def game_view(situation: Situation) -> Json:
         "can_undo": situation.can_undo,
         "log": [entry_view(entry) for entry in situation.log],
         "trouble": situation.trouble,
+    }
+
+
+def _question_view(now: Moment[Any], question: Question) -> Json:
+    tallies = question.dice.tallies if question.dice else ()
+    return {
+        **to_jsonable_python(question),
+        "calls": [_call_view(now, call) for call in question.calls],
+        "tallies": [tallies[0], tallies[-1]] if tallies else None,
+        "cards_left": question.draw and question.draw.left(now.play.cards_out.get(question.side or "", ())),
     }
 
 

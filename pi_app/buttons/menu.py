@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from rules.play.cards import JOKER, RANKS, SUITS, Draw
 from rules.play.commands import Command, Pick, Roll, RollFreely
+from rules.play.questions import Dice
 from web.situation import Situation
 
 
 @dataclass(frozen=True)
 class Typing:
-    """The faces of real dice that have been entered so far."""
+    """What has been entered so far of real dice or cards."""
 
     faces: tuple[int, ...] = ()
 
@@ -33,14 +35,46 @@ def menu(situation: Situation, typing: Typing | None) -> tuple[Item, ...]:
     if not question:
         return (Item("plain", "Roll a die", RollFreely(1)),)
     choices = [Item(f"pick:{choice.key}", choice.label, Pick(choice.key)) for choice in question.legal]
-    if not question.dice:
+    if not question.is_chance:
         return tuple(choices)
+    verb, real = ("draw", "cards") if question.draw else ("roll", "dice")
     if typing is None and question.side not in situation.play.real_dice:
-        return Item("roll", "Roll", Roll()), Item("real", "Use real dice", Typing()), *choices
-    so_far, count = typing.faces if typing else (), question.dice.count
-    which = f"Die {len(so_far) + 1} of {count}" if count > 1 else "The die"
-    faces = [
-        Item(f"face:{face}", f"{which} shows {face}", (Roll if len(so_far) + 1 == count else Typing)((*so_far, face)))
-        for face in range(1, 7)
-    ]
-    return *faces, Item("roll", "Let the app roll", Roll()), *choices
+        return Item("roll", verb.title(), Roll()), *choices, Item("real", f"Use real {real}", Typing())
+    so_far = typing.faces if typing else ()
+    if question.draw:
+        entries = _cards(question.draw, situation.play.cards_out.get(question.side or "", ()), so_far)
+    else:
+        entries = _dice(question.dice or Dice(), so_far)
+    return *entries, Item("roll", f"Let the app {verb}", Roll()), *choices
+
+
+def _dice(dice: Dice, so_far: tuple[int, ...]) -> list[Item]:
+    if tallies := list(dice.tallies):
+        # From a little under the likeliest, so that it is seldom many presses away.
+        mean = dice.count * (3.5 if dice.keep == "sum" else (7 - (dice.needs or 0)) / 6)
+        first = max(round(mean - dice.count**0.5) - tallies[0], 0)
+        words = "They total {}" if dice.keep == "sum" else f"{{}} of {dice.count} made it"
+        return [Item(f"tally:{n}", words.format(n), Roll(tally=n)) for n in tallies[first:] + tallies[:first]]
+    which = f"Die {len(so_far) + 1} of {dice.count}" if dice.count > 1 else "The die"
+    then = Roll if len(so_far) + 1 == dice.count else Typing
+    return [Item(f"face:{face}", f"{which} shows {face}", then((*so_far, face))) for face in range(1, 7)]
+
+
+def _cards(draw: Draw, out: tuple[str, ...], so_far: tuple[int, ...]) -> list[Item]:
+    """A suit, and then a rank. Each card is typed as those two numbers, with the suit after the last for a joker."""
+
+    def card(suit: int, rank: int) -> str:
+        return JOKER if suit == len(SUITS) else RANKS[rank] + SUITS[suit]
+
+    hand = list(map(card, so_far[::2], so_far[1::2]))
+    left = draw.left(out, hand)
+
+    def item(*numbers: int) -> Item:
+        typed = (*so_far, *numbers)
+        cards = (*hand, card(*typed[-2:]))
+        return Item(f"card:{cards[-1]}", cards[-1], Roll(cards=cards) if draw.is_complete(cards) else Typing(typed))
+
+    if len(so_far) % 2:
+        return [item(rank) for rank in range(len(RANKS)) if card(so_far[-1], rank) in left]
+    suits = [Item(f"suit:{s}", f"Card {len(hand) + 1} is a {s}", Typing((*so_far, n))) for n, s in enumerate(SUITS)]
+    return suits + [item(len(SUITS), 0)] * (JOKER in left)

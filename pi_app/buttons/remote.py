@@ -73,7 +73,7 @@ class Remote:
     def _show(self) -> None:
         items, at = self._items()
         if self._typing:
-            back = "Take back a die" if self._typing.faces else "Back"
+            back = "Take it back" if self._typing.faces else "Back"
         else:
             back = "Back" if _can_go_back(items) else "Previous" if len(items) > 1 else ""
         self._bulletin.post(

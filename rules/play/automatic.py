@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from rules.play.commands import Command, Pick, Roll
-from rules.play.deployment import lay_out
 from rules.play.dice import Shaker
 from rules.play.events import Event
 from rules.play.game import Game
@@ -16,13 +15,19 @@ from rules.table.positions import Place, Position, Positions, State
 
 
 def answer(question: Question) -> Command:
-    return Roll() if question.dice else Pick(max(question.legal, key=lambda choice: choice.worth).key)
+    return (
+        Roll()
+        if question.is_chance and not any(c.worth > 0 for c in question.legal)
+        else Pick(max(question.legal, key=lambda choice: choice.worth).key)
+    )
 
 
 def handiwork(game: Game[Any], now: Moment[Any]) -> Mapping[str, Place | None]:
-    """The pieces to move before answering, with `None` for those to lift."""
+    """The pieces to move before answering, with `None` for those to lift or lay down."""
     question = now.play.question
-    lifted = {piece: None for piece in now.play.word.removed if now.seen.get(piece, Position()).place}
+    word, showing = now.play.word, {piece for piece, position in now.seen.items() if position.place}
+    lifted: dict[str, Place | None] = {piece: None for piece in (*word.removed, *word.held) if piece in showing}
+    lifted |= {k: given.place for k, given in word.given.items() if given.place and k in now.seen.keys() - showing}
     if not question or question.kind != "move":
         return lifted
     return {**lifted, **(dict(question.goals) or game.advise(now))}
@@ -32,7 +37,7 @@ def play_out(
     match: Match[Any], options: Mapping[str, object], shake: Shaker
 ) -> Iterator[tuple[Moment[Any], tuple[Event, ...]]]:
     """A whole game on an exactly known table, step by step."""
-    places: dict[str, Place | None] = dict(lay_out(match.table, match.game.deployment_depth(match.table)))
+    places: dict[str, Place | None] = dict(match.game.lay_out(match.table))
 
     def seen() -> Positions:
         return {k: Position(State.SEEN, place) if (place := places.get(k)) else Position() for k in match.table.pieces}
@@ -43,7 +48,7 @@ def play_out(
         yield (now := match.at(play, seen())), events
         if play.outcome:
             return
-        if not ((question := play.question) and (question.legal or question.dice)):
+        if not ((question := play.question) and (question.legal or question.is_chance)):
             raise TablesightError(f"{match.game.title} has nothing to play on this table.")
         if moves := handiwork(match.game, now) if play.number != moved_for else {}:
             places, moved_for = places | dict(moves), play.number

@@ -19,9 +19,11 @@ class Pick:
 
 @dataclass(frozen=True)
 class Roll:
-    """The faces of real dice, or none to have the app roll."""
+    """The faces of real dice, their `tally`, or the `cards` from a real deck. With none, the app rolls or draws."""
 
     faces: Annotated[tuple[Face, ...], Field(max_length=MOST_DICE)] = ()
+    tally: int | None = None
+    cards: Annotated[tuple[str, ...], Field(max_length=54)] = ()
     do: Literal["roll"] = "roll"
 
 

@@ -1,11 +1,11 @@
 """Counting who holds an objective."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from rules.table.board import Standing
+from rules.table.board import Board, Standing
 from rules.table.description import Objective
-from rules.table.gaps import Spot
+from rules.table.gaps import Spot, gap
 from rules.table.measures import Finding
 
 
@@ -41,6 +41,18 @@ def leader(counts: Mapping[str, int]) -> str | None:
     most = max(counts.values(), default=0)
     ahead = [side for side, count in counts.items() if count == most]
     return ahead[0] if most and len(ahead) == 1 else None
+
+
+def control_by_units(board: Board, reach: float = 6.0, not_counting: Collection[str] = ()) -> tuple[Control, ...]:
+    """For a game with no rule of its own: the most units with a model in reach of the marker's centre."""
+
+    def claims(marker: Standing) -> Iterator[Claim]:
+        for unit in board.units:
+            if models := [model for model in board.models(unit) if model.piece.id not in not_counting]:
+                yield Claim(unit.side, gap(models, [centre_of(marker)]).within(reach))
+
+    markers = [(objective, board.standing.get(objective.id)) for objective in board.table.objectives]
+    return tuple(count_control(o, reach, board.table.sides, list(claims(at)) if at else []) for o, at in markers)
 
 
 def count_control(

@@ -7,7 +7,10 @@ import numpy as np
 import shapely
 
 from rules.play.calls import Places
+from rules.play.marks import Mark
+from rules.play.questions import Choice, Question
 from rules.table.bases import Points
+from rules.table.board import Board
 from rules.table.description import Table, Unit
 from rules.table.lengths import Point
 from rules.table.positions import Place
@@ -32,6 +35,30 @@ def deployment_zones(size: Point, depth: float) -> tuple[shapely.Polygon, ...]:
     if width >= length:
         return shapely.box(0, 0, width, depth), shapely.box(0, length - depth, width, length)
     return shapely.box(0, 0, depth, length), shapely.box(width - depth, 0, width, length)
+
+
+def zones_of(board: Board, depth: float) -> dict[str, shapely.Polygon]:
+    """Each of two sides takes the zone that it is nearer to."""
+    zones, sides = deployment_zones(board.table.size, depth), board.table.sides
+
+    def strays(ways: tuple[shapely.Polygon, ...]) -> float:
+        zone = dict(zip(sides, ways, strict=True))
+        return sum(zone[unit.side].distance(model.core) for unit in board.units for model in board.models(unit))
+
+    return dict(zip(sides, min(zones, zones[::-1], key=strays), strict=True))
+
+
+def ask_to_deploy(board: Board, depth: float, detail: str, rule: str) -> Question:
+    if len(board.table.sides) != 2:
+        return Question(
+            "pick", "This game needs exactly two sides", detail="Start a new game, and give each side some units."
+        )
+    marks = [
+        Mark("zone", tuple((x, y) for x, y in zone.exterior.coords), side=side)
+        for side, zone in zones_of(board, depth).items()
+    ]
+    start = Choice("start", "Start the battle")
+    return Question("move", "Deploy the armies", detail=detail, rules=(rule,), choices=(start,), marks=tuple(marks))
 
 
 def lay_out(table: Table, depth: float) -> Places:

@@ -17,6 +17,8 @@ class Event:
     dice: Dice | None = None
     faces: tuple[int, ...] = ()
     approximate: bool = False
+    cards: tuple[str, ...] = ()
+    tally: int | None = None
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,22 @@
 """What a game must supply."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import ModuleType
 from typing import ClassVar, Generic
 
 from rules.play.calls import Call, Places
 from rules.play.control import Control
+from rules.play.deployment import lay_out
 from rules.play.marks import Scene
 from rules.play.moment import Moment
-from rules.play.state import Books, Task
+from rules.play.state import Books, Play, Task
 from rules.play.step import Step
 from rules.table.description import Table
-from rules.table.fields import Field, Value
+from rules.table.fields import Field, Listing, Value
+
+# A unit as a table file has it.
+Entry = Mapping[str, object]
 
 
 class Game(ABC, Generic[Books]):
@@ -22,6 +26,7 @@ class Game(ABC, Generic[Books]):
     title: ClassVar[str]
     summary: ClassVar[str]
     profile: ClassVar[tuple[Field, ...]] = ()
+    lists: ClassVar[tuple[Listing, ...]] = ()
     options: ClassVar[tuple[Field, ...]] = ()
     tasks: ClassVar[tuple[type[Task], ...]] = ()
     books: type[Books]
@@ -37,9 +42,28 @@ class Game(ABC, Generic[Books]):
     def notice(self, step: Step[Books]) -> None:
         """Take note of the table, at every step."""
 
-    def deployment_depth(self, table: Table) -> float:
-        """How far in from its long edge an army may start."""
-        return 0.36 * min(table.size)
+    def check(self, table: Table) -> None:
+        """Raise `TablesightError` if the table's profiles and lists do not make sense together."""
+
+    def muster(self, table: Table, side: str) -> str:
+        """What set-up says of a side's army, such as its points."""
+        return ""
+
+    def rolled_armies(self) -> Mapping[str, Sequence[Sequence[Entry]]]:
+        """By name, the units that each face of a die gives."""
+        return {}
+
+    def spare_units(self, table: Table) -> Sequence[Entry]:
+        """Units to add to the table as a game begins, for those that may arrive later."""
+        return ()
+
+    def sequel(self, play: Play[Books]) -> Mapping[str, Value]:
+        """The options that change for the next game."""
+        return {}
+
+    def lay_out(self, table: Table) -> Places:
+        """Both armies, deployed."""
+        return lay_out(table, 0.36 * min(table.size))
 
     def stage(self, books: Books) -> str:
         """How far the game has got, such as "Turn 2 of 4: Red shoots"."""

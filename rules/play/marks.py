@@ -1,5 +1,6 @@
 """How a game shows itself. Screens draw these without knowing which game made them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,10 +15,10 @@ class Mark:
     """Something drawn on the map.
 
     A ring has one point and a `radius`. A line or a zone has its points in order. A ghost is the base of `piece` at
-    `place`. A badge is `text` beside the name of `unit`.
+    `place`. A badge is `text` beside `unit` or `piece`. A front is a heavy line.
     """
 
-    shape: Literal["ring", "line", "zone", "ghost", "badge"]
+    shape: Literal["ring", "line", "front", "zone", "ghost", "badge"]
     points: tuple[Point, ...] = ()
     radius: float = 0.0
     piece: str | None = None
@@ -52,9 +53,19 @@ class Counter:
 
 @dataclass(frozen=True)
 class Scene:
-    """What a game shows whatever it is asking."""
+    """What a game shows whatever it is asking. Without a `score`, the screens count the objectives held."""
 
     rows: tuple[Row, ...] = ()
     marks: tuple[Mark, ...] = ()
     warnings: tuple[str, ...] = ()
     counters: tuple[Counter, ...] = ()
+    score: Mapping[str, int] | None = None
+
+    def __add__(self, more: "Scene") -> "Scene":
+        return Scene(
+            self.rows + more.rows,
+            self.marks + more.marks,
+            self.warnings + more.warnings,
+            self.counters + more.counters,
+            self.score or more.score,
+        )

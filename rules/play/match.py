@@ -5,20 +5,21 @@ from dataclasses import dataclass, replace
 from typing import Generic
 
 from rules.play.commands import Command, Pick, Reroll, Roll, RollFreely
-from rules.play.corrections import RefusedError, choose_dice, correct, give_place
+from rules.play.corrections import RefusedError, correct, give_place
 from rules.play.dice import Shaker, thrown
 from rules.play.events import Event
 from rules.play.game import Game
 from rules.play.matching import ask_to_put_back, astray
 from rules.play.moment import Moment
 from rules.play.questions import Dice, Question
-from rules.play.state import Books, Checkpoint, Play, Task
+from rules.play.rolling import roll, runs_on, shaken, take_back
+from rules.play.state import Books, Play
 from rules.play.step import CLOSE_CALLS, Step, Undecided, stated
 from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.fields import Field, Value
 from rules.table.positions import Positions
-from rules.table.words import counted, one_of
+from rules.table.words import one_of
 
 Stepped = tuple[Play[Books], tuple[Event, ...]]
 
@@ -51,21 +52,21 @@ class Match(Generic[Books]):
         if isinstance(command, Pick | Roll) and _asks_anew(play, step.play):
             raise RefusedError("The table changed just then. Look again.")
         if isinstance(command, Reroll):
-            _take_back(step, command.which)
+            take_back(step, command.which)
         else:
             step.change(checkpoints=())
         if isinstance(command, Pick):
             _pick(step, command, undecided)
         elif isinstance(command, Roll):
-            _roll(step, command.faces, shake)
+            roll(step, command, shake)
         elif isinstance(command, RollFreely):
-            faces = _shaken(step, command.count, shake)
+            faces = shaken(step, command.count, shake)
             step.events.append(thrown("Plain roll", Dice(command.count, command.needs), faces, None, ()))
         elif not isinstance(command, Reroll):
             correct(self.game, step, command)
         self._carry_on(step)
-        while isinstance(command, Pick | Roll | Reroll) and _runs_on(step.play):
-            _roll(step, (), shake)
+        while isinstance(command, Pick | Roll | Reroll) and runs_on(step.play):
+            roll(step, Roll(), shake)
             self._carry_on(step)
         return replace(step.play, number=play.number + 1), tuple(step.events)
 
@@ -88,7 +89,7 @@ class Match(Generic[Books]):
         if not step.play.outcome:
             self.game.notice(step)
         while step.play.stack and not step.play.question:
-            task, before, said = _pop(step), step.play, len(step.events)
+            task, before, said = step.pop(), step.play, len(step.events)
             step.consulted.clear()
             try:
                 question = task.run(step)
@@ -119,15 +120,9 @@ def read_options(fields: tuple[Field, ...], chosen: Mapping[str, object]) -> dic
 
 def _asks_anew(before: Play[Books], after: Play[Books]) -> bool:
     def asked(play: Play[Books]) -> object:
-        return play.stack, play.question and (play.question.prompt, play.question.dice)
+        return play.stack, play.question and (play.question.prompt, play.question.dice, play.question.draw)
 
     return asked(before) != asked(after)
-
-
-def _pop(step: Step[Books]) -> Task:
-    *rest, task = step.play.stack
-    step.change(stack=tuple(rest))
-    return task
 
 
 def _question(step: Step[Books]) -> Question:
@@ -157,42 +152,4 @@ def _pick(step: Step[Books], command: Pick, undecided: Undecided | None) -> None
         if choice.why_not:
             step.say(f"{choice.label} is allowed, although: {choice.why_not}", kind="override", side=question.side)
         step.change(rerolling=False)
-        _pop(step).picked(step, choice.key)
-
-
-def _shaken(step: Step[Books], count: int, shake: Shaker) -> tuple[int, ...]:
-    step.change(rolls=step.play.rolls + 1)
-    return shake(step.play.rolls, count)
-
-
-def _roll(step: Step[Books], faces: tuple[int, ...], shake: Shaker) -> None:
-    question, play = _question(step), step.play
-    if not question.dice:
-        raise RefusedError("No roll is being asked for.")
-    if faces and len(faces) != question.dice.count:
-        raise RefusedError(f"This roll takes {counted(question.dice.count, 'die', 'dice')}.")
-    if question.side:
-        choose_dice(step, question.side, real=bool(faces))
-    faces = faces or _shaken(step, question.dice.count, shake)
-    what = f"{question.prompt}, re-rolled" if play.rerolling else question.prompt
-    step.events.append(thrown(what, question.dice, faces, question.side, question.rules))
-    checkpoint = Checkpoint(question.prompt, question.side, play.books, play.stack, play.word.removed)
-    step.change(checkpoints=play.checkpoints if play.rerolling else (*play.checkpoints, checkpoint), rerolling=False)
-    _pop(step).rolled(step, faces)
-
-
-def _take_back(step: Step[Books], which: int) -> None:
-    if not 0 <= which < len(step.play.checkpoints):
-        raise RefusedError("That roll can no longer be re-rolled. Undo goes further back.")
-    checkpoint = step.play.checkpoints[which]
-    word = replace(step.play.word, removed=checkpoint.removed)
-    step.change(books=checkpoint.books, stack=checkpoint.stack, word=word, outcome=None, rerolling=True)
-    step.change(checkpoints=step.play.checkpoints[:which])
-    step.say(f"Re-roll of “{checkpoint.prompt}”. What followed from it is void.", kind="override", side=checkpoint.side)
-
-
-def _runs_on(play: Play[Books]) -> bool:
-    question = play.question
-    if not (question and question.dice) or question.side in play.real_dice:
-        return False
-    return question.dice.runs_on or play.rerolling
+        step.pop().picked(step, choice.key)

@@ -18,7 +18,7 @@ def is_at(place: Place | None, goal: Place | None) -> bool:
 
 def astray(now: Moment[Any], expected: Places) -> list[str]:
     """The pieces that have come to rest somewhere else. The players' word is not the camera's to check."""
-    spoken_for = {*now.play.word.given, *now.play.word.removed}
+    spoken_for = now.play.word.spoken_for
     return [
         piece
         for piece, position in now.seen.items()

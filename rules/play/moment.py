@@ -38,6 +38,12 @@ class Moment(Generic[Books]):
             self._laid = self.play.word, Board(self._table.arranged(positions), positions)
         return self._laid[1]
 
+    def supposing(self, places: Places) -> "Moment[Books]":
+        """As it would be with these pieces moved."""
+        word = replace(self.play.word, given={k: given for k, given in self.play.word.given.items() if k not in places})
+        seen = {**self.seen, **{piece: Position(State.SEEN, place) for piece, place in places.items()}}
+        return Moment(self._table, replace(self.play, word=word, verdicts={}), seen)
+
     def once(self, work: Callable[[Board], Fact]) -> Fact:
         """A fact about the board that many rules need, worked out only the first time."""
         if (key := (work, id(self.board))) not in self._facts:
@@ -47,10 +53,20 @@ class Moment(Generic[Books]):
 
     def missing(self) -> list[Piece]:
         """The pieces that should be on the table, but that the camera cannot find."""
-        spoken_for = {*self.play.word.given, *self.play.word.removed}
+        spoken_for = self.play.word.spoken_for
         unplaced = [piece for key, piece in self.table.pieces.items() if key not in self.board.standing]
         unplaced = [piece for piece in unplaced if not isinstance(piece, Landmark)]  # it may be in its box
         return [piece for piece in unplaced if piece.id not in spoken_for and self.board.position(piece).still]
+
+    def is_removed(self, unit: Unit) -> bool:
+        return all(model.id in self.play.word.removed for model in unit.models)
+
+    def units_of(self, side: str | None) -> list[Unit]:
+        """Those on the table."""
+        return [unit for unit in self.board.units if unit.side == side]
+
+    def other_side(self, side: str | None) -> str:
+        return next(other for other in self.table.sides if other != side)
 
     @property
     def places(self) -> Places:

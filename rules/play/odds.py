@@ -1,5 +1,6 @@
 """Exact chances on six-sided dice."""
 
+import math
 from fractions import Fraction
 
 
@@ -10,6 +11,14 @@ def at_least(needs: int, worst_of: int = 1) -> Fraction:
 
 def exactly(face: int, worst_of: int = 1) -> Fraction:
     return at_least(face, worst_of) - at_least(face + 1, worst_of)
+
+
+def successes(dice: int, chance: Fraction, least: int) -> Fraction:
+    """That at least so many of the dice succeed."""
+    return sum(
+        (math.comb(dice, n) * chance**n * (1 - chance) ** (dice - n) for n in range(max(least, 0), dice + 1)),
+        Fraction(),
+    )
 
 
 def percent(chance: Fraction) -> str:

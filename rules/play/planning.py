@@ -79,7 +79,11 @@ class _Obstacles:
             [footprint(model) for enemy in board.enemies(unit) for model in board.models(enemy)]
         )
         friends = [
-            m for other in board.units if other.side == unit.side and other is not unit for m in board.models(other)
+            m
+            for other in board.units
+            if other.side == unit.side
+            for m in board.models(other)
+            if m.piece not in unit.models
         ]
         markers = [board.standing[objective.id] for objective in table.objectives if objective.id in board.standing]
         # A base cannot balance on a wall or a hill's edge, and should not cover a tag.

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rules.play.calls import Call
+from rules.play.cards import Draw
 from rules.play.marks import Mark
 from rules.table.positions import Place
 
 
 @dataclass(frozen=True)
 class Choice:
-    """Tapping `unit` on the map picks it. One with a `why_not` is illegal, and needs an override.
+    """Tapping its `unit`, or its `piece`, on the map picks it. One with a `why_not` is illegal, and needs an override.
 
     `worth` is the game's own sense of it, which the automatic player follows.
     """
@@ -21,6 +22,7 @@ class Choice:
     unit: str | None = None
     why_not: str | None = None
     worth: float = 0.0
+    piece: str | None = None
 
 
 BACK = Choice("back", "Back", worth=-1)
@@ -34,6 +36,22 @@ class Dice:
     needs: int | None = None
     keep: Literal["each", "worst", "sum"] = "each"
     runs_on: bool = False
+    reroll: Literal["none", "ones", "failures"] = "none"
+
+    def rerolls(self, face: int) -> bool:
+        return face == 1 if self.reroll == "ones" else self.reroll == "failures" and face < (self.needs or 0)
+
+    @property
+    def tallies(self) -> range:
+        """What players may give instead of every face of a handful of real dice: its successes, or its total."""
+        if self.count > 2 and self.keep == "sum":
+            return range(self.count, 6 * self.count + 1)
+        return range(self.count + 1 if self.count > 2 and self.keep == "each" and self.needs else 0)
+
+    def faces_for(self, tally: int) -> tuple[int, ...]:
+        if self.keep == "sum":
+            return tuple((tally + n) // self.count for n in range(self.count))
+        return (6,) * tally + (1,) * (self.count - tally)
 
 
 @dataclass(frozen=True)
@@ -41,9 +59,10 @@ class Question:
     """`side` is who answers, and the first legal choice is the default.
 
     `goals` are where pieces must be put, with `None` for off the table. `calls` are those that the question rests on.
+    A roll or a draw is made for the models that it is `about`, and cannot be re-rolled if it `is_final`.
     """
 
-    kind: Literal["pick", "roll", "move", "call", "wait"]
+    kind: Literal["pick", "roll", "draw", "move", "call", "wait"]
     prompt: str
     side: str | None = None
     detail: str = ""
@@ -55,6 +74,14 @@ class Question:
     marks: tuple[Mark, ...] = ()
     warnings: tuple[str, ...] = ()
     approximate: bool = False
+    draw: Draw | None = None
+    about: tuple[str, ...] = ()
+    is_final: bool = False
+    notes: tuple[str, ...] = ()
+
+    @property
+    def is_chance(self) -> bool:
+        return bool(self.dice or self.draw)
 
     @property
     def legal(self) -> tuple[Choice, ...]:

@@ -30,6 +30,9 @@ class Task:
     def rolled(self, step: "Step[Any]", faces: tuple[int, ...]) -> None:
         """Take the dice that answer this task's question."""
 
+    def drew(self, step: "Step[Any]", cards: tuple[str, ...]) -> None:
+        """Take the cards that answer this task's question."""
+
 
 @dataclass(frozen=True)
 class Checkpoint(Generic[Books]):
@@ -40,6 +43,9 @@ class Checkpoint(Generic[Books]):
     books: Books
     stack: tuple[Task, ...]
     removed: tuple[str, ...]
+    held: Places = field(default_factory=dict)
+    cards_out: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    about: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -65,3 +71,4 @@ class Play(Generic[Books]):
     rolls: int = 0
     checkpoints: tuple[Checkpoint[Books], ...] = ()
     rerolling: bool = False
+    cards_out: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -56,6 +56,15 @@ class Step(Moment[Books]):
     def keep(self, books: Books) -> None:
         self.change(books=books)
 
+    def note(self, **changes: Any) -> None:
+        """Change these fields of the books."""
+        self.keep(replace(self.books, **changes))  # type: ignore[type-var]
+
+    def pop(self) -> Task:
+        *rest, task = self.play.stack
+        self.change(stack=tuple(rest))
+        return task
+
     def then(self, *tasks: Task) -> None:
         """Do these next, in this order."""
         self.change(stack=(*self.play.stack, *reversed(tasks)))

@@ -17,14 +17,20 @@ class Given:
 
 @dataclass(frozen=True)
 class Word:
-    """A `removed` piece is out of the game wherever it stands."""
+    """A `removed` piece is out of the game wherever it stands. A `held` one keeps its place whatever the camera sees."""
 
     given: Mapping[str, Given] = field(default_factory=dict)
     removed: tuple[str, ...] = ()
+    held: Mapping[str, Place] = field(default_factory=dict)
+
+    @property
+    def spoken_for(self) -> set[str]:
+        return {*self.given, *self.removed, *self.held}
 
     def lay_over(self, seen: Positions) -> Positions:
         by_hand = {piece: Position(State.HIDDEN, g.place) if g.place else Position() for piece, g in self.given.items()}
-        return {**seen, **by_hand, **dict.fromkeys(self.removed, Position())}
+        held = {piece: Position(State.HIDDEN, place) for piece, place in self.held.items()}
+        return {**seen, **held, **by_hand, **dict.fromkeys(self.removed, Position())}
 
     def lapsed(self, seen: Positions) -> "Word":
         """Without the places whose tags have since been seen, or seen somewhere else."""

@@ -101,6 +101,7 @@ class Table:
     camera: CameraNotes = CameraNotes()
     control: ControlRule = ControlRule()
     landmarks: tuple[Landmark, ...] = ()
+    lists: Mapping[str, tuple[Mapping[str, Value], ...]] = field(default_factory=dict, hash=False)
 
     @cached_property
     def sides(self) -> tuple[str, ...]:

@@ -201,6 +201,7 @@ class TerrainSection(Section):
     height: Height | None = None
     outline: Annotated[tuple[Point, ...], PlainValidator(_outline)]
     floors: list[Height] = Field([], max_length=10)
+    cover: Annotated[str, _word("grade of cover", "none", "soft", "hard")] | None = None
     tag: Tag | None = None
     mount: MountSection | None = None
     at: Pair | None = None

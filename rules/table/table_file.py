@@ -25,7 +25,7 @@ from rules.table.description import (
 )
 from rules.table.dictionaries import TAGS_IN
 from rules.table.errors import TablesightError
-from rules.table.fields import Field
+from rules.table.fields import Field, Listing, Schema, Value
 from rules.table.lengths import MM, Point
 from rules.table.positions import Place
 from rules.table.sections import MOST_TAGS, ModelSection, ObjectiveSection, TableFile, TerrainSection, UnitSection
@@ -34,7 +34,8 @@ from rules.table.words import capital, one_of, plain, quoted
 
 VERSION = 1
 FEWEST_ANCHORS = 4
-Profiles = Mapping[str, Sequence[Field]]
+MOST_ENTRIES = 500
+Schemas = Mapping[str, Schema]
 
 _WRONG_TYPE = {
     "list_type": "should be a list. Put values in [square brackets], and give each entry a [[double]] heading.",
@@ -43,8 +44,8 @@ _WRONG_TYPE = {
 }
 
 
-def parse_table(text: str, profiles: Profiles) -> Table:
-    """`profiles` holds the profile fields of each game that the file may name."""
+def parse_table(text: str, schemas: Schemas) -> Table:
+    """`schemas` has one for each game that the file may name."""
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -54,19 +55,21 @@ def parse_table(text: str, profiles: Profiles) -> Table:
         raise TablesightError(f"this is not valid TOML: {error}.{line} {hint}") from None
     except (RecursionError, ValueError):
         raise TablesightError("it holds brackets or digits far beyond any table's. Is it a table file?") from None
-    return build_table(document, profiles)
+    return build_table(document, schemas)
 
 
-def build_table(document: dict[str, Any], profiles: Profiles) -> Table:
+def build_table(document: dict[str, Any], schemas: Schemas) -> Table:
     """The table that an already parsed file describes."""
     if str(_get(document, "version") or VERSION) != str(VERSION):
         raise TablesightError(f"version: this Tablesight reads version {VERSION} only. Upgrade it to open this file.")
     try:
-        game = one_of(_get(document, "game") or "free", profiles, "game")
+        game = one_of(_get(document, "game") or "free", schemas, "game")
     except ValueError as error:
         raise TablesightError(f"game: {error}") from None
+    lists = {listing.name: _entries(listing, document) for listing in schemas[game].lists}
+    document = {key: value for key, value in document.items() if plain(key) not in lists}
     try:
-        file = TableFile.model_validate(document, context=profiles[game])
+        file = TableFile.model_validate(document, context=schemas[game].profile)
     except ValidationError as error:
         raise TablesightError(explain(error.errors()[0], document)) from None
     if file.control and game != "free":
@@ -75,17 +78,26 @@ def build_table(document: dict[str, Any], profiles: Profiles) -> Table:
         raise TablesightError(f"it lists {count:,} tags, and the limit is {MOST_TAGS:,}. Leave some units out.")
     size = file.table.size
     terrain = tuple(
-        Terrain(t.name or f"{capital(t.kind)} {n}", t.kind, t.outline, t.height or 0.0, tuple(sorted(t.floors)), t.tag)
+        Terrain(
+            t.name or f"{capital(t.kind)} {n}",
+            t.kind,
+            t.outline,
+            t.height or 0.0,
+            tuple(sorted(t.floors)),
+            t.tag,
+            t.cover,
+        )
         for n, t in enumerate(file.terrain, 1)
     )
     table = Table(
         size=size,
         anchors=tuple(Anchor(**dict(a)) for a in file.anchors) if file.anchors else standard_anchors(size),
-        units=tuple(_unit(unit, profiles[game]) for unit in file.units),
+        units=tuple(_unit(unit, schemas[game].profile) for unit in file.units),
         objectives=tuple(_objective(objective) for objective in file.objectives),
         terrain=terrain,
         landmarks=tuple(_landmark(each, t, t.at) for each, t in zip(terrain, file.terrain, strict=True) if t.at),
         game=game,
+        lists=lists,
         dictionary=file.table.dictionary,
         camera=CameraNotes(**dict(file.camera or {})),
         control=ControlRule(**dict(file.control or {})),
@@ -94,6 +106,21 @@ def build_table(document: dict[str, Any], profiles: Profiles) -> Table:
     _check_tags(table)
     _check_places(table)
     return table
+
+
+def _entries(listing: Listing, document: dict[str, Any]) -> tuple[dict[str, Value], ...]:
+    given = [value for key, value in document.items() if plain(key) == listing.name]
+    entries = [entry for value in given for entry in (value if isinstance(value, list) else [None])]
+    if len(entries) > MOST_ENTRIES:
+        raise TablesightError(f"{listing.name}: the limit is {MOST_ENTRIES}. Leave some out.")
+    parsed = []
+    for number, entry in enumerate(entries, 1):
+        try:
+            parsed.append(listing.parse(entry))
+        except ValueError as error:
+            name = _get(entry, "name")
+            raise TablesightError(f"{listing.name} {quoted(name) if name else f'no. {number}'}: {error}") from None
+    return tuple(parsed)
 
 
 def _get(section: object, key: str) -> Any:

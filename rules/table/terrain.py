@@ -25,6 +25,7 @@ class Terrain:
     height: float = 0.0
     floors: tuple[float, ...] = ()
     tag: int | None = None
+    cover: str | None = None
 
     @cached_property
     def shape(self) -> shapely.Polygon:

@@ -116,21 +116,20 @@ def test_a_server_killed_at_random_loses_no_acknowledged_step(tmp_path, full):
 @pytest.mark.parametrize("game", PLAYABLE)
 def test_a_game_killed_in_the_middle_of_an_attack_resumes_at_the_same_question(game, tmp_path):
     def mid_attack(game):
-        return game["question"]["dice"] and game["question"]["dice"]["runs_on"] and game["log"][-1]["rules"] != ["S4"]
+        return " saves against " in game["question"]["prompt"] or " defends against " in game["question"]["prompt"]
 
     with Server("demo", "--game", game, "--data", tmp_path) as demo:
         demo.ask("/api/games", {"game": game, "seed": 3})
 
         def give(key):
-            question = demo.game["question"]
-            demo.tell("roll", faces=[6] * question["dice"]["count"]) if key == "roll" and started else over_http(demo)(
-                key
-            )
+            """The app rolls for one side, and then waits for the other's real dice."""
+            side = demo.game["question"]["side"]
+            for other in demo.screen["layout"]["sides"] if key == "roll" else ():
+                demo.tell("choose-dice", side=other["name"], real=other["name"] != side)
+            over_http(demo)(key)
 
-        started = False
-        play(demo, give, lambda game: any(entry["kind"] == "stage" for entry in game["log"]))
-        started = True
         play(demo, give, mid_attack)
+        assert mid_attack(demo.game)
         before = demo.game
         demo.process.kill()
     with Server("demo", "--game", game, "--data", tmp_path) as demo:

@@ -7,14 +7,13 @@ from playwright.sync_api import expect
 
 from pi_app.tables import TableSource
 from rules.games.registry import GAMES
-from rules.play.deployment import lay_out
 from tests.support.pages import TABLET, pixel_at, press
 from tests.support.server import Server, run
 
 
 def test_from_an_empty_data_folder_to_a_measured_table(visit, tmp_path):
     world = TableSource.example("free").table()
-    truth = lay_out(world, GAMES["free"].deployment_depth(world))
+    truth = GAMES["free"].lay_out(world)
     with Server("serve", "--camera", "simulated", "--data", tmp_path) as station:
         page = visit(station.url, TABLET, {"X-Forwarded-For": "another device"})
         page.get_by_role("link", name="Set up the table").click()

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games.simple.tables import duel, moving, skip_to
+from tests.games.simple.tables import duel, moving
 from tests.support.battles import Battle
 from tests.support.tables import block
 
@@ -16,12 +16,12 @@ def beside_a_wood(objective=(10, 20)):
 
 @pytest.mark.parametrize(("answer", "winner"), [("Yes", "red"), ("No", None)])
 def test_a_model_that_vanished_beside_a_wood_is_asked_about_before_it_decides_the_score(answer, winner):
-    battle = skip_to(vanish(moving(beside_a_wood((10, 17))), "C"), "Is C #1 under wood?")
+    battle = vanish(moving(beside_a_wood((10, 17))), "C").skip_to("Is C #1 under wood?")
     assert battle.pick(answer).play.outcome.winner == winner
 
 
 def test_nothing_is_asked_if_it_could_not_count():
-    battle = skip_to(vanish(moving(beside_a_wood((40, 20))), "C"))
+    battle = vanish(moving(beside_a_wood((40, 20))), "C").skip_to()
     assert "players say" not in battle.log
 
 

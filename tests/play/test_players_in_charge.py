@@ -3,7 +3,7 @@ import pytest
 from rules.play.commands import ChooseDice, Overrule, Pick, PlaceByHand, Reroll, Roll, RollFreely, TrustCamera
 from rules.play.corrections import RefusedError
 from rules.table.errors import TablesightError
-from tests.games.simple.tables import aiming, duel, fighting, moving, skip_to
+from tests.games.simple.tables import aiming, duel, fighting, moving
 from tests.support.battles import Battle
 from tests.support.tables import block
 
@@ -99,7 +99,7 @@ def test_a_senseless_command_is_refused(command):
 
 
 def test_the_turn_is_a_counter_too():
-    battle = skip_to(moving(duel()).set("round", 4))
+    battle = moving(duel()).set("round", 4).skip_to()
     assert [event.text for event in battle.events if event.kind == "stage"][1:] == ["Turn 4 of 4: Blue."]
 
 

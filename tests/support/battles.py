@@ -54,6 +54,12 @@ class Battle:
             self.tell(Roll(faces if isinstance(faces, tuple) else (faces,)))
         return self
 
+    def draw(self, *hands):
+        """Each is its cards, with spaces between."""
+        for hand in hands:
+            self.tell(Roll(cards=tuple(hand.split())))
+        return self
+
     def move(self, name, *spots, heading=None):
         self.layout.move(name, *spots, heading=heading)
         return self.look()
@@ -68,6 +74,16 @@ class Battle:
     def overrule(self, claim, holds):
         calls = (*self.question.calls, *self.game.calls(self.now))
         return self.tell(Overrule(next(call.key for call in calls if claim in call.claim), holds))
+
+    def skip_to(self, asked=None, face=6):
+        """Do nothing, until this is asked or the game ends."""
+        while not self.play.outcome and not (asked and asked in self.asks):
+            if self.question.dice:
+                self.roll((face,) * self.question.dice.count)
+            else:
+                self.pick([choice for choice in self.question.legal if choice.worth >= 0][-1].label)
+        assert not (asked and self.play.outcome)
+        return self
 
     @property
     def now(self):

@@ -29,7 +29,8 @@ def move_models(server):
 def best_answer(question):
     """As the page and the buttons name it."""
     legal = [choice for choice in question["choices"] if not choice["why_not"]]
-    return "roll" if question["dice"] else "pick:" + max(legal, key=lambda choice: choice["worth"])["key"]
+    chance = (question["dice"] or question["draw"]) and not any(choice["worth"] > 0 for choice in legal)
+    return "roll" if chance else "pick:" + max(legal, key=lambda choice: choice["worth"])["key"]
 
 
 def over_http(server):
@@ -45,7 +46,9 @@ def play(server, give, until=lambda game: False):
     answers = []
     while not ((game := server.game)["outcome"] or until(game)):
         question = game["question"]
-        if question["kind"] in ("move", "wait") or any("Lift" in warning for warning in game["scene"]["warnings"]):
+        if question["kind"] in ("move", "wait") or any(
+            "Lift" in warning or "cannot find" in warning for warning in game["scene"]["warnings"]
+        ):
             move_models(server)
         if (now := server.game)["token"] == game["token"]:
             give(key := best_answer(now["question"]))

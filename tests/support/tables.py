@@ -1,5 +1,7 @@
 """Tables and boards, written in a line or two."""
 
+from dataclasses import replace
+
 from rules.table.bases import Mount, parse_base
 from rules.table.board import Board, Standing
 from rules.table.description import Model, Objective, Table, Unit, standard_anchors
@@ -32,6 +34,13 @@ class Layout:
         ]
         self.units.append(Unit(name, side, tuple(models), profile))
         return self.move(name, *spots, heading=heading)
+
+    def profile(self, model, **profile):
+        """Of one model, by a name such as `A #2`."""
+        for n, unit in enumerate(self.units):
+            models = [replace(m, profile=m.profile | profile) if m.name == model else m for m in unit.models]
+            self.units[n] = replace(unit, models=tuple(models))
+        return self
 
     def objective(self, name, x, y):
         marker = Objective(f"objective:{name}", name, self._tag(1), parse_base("40mm"), Mount(20 * MM, 2 * MM))

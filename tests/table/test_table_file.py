@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from rules.games.registry import PROFILES
+from rules.games.registry import SCHEMAS
 from rules.table.errors import TablesightError
 from rules.table.lengths import MM
 from rules.table.table_file import parse_table
@@ -36,7 +36,7 @@ def parse(*changes):
     for old, new in zip(changes[::2], changes[1::2], strict=True):
         assert old in text
         text = text.replace(old, new)
-    return parse_table(text, PROFILES)
+    return parse_table(text, SCHEMAS)
 
 
 def test_defaults():

@@ -24,6 +24,7 @@ class Army(BaseModel):
     name: str
     game: str
     units: list[dict[str, Any]]
+    lists: dict[str, list[dict[str, Any]]] = {}
 
 
 class Retag(BaseModel):
@@ -37,6 +38,9 @@ class Host(Protocol):
 
     def form(self, table: str, game: str) -> Json:
         """A table's file as a form, and the armies that may replace its own."""
+
+    def muster(self, new: NewGame) -> Json:
+        """What the game says of each side's army."""
 
     def begin(self, new: NewGame) -> None: ...
 
@@ -64,6 +68,11 @@ def setup(host: Host) -> Blueprint:
     @allow("play")
     def form() -> Json:
         return host.form(request.args["table"], request.args["game"])
+
+    @routes.post("/api/setup/muster")
+    @allow("play")
+    def muster() -> Json:
+        return host.muster(NewGame.model_validate_json(request.get_data()))
 
     @routes.post("/api/games")
     @allow("play")

@@ -70,7 +70,7 @@ const TABS = {
 function tap(thing, point) {
   if (state.placing) return placeAt(point);
   if (state.tab === "fix") return state.pieces.has(thing?.id) && change({ placing: thing.id, picked: [thing] });
-  const choose = state.tab === "play" && choiceAbout(thing?.unit);
+  const choose = state.tab === "play" && choiceAbout(thing);
   if (choose) return choose();
   if (!["play", "table"].includes(state.tab)) change({ tab: "table" });
   pick(thing);

@@ -34,6 +34,11 @@ export function fieldBox(field, value, set) {
   const label = field.help ? `${field.label} (${field.help})` : field.label;
   if (field.kind === "choice") return dropDown(label, value ?? field.default, Object.entries(field.choices), set);
   if (field.kind === "switch") return tickBox(label, value ?? field.default, set);
+  if (field.kind === "text") {
+    const suggestions = Object.keys(field.choices).map((value) => html("option", { value }));
+    const list = suggestions.length > 0 && `suggest-${field.name}`;
+    return [textBox(label, value ?? field.default, set, { list }), list && html("datalist", { id: list }, suggestions)];
+  }
   const usual = field.kind === "length" && field.default !== null ? `${field.default}in` : field.default;
   return textBox(label, value ?? usual, set, { inputmode: field.kind === "count" && "numeric" });
 }

@@ -1,8 +1,8 @@
 """The game's record, and the state of each unit that follows from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Literal
 
 from rules.games.simple.options import Options, hit_limit
 from rules.play.calls import Places
@@ -60,22 +60,9 @@ Now = Moment[Books]
 Turn = Step[Books]
 
 
-def note(step: Turn, **changes: Any) -> None:
-    step.keep(replace(step.books, **changes))
-
-
 def one_die(worst_of: int, needs: int | None = None, runs_on: bool = True) -> Dice:
     return Dice(worst_of, needs, "worst" if worst_of > 1 else "each", runs_on)
 
 
-def is_removed(now: Now, unit: Unit) -> bool:
-    return unit.models[0].id in now.play.word.removed
-
-
-def units_of(now: Now, side: str | None) -> list[Unit]:
-    """Those on the table."""
-    return [unit for unit in now.board.units if unit.side == side]
-
-
 def is_wiped_out(now: Now, side: str) -> bool:
-    return all(is_removed(now, unit) for unit in now.table.units if unit.side == side)
+    return all(now.is_removed(unit) for unit in now.table.units if unit.side == side)

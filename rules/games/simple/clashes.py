@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from rules.games.simple.books import Books, Turn, note, one_die
+from rules.games.simple.books import Books, Turn, one_die
 from rules.games.simple.contact import contacts
 from rules.games.simple.damage import Saves
 from rules.play.marks import Mark
@@ -42,7 +42,7 @@ class ChooseClash(Task):
         return [pair for pair, call in near.items() if pair not in step.books.fought and step.holds(call)]
 
     def run(self, step: Turn) -> Question | None:
-        note(step, phase="clashes", allowances={})
+        step.note(phase="clashes", allowances={})
         pairs, unit, side = self._pairs(step), step.table.unit, step.books.active
         if len(pairs) <= 1:
             step.then(*(Clash(*pair) for pair in pairs))
@@ -96,7 +96,7 @@ class RollClash(Task):
                 f"{self.theirs} fights back against {self.our_roll}",
                 one_die(books.worst_of(theirs, attacking=True)),
             )
-            return Question("roll", prompt, theirs.side, rules=_rules(books, theirs), dice=dice)
+            return Question("roll", prompt, theirs.side, rules=_rules(books, theirs), dice=dice, about=ids_of(theirs))
         near = step.once(contacts)
         call = near.get((self.ours, self.theirs)) or near.get((self.theirs, self.ours))
         if not (call and step.holds(call)):
@@ -110,6 +110,7 @@ class RollClash(Task):
             _rules(books, ours),
             dice=one_die(books.worst_of(ours, attacking=True), runs_on=self.again),
             calls=(call,),
+            about=ids_of(ours),
             marks=(_ring(step, self.ours, self.theirs),),
         )
 
@@ -122,7 +123,7 @@ class RollClash(Task):
             step.say("A tie, so both roll again.", "S18")
             step.then(RollClash(self.ours, self.theirs, again=True))
             return
-        note(step, fought=(*step.books.fought, (self.ours, self.theirs)))
+        step.note(fought=(*step.books.fought, (self.ours, self.theirs)))
         if not lead:
             step.say("A tie: no hits, and both stay locked.", "S18")
             return

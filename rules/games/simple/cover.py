@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from rules.games.simple.contact import CONTACT
+from rules.play.contact import CONTACT
 from rules.table.bases import Points
 from rules.table.board import Standing
 from rules.table.gaps import Spot, gap, gap_table

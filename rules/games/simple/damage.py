@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from rules.games.simple.books import Turn, is_removed, note, one_die
+from rules.games.simple.books import Turn, one_die
 from rules.games.simple.falling_back import RollFallBack
 from rules.games.simple.objectives import check_wipeout
 from rules.games.simple.options import save
@@ -28,7 +28,9 @@ class Saves(Task):
         paired = step.books.worst_of(unit, attacking=False) > 1
         dice = one_die(2, save(unit)) if paired else Dice(self.hits, save(unit), runs_on=True)
         prompt = f"{self.unit} saves against {counted(1 if paired else self.hits, 'hit')}, needing {save(unit)}+"
-        return Question("roll", prompt, unit.side, rules=("S16", "S23") if paired else ("S16",), dice=dice)
+        return Question(
+            "roll", prompt, unit.side, rules=("S16", "S23") if paired else ("S16",), dice=dice, about=ids_of(unit)
+        )
 
     def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
         unit = step.table.unit[self.unit]
@@ -53,11 +55,11 @@ class TakeHits(Task):
 
     def run(self, step: Turn) -> None:
         unit, books = step.table.unit[self.unit], step.books
-        if is_removed(step, unit):
+        if step.is_removed(unit):
             return
         if self.hits > 1:
             step.then(TakeHits(self.unit, self.hits - 1))
-        note(step, hits={**books.hits, self.unit: books.hits.get(self.unit, 0) + 1})
+        step.note(hits={**books.hits, self.unit: books.hits.get(self.unit, 0) + 1})
         if books.is_broken(unit):
             step.then(Survive(self.unit))
         elif step.books.is_broken(unit):
@@ -74,7 +76,12 @@ class Survive(Task):
         unit = step.table.unit[self.unit]
         dice = one_die(step.books.worst_of(unit, attacking=False), SURVIVES_ON)
         return Question(
-            "roll", f"{self.unit}, broken, needs {SURVIVES_ON}+ to survive", unit.side, rules=("S24",), dice=dice
+            "roll",
+            f"{self.unit}, broken, needs {SURVIVES_ON}+ to survive",
+            unit.side,
+            rules=("S24",),
+            dice=dice,
+            about=ids_of(unit),
         )
 
     def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
@@ -100,14 +107,19 @@ class Resolve(Task):
 
     def run(self, step: Turn) -> Question | None:
         unit = step.table.unit[self.unit]
-        if is_removed(step, unit):
+        if step.is_removed(unit):
             return None
         if not self.taken:
             step.say(f"{self.unit} holds, and stays locked.", "S20", side=unit.side)
             return None
         dice = one_die(step.books.worst_of(unit, attacking=False), self.needs(step))
         return Question(
-            "roll", f"{self.unit} tests its resolve, needing {dice.needs}+", unit.side, rules=("S20",), dice=dice
+            "roll",
+            f"{self.unit} tests its resolve, needing {dice.needs}+",
+            unit.side,
+            rules=("S20",),
+            dice=dice,
+            about=ids_of(unit),
         )
 
     def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from rules.games.simple.books import Turn, note
+from rules.games.simple.books import Turn
 from rules.games.simple.cover import centre, facing
 from rules.games.simple.moves import barriers
 from rules.games.simple.objectives import check_wipeout
@@ -60,7 +60,12 @@ class RollFallBack(Task):
     def run(self, step: Turn) -> Question:
         side = step.table.unit[self.unit].side
         return Question(
-            "roll", f"{self.unit} falls back 2d6″", side, rules=("S20", "S21"), dice=Dice(2, None, "sum", True)
+            "roll",
+            f"{self.unit} falls back 2d6″",
+            side,
+            rules=("S20", "S21"),
+            dice=Dice(2, None, "sum", True),
+            about=ids_of(step.table.unit[self.unit]),
         )
 
     def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
@@ -85,7 +90,7 @@ class PlanFallBack(Task):
             check_wipeout(step)
         else:
             places = step.places
-            note(step, starts={k: place for k, place in step.books.starts.items() if k not in goals})
+            step.note(starts={k: place for k, place in step.books.starts.items() if k not in goals})
             step.then(FallBack(self.unit, self.distance, tuple((k, places[k], goal) for k, goal in goals.items())))
 
 

@@ -3,15 +3,18 @@
 from collections.abc import Mapping
 
 from rules.games.simple import clashes, damage, falling_back, movement, objectives, scene, sequence, shooting, tactics
-from rules.games.simple.books import Books, Now, Turn, is_removed, note
+from rules.games.simple.books import Books, Now, Turn
 from rules.games.simple.contact import contacts
 from rules.games.simple.options import OPTIONS, PROFILE, Options
 from rules.play import lost
 from rules.play.calls import Call, Places
 from rules.play.control import Control
+from rules.play.deployment import lay_out
 from rules.play.game import Game, tasks_in
 from rules.play.marks import Scene
+from rules.play.moment import ids_of
 from rules.play.state import Task
+from rules.play.tidying import still_there
 from rules.table.description import Table
 from rules.table.fields import Value
 from rules.table.words import capital
@@ -34,12 +37,16 @@ class Simple(Game[Books]):
 
     def notice(self, step: Turn) -> None:
         for unit in step.table.units:
-            if is_removed(step, unit) and unit.name not in step.books.lifted and not scene.still_there(step, unit):
-                note(step, lifted=(*step.books.lifted, unit.name))
+            if (
+                step.is_removed(unit)
+                and unit.name not in step.books.lifted
+                and set(ids_of(unit)).isdisjoint(still_there(step))
+            ):
+                step.note(lifted=(*step.books.lifted, unit.name))
                 step.say(f"{unit.name} has been lifted off the table.", "S24", side=unit.side)
 
-    def deployment_depth(self, table: Table) -> float:
-        return min(sequence.DEPLOYMENT - 0.3, super().deployment_depth(table))
+    def lay_out(self, table: Table) -> Places:
+        return lay_out(table, min(sequence.DEPLOYMENT - 0.3, 0.36 * min(table.size)))
 
     def stage(self, books: Books) -> str:
         if books.turn and books.phase != "over":

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from rules.games.simple.books import Books, Now, Turn, note, units_of
-from rules.games.simple.contact import CONTACT, decide_locked
+from rules.games.simple.books import Books, Now, Turn
+from rules.games.simple.contact import decide_locked
 from rules.games.simple.moves import allowance, barriers, moves
 from rules.games.simple.options import speed
+from rules.play.contact import CONTACT
 from rules.play.marks import Mark
 from rules.play.moment import ids_of
 from rules.play.questions import Choice, Dice, Question
@@ -32,16 +33,16 @@ def broken_allowance(books: Books, unit: Unit, lower_die: int) -> float:
 def _grant(step: Turn, units: list[Unit], then: Task) -> None:
     """S8: a unit moves up to its speed."""
     rolling = [unit for unit in units if step.books.is_broken(unit) and step.books.options.broken_move != "full"]
-    note(step, allowances={unit.name: speed(unit) for unit in units if unit not in rolling})
+    step.note(allowances={unit.name: speed(unit) for unit in units if unit not in rolling})
     step.then(*(RollBrokenMove(unit.name) for unit in rolling), then)
 
 
 @dataclass(frozen=True)
 class BeginMovement(Task):
     def run(self, step: Turn) -> None:
-        units = units_of(step, step.books.active)
+        units = step.units_of(step.books.active)
         locked = decide_locked(step, units)
-        note(step, phase="movement", locked=locked, spent={}, starts={**step.places, **step.books.starts})
+        step.note(phase="movement", locked=locked, spent={}, starts={**step.places, **step.books.starts})
         _grant(step, [unit for unit in units if unit.name not in locked], Movement())
 
 
@@ -52,12 +53,18 @@ class RollBrokenMove(Task):
     def run(self, step: Turn) -> Question:
         prompt = f"{self.unit}, broken, rolls to {'assault' if step.books.phase == 'assaults' else 'move'}"
         return Question(
-            "roll", prompt, step.books.active, "The lower die counts.", ("S9",), dice=Dice(2, None, "worst", True)
+            "roll",
+            prompt,
+            step.books.active,
+            "The lower die counts.",
+            ("S9",),
+            dice=Dice(2, None, "worst", True),
+            about=ids_of(step.table.unit[self.unit]),
         )
 
     def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
         allowed = broken_allowance(step.books, step.table.unit[self.unit], min(faces))
-        note(step, allowances={**step.books.allowances, self.unit: allowed})
+        step.note(allowances={**step.books.allowances, self.unit: allowed})
         step.say(f"{self.unit} may move {inches(allowed)}.", "S9", side=step.books.active)
 
 
@@ -98,15 +105,15 @@ class RecordMoves(Task):
             for m in made
             for leg in m.legs
         }
-        note(step, starts={**step.books.starts, **step.places}, allowances={}, spent=spent)
+        step.note(starts={**step.books.starts, **step.places}, allowances={}, spent=spent)
 
 
 @dataclass(frozen=True)
 class BeginAssaults(Task):
     def run(self, step: Turn) -> None:
-        units = units_of(step, step.books.active)
+        units = step.units_of(step.books.active)
         locked = decide_locked(step, units)
-        note(step, phase="assaults", locked=locked)
+        step.note(phase="assaults", locked=locked)
 
         def is_near(unit: Unit) -> bool:
             enemies = [model for enemy in step.board.enemies(unit) for model in step.board.models(enemy)]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from rules.games.simple.books import Now, Turn, is_wiped_out, note
+from rules.games.simple.books import Now, Turn, is_wiped_out
 from rules.play.calls import Call
 from rules.play.control import Claim, Control, centre_of, count_control, leader
 from rules.play.events import Outcome
@@ -86,7 +86,7 @@ class Score(Task):
                 held[holder] += 1
         winner, (fewer, more) = leader(held), sorted(held.values())
         tally = counted(more, "objective")
-        note(step, phase="over")
+        step.note(phase="over")
         step.finish(
             Outcome(
                 winner, f"{capital(winner)} wins, with {tally} to {fewer}." if winner else f"A draw, with {tally} each."
@@ -99,5 +99,5 @@ def check_wipeout(step: Turn) -> None:
     """S7, with `wipeout_wins`."""
     left = [side for side in step.table.sides if not is_wiped_out(step, side)]
     if step.books.options.wipeout_wins and step.books.turn and len(left) == 1 and not step.play.outcome:
-        note(step, phase="over")
+        step.note(phase="over")
         step.finish(Outcome(left[0], f"{capital(left[0])} wins, having wiped out the enemy."), "S7")

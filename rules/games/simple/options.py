@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rules.table.description import Unit
-from rules.table.fields import Field
+from rules.table.fields import Field, choice, switch
 
 _SPEEDS = {"slow": 4.0, "normal": 6.0, "swift": 12.0}
 _SAVES = {"basic": 5, "well_armoured": 4, "heaviest": 3}
@@ -60,28 +60,20 @@ def can_shoot(unit: Unit) -> bool:
     return bool(unit.profile.get("shoots", True))
 
 
-def _choice(name: str, label: str, rule: str, choices: dict[str, str]) -> Field:
-    return Field(name, label, "choice", next(iter(choices)), choices, rule)
-
-
-def _switch(name: str, label: str, rule: str, default: bool = False) -> Field:
-    return Field(name, label, "switch", default, help=rule)
-
-
 OPTIONS = (
-    _choice(
+    choice(
         "first_turn", "Who goes first", "S4", {"higher": "The higher roll", "winner_chooses": "The higher roll chooses"}
     ),
-    _choice("turns", "The game lasts", "S5", {"four_each": "Four turns each", "four_total": "Four turns in all"}),
-    _choice(
+    choice("turns", "The game lasts", "S5", {"four_each": "Four turns each", "four_total": "Four turns in all"}),
+    choice(
         "objective_reach",
         "A unit counts at an objective with",
         "S6",
         {"any": 'Any model within 6"', "majority": 'Most of its models within 6"'},
     ),
-    _switch("broken_score", "Broken units count at objectives", "S6", default=True),
-    _switch("wipeout_wins", "Wiping out the enemy wins at once", "S7"),
-    _choice(
+    switch("broken_score", "Broken units count at objectives", "S6", default=True),
+    switch("wipeout_wins", "Wiping out the enemy wins at once", "S7"),
+    choice(
         "broken_move",
         "A broken unit moves",
         "S9",
@@ -92,41 +84,41 @@ OPTIONS = (
         },
     ),
     Field("max_range", "Longest shot (empty for no limit)", "length", None, help="S10"),
-    _switch("shoot_into_melee", "Locked units can be shot at", "S10"),
-    _switch("models_block", "Other units' models block sight", "S11"),
-    _choice(
+    switch("shoot_into_melee", "Locked units can be shot at", "S10"),
+    switch("models_block", "Other units' models block sight", "S11"),
+    choice(
         "cover_conflict",
         "With both cover and an advantage, a shot needs",
         "S12",
         {"cancel": "4+: they cancel", "cover": "5+: cover wins", "advantage": "3+: the advantage wins"},
     ),
-    _choice(
+    choice(
         "exposed",
         "Whether a target is exposed",
         "S14",
         {"measured": "The camera measures", "declared": "The players say"},
     ),
     Field("exposed_distance", "Exposed if further from cover than", "length", 6.0, help="S14"),
-    _choice(
+    choice(
         "flank",
         "Whether a shot is from the flank",
         "S15",
         {"measured": "The camera measures", "declared": "The players say"},
     ),
-    _choice("front_arc", "A unit's front is", "S15", {"180": "90° to either side", "90": "45° to either side"}),
-    _choice(
+    choice("front_arc", "A unit's front is", "S15", {"180": "90° to either side", "90": "45° to either side"}),
+    choice(
         "assault",
         "An assault moves",
         "S17",
         {"fresh": "A whole fresh move", "shared": "Only what is left of this turn's move"},
     ),
-    _choice("melee_tie", "A tied clash", "S18", {"locked": "Does nothing", "reroll": "Is rolled again"}),
-    _choice("resolve_tie", "A resolve roll equal to the hits", "S20", {"fall_back": "Falls back", "hold": "Holds"}),
-    _switch("edge_destroys", "Falling back to the table's edge removes a unit", "S21"),
-    _choice(
+    choice("melee_tie", "A tied clash", "S18", {"locked": "Does nothing", "reroll": "Is rolled again"}),
+    choice("resolve_tie", "A resolve roll equal to the hits", "S20", {"fall_back": "Falls back", "hold": "Holds"}),
+    switch("edge_destroys", "Falling back to the table's edge removes a unit", "S21"),
+    choice(
         "break_on", "A unit breaks", "S22", {"reach": "On reaching its hit limit", "exceed": "On passing its hit limit"}
     ),
-    _switch("broken_all_rolls", "Broken units also keep the worse die for saves, resolve and survival", "S23"),
+    switch("broken_all_rolls", "Broken units also keep the worse die for saves, resolve and survival", "S23"),
 )
 
 

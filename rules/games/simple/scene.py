@@ -1,15 +1,15 @@
 """What the game shows at all times: each unit's state and move, and the counters that players may set."""
 
-from rules.games.simple.books import Now, Turn, is_removed, note
+from rules.games.simple.books import Now, Turn
 from rules.games.simple.contact import is_locked
 from rules.games.simple.moves import Move, moves
 from rules.games.simple.objectives import check_wipeout
+from rules.play.legs import leg_marks
 from rules.play.marks import Counter, Mark, Row, Scene, Tone
 from rules.play.moment import ids_of
+from rules.play.tidying import tidying
 from rules.table.description import Unit
 from rules.table.lengths import inches
-from rules.table.positions import Position
-from rules.table.words import listed
 
 _MOST_HITS = 99
 
@@ -20,28 +20,15 @@ def scene(now: Now) -> Scene:
     marks = [mark for move in made.values() for mark in _move_marks(move)]
     warnings = [f"{move.fault} Put them back, or go on." for move in made.values() if move.fault]
     for unit in now.table.units:
-        if left := still_there(now, unit):
-            warnings.append(f"{unit.name} is removed. Lift it off the table.")
-            marks += [Mark("ghost", piece=piece, place=now.seen[piece].place, tone="bad") for piece in left]
-        elif unit.name not in made and (hits := books.hits.get(unit.name)):
+        if unit.name not in made and not now.is_removed(unit) and (hits := books.hits.get(unit.name)):
             broken = books.is_broken(unit)
             marks.append(
                 Mark("badge", unit=unit.name, text="broken" if broken else "✕" * hits, tone="bad" if broken else "warn")
             )
-    if missing := list(dict.fromkeys(now.table.group_name(piece.id) for piece in now.missing())):
-        who = listed(missing) if len(missing) <= 4 else f"{len(missing)} units and markers"
-        warnings.append(
-            f"The camera cannot find all of {who}. What it cannot find does not count, unless placed by hand."
-        )
     units = sorted(now.table.units, key=lambda unit: unit.side != books.active)
-    return Scene(
+    return tidying(now) + Scene(
         tuple(_row(now, unit, made.get(unit.name)) for unit in units), tuple(marks), tuple(warnings), _counters(now)
     )
-
-
-def still_there(now: Now, unit: Unit) -> list[str]:
-    """The models of a removed unit that the camera still sees."""
-    return [piece for piece in ids_of(unit) if now.seen.get(piece, Position()).place] if is_removed(now, unit) else []
 
 
 def _left(move: Move) -> str:
@@ -50,19 +37,15 @@ def _left(move: Move) -> str:
 
 def _move_marks(move: Move) -> list[Mark]:
     tone: Tone = "bad" if move.fault else "good"
-    marks = [Mark("badge", unit=move.unit.name, text=_left(move), tone=tone)]
-    for leg in move.legs:
-        marks.append(Mark("ghost", piece=leg.model.piece.id, place=leg.start, side=move.unit.side))
-    start, end = move.furthest.start, move.furthest.model.place
-    marks.append(Mark("line", ((start.x, start.y), (end.x, end.y)), tone=tone))
-    if move.furthest.allowance:
-        marks.append(Mark("ring", ((start.x, start.y),), move.furthest.allowance, tone=tone))
-    return marks
+    return [
+        Mark("badge", unit=move.unit.name, text=_left(move), tone=tone),
+        *leg_marks(move.legs, move.unit.side, tone),
+    ]
 
 
 def _row(now: Now, unit: Unit, move: Move | None) -> Row:
     books = now.books
-    if is_removed(now, unit):
+    if now.is_removed(unit):
         return Row(unit.name, "removed", unit.side, "bad")
     broken, allowed = books.is_broken(unit), books.allowances.get(unit.name)
     said = [
@@ -92,7 +75,7 @@ def _counters(now: Now) -> tuple[Counter, ...]:
         )
     for unit in now.table.units:
         counters.append(Counter(f"hits:{unit.name}", "Hits", books.hits.get(unit.name, 0), _MOST_HITS, unit=unit.name))
-        counters.append(Counter(f"removed:{unit.name}", "Removed", int(is_removed(now, unit)), 1, unit=unit.name))
+        counters.append(Counter(f"removed:{unit.name}", "Removed", int(now.is_removed(unit)), 1, unit=unit.name))
         if books.phase == "shooting" and unit.side == books.active:
             counters.append(Counter(f"shot:{unit.name}", "Has shot", int(unit.name in books.shot), 1, unit=unit.name))
     return tuple(counters)
@@ -101,14 +84,14 @@ def _counters(now: Now) -> tuple[Counter, ...]:
 def set_counter(step: Turn, key: str, value: int) -> None:
     books, (kind, _, name) = step.books, key.partition(":")
     if kind == "round":
-        note(step, turn=2 * value - books.turn % 2)
+        step.note(turn=2 * value - books.turn % 2)
     elif kind == "hits":
-        note(step, hits={**books.hits, name: value})
+        step.note(hits={**books.hits, name: value})
     elif kind == "shot":
-        note(step, shot=(*(other for other in books.shot if other != name), *[name] * value))
+        step.note(shot=(*(other for other in books.shot if other != name), *[name] * value))
     elif value:
         step.remove(ids_of(step.table.unit[name]))
         check_wipeout(step)
     else:
         step.restore(ids_of(step.table.unit[name]))
-        note(step, lifted=tuple(other for other in books.lifted if other != name))
+        step.note(lifted=tuple(other for other in books.lifted if other != name))

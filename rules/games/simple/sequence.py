@@ -1,15 +1,13 @@
 """Deployment, the first turn, and the order of each turn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import shapely
-
-from rules.games.simple.books import Books, Now, Turn, is_wiped_out, note, units_of
+from rules.games.simple.books import Books, Now, Turn, is_wiped_out
 from rules.games.simple.clashes import ChooseClash
 from rules.games.simple.movement import BeginAssaults, BeginMovement
 from rules.games.simple.objectives import RANGE, Score
 from rules.games.simple.shooting import ChooseShooter
-from rules.play.deployment import deployment_zones, suggested_objectives
+from rules.play.deployment import ask_to_deploy, suggested_objectives, zones_of
 from rules.play.lost import AccountForLost
 from rules.play.marks import Mark
 from rules.play.questions import Choice, Dice, Question
@@ -30,22 +28,6 @@ def standard_table(table: Table) -> tuple[tuple[float, float], int]:
     return ((48.0, 48.0), 3) if largest <= _MOST_ON_SMALL_TABLE else ((72.0, 48.0), 5)
 
 
-def _zones(now: Now) -> dict[str, shapely.Polygon]:
-    """Each side takes the zone that it is nearer to."""
-    zones, sides = deployment_zones(now.table.size, DEPLOYMENT), now.table.sides
-
-    def strays(ways: tuple[shapely.Polygon, ...]) -> float:
-        models = [
-            (zone, m)
-            for side, zone in zip(sides, ways, strict=True)
-            for u in units_of(now, side)
-            for m in now.board.models(u)
-        ]
-        return sum(zone.distance(model.core) for zone, model in models)
-
-    return dict(zip(sides, min(zones, zones[::-1], key=strays), strict=True))
-
-
 def setup_warnings(now: Now) -> list[str]:
     """S2: other set-ups draw only a warning."""
     (width, depth), _ = standard_table(now.table)
@@ -56,8 +38,8 @@ def setup_warnings(now: Now) -> list[str]:
         warnings.append(f"The game uses three or five objectives, and this table has {len(now.table.objectives)} (S2).")
     outside = [
         unit.name
-        for side, zone in _zones(now).items()
-        for unit in units_of(now, side)
+        for side, zone in zones_of(now.board, DEPLOYMENT).items()
+        for unit in now.units_of(side)
         if not all(zone.buffer(model.edge_error + 1e-6).contains(footprint(model)) for model in now.board.models(unit))
     ]
     return warnings + [f'Not within 12" of their own edge: {listed(outside)} (S2).'] * bool(outside)
@@ -67,30 +49,17 @@ def setup_warnings(now: Now) -> list[str]:
 class Deploy(Task):
     def run(self, step: Turn) -> Question:
         table = step.table
-        if len(table.sides) != 2:
-            return Question(
-                "pick", "This game needs exactly two sides", detail="Start a new game, and give each side some units."
-            )
+        detail = "Take turns to place objectives; the small rings are suggestions. Each army takes a shaded zone."
+        if not (question := ask_to_deploy(step.board, DEPLOYMENT, detail, "S2")).choices:
+            return question
         count = len(table.objectives) if len(table.objectives) in (3, 5) else standard_table(table)[1]
-        marks = [
-            Mark("zone", tuple((x, y) for x, y in zone.exterior.coords), side=side)
-            for side, zone in _zones(step).items()
-        ]
-        marks += [Mark("ring", (at,), radius=1.6) for at in suggested_objectives(table.size, count)]
-        return Question(
-            "move",
-            "Deploy the armies",
-            detail="Take turns to place objectives; the small rings are suggestions. Each army takes a shaded zone.",
-            rules=("S2",),
-            choices=(Choice("start", "Start the battle"),),
-            marks=tuple(marks),
-            warnings=tuple(setup_warnings(step)),
-        )
+        rings = tuple(Mark("ring", (at,), radius=1.6) for at in suggested_objectives(table.size, count))
+        return replace(question, marks=question.marks + rings, warnings=tuple(setup_warnings(step)))
 
     def picked(self, step: Turn, key: str) -> None:
         for warning in setup_warnings(step):
             step.say(warning, "S2", kind="warning")
-        note(step, phase="first turn")
+        step.note(phase="first turn")
         step.then(RollOff())
 
 
@@ -132,7 +101,7 @@ class ChooseFirst(Task):
 
     def picked(self, step: Turn, key: str) -> None:
         order = sorted(step.table.sides, key=lambda side: (side == self.winner) != (key == "first"))
-        note(step, order=tuple(order))
+        step.note(order=tuple(order))
         step.say(f"{capital(order[0])} goes first.", "S4", side=order[0])
         step.then(BeginTurn())
 
@@ -149,7 +118,7 @@ class BeginTurn(Task):
         if step.books.turn >= step.books.last_turn:
             step.then(AccountForLost(RANGE, "S6"), Score())
             return
-        note(step, turn=step.books.turn + 1, shot=(), fought=(), allowances={})
+        step.note(turn=step.books.turn + 1, shot=(), fought=(), allowances={})
         side = step.books.active or ""
         step.then(BeginTurn())
         if is_wiped_out(step, side):

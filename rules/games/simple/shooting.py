@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from rules.games.simple.books import Now, Turn, note, one_die, units_of
+from rules.games.simple.books import Now, Turn, one_die
 from rules.games.simple.contact import decide_locked, is_locked
 from rules.games.simple.damage import Saves
 from rules.games.simple.options import can_shoot, save
@@ -22,8 +22,8 @@ _UNIT = "unit:"
 @dataclass(frozen=True)
 class ChooseShooter(Task):
     def run(self, step: Turn) -> Question | None:
-        note(step, phase="shooting")
-        side, units = step.books.active, units_of(step, step.books.active)
+        step.note(phase="shooting")
+        side, units = step.books.active, step.units_of(step.books.active)
         barred = {unit.name: _why_not_shooter(step, unit) for unit in units}
         if all(barred.values()) or not step.board.enemies(units[0]):
             return None
@@ -147,6 +147,7 @@ class RollToHit(Task):
             (BACK,),
             one_die(books.worst_of(shot.shooter, attacking=True), needs, runs_on=False),
             calls=shot.modifiers,
+            about=ids_of(shot.shooter),
             marks=tuple(Mark("line", (line.start, line.end), tone=tones[line.sees.call]) for line in shot.lines),
         )
 
@@ -154,7 +155,7 @@ class RollToHit(Task):
         step.then(ChooseTarget(self.shooter))
 
     def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
-        note(step, shot=(*step.books.shot, self.shooter))
+        step.note(shot=(*step.books.shot, self.shooter))
         step.then(ChooseShooter())
         if shot := _find(step, self.shooter, self.target):
             hit = min(faces) >= (needs := shot.needs(step.books, shot.as_found(step)))

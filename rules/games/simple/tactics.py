@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from rules.games.simple.books import Now, units_of
+from rules.games.simple.books import Now
 from rules.games.simple.cover import centre
 from rules.games.simple.moves import allowance, barriers, moves
 from rules.games.simple.options import can_shoot, save
@@ -24,7 +24,7 @@ _CROWDING = 9.0  # inches of walk that a unit would give to avoid sharing an obj
 def advise(now: Now) -> Places:
     board, plan, taken = now.board, dict[str, Place](), list[str]()
     gone = {move.unit.name for move in moves(now)}
-    for unit in units_of(now, now.books.active):
+    for unit in now.units_of(now.books.active):
         if unit.name in now.books.allowances and unit.name not in gone:
             allowed = min(allowance(now, unit, model.id) for model in unit.models)
             places = (

@@ -17,20 +17,9 @@ def moving(layout, hits=None, **options):
     return battle.pick("Start").roll(6, 1)
 
 
-def skip_to(battle, asked=None):
-    """Do nothing, until this is asked or the game ends."""
-    while not battle.play.outcome and not (asked and asked in battle.asks):
-        if battle.question.dice:
-            battle.roll((6,) * battle.question.dice.count)
-        else:
-            battle.pick(battle.question.legal[-1].label)
-    assert not (asked and battle.play.outcome)
-    return battle
-
-
 def aiming(layout, hits=None, **options):
     """A has been chosen to shoot."""
-    return skip_to(moving(layout, hits, **options), "Red: who shoots").pick("A", override=True)
+    return moving(layout, hits, **options).skip_to("Red: who shoots").pick("A", override=True)
 
 
 def needs(layout, hits=None, **options):
@@ -39,4 +28,4 @@ def needs(layout, hits=None, **options):
 
 def fighting(layout=None, hits=None, **options):
     """At the first clash."""
-    return skip_to(moving(layout or duel(b=[(24, 11)]), hits, **options), "A fights B")
+    return moving(layout or duel(b=[(24, 11)]), hits, **options).skip_to("A fights B")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games.simple.tables import duel, fighting, moving, skip_to
+from tests.games.simple.tables import duel, fighting, moving
 from tests.support.tables import block
 
 
@@ -28,14 +28,14 @@ def test_s18_a_tie_does_nothing_or_is_rolled_again():
 
 
 def test_s19_every_pair_clashes_on_both_turns_in_the_active_player_s_order():
-    battle = skip_to(moving(duel(b=[(24, 11)]).unit("C", "red", (25, 11))), "which clash")
+    battle = moving(duel(b=[(24, 11)]).unit("C", "red", (25, 11))).skip_to("which clash")
     assert battle.pick("C against B").asks == "C fights B"
     assert battle.roll(2, 2).asks == "A fights B"
-    assert skip_to(battle.roll(2, 2), "which clash").question.side == "blue"
+    assert battle.roll(2, 2).skip_to("which clash").question.side == "blue"
 
 
 def test_s19_a_pair_that_has_separated_is_skipped():
-    battle = skip_to(moving(duel(b=[(24, 11)]).unit("C", "red", (25, 11))), "which clash").pick("A against B")
+    battle = moving(duel(b=[(24, 11)]).unit("C", "red", (25, 11))).skip_to("which clash").pick("A against B")
     assert battle.roll(3, 2, 1, 1, (2, 2)).move("B", (24, 15)).asks == "Blue: move your units"
 
 

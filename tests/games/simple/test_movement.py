@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games.simple.tables import duel, moving, skip_to
+from tests.games.simple.tables import duel, moving
 from tests.support.tables import block
 
 
@@ -67,17 +67,17 @@ def test_s9_or_at_its_full_speed():
 
 def test_s17_an_assault_is_a_fresh_move_with_no_need_for_sight():
     battle = moving(duel(block("building", 20, 18, 28, 19, 5), b=[(24, 23)])).move("A", (24, 16))
-    assert 'A can reach B (5.8")' in skip_to(battle, "assault").question.detail
+    assert 'A can reach B (5.8")' in battle.skip_to("assault").question.detail
     assert "must end its assault in contact" in battle.move("A", (24, 17)).warnings
     assert battle.move("A", (24, 22)).pick("Done").asks == "A fights B"
 
 
 def test_s17_a_shared_assault_has_only_what_is_left_of_the_move():
-    battle = skip_to(moving(duel(b=[(24, 18)]), assault="shared").move("A", (24, 14)), "assault")
+    battle = moving(duel(b=[(24, 18)]), assault="shared").move("A", (24, 14)).skip_to("assault")
     assert battle.question.detail == "No unit can quite reach an enemy."
     assert 'has moved 3", and may move 2" (S17)' in battle.move("A", (24, 17)).warnings
 
 
 def test_s17_a_broken_unit_rolls_again_and_may_fall_short():
-    battle = skip_to(moving(duel(b=[(24, 15)]), {"A": 3}), "rolls to assault").roll((2, 6))
+    battle = moving(duel(b=[(24, 15)]), {"A": 3}).skip_to("rolls to assault").roll((2, 6))
     assert battle.question.detail == "No unit can quite reach an enemy."

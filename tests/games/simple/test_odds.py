@@ -1,7 +1,6 @@
 """The rule set's test values, found by playing every roll through the game, and the odds shown, against icepool."""
 
 import itertools
-from collections import Counter
 from fractions import Fraction as F  # noqa: N817
 
 import pytest
@@ -9,32 +8,12 @@ from icepool import d6, lowest
 
 from rules.games.simple.clashes import clash_odds
 from rules.games.simple.shots import chance_of_harm, chance_of_removal
-from rules.play.commands import Roll
 from tests.games.simple.tables import aiming, duel, fighting, moving
+from tests.support.odds import chances
 from tests.support.tables import block
 
 COVER = {3: (), 4: (block("wood", 27, 29, 30, 32),), 5: (block("wood", 22, 28, 26, 32),)}
 SAVES = {5: "basic", 4: "well_armoured", 3: "heaviest"}
-
-
-def chances(battle, result, until=lambda play: False):
-    """Each result's chance, over every way that the dice can fall from here."""
-    seen, known = battle.seen, {}
-
-    def spread(play):
-        if not (play.question and play.question.dice) or until(play):
-            return Counter({result(play): F(1)})
-        if (key := repr((play.books.hits, play.stack, play.word.removed))) not in known:
-            dice, known[key] = play.question.dice, Counter()
-            # Several saves at once differ only in how many are made.
-            alike = (lambda face: 6 if face >= dice.needs else 1) if dice.count > 2 else (lambda face: face)
-            throws = Counter(tuple(sorted(map(alike, t))) for t in itertools.product(range(1, 7), repeat=dice.count))
-            for faces, ways in throws.items():
-                for outcome, chance in spread(battle.match.obey(play, Roll(faces), seen, None)[0]).items():
-                    known[key][outcome] += chance * F(ways, 6**dice.count)
-        return known[key]
-
-    return spread(battle.play)
 
 
 def turn_over(play):

@@ -2,7 +2,7 @@ import pytest
 
 from rules.games.simple.options import PROFILE, hit_limit, save, speed
 from rules.games.simple.sequence import standard_table
-from tests.games.simple.tables import duel, moving, skip_to
+from tests.games.simple.tables import duel, moving
 from tests.support.battles import Battle
 from tests.support.tables import Layout
 
@@ -50,7 +50,7 @@ def test_s4_the_winner_may_choose():
 
 @pytest.mark.parametrize(("turns", "pairs"), [("four_each", 4), ("four_total", 2)])
 def test_s5_players_alternate_for_four_turns(turns, pairs):
-    battle = skip_to(moving(duel(), turns=turns))
+    battle = moving(duel(), turns=turns).skip_to()
     assert [event.side for event in battle.events if event.kind == "stage"] == ["red", "blue"] * pairs
 
 
@@ -86,7 +86,7 @@ def test_s7_objectives_counted_2_1_and_1_1_and_0_1_are_a_draw():
         layout.unit(f"Red {n}", "red", (x, 20))
     for n, x in enumerate((8, 24, 40)):
         layout.unit(f"Blue {n}", "blue", (x, 28))
-    battle = skip_to(moving(layout))
+    battle = moving(layout).skip_to()
     assert (battle.play.outcome.winner, battle.play.outcome.reason) == (None, "A draw, with 1 objective each.")
     assert "O is held by Red: Red 2, Blue 1." in battle.log
 
@@ -94,7 +94,7 @@ def test_s7_objectives_counted_2_1_and_1_1_and_0_1_are_a_draw():
 def test_s7_a_side_left_alone_plays_on_and_must_still_take_an_objective():
     battle = moving(duel().objective("O", 24, 21)).set("removed:B", 1).pick("Done")
     assert "Turn 1 of 4: Blue has no units left" in battle.log
-    assert skip_to(battle.move("A", (24, 16))).play.outcome.reason == "Red wins, with 1 objective to 0."
+    assert battle.move("A", (24, 16)).skip_to().play.outcome.reason == "Red wins, with 1 objective to 0."
 
 
 def test_s7_a_wipeout_may_win_at_once():
@@ -103,4 +103,4 @@ def test_s7_a_wipeout_may_win_at_once():
 
 def test_s7_a_model_that_the_camera_has_lost_is_asked_about_before_scoring():
     battle = moving(duel().unit("C", "red", (5, 5)).objective("O", 5, 8)).lift("C")
-    assert "cannot find C #1" in skip_to(battle, "out of the camera's sight").question.detail
+    assert "cannot find C #1" in battle.skip_to("out of the camera's sight").question.detail

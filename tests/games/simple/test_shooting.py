@@ -3,7 +3,7 @@ import math
 import pytest
 
 from rules.play.corrections import RefusedError
-from tests.games.simple.tables import aiming, duel, moving, needs, skip_to
+from tests.games.simple.tables import aiming, duel, moving, needs
 from tests.support.tables import block
 
 NEARBY = block("wood", 27, 29, 30, 32)  # close enough that B is not exposed
@@ -34,7 +34,7 @@ def test_s10_each_unit_shoots_once_a_turn():
 
 def test_s10_locked_units_neither_shoot_nor_are_shot():
     layout = duel().unit("C", "red", (25, 30))
-    assert "locked" in skip_to(moving(layout), "who shoots").choice("C").why_not
+    assert "locked" in moving(layout).skip_to("who shoots").choice("C").why_not
     assert "locked" in aiming(layout).choice("B").why_not
     assert aiming(layout, shoot_into_melee=True).choice("B").why_not is None
 

@@ -77,9 +77,9 @@ export function labels(view, marks, tapes) {
   sheet.taken.push(...state.standing.map((piece) => sheet.boxOf(piece)));
   for (const objective of state.live.objectives) writeCounts(sheet, objective);
   if (tapes.length > 1) tapes.forEach((tape) => reading(tape, { scale: 1.1 }));
-  for (const { shape, unit, text, tone, points, side } of marks.filter((mark) => mark.text)) {
-    const spots =
-      shape === "badge" ? modelsOf(unit).length && sheet.around(modelsOf(unit), text) : [view.toScreen(middle(points))];
+  for (const { shape, unit, piece, text, tone, points, side } of marks.filter((mark) => mark.text)) {
+    const beside = piece ? state.standing.filter(({ id }) => id === piece) : modelsOf(unit);
+    const spots = shape === "badge" ? beside.length && sheet.around(beside, text) : [view.toScreen(middle(points))];
     if (spots)
       sheet.write(spots, text, { class: tone, colour: state.sides.get(side)?.colour, must: shape === "badge" });
   }

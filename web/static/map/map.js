@@ -86,7 +86,7 @@ export class TableMap {
   }
 
   #halos() {
-    const offered = (state.game.question?.choices ?? []).filter((choice) => choice.unit && !choice.why_not);
+    const offered = (state.game.question?.choices ?? []).filter((choice) => !choice.why_not);
     const picked = state.picked.map((thing) => {
       if (thing.point)
         return svg("circle", { class: "halo", cx: thing.point[0], cy: thing.point[1], r: 3 / this.view.scale });
@@ -96,7 +96,9 @@ export class TableMap {
       return pieces.map((piece) => outline(piece, piece, "halo"));
     });
     return [
-      offered.flatMap(({ unit }) => modelsOf(unit)).map((piece) => outline(piece, piece, "halo offered")),
+      state.standing
+        .filter(({ id, unit }) => offered.some((choice) => choice.piece === id || (unit && choice.unit === unit)))
+        .map((piece) => outline(piece, piece, "halo offered")),
       picked,
     ];
   }

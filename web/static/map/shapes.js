@@ -42,7 +42,12 @@ export function reach(objective) {
 
 export function figure(piece) {
   const [nose, wing] = [piece.base.depth / 2, Math.min(piece.base.width, piece.base.depth) * 0.3];
-  const classes = ["piece", piece.side?.hollow && "hollow", piece.by_hand ? "by-hand" : piece.state];
+  const classes = [
+    "piece",
+    piece.side?.hollow && "hollow",
+    piece.by_hand ? "by-hand" : piece.state,
+    piece.held && "held",
+  ];
   return svg(
     "g",
     { class: classes, transform: placed(piece), colour: piece.side?.colour, "data-piece": piece.id },
@@ -64,5 +69,5 @@ export function mark({ shape, points, radius, piece, place, side, tone }) {
   if (shape === "ring") return svg("circle", { class: classes, colour, cx: points[0][0], cy: points[0][1], r: radius });
   if (shape === "zone") return svg("polygon", { class: classes, colour, points: path(points) });
   if (shape === "ghost") return outline(state.pieces.get(piece), place, classes, colour);
-  return shape === "line" && line(points, classes, colour);
+  return shape !== "badge" && line(points, classes, colour);
 }

@@ -3,6 +3,7 @@
 import { answer, tell } from "../commands.js";
 import { button, card, html, small, stepper, svg } from "../dom.js";
 import { folded, tickBox } from "../forms.js";
+import { playingCard } from "./cards.js";
 import { change, inLivery, state } from "../state.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
@@ -18,7 +19,9 @@ export const die = (face, look) =>
     PIPS[face].map((pip) => svg("circle", { cx: 3 + 3 * (pip % 3), cy: 3 + 3 * Math.floor(pip / 3), r: 1.15 })),
   );
 
-function thrown({ dice: { needs, keep }, faces, side }) {
+function thrown({ dice, faces, cards, side }) {
+  if (!dice) return html("span", { class: "dice", colour: state.sides.get(side)?.colour }, cards.map(playingCard));
+  const { needs, keep } = dice;
   const worst = faces.indexOf(Math.min(...faces));
   const look = (face, n) =>
     keep === "worst" && n !== worst ? "dropped" : needs && keep !== "sum" && (face >= needs ? "made" : "failed");
@@ -56,11 +59,28 @@ export function latestRoll() {
 }
 
 // The last die that is tapped in sends the roll.
-export function dicePad({ count }, control) {
+export function dicePad({ dice: { count, needs, keep, reroll }, tallies }, control) {
+  if (tallies) {
+    const numbers = Array.from({ length: tallies[1] - tallies[0] + 1 }, (_, n) => tallies[0] + n);
+    const after = reroll === "none" ? "" : `, after re-rolling ${reroll}`;
+    return [
+      small(
+        keep === "sum"
+          ? `Roll ${count} dice. What do they total?`
+          : `Roll ${count} dice. How many are ${needs}+${after}?`,
+      ),
+      html(
+        "div",
+        { class: "pad" },
+        numbers.map((tally) => control(`tally:${tally}`, `${tally}`, () => answer({ do: "roll", tally }))),
+      ),
+    ];
+  }
   const faces = state.buttons?.faces ?? state.faces ?? [];
   const add = (face) =>
     faces.length + 1 === count ? answer({ do: "roll", faces: [...faces, face] }) : change({ faces: [...faces, face] });
   return [
+    reroll !== "none" && small(`Re-roll ${reroll} first.`),
     html(
       "div",
       { class: "line wrap" },
@@ -105,7 +125,7 @@ export function rollerCard() {
 
 export function whoseDiceCard() {
   const row = (side) =>
-    tickBox([inLivery(side), " rolls real dice"], state.game.real_dice.includes(side.name), (real) =>
+    tickBox([inLivery(side), " uses real dice or cards"], state.game.real_dice.includes(side.name), (real) =>
       tell({ do: "choose-dice", side: side.name, real }),
     );
   return state.game.has_rules && card("Real dice", state.layout.sides.map(row));

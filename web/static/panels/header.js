@@ -6,10 +6,11 @@ import { inLivery, state } from "../state.js";
 
 export function score() {
   const { objectives } = state.live;
-  const held = (side) => objectives.filter((objective) => objective.held_by === side.name).length;
+  const held = (side) =>
+    state.game.scene.score?.[side.name] ?? objectives.filter((objective) => objective.held_by === side.name).length;
   const count = (side) =>
     html("span", { "data-side": side.name }, inLivery(side), " ", html("span", { class: "number" }, held(side)));
-  if (!objectives.length) return html("b", {}, state.game.title);
+  if (!objectives.length && !state.game.scene.score) return html("b", {}, state.game.title);
   const doubt = objectives.some((objective) => objective.holder_in_doubt);
   return [state.layout.sides.map(count), doubt && small(html("span", { class: "warn" }, "close call"))];
 }

@@ -6,6 +6,7 @@ import { folded } from "../forms.js";
 import { send } from "../server.js";
 import { change, inLivery, sideOf, state } from "../state.js";
 import { showsButtons } from "./buttons.js";
+import { cardPad } from "./cards.js";
 import { demoHand } from "./demo.js";
 import { dicePad } from "./dice.js";
 
@@ -18,18 +19,26 @@ const control = (key, label, act, classes) =>
   });
 
 const choose = (choice, override = false) => answer({ do: "pick", key: choice.key, override });
-const named = ({ label, unit }) => inLivery(sideOf(unit), label);
+const named = ({ label, unit, piece }) => inLivery(sideOf(unit ?? state.pieces.get(piece)?.unit), label);
 
-// The choice that a tap on this unit makes, if it is the only one about that unit.
-export function choiceAbout(unit) {
-  const about = state.game.question?.choices.filter((choice) => unit && choice.unit === unit) ?? [];
+// The choice that a tap on this model makes, if there is just one about it, or else about its unit.
+export function choiceAbout(thing) {
+  const offered = (thing?.unit && state.game.question?.choices) || [];
+  const own = offered.filter((choice) => choice.piece === thing.id);
+  const about = own.length ? own : offered.filter((choice) => choice.unit === thing.unit);
   return about.length === 1 && !about[0].why_not ? () => choose(about[0]) : null;
 }
 
 function choices(question) {
   const legal = question.choices.filter((choice) => !choice.why_not);
   const illegal = question.choices.filter((choice) => choice.why_not);
-  const look = legal.length === 1 && !question.dice && question.kind !== "wait" && !question.goals.length && "primary";
+  const look =
+    legal.length === 1 &&
+    !question.dice &&
+    !question.draw &&
+    question.kind !== "wait" &&
+    !question.goals.length &&
+    "primary";
   const offer = (choice) =>
     control(`pick:${choice.key}`, [named(choice), choice.detail && small(choice.detail)], () => choose(choice), look);
   const refusal = (choice) => [
@@ -39,19 +48,24 @@ function choices(question) {
   const brief = legal.length > 1 && legal.every((choice) => choice.detail.length < 20);
   return [
     legal.length > 0 && html("div", { class: brief ? "pairs" : "stack" }, legal.map(offer)),
-    illegal.length > 0 && rows(illegal.map(refusal)),
+    illegal.length > 4
+      ? folded(`${illegal.length} that may not, and why`, { class: "aside" }, rows(illegal.map(refusal)))
+      : illegal.length > 0 && rows(illegal.map(refusal)),
   ];
 }
 
-function rolling({ dice, side }) {
+function rolling(question) {
+  const { dice, draw, side } = question;
   const real = state.faces || state.buttons?.faces || state.game.real_dice.includes(side);
+  const [verb, things, count] = draw ? ["Draw", "cards", draw.count] : ["Roll", "dice", dice.count];
   const roll = () => answer({ do: "roll" });
-  if (real) return [dicePad(dice, control), control("roll", "Let the app roll", roll)];
+  if (real)
+    return [(draw ? cardPad : dicePad)(question, control), control("roll", `Let the app ${verb.toLowerCase()}`, roll)];
   return html(
     "div",
     { class: "line" },
-    control("roll", dice.count > 1 ? `Roll ${dice.count} dice` : "Roll", roll, "primary grow"),
-    control("real", "Real dice", () => change({ faces: [] })),
+    control("roll", count > 1 ? `${verb} ${count} ${things}` : verb, roll, "primary grow"),
+    control("real", `Real ${things}`, () => change({ faces: [] })),
   );
 }
 
@@ -90,9 +104,10 @@ export function questionCard() {
       ),
     question.detail && html("p", {}, question.detail),
     question.warnings.map((text) => html("p", { class: "notice" }, text)),
-    question.dice && rolling(question),
+    (question.dice || question.draw) && rolling(question),
     choices(question),
     demoHand(),
+    question.notes.length > 0 && rows(question.notes.map((note) => small(note))),
     question.kind !== "call" &&
       question.calls.length > 0 &&
       folded("Overrule the camera", { class: "aside" }, rows(question.calls.map(callRow))),

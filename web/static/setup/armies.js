@@ -6,11 +6,12 @@ import { send } from "../server.js";
 
 const names = new Map();
 
-export function armySaver(side, game, units, armies, done) {
+export function armySaver(side, game, units, armies, done, lists = {}) {
   const keep = async () => {
     const name = names.get(side) ?? side;
     if (armies.some((army) => army.saved && army.label === name) && !confirm(`Replace the saved army ${name}?`)) return;
-    if (!(await send("/api/armies", { name, game, units: units.map((unit) => ({ ...unit, fresh: null })) }))) return;
+    if (!(await send("/api/armies", { name, game, lists, units: units.map((unit) => ({ ...unit, fresh: null })) })))
+      return;
     toast(`${name} is saved.`);
     done();
   };

@@ -4,10 +4,11 @@ import { button, card, html, show, toast } from "../dom.js";
 import { dropDown, fieldBox, folded, textBox, tickBox } from "../forms.js";
 import { ask } from "../server.js";
 import { armySaver } from "./armies.js";
+import { listCard } from "./lists.js";
 import { forServer, newUnit, unitEditor } from "./units.js";
 
 const choices = await ask("/api/setup");
-const draft = { seed: "", trouble: "" };
+const draft = { seed: "", trouble: "", muster: {} };
 const gameOf = (name) => choices.games.find((game) => game.name === name);
 const sideKey = (name) => name.trim().toLowerCase();
 
@@ -45,9 +46,14 @@ function sideCard(side, number) {
     else [side, ...units].forEach((each) => (each[each === side ? "name" : "side"] = name));
     draw();
   };
-  const muster = (which) => {
+  const recruit = (which) => {
     if (draft.armies[which].trouble) return (toast(draft.armies[which].trouble), draw());
-    const army = structuredClone(draft.armies[which].units).map((unit) => ({ ...unit, side: side.name }));
+    const { units: listed, rolls, lists = {} } = structuredClone(draft.armies[which]);
+    const face = rolls && crypto.getRandomValues(new Uint32Array(1))[0] % 6;
+    if (rolls) toast(`The die shows ${face + 1}.`);
+    const army = (listed ?? rolls[face]).map((unit) => ({ ...unit, side: side.name }));
+    for (const [key, entries] of Object.entries(lists))
+      form[key].push(...entries.filter(({ name }) => form[key].every((had) => had.name !== name)));
     const of = (each) => (each === side ? army : form.units.filter((unit) => unit.side === each.name));
     form.units = draft.sides.flatMap(of);
     draw();
@@ -63,8 +69,9 @@ function sideCard(side, number) {
         side.name.replace(/(^|\s)\S/g, (letter) => letter.toUpperCase()),
         rename,
       ),
-      dropDown("Replace its units with", "", armies, (which) => which && muster(which)),
+      dropDown("Replace its units with", "", armies, (which) => which && recruit(which)),
     ),
+    html("p", { class: "quiet", hidden: !draft.muster[side.name] }, draft.muster[side.name]),
     game.has_rules && tickBox("The app plays this side", side.automatic, (on) => ((side.automatic = on), draw())),
     html(
       "div",
@@ -72,7 +79,7 @@ function sideCard(side, number) {
       units.map((unit) => unitEditor(form, unit, game.profile, draw)),
     ),
     button("Add a unit", () => (form.units.push(newUnit(form, side.name)), draw())),
-    armySaver(side.name, draft.game, units, draft.armies, reloadArmies),
+    armySaver(side.name, draft.game, units, draft.armies, reloadArmies, namedLists()),
   );
 }
 
@@ -108,7 +115,24 @@ async function start() {
   }
 }
 
+let mustered;
+
+async function muster() {
+  const body = { game: draft.game, table: draft.table, form: forServer(draft.form) };
+  if (mustered === (mustered = JSON.stringify(body))) return;
+  draft.muster = await ask("/api/setup/muster", body).catch(() => ({}));
+  draw();
+}
+
+const namedLists = () =>
+  Object.fromEntries(
+    gameOf(draft.game)
+      .lists.filter(({ fields }) => fields[0].name === "name")
+      .map(({ name }) => [name, draft.form[name]]),
+  );
+
 function draw() {
+  muster();
   const game = ({ name, title, summary }) =>
     tickBox(title, name === draft.game, () => chooseGame(name), { note: summary, type: "radio", name: "game" });
   show(
@@ -119,6 +143,7 @@ function draw() {
       dropDown("Table", draft.table, Object.entries(choices.tables), (table) => load(draft.game, table)),
     ),
     html("div", { class: "columns" }, draft.sides.map(sideCard)),
+    gameOf(draft.game).lists.map((list) => listCard(list, draft.form, draw)),
     optionsCard(),
     html(
       "div",

@@ -61,6 +61,8 @@ export function unitEditor(form, unit, profile, redraw) {
   const resize = (typed) => {
     const more = Number(typed) - count;
     if (!(Number.isInteger(more) && typed > 0 && typed <= MOST_TAGS)) return toast("Write a whole number of models.");
+    const dropped = more < 0 ? tags.slice(more) : [];
+    unit.models = unit.models?.filter(({ tag }) => !dropped.includes(Number(tag)));
     set("tags")(more < 0 ? tags.slice(0, more) : [...tags, ...spareTags(form, more, tags.at(-1))]);
   };
   const own = typeof unit.mount === "object" && [["own", `Its own: ${unit.mount.size} tag`]];
@@ -87,9 +89,37 @@ export function unitEditor(form, unit, profile, redraw) {
       ],
       profile.map((field) => fieldBox(field, unit[field.name], set(field.name))),
     ),
-    unit.models?.length > 0 && small("Some of its models have details of their own, which are kept."),
+    count > 1 && modelEditors(unit, profile, redraw),
     button("Remove this unit", () => (form.units.splice(form.units.indexOf(unit), 1), redraw())),
   );
+}
+
+// A model says only how it differs from its unit.
+function modelEditors(unit, profile, redraw) {
+  const own = (tag) => unit.models?.find((model) => `${model.tag}` === `${tag}`);
+  const models = [
+    ...(unit.tags ?? []).map((tag) => own(tag) ?? { tag }),
+    ...(unit.models ?? []).filter(({ tag }) => !unit.tags?.some((listed) => `${listed}` === `${tag}`)),
+  ];
+  const editor = (model, n) => {
+    const set = (key) => (value) => {
+      if (!(unit.models ??= []).includes(model)) unit.models.push(model);
+      model[key] = value;
+      redraw();
+    };
+    return folded(
+      [model.name ?? `Model ${n + 1}`, " ", small(`tag ${model.tag}`)],
+      { class: "entry" },
+      html(
+        "div",
+        { class: "fields" },
+        textBox("Model's name", model.name, set("name")),
+        ["base", "height"].map((key) => textBox(`Its ${key}`, model[key], set(key), { placeholder: unit[key] })),
+        profile.map((field) => fieldBox(field, model[field.name] ?? unit[field.name], set(field.name))),
+      ),
+    );
+  };
+  return folded("Each model", {}, html("div", {}, models.map(editor)));
 }
 
 const keys = new WeakMap();

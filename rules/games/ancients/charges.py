@@ -1,0 +1,94 @@
+"""Whether a charge can be made, and which face it would strike."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rules.games.ancients.books import Now, foes_touching, tray
+from rules.games.ancients.facing import OUTWARD, Face, face_struck, front_centre, on_table, sector
+from rules.games.ancients.ground import in_the_way, overlapped
+from rules.play.routes import footprint, slide
+from rules.table.board import Standing
+from rules.table.description import Unit
+from rules.table.gaps import gap
+from rules.table.lengths import inches
+from rules.table.positions import Place
+
+_PIVOTS = sorted(range(-45, 46, 5), key=abs)
+_SQUARED_GAP = 0.05
+NEARLY = 3.0  # inches short at which players are still told why they cannot charge
+
+
+@dataclass(frozen=True)
+class Charge:
+    """Without a `why_not`, it pivots so far and goes so far, and squares up at `end` if there is room."""
+
+    target: Unit
+    face: Face
+    why_not: str | None = None
+    pivot: float = 0.0
+    distance: float = 0.0
+    end: Place | None = None
+
+
+def start_of(now: Now, unit: Unit) -> Standing:
+    here = tray(now, unit)
+    return Standing(here.piece, now.books.starts.get(here.piece.id, here.place))
+
+
+def charges_by(now: Now, unit: Unit) -> list[Charge]:
+    start, reach = start_of(now, unit), now.books.troop(unit).move + NEARLY
+    return [charge(now, unit, foe) for foe in now.board.enemies(unit) if gap([start], [tray(now, foe)]).value <= reach]
+
+
+def charge(now: Now, unit: Unit, target: Unit) -> Charge:
+    """A9: one pivot of up to 45°, then straight on until its front touches. Each face admits one attacker."""
+    start, theirs, move = start_of(now, unit), tray(now, target), now.books.troop(unit).move
+    face = sector(theirs, front_centre(start))
+    if now.books.types[unit.name] == "ballista":
+        return Charge(target, face, "ballistas cannot charge (A9)")
+    if any(foe != unit and face_struck(tray(now, foe), theirs) == face for foe in foes_touching(now, target)):
+        return Charge(target, face, f"its {face} already has an attacker (A9)")
+    slack, why_not = math.hypot(start.edge_error, theirs.edge_error) + 1e-6, "it is not within a pivot of 45° (A9)"
+    ways = []
+    for pivot in _PIVOTS:
+        turned = Standing(start.piece, replace(start.place, heading=start.place.heading + pivot))
+        ahead = (math.cos(math.radians(turned.place.heading)), math.sin(math.radians(turned.place.heading)))
+        if (distance := slide(turned, ahead, move + 2 * NEARLY, [footprint(theirs)])) < move + 2 * NEARLY:
+            ways.append(
+                (
+                    distance,
+                    pivot,
+                    replace(turned.place, x=start.place.x + distance * ahead[0], y=start.place.y + distance * ahead[1]),
+                )
+            )
+    for number, (distance, pivot, touch) in enumerate(sorted(ways, key=lambda way: way[0])):
+        if distance > move + slack:
+            why_not = why_not if number else f"it is {inches(distance)} away, and the move is {inches(move)} (A9)"
+            break
+        if not (blocked := in_the_way(now, unit, start, touch, touch.heading, but=target)):
+            return Charge(target, face, None, pivot, distance, squared_up(now, unit, target, face))
+        why_not = why_not if number else f"{unit.name} {blocked}"
+    return Charge(target, face, why_not)
+
+
+def squared_up(now: Now, unit: Unit, target: Unit, face: Face) -> Place | None:
+    """Centred on the face, or as nearly as its neighbours allow."""
+    ours, theirs = tray(now, unit), tray(now, target)
+    base, turn = theirs.piece.base, OUTWARD[face]
+    out = ((base.width if "flank" in face else base.depth) + ours.piece.base.depth) / 2 + _SQUARED_GAP
+    facing_out = Standing(theirs.piece, replace(theirs.place, heading=theirs.place.heading + turn))
+    for aside in sorted(np.arange(-1.5, 1.6, 0.5).tolist(), key=abs):
+        x, y = on_table(facing_out, [(out, aside)])[0].tolist()
+        there = Standing(ours.piece, Place(x, y, now.table.ground_at(x, y), (facing_out.place.heading + 180) % 360))
+        if not (overlapped(now, unit, there) or stands_badly(now, unit, there)):
+            return there.place
+    return None
+
+
+def stands_badly(now: Now, unit: Unit, there: Standing) -> bool:
+    if not all(now.table.holds(x, y) for x, y in there.outline):
+        return True
+    barred = ("lake", "river") if now.books.types[unit.name] == "skirmishers" else ("lake", "river", "wood", "marsh")
+    return any(each.kind in barred and each.shape.intersects(footprint(there)) for each in now.table.terrain)

@@ -1,0 +1,88 @@
+"""What terrain does, and what lies in a tray's way."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from rules.games.ancients.books import Now, foes_touching
+from rules.games.ancients.troops import LIGHT
+from rules.play.routes import footprint
+from rules.table.board import Standing
+from rules.table.description import Unit
+from rules.table.measures import Finding, at_least
+from rules.table.positions import Place
+from rules.table.terrain import Terrain
+
+TOWNS = ("town", "building", "ruin")
+CROSSINGS = ("bridge", "ford")
+_BY_HAND = 0.06  # inches of overlap that are forgiven, on top of the camera's error
+
+
+def of_kind(now: Now, *kinds: str) -> list[Terrain]:
+    return [terrain for terrain in now.table.terrain if terrain.kind in kinds]
+
+
+def is_in(tray: Standing, terrain: Sequence[Terrain]) -> Finding:
+    """A12: a unit is in or on a feature when its centre is."""
+    centre = shapely.Point(tray.place.x, tray.place.y)
+    sure = [each.shape.exterior.distance(centre) >= tray.place.error for each in terrain]
+    return at_least(
+        1, (Finding(each.shape.intersects(centre), clear) for each, clear in zip(terrain, sure, strict=True))
+    )
+
+
+def is_by_road(now: Now, start: Place, end: Place) -> bool:
+    """A7: the centre must stay on the road throughout."""
+    roads = shapely.union_all([each.shape for each in of_kind(now, "road", *CROSSINGS)]).buffer(end.error + 0.01)
+    return bool(of_kind(now, "road")) and roads.contains(shapely.LineString([(start.x, start.y), (end.x, end.y)]))
+
+
+def swept(start: Standing, end: Place, heading: float) -> shapely.Polygon:
+    """All that a tray covers on its way at this heading, less a margin for error."""
+    ends = [Standing(start.piece, replace(place, heading=heading)).outline for place in (start.place, end)]
+    return shapely.MultiPoint(np.vstack(ends)).convex_hull.buffer(-start.edge_error - _BY_HAND)
+
+
+def in_the_way(
+    now: Now, unit: Unit, start: Standing, end: Place, heading: float, but: Unit | None = None
+) -> str | None:
+    """Why it cannot go straight there, such as "cannot enter Marsh (A7)"."""
+    area = swept(start, end, heading).union(swept(Standing(start.piece, end), end, end.heading))
+    if not shapely.box(0, 0, *now.table.size).contains(swept(Standing(start.piece, end), end, end.heading)):
+        return "would be over the table's edge (A6)"
+    area = area.difference(footprint(start).buffer(0.01))
+    barred = ("lake",) if now.books.types[unit.name] == "skirmishers" else ("lake", "wood", "marsh")
+    if terrain := next((each for each in of_kind(now, *barred) if each.shape.intersects(area)), None):
+        return f"cannot enter {terrain.name} (A7)"
+    crossings = shapely.union_all([each.shape for each in of_kind(now, *CROSSINGS)])
+    path = shapely.MultiPoint([(start.place.x, start.place.y), (end.x, end.y)]).convex_hull
+    for river in of_kind(now, "river"):
+        # A tray is wider than most bridges, so it may overhang one that its centre keeps to.
+        wet = river.shape.difference(crossings.buffer(end.error + _BY_HAND))
+        if wet.intersects(path) or wet.difference(crossings.buffer(start.piece.base.reach)).intersects(area):
+            return f"can cross {river.name} only at a bridge or ford (A7)"
+    for other in now.board.units:
+        if other not in (unit, but) and (reason := _blocks(now, unit, other, area)):
+            return reason
+    return None
+
+
+def _blocks(now: Now, unit: Unit, other: Unit, area: shapely.Geometry) -> str | None:
+    """A8. The camera cannot tell which moved first, so one that has moved too must be in the way at both its ends."""
+    there = now.board.models(other)[0]
+    if not (
+        footprint(there).intersects(area)
+        and footprint(Standing(there.piece, now.books.starts.get(there.piece.id, there.place))).intersects(area)
+    ):
+        return None
+    light = any(now.books.types[each.name] in LIGHT for each in (unit, other))
+    if other.side == unit.side and light and not foes_touching(now, other):
+        return None
+    return f"cannot pass through {other.name} (A8)"
+
+
+def overlapped(now: Now, unit: Unit, tray: Standing, clear: float = 0.0) -> Unit | None:
+    inner = footprint(tray).buffer(clear) if clear else swept(tray, tray.place, tray.place.heading)
+    return next((u for u in now.board.units if u != unit and footprint(now.board.models(u)[0]).intersects(inner)), None)

@@ -1,0 +1,117 @@
+"""The movement step. The players just move; the camera keeps the books."""
+
+from dataclasses import dataclass
+
+from rules.games.ancients.books import Now, Turn, contacts_of, foes_touching, tray
+from rules.games.ancients.charges import charges_by, start_of
+from rules.games.ancients.facing import face_struck, front_centre, gap_from_front
+from rules.games.ancients.moves import move_of, moves
+from rules.games.ancients.victory import AskWhoWon
+from rules.play.contact import CONTACT
+from rules.play.marks import Mark
+from rules.play.moment import ids_of
+from rules.play.questions import Choice, Question
+from rules.play.state import Task
+from rules.table.description import Unit
+from rules.table.lengths import inches
+from rules.table.words import capital, listed
+
+
+def _may_turn(now: Now, unit: Unit) -> bool:
+    """A10: attacked in the flank or rear, with its front free."""
+    ours = tray(now, unit)
+    foes = [tray(now, foe) for foe in foes_touching(now, unit)]
+    return not any(gap_from_front(ours, foe).value <= CONTACT for foe in foes) and any(
+        face_struck(foe, ours) != "front" for foe in foes
+    )
+
+
+@dataclass(frozen=True)
+class BeginMovement(Task):
+    """With `only`, it is the first of the two moves that an event gives that unit."""
+
+    only: str | None = None
+
+    def run(self, step: Turn) -> None:
+        units = [
+            u
+            for u in step.units_of(step.books.active)
+            if u.name not in step.books.halted and self.only in (None, u.name)
+        ]
+        engaged = [
+            u for u in units if step.decide(list(contacts_of(step, u).values()), lambda touch: any(touch.values()))
+        ]
+        step.note(
+            phase="movement",
+            starts={**step.places, **step.books.starts},
+            free=tuple(unit.name for unit in units if unit not in engaged),
+            may_turn=tuple(unit.name for unit in engaged if not self.only and _may_turn(step, unit)),
+            may_charge=not self.only,
+        )
+        if step.books.free or step.books.may_turn:
+            step.then(Movement(self.only))
+
+
+@dataclass(frozen=True)
+class Movement(Task):
+    only: str | None = None
+
+    def run(self, step: Turn) -> Question:
+        books, side = step.books, step.books.active
+        done = Choice("done", "Done moving")
+        if self.only:
+            return Question(
+                "move", f"{self.only}: make the first of two moves", side, "It may not charge yet.", ("A20",), (done,)
+            )
+        said, marks = [f"{listed(books.may_turn)} may turn to face (A10)."] * bool(books.may_turn), []
+        for unit in step.units_of(side):
+            if unit.name in books.free and books.types[unit.name] != "ballista" and not move_of(step, unit):
+                for each in charges_by(step, unit):
+                    if each.why_not:
+                        said.append(f"{unit.name} cannot charge {each.target.name}: {each.why_not}.")
+                        continue
+                    said.insert(
+                        0, f"{unit.name} can charge the {each.face} of {each.target.name} ({inches(each.distance)})."
+                    )
+                    there = each.end or tray(step, each.target).place
+                    x, y = front_centre(start_of(step, unit)).tolist()
+                    marks.append(Mark("line", ((x, y), (there.x, there.y)), text=each.face, tone="good"))
+                    marks += [Mark("ghost", piece=unit.models[0].id, place=each.end, tone="good")] * bool(each.end)
+        won = [Choice("won", "The scenario is decided", str(step.play.options["victory"]), worth=-1)]
+        return Question(
+            "move",
+            f"{capital(side or '')}: move or charge",
+            side,
+            "To charge, move into contact and square up.",
+            ("A6", "A9"),
+            (done, *won * bool(step.play.options["victory"] or books.scenario)),
+            marks=tuple(marks),
+            notes=tuple(said),
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        step.then(RecordMoves(), *[AskWhoWon(early=True)] * (key == "won"))
+
+
+@dataclass(frozen=True)
+class RecordMoves(Task):
+    """An illegal move that the players leave on the table stands, and the log says so."""
+
+    def run(self, step: Turn) -> None:
+        books = step.books
+        step.wait_for(ids_of(*(step.table.unit[name] for name in (*books.free, *books.may_turn))))
+        made = moves(step)
+        for move in made:
+            if move.fault:
+                step.say(f"{move.fault} The move stands.", "A6", kind="warning", side=move.unit.side)
+            else:
+                rule = "A9" if move.charge else "A10" if move.unit.name in books.may_turn else "A6"
+                step.say(f"{move.unit.name} {move}.", rule, side=move.unit.side)
+        ours = [move for move in made if move.unit.side == books.active]
+        step.note(
+            starts={**books.starts, **step.places},
+            free=(),
+            may_turn=(),
+            moved=(*books.moved, *(m.unit.name for m in ours if m.distance or step.play.options["pivot_is_move"])),
+            acted=tuple(dict.fromkeys((*books.acted, *(move.unit.name for move in ours)))),
+        )

@@ -1,0 +1,142 @@
+"""A20: a new unit takes a spare tag, and is placed beside a piece of terrain in its own half."""
+
+from dataclasses import dataclass
+
+import shapely
+
+from rules.games.ancients.books import Now, Turn, foes_touching, tray
+from rules.games.ancients.charges import stands_badly
+from rules.games.ancients.ground import overlapped
+from rules.games.ancients.troops import TROOPS
+from rules.play.deployment import deployment_zones
+from rules.play.lots import drawn_lot, roll_for_lot
+from rules.play.marks import Mark
+from rules.play.moment import ids_of
+from rules.play.questions import Choice, Question
+from rules.play.routes import footprint
+from rules.play.state import Task
+from rules.table.board import Standing
+from rules.table.description import Unit
+from rules.table.positions import Place
+
+_WITHIN = 1.0
+
+
+def _home(now: Now, side: str, depth: float | None = None) -> shapely.Polygon:
+    """Its own half, or a strip along its own edge."""
+    return deployment_zones(now.table.size, depth or min(now.table.size) / 2)[now.books.homes[side]]
+
+
+def _landmarks(now: Now, side: str) -> list[str]:
+    return [terrain.name for terrain in now.table.terrain if _home(now, side).intersects(terrain.shape.centroid)]
+
+
+def _beside(now: Now, side: str, name: str | None) -> shapely.Polygon:
+    return next((terrain.shape for terrain in now.table.terrain if terrain.name == name), _home(now, side, 0.01))
+
+
+@dataclass(frozen=True)
+class ChooseSpare(Task):
+    side: str
+    type: str
+
+    def run(self, step: Turn) -> Question | None:
+        spares = [unit for unit in step.table.units if unit.side == self.side and step.books.is_spare(unit)]
+        if not spares:
+            step.say("No spare tray is left, so the reinforcements cannot come.", "A20", side=self.side)
+        elif len(spares) == 1:
+            self.picked(step, spares[0].name)
+        else:
+            choices = tuple(Choice(unit.name, f"Tag {unit.models[0].tag}", unit.name) for unit in spares)
+            return Question(
+                "pick",
+                f"Which spare tag do the {TROOPS[self.type].label.lower()} carry?",
+                self.side,
+                rules=("A20",),
+                choices=choices,
+            )
+        return None
+
+    def picked(self, step: Turn, key: str) -> None:
+        step.note(types={**step.books.types, key: self.type})
+        step.restore(ids_of(step.table.unit[key]))
+        step.then(RollWhere(key))
+
+
+@dataclass(frozen=True)
+class RollWhere(Task):
+    unit: str
+
+    def run(self, step: Turn) -> Question | None:
+        names = _landmarks(step, side := step.table.unit[self.unit].side)
+        if len(names) > 1:
+            return roll_for_lot("Where they arrive", side, names, "A20")
+        step.then(Arrive(self.unit, names[0] if names else None))
+        return None
+
+    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+        name = drawn_lot(_landmarks(step, step.table.unit[self.unit].side), faces)
+        step.then(Arrive(self.unit, name) if name else self)
+
+
+@dataclass(frozen=True)
+class Arrive(Task):
+    unit: str
+    beside: str | None
+
+    def _fault(self, step: Turn) -> str | None:
+        unit = step.table.unit[self.unit]
+        if unit not in step.board.units:
+            return f"The camera has not found tag {unit.models[0].tag}."
+        here = tray(step, unit)
+        near = _beside(step, unit.side, self.beside).distance(footprint(here)) <= _WITHIN + here.edge_error
+        if not (near and _home(step, unit.side).buffer(0.1).intersects(shapely.Point(here.place.x, here.place.y))):
+            return f'{self.unit} should be in its own half, within 1" of {self.beside or "its home edge"} (A20).'
+        return f"{self.unit} should be clear of enemy contact (A20)." if foes_touching(step, unit) else None
+
+    def run(self, step: Turn) -> Question:
+        unit, fault = step.table.unit[self.unit], self._fault(step)
+        area = _beside(step, unit.side, self.beside).buffer(_WITHIN, quad_segs=3)
+        return Question(
+            "move",
+            f"Place the new {step.books.troop(unit).label.lower()}, with tag {unit.models[0].tag}",
+            unit.side,
+            f'In your own half, within 1" of {self.beside or "your home edge"}.',
+            ("A20",),
+            (Choice("done", "It is placed"),),
+            marks=(Mark("zone", tuple((x, y) for x, y in area.exterior.coords), tone="good"),),
+            warnings=(fault,) if fault else (),
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        unit, fault = step.table.unit[self.unit], self._fault(step)
+        said = f"{self.unit} arrives as {step.books.troop(unit).label.lower()}."
+        step.say(f"{said} {fault}" if fault else said, "A20", kind="warning" if fault else "ruling", side=unit.side)
+        step.note(starts={k: place for k, place in step.books.starts.items() if k not in ids_of(unit)})
+
+
+def place_for(now: Now, arrival: Arrive) -> Place | None:
+    """A legal place, for the automatic player."""
+    unit: Unit = now.table.unit[arrival.unit]
+    model, beside, home = unit.models[0], _beside(now, unit.side, arrival.beside), _home(now, unit.side)
+    across = now.table.size[0] >= now.table.size[1]
+    room = shapely.box(0, 0, *now.table.size).difference(
+        shapely.MultiPoint([a.at for a in now.table.anchors]).buffer(1.5)
+    )
+    foes = shapely.union_all([footprint(tray(now, foe)) for foe in now.board.enemies(unit)])
+    for turn in (0, 90, 45, -45):
+        for out in (0.5, 1.5, 2.5, -1.0):
+            for x, y in shapely.get_coordinates(beside.buffer(model.base.depth / 2 + out).segmentize(0.7)).tolist():
+                heading = (90.0 * across + 180 * now.books.homes[unit.side] + turn) % 360
+                there = Standing(model, Place(x, y, now.table.ground_at(x, y), heading))
+                shape = footprint(there)
+                fits = (
+                    home.contains(shapely.Point(x, y))
+                    and room.contains(shape)
+                    and beside.distance(shape) < _WITHIN - 0.2
+                )
+                if fits and not (
+                    foes.dwithin(shape, 0.7) or overlapped(now, unit, there, 0.3) or stands_badly(now, unit, there)
+                ):
+                    return there.place
+    return None

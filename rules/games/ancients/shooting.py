@@ -1,0 +1,205 @@
+"""The shooting step: a shooter, a target, and a roll."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from rules.games.ancients.attacks import Strike, Sum
+from rules.games.ancients.books import ELIMINATED_AT, Now, Turn, foes_touching, tray
+from rules.games.ancients.facing import arc, front_centre, swing
+from rules.games.ancients.ground import TOWNS, is_in, of_kind
+from rules.play.calls import Call
+from rules.play.marks import Mark
+from rules.play.moment import ids_of
+from rules.play.questions import BACK, Choice, Dice, Question
+from rules.play.routes import footprint
+from rules.play.state import Task
+from rules.table.description import Unit
+from rules.table.lengths import inches
+from rules.table.measures import Finding
+from rules.table.words import capital
+
+
+def half_arc(now: Now, unit: Unit) -> float:
+    """A11: 45° to either side, or all round from a town."""
+    return 180.0 if is_in(tray(now, unit), of_kind(now, *TOWNS)).measured else 45.0
+
+
+def can_hit(now: Now, shooter: Unit, target: Unit) -> Call:
+    """A11: some point of the target must be in arc, range and sight from the shooter's front centre."""
+    ours, theirs, reach = tray(now, shooter), tray(now, target), now.books.troop(shooter).range
+    eye, points = front_centre(ours), shapely.get_coordinates(footprint(theirs).exterior.segmentize(0.1))
+    points = np.vstack(
+        [points, shapely.get_coordinates(shapely.shortest_line(footprint(theirs), shapely.Point(eye)))[0]]
+    )
+    x, y = (points - eye).T
+    far, off = np.hypot(x, y), np.abs([swing(ours.place.heading, angle) for angle in np.degrees(np.arctan2(y, x))])
+    features = of_kind(now, "wood", "hill", *TOWNS)
+    blockers = {t.name: t.shape for t in features if not any(is_in(each, [t]).measured for each in (ours, theirs))}
+    if now.play.options["units_block"]:
+        blockers |= {u.name: footprint(tray(now, u)) for u in now.board.units if u not in (shooter, target)}
+    slip, half = math.hypot(ours.edge_error, theirs.edge_error), half_arc(now, shooter)
+
+    def why_not(doubt: int) -> str | None:
+        in_range = far <= reach + doubt * slip + 1e-9
+        in_arc = in_range & (
+            off <= half + doubt * (ours.place.heading_error + np.degrees(np.arctan2(slip, far))) + 1e-9
+        )
+        if not in_arc.any():
+            return (
+                "It is outside the arc"
+                if in_range.any()
+                else f"It is {inches(far.min())} away, and the range is {inches(reach)}"
+            )
+        lines = shapely.linestrings([(eye, point) for point in points[in_arc]])
+        blocked = {name: shapely.intersects(shape.buffer(-doubt * slip), lines) for name, shape in blockers.items()}
+        hidden = blocked and np.any(list(blocked.values()), axis=0).all()
+        return f"{max(blocked, key=lambda name: blocked[name].sum())} blocks the view" if hidden else None
+
+    reason = why_not(0)
+    finding = Finding(not reason, not slip or bool(why_not(1 if reason else -1)) == bool(reason))
+    claim, evidence = f"{shooter.name} can shoot {target.name}", f"{reason or f'It is {inches(far.min())} away'}."
+    return Call(f"shot:{shooter.name}:{target.name}", claim, "A11", finding, ids_of(shooter, target), evidence=evidence)
+
+
+def cover(now: Now, target: Unit) -> Call:
+    finding = is_in(tray(now, target), of_kind(now, "wood", *TOWNS))
+    return Call(
+        f"cover:{target.name}", f"{target.name} is in a wood or town", "A12", finding, ids_of(target), favours=False
+    )
+
+
+def shot_sum(now: Now, shooter: Unit, in_cover: bool) -> Sum:
+    """A12: cover halves the hits, and so does rain."""
+    return Sum(now.books.troop(shooter).shoots or 0, halvings=("cover",) * in_cover + ("rain",) * now.books.rain)
+
+
+def why_not_shooter(now: Now, unit: Unit) -> str | None:
+    books, kind = now.books, now.books.types[unit.name]
+    stands_to_shoot = kind == "archers" or (kind == "ballista" and not now.play.options["ballista_move_shoot"])
+    limit = books.activations.get(unit.side, 0)
+    reasons = {
+        "It has shot this turn (A11).": unit.name in books.shot,
+        "It is engaged (A11).": bool(foes_touching(now, unit)),
+        "It has moved (A11).": stands_to_shoot and unit.name in books.moved,
+        "It is out of missiles this turn (A19).": unit.name in books.out_of_missiles,
+        f"The scenario allows {limit} units a turn (A4).": 0 < limit <= len(books.acted)
+        and unit.name not in books.acted,
+    }
+    return next((reason for reason, holds in reasons.items() if holds), None)
+
+
+def why_not_target(now: Now, shooter: Unit, target: Unit) -> str | None:
+    if foes_touching(now, target) and not now.play.options["shoot_into_melee"]:
+        return "It is engaged (A11)."
+    call = can_hit(now, shooter, target)
+    return None if now.finds(call).possibly else f"{call.evidence.rstrip('.')} (A11)."
+
+
+@dataclass(frozen=True)
+class ChooseShooter(Task):
+    def run(self, step: Turn) -> Question | None:
+        step.note(phase="shooting")
+        side, choices = step.books.active, []
+        for unit in step.units_of(side):
+            if step.books.troop(unit).range:
+                why_not = why_not_shooter(step, unit)
+                if not why_not and all(why_not_target(step, unit, foe) for foe in step.board.enemies(unit)):
+                    why_not = "It has no target in arc, range and sight (A11)."
+                choices.append(Choice(f"unit:{unit.name}", unit.name, unit=unit.name, why_not=why_not, worth=1))
+        if all(choice.why_not for choice in choices):
+            return None
+        return Question(
+            "pick",
+            f"{capital(side or '')}: who shoots?",
+            side,
+            rules=("A11",),
+            choices=(*choices, Choice("done", "Done shooting")),
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        if key != "done":
+            step.then(ChooseTarget(key.removeprefix("unit:")))
+
+
+@dataclass(frozen=True)
+class ChooseTarget(Task):
+    shooter: str
+
+    def run(self, step: Turn) -> Question:
+        shooter, books, choices, marks = step.table.unit[self.shooter], step.books, [], []
+        if shooter in step.board.units:
+            marks.append(
+                Mark("zone", arc(tray(step, shooter), books.troop(shooter).range, half_arc(step, shooter)), tone="good")
+            )
+            for foe in step.board.enemies(shooter):
+                total, save, has = (
+                    shot_sum(step, shooter, step.finds(cover(step, foe)).measured),
+                    books.troop(foe).save,
+                    books.hits.get(foe.name, 0),
+                )
+                worth = float(total.mean(save)) * (1 + has / 10) * (has < ELIMINATED_AT)
+                choices.append(
+                    Choice(
+                        f"unit:{foe.name}",
+                        foe.name,
+                        total.odds_said(save, has),
+                        foe.name,
+                        why_not_target(step, shooter, foe),
+                        worth,
+                    )
+                )
+        choices.sort(key=lambda choice: -choice.worth)
+        return Question(
+            "pick",
+            f"{self.shooter} shoots at whom?",
+            shooter.side,
+            rules=("A11",),
+            choices=(*choices, BACK),
+            marks=tuple(marks),
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        step.then(
+            ChooseShooter() if key == BACK.key else Shoot(self.shooter, key.removeprefix("unit:"), step.is_forced(key))
+        )
+
+
+@dataclass(frozen=True)
+class Shoot(Task):
+    shooter: str
+    target: str
+    forced: bool
+
+    def _sum(self, step: Turn) -> Sum:
+        return shot_sum(step, step.table.unit[self.shooter], step.holds(cover(step, step.table.unit[self.target])))
+
+    def run(self, step: Turn) -> Question | None:
+        shooter, target = step.table.unit[self.shooter], step.table.unit[self.target]
+        step.wait_for(ids_of(shooter, target))
+        if not (
+            {shooter, target} <= set(step.board.units) and (self.forced or step.holds(can_hit(step, shooter, target)))
+        ):
+            step.then(ChooseTarget(self.shooter))
+            return None
+        detail = self._sum(step).odds_said(step.books.troop(target).save, step.books.hits.get(self.target, 0))
+        return Question(
+            "roll",
+            f"{self.shooter} shoots {self.target}",
+            shooter.side,
+            f"{detail}.",
+            ("A11", "A12"),
+            (BACK,),
+            Dice(),
+            calls=(cover(step, target),),
+            about=ids_of(shooter),
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        step.then(ChooseTarget(self.shooter))
+
+    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+        step.note(shot=(*step.books.shot, self.shooter), acted=tuple(dict.fromkeys((*step.books.acted, self.shooter))))
+        step.then(Strike(self.shooter, self.target, self._sum(step), faces[0]), ChooseShooter())

@@ -1,0 +1,217 @@
+"""Buying attacks with command points: shots, aimed shots, hand-to-hand and reloading."""
+
+from dataclasses import dataclass, replace
+
+from rules.games.skirmish.books import (
+    Now,
+    Turn,
+    cards,
+    is_down,
+    is_standing,
+    model_of,
+    side_of,
+    spend,
+    standing,
+    touching,
+)
+from rules.games.skirmish.concentrating import ChooseEnemyUnit, concentrating_choices
+from rules.games.skirmish.contests import Contest, Fall, odds_now, odds_said
+from rules.games.skirmish.firing import Fire
+from rules.games.skirmish.goals import Claim, check_victory, claim_choices
+from rules.games.skirmish.shots import (
+    blast_marks,
+    defence,
+    loaded,
+    shots_of,
+    splashed,
+    targets_of,
+    weapon_named,
+    why_not_shooter,
+    why_not_target,
+)
+from rules.play.questions import BACK, Choice, Question
+from rules.play.state import Task
+from rules.table.words import capital, counted, listed
+
+SHOOT, RELOAD = 1, 1
+
+
+def _short_of(now: Now, cost: int) -> str | None:
+    return (
+        f"It costs {counted(cost, 'point')} (K6)." if cost > now.books.points.get(now.books.active or "", 0) else None
+    )
+
+
+def _choices_for(now: Now, model: str) -> list[Choice]:
+    name, fights = model_of(now, model).name, []
+    if model not in now.books.attacked:
+        cost = _short_of(now, int(now.play.options["melee_cost"] or 0))
+        fights = [
+            Choice(
+                f"fight:{model}\n{foe}",
+                f"{name} fights {model_of(now, foe).name}",
+                "It dies without a draw" if is_down(now, foe) else odds_said(now, 2, 1),
+                why_not=cost,
+                worth=3,
+                piece=model,
+            )
+            for foe, call in touching(now, model, friends=False).items()
+            if now.finds(call).possibly
+        ]
+    empty = [weapon for bearer, weapon in now.books.empty if bearer == model]
+    reloads = [
+        Choice(
+            f"reload:{model}\n{weapon}",
+            f"{name} reloads",
+            f"{weapon}, 1 point",
+            why_not=_short_of(now, RELOAD),
+            worth=1.5,
+        )
+        for weapon in empty
+    ]
+    why_not = why_not_shooter(now, model) or _short_of(now, SHOOT)
+    if not why_not and not any(targets_of(now, model, weapon) for weapon in loaded(now, model)):
+        why_not = "It has no target in range and sight (K11)."
+    shot = [Choice(f"shoot:{model}", name, why_not=why_not, worth=1, piece=model)] * bool(
+        loaded(now, model) and not (why_not and fights)
+    )
+    return fights + shot + reloads
+
+
+@dataclass(frozen=True)
+class ChooseAttack(Task):
+    """K7: all of a player's movement comes first, and each model attacks once a round."""
+
+    def run(self, step: Turn) -> Question | None:
+        step.note(phase="attacks")
+        if check_victory(step):
+            return None
+        side = step.books.active or ""
+        choices = [choice for model in standing(step, side) for choice in _choices_for(step, model.piece.id)]
+        choices += concentrating_choices(step) + claim_choices(step)
+        if all(choice.why_not for choice in choices):
+            return None
+        prompt = f"{capital(side)}: attack, with {counted(step.books.points[side], 'point')}"
+        return Question(
+            "pick",
+            prompt,
+            side,
+            "A shot costs 1, and 3 if aimed.",
+            ("K6", "K7"),
+            (*choices, Choice("done", "End the turn")),
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        deed, _, whom = key.partition(":")
+        first, _, second = whom.partition("\n")
+        if deed != "done":
+            step.then(self)
+        if deed == "shoot":
+            weapons = sorted(loaded(step, first), key=lambda weapon: not targets_of(step, first, weapon))
+            step.then(ChooseTarget(first, weapons[0].name))
+        elif deed == "fight":
+            step.then(Fight(first, second))
+        elif deed == "concentrate":
+            step.then(ChooseEnemyUnit(first))
+        elif deed == "claim":
+            step.then(Claim(int(first)))
+        elif deed == "reload":
+            spend(step, RELOAD)
+            step.note(empty=tuple(each for each in step.books.empty if each != (first, second)))
+            step.say(f"{model_of(step, first).name} reloads its {second}.", "K9", side=step.books.active)
+
+
+@dataclass(frozen=True)
+class ChooseTarget(Task):
+    shooter: str
+    weapon: str
+
+    def _choice(self, step: Turn, target: str) -> Choice:
+        weapon, name = weapon_named(step, self.shooter, self.weapon), model_of(step, target).name
+        if why_not := why_not_target(step, self.shooter, weapon, target):
+            return Choice(f"at:{target}", name, why_not=why_not, piece=target)
+        caught = [
+            model for model, call in splashed(step, self.shooter, weapon, target).items() if step.finds(call).possibly
+        ]
+        friends = [model for model in caught if side_of(step, model) == step.books.active]
+        against, flame = defence(step, self.shooter, target), weapon.effect == "flame"
+        detail = (
+            "Downed at once"
+            if flame
+            else f"{counted(shots_of(step, self.shooter, weapon, target), 'shot')}, each {odds_said(step, 1, against)}"
+        )
+        also = listed(model_of(step, model).name + " (a friend)" * (model in friends) for model in caught)
+        worth = (1 if flame else float(odds_now(step, 1, against).win)) + 0.1 * len(caught) - 0.2 * len(friends)
+        return Choice(
+            f"at:{target}",
+            name,
+            f"{detail}." + f" It also catches {also}." * bool(caught),
+            worth=max(worth, 0.01),
+            piece=target,
+        )
+
+    def run(self, step: Turn) -> Question | None:
+        if not is_standing(step, self.shooter):
+            return None
+        weapon, foes = weapon_named(step, self.shooter, self.weapon), standing(step, step.other_side(step.books.active))
+        choices = sorted((self._choice(step, foe.piece.id) for foe in foes), key=lambda choice: -choice.worth)
+        marks = [
+            m for c in choices if c.piece and not c.why_not for m in blast_marks(step, self.shooter, weapon, c.piece)
+        ]
+        others = [
+            Choice(f"with:{w.name}", f"Use its {w.name}", worth=-0.5) for w in loaded(step, self.shooter) if w != weapon
+        ]
+        prompt = f"{model_of(step, self.shooter).name} fires its {self.weapon} at whom?"
+        return Question(
+            "pick",
+            prompt,
+            step.books.active,
+            rules=("K10", "K11"),
+            choices=(*choices, *others, BACK),
+            marks=tuple(marks),
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        deed, _, what = key.partition(":")
+        if deed == "with":
+            step.then(replace(self, weapon=what))
+        elif deed == "at":
+            step.then(Fire(self.shooter, self.weapon, what, forced=step.is_forced(key)))
+
+
+@dataclass(frozen=True)
+class Fight(Task):
+    """K19: two cards against one, and the loser is killed. A downed defender dies without a draw."""
+
+    attacker: str
+    defender: str
+
+    def run(self, step: Turn) -> Question | None:
+        step.wait_for((self.attacker, self.defender))
+        call = touching(step, self.attacker, friends=False).get(self.defender)
+        if not (call and step.holds(call)):
+            return None
+        if is_down(step, self.defender):
+            self._pay(step)
+            step.then(Fall(self.defender, "K19", killed=True))
+            return None
+        prompt = f"{model_of(step, self.attacker).name} fights {model_of(step, self.defender).name}"
+        detail = f"{odds_said(step, 2, 1)}. The loser is killed."
+        return Question(
+            "draw",
+            prompt,
+            step.books.active,
+            detail,
+            ("K19",),
+            (BACK,),
+            draw=cards(step, 2, runs_on=False),
+            about=(self.attacker,),
+        )
+
+    def _pay(self, step: Turn) -> None:
+        spend(step, int(step.play.options["melee_cost"] or 0))
+        step.note(attacked=(*step.books.attacked, self.attacker))
+
+    def drew(self, step: Turn, cards: tuple[str, ...]) -> None:
+        self._pay(step)
+        Contest("melee", self.attacker, self.defender, 2, 1).drew(step, cards)

@@ -1,0 +1,119 @@
+"""K13: a whole unit shoots at one enemy unit, a card for each model."""
+
+from dataclasses import dataclass
+
+from rules.games.skirmish.books import Now, Turn, is_standing, model_of, spend
+from rules.games.skirmish.contests import Contest, odds_said
+from rules.games.skirmish.firing import Fire, use_up
+from rules.games.skirmish.shots import decide_defence, defence, loaded, targets_of, why_not_shooter
+from rules.games.skirmish.weapons import Weapon
+from rules.play.moment import ids_of
+from rules.play.questions import BACK, Choice, Question
+from rules.play.state import Task
+from rules.table.description import Unit
+from rules.table.words import counted
+
+COST = 3
+
+
+def _aim(now: Now, model: str, enemy: Unit) -> tuple[Weapon, list[str]] | None:
+    """Its first weapon that has a target in that unit, and those targets with the least cover first."""
+    if is_standing(now, model) and not why_not_shooter(now, model) and model not in now.books.attacked:
+        for weapon in loaded(now, model):
+            if targets := [foe for foe in targets_of(now, model, weapon) if foe in ids_of(enemy)]:
+                return weapon, sorted(targets, key=lambda foe: defence(now, model, foe))
+    return None
+
+
+def _firers(now: Now, unit: Unit, enemy: Unit) -> list[str]:
+    return [model for model in ids_of(unit) if _aim(now, model, enemy)]
+
+
+def concentrating_choices(now: Now) -> list[Choice]:
+    if now.books.points[now.books.active or ""] < COST:
+        return []
+    units = now.units_of(now.books.active)
+    most = {
+        unit: max((len(_firers(now, unit, enemy)) for enemy in now.board.enemies(unit)), default=0) for unit in units
+    }
+    return [
+        Choice(
+            f"concentrate:{unit.name}", f"{unit.name}: concentrate fire", f"3 points, {count} firers", worth=count / 3.5
+        )
+        for unit, count in most.items()
+        if count > 1
+    ]
+
+
+@dataclass(frozen=True)
+class ChooseEnemyUnit(Task):
+    unit: str
+
+    def run(self, step: Turn) -> Question:
+        unit, choices = step.table.unit[self.unit], []
+        for enemy in step.board.enemies(unit):
+            firers = _firers(step, unit, enemy)
+            if firers and step.play.options["concentrate"] == "pool":
+                for foe in ids_of(enemy):
+                    if able := [model for model in firers if (aim := _aim(step, model, enemy)) and foe in aim[1]]:
+                        detail = odds_said(step, len(able), defence(step, able[0], foe))
+                        choices.append(
+                            Choice(f"model:{foe}", model_of(step, foe).name, detail, worth=len(able), piece=foe)
+                        )
+            elif firers:
+                choices.append(
+                    Choice(
+                        f"unit:{enemy.name}",
+                        enemy.name,
+                        f"{counted(len(firers), 'model')} can fire",
+                        enemy.name,
+                        worth=len(firers),
+                    )
+                )
+        return Question(
+            "pick", f"{self.unit} concentrates on whom?", unit.side, rules=("K13",), choices=(*choices, BACK)
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        kind, _, whom = key.partition(":")
+        if key != BACK.key:
+            spend(step, COST)
+            step.say(f"{self.unit} concentrates its fire, for 3 points.", "K13", side=step.books.active)
+            members = ids_of(step.table.unit[self.unit])
+            step.then(
+                *([PooledFire(self.unit, whom)] if kind == "model" else [MemberFires(model, whom) for model in members])
+            )
+
+
+@dataclass(frozen=True)
+class MemberFires(Task):
+    """Its target is chosen as it fires."""
+
+    model: str
+    enemy: str
+
+    def run(self, step: Turn) -> None:
+        if aim := _aim(step, self.model, step.table.unit[self.enemy]):
+            step.then(Fire(self.model, aim[0].name, aim[1][0], others=tuple(aim[1])))
+
+
+@dataclass(frozen=True)
+class PooledFire(Task):
+    """It has the best AP of its firers, against the least cover that any of them sees, and no blast."""
+
+    unit: str
+    target: str
+
+    def run(self, step: Turn) -> None:
+        aims = {
+            model: _aim(step, model, step.table.unit_of[self.target]) for model in ids_of(step.table.unit[self.unit])
+        }
+        if weapons := {model: aim[0] for model, aim in aims.items() if aim and self.target in aim[1]}:
+            against = min(decide_defence(step, model, self.target) for model in weapons)
+            for model, weapon in weapons.items():
+                use_up(step, model, weapon.name)
+            step.then(
+                Contest(
+                    "shot", next(iter(weapons)), self.target, len(weapons), against, max(w.ap for w in weapons.values())
+                )
+            )

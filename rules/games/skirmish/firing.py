@@ -1,0 +1,127 @@
+"""The moment of firing, with the odds and the blast on show before the first card."""
+
+from dataclasses import dataclass, replace
+
+from rules.games.skirmish.books import Turn, cards, is_standing, model_of, spend
+from rules.games.skirmish.contests import odds_said
+from rules.games.skirmish.shots import (
+    Shot,
+    blast_marks,
+    decide_defence,
+    shots_of,
+    splashed,
+    view_of,
+    weapon_named,
+    within,
+)
+from rules.play.marks import Mark
+from rules.play.questions import BACK, Choice, Question
+from rules.play.state import Task
+from rules.table.words import counted
+
+AIMED = 3
+_COVER = {1: "In the open", 2: "In soft cover", 3: "In hard cover"}
+
+
+def use_up(step: Turn, shooter: str, weapon: str) -> None:
+    empty = ((shooter, weapon),) * weapon_named(step, shooter, weapon).needs_reload
+    step.note(attacked=(*step.books.attacked, shooter), empty=step.books.empty + empty)
+
+
+@dataclass(frozen=True)
+class Fire(Task):
+    """K12: one action fires all of a weapon's shots. K13: in concentrated fire it has one card, and `others` to choose."""
+
+    shooter: str
+    weapon: str
+    target: str
+    aimed: bool = False
+    forced: bool = False
+    others: tuple[str, ...] | None = None
+
+    def _shots(self, step: Turn) -> list[Shot]:
+        weapon = weapon_named(step, self.shooter, self.weapon)
+        if weapon.close_range is not None:
+            step.holds(within(step, self.shooter, self.target, weapon.close_range))
+        count = (
+            1
+            if self.others is not None or weapon.effect == "flame"
+            else min(max(shots_of(step, self.shooter, weapon, self.target), 1), 20)
+        )
+        if step.play.options["shots"] == "pool":
+            return [Shot(self.shooter, self.weapon, self.target, count + self.aimed)]
+        return [Shot(self.shooter, self.weapon, self.target, 1 + self.aimed)] * count
+
+    def run(self, step: Turn) -> Question | None:
+        step.wait_for((self.shooter, self.target))
+        if not (is_standing(step, self.shooter) and is_standing(step, self.target)):
+            return None
+        weapon, seen = weapon_named(step, self.shooter, self.weapon), view_of(step, self.shooter, self.target)
+        name, target = model_of(step, self.shooter).name, model_of(step, self.target).name
+        if not (
+            self.forced
+            or step.decide(
+                [within(step, self.shooter, self.target, weapon.range), seen.sees], lambda holds: all(holds.values())
+            )
+        ):
+            step.say(f"{name} cannot shoot {target}.", "K11", side=step.books.active)
+            return None
+        shots, ends = self._shots(step), [step.board.standing[model].place for model in (self.shooter, self.target)]
+        shots[0].contests(step)  # so that close calls about the blast come before the first card
+        marks = (
+            Mark("line", tuple((end.x, end.y) for end in ends), tone="good"),
+            *blast_marks(step, self.shooter, weapon, self.target),
+        )
+        calls = (*seen.cover, *splashed(step, self.shooter, weapon, self.target).values())
+        question = Question(
+            "pick", f"{name} fires at {target}", step.books.active, marks=marks, calls=calls, about=(self.shooter,)
+        )
+        if weapon.effect == "flame":
+            return replace(
+                question,
+                detail="It is downed at once.",
+                rules=("K17",),
+                choices=(Choice("flame", "Fire", worth=1), *self._choices(step, 1)),
+            )
+        against = decide_defence(step, self.shooter, self.target)
+        detail = f"{_COVER[against]}. {counted(len(shots), 'shot')}{', aimed' * self.aimed}: {odds_said(step, shots[0].cards, against)}."
+        draw = cards(step, shots[0].cards, runs_on=False)
+        return replace(
+            question, kind="draw", detail=detail, rules=("K10", "K12"), choices=self._choices(step, against), draw=draw
+        )
+
+    def _choices(self, step: Turn, against: int) -> tuple[Choice, ...]:
+        if self.others is not None:
+            return tuple(
+                Choice(f"at:{m}", f"Fire at {model_of(step, m).name} instead", piece=m)
+                for m in self.others
+                if m != self.target
+            )
+        points = step.books.points[step.books.active or ""]
+        if self.aimed or points < AIMED or weapon_named(step, self.shooter, self.weapon).effect == "flame":
+            return (Choice("aim", "Do not aim"),) * self.aimed + (BACK,)
+        return Choice(
+            "aim", "Aim, for 3 points in all", odds_said(step, 2, against), worth=points > 6 and against > 1
+        ), BACK
+
+    def _pay(self, step: Turn) -> None:
+        spend(step, 0 if self.others is not None else AIMED if self.aimed else 1)
+        use_up(step, self.shooter, self.weapon)
+
+    def picked(self, step: Turn, key: str) -> None:
+        if key == "flame":
+            self._pay(step)
+            step.then(*self._shots(step))
+        elif key != BACK.key:
+            step.then(
+                replace(self, aimed=not self.aimed) if key == "aim" else replace(self, target=key.removeprefix("at:"))
+            )
+
+    def drew(self, step: Turn, cards: tuple[str, ...]) -> None:
+        first, *later = self._shots(step)
+        opening, *caught = first.contests(step)
+        self._pay(step)
+        if self.aimed:
+            step.say("An aimed shot, for 3 points.", "K12", side=step.books.active)
+        step.then(*caught, *later)
+        opening.drew(step, cards)

@@ -1,0 +1,146 @@
+"""K21: the objectives that players define, and the end of the game."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from rules.games.skirmish.books import Now, Turn, standing
+from rules.play.control import Control, control_by_units
+from rules.play.events import Outcome
+from rules.play.questions import Choice, Question
+from rules.play.state import Task
+from rules.table.description import Table
+from rules.table.fields import Value
+from rules.table.words import capital, counted, listed, one_of
+
+EDGES = ("near", "far", "left", "right")
+_AT_THE_EDGE = 1.0
+
+
+@dataclass(frozen=True)
+class Goal:
+    side: str
+    kind: str
+    what: str
+    count: int
+
+    def __str__(self) -> str:
+        return {
+            "hold": f"hold {self.what} at the end of {counted(self.count, 'phase')}",
+            "edge": f"get {counted(self.count, 'model')} to the {self.what} edge",
+            "kill": f"kill {self.what}",
+            "word": self.what,
+        }[self.kind]
+
+
+def goals_of(table: Table) -> list[Goal]:
+    """It raises `ValueError` for one that names what the table lacks."""
+
+    def goal(entry: Mapping[str, Value]) -> Goal:
+        kind, what = str(entry["kind"]), str(entry["what"])
+        known = {
+            "hold": ([objective.name for objective in table.objectives], "objective"),
+            "edge": (list(EDGES), "edge"),
+            "kill": ([model.name for unit in table.units for model in unit.models], "model"),
+        }
+        what = one_of(what, *known[kind]) if kind in known else what or "their objective"
+        return Goal(
+            one_of(entry["side"], table.sides, "side"),
+            kind,
+            what,
+            max(int(entry["count"] or 0), 1) if kind in ("hold", "edge") else 1,
+        )
+
+    return [goal(entry) for entry in table.lists.get("goals", ())]
+
+
+def control(now: Now) -> tuple[Control, ...]:
+    """K18: downed models hold nothing."""
+    return control_by_units(now.board, not_counting=now.play.word.held)
+
+
+def progress(now: Now, number: int, goal: Goal) -> int:
+    found = 0
+    if goal.kind == "kill":
+        found = any(now.table.pieces[model].name == goal.what for model in now.play.word.removed)
+    elif goal.kind == "edge":
+        axis, far = goal.what in ("near", "far"), goal.what in ("far", "right")
+        ends = [model.outline[:, int(axis)] for model in standing(now, goal.side)]
+        found = sum((now.table.size[axis] - end.max() if far else end.min()) <= _AT_THE_EDGE for end in ends)
+    return max(int(found), now.books.progress.get(number, 0))
+
+
+def finish(step: Turn, losers: Iterable[str], why: str) -> None:
+    """Simultaneous defeats draw."""
+    winners = [side for side in step.table.sides if side not in set(losers)]
+    step.note(phase="over")
+    winner = winners[0] if len(winners) == 1 else None
+    step.finish(Outcome(winner, f"{f'{capital(winner)} wins' if winner else 'A draw'}: {why}."), "K21")
+
+
+def check_victory(step: Turn) -> bool:
+    """Destroyed means no models left, standing or downed."""
+    sides, goals = step.table.sides, list(enumerate(goals_of(step.table)))
+    met = [s for s in sides if (own := [progress(step, n, g) >= g.count for n, g in goals if g.side == s]) and all(own)]
+    if gone := [side for side in sides if all(step.is_removed(unit) for unit in step.table.units if unit.side == side)]:
+        finish(step, gone, f"{listed(map(capital, gone))} has no models left")
+    elif met:
+        done = listed(str(goal) for _, goal in goals if goal.side == met[0])
+        finish(step, set(sides) - set(met), f"it had to {done}" if len(met) == 1 else "both have met their objectives")
+    return bool(step.play.outcome)
+
+
+def claim_choices(now: Now) -> list[Choice]:
+    goals = [
+        (n, goal) for n, goal in enumerate(goals_of(now.table)) if goal.kind == "word" and goal.side == now.books.active
+    ]
+    return [Choice(f"claim:{n}", f"Done: {goal}", worth=-1) for n, goal in goals if not progress(now, n, goal)]
+
+
+@dataclass(frozen=True)
+class Claim(Task):
+    number: int
+
+    def run(self, step: Turn) -> None:
+        step.note(progress={**step.books.progress, self.number: 1})
+        step.say(
+            f"The players say that this is done: {goals_of(step.table)[self.number]}.", "K21", side=step.books.active
+        )
+
+
+@dataclass(frozen=True)
+class CountHeld(Task):
+    """Markers are counted as each phase ends."""
+
+    settled: tuple[tuple[str, str], ...] = ()
+
+    def _open(self, step: Turn) -> list[Control]:
+        wanted = {goal.what for goal in goals_of(step.table) if goal.kind == "hold"}
+        return [each for each in control(step) if each.objective.name in wanted]
+
+    def _doubtful(self, step: Turn) -> Control | None:
+        return next((c for c in self._open(step) if c.in_doubt and c.objective.name not in dict(self.settled)), None)
+
+    def run(self, step: Turn) -> Question | None:
+        if self._open(step):
+            step.wait_for(step.table.pieces)
+        if (doubt := self._doubtful(step)) and step.play.options["close_calls"] == "ask":
+            sides = sorted(("", *step.table.sides), key=lambda side: side != (doubt.held_by or ""))
+            choices = tuple(Choice(f"side:{side}", capital(side) or "Nobody") for side in sides)
+            return Question(
+                "pick",
+                f"Close call. Who holds {doubt.objective.name}?",
+                detail='Count the units within 6".',
+                rules=("K21",),
+                choices=choices,
+            )
+        holders = {each.objective.name: each.held_by for each in self._open(step)} | dict(self.settled)
+        for number, goal in enumerate(goals_of(step.table)):
+            if goal.kind == "hold" and holders[goal.what] == goal.side:
+                step.note(progress={**step.books.progress, number: (held := progress(step, number, goal) + 1)})
+                step.say(f"{capital(goal.side)} holds {goal.what}: {held} of {goal.count}.", "K21", side=goal.side)
+        check_victory(step)
+        return None
+
+    def picked(self, step: Turn, key: str) -> None:
+        doubt = self._doubtful(step)
+        step.then(CountHeld((*self.settled, (doubt.objective.name if doubt else "", key.removeprefix("side:")))))

@@ -1,0 +1,165 @@
+"""Moving. The camera tells a Move from a Run, and one model from a unit, and charges the points."""
+
+from dataclasses import dataclass
+
+import shapely
+
+from rules.games.skirmish.books import Now, Turn, is_down, spend, standing, weapons_of
+from rules.play.legs import STIRRED, Leg, bad_footing, furthest_of, leg_of
+from rules.play.matching import NEAR_ENOUGH
+from rules.play.questions import Choice, Question
+from rules.play.routes import footprint
+from rules.play.state import Task
+from rules.table.description import Unit
+from rules.table.lengths import inches
+from rules.table.terrain import Terrain
+from rules.table.words import capital, counted
+
+MOVE, RUN = 1, 2
+_HIGHEST_CLIMB = 2.0
+
+
+def pace(now: Now, model: str) -> float:
+    """K6: a Move is 6" and a Run twice that. K8: a heavy weapon makes it 4"."""
+    return 4.0 if any(weapon.heavy for weapon in weapons_of(now, model)) else 6.0
+
+
+def impassable(now: Now) -> list[Terrain]:
+    return [t for t in now.table.terrain if t.kind == "lake" or (t.kind == "wall" and t.height > _HIGHEST_CLIMB + 1e-9)]
+
+
+def barriers(now: Now, side: str) -> list[shapely.Polygon]:
+    """K8: paths cannot cross standing enemies or impassable terrain."""
+    return [*map(footprint, standing(now, now.other_side(side))), *(terrain.shape for terrain in impassable(now))]
+
+
+@dataclass(frozen=True)
+class Move:
+    """What one unit's models have done. `runners` have gone further than a Move."""
+
+    unit: Unit
+    legs: tuple[Leg, ...]
+    runners: tuple[str, ...]
+    fault: str | None
+
+    @property
+    def is_mixed(self) -> bool:
+        return 0 < len(self.runners) < len(self.legs)
+
+    def cost(self, apart: bool = False) -> int:
+        """One model or a whole unit costs the same. `apart` buys a Move as well, so that the walkers may shoot."""
+        return RUN + MOVE * (apart and self.is_mixed) if self.runners else MOVE
+
+    def __str__(self) -> str:
+        who = self.unit.name if len(self.legs) > 1 else self.legs[0].model.piece.name
+        return f"{who} {'runs' if self.runners else 'moves'} {inches(furthest_of(self.legs).distance)}"
+
+
+def moves(now: Now) -> list[Move]:
+    books, found = now.books, []
+    for unit in now.board.units:
+        its_move = books.phase == "movement" and unit.side == books.active
+        starts = [
+            (model, books.starts.get(model.piece.id))
+            for model in now.board.models(unit)
+            if not is_down(now, model.piece.id)
+        ]
+        # A model that has just been stood up again is seldom exactly where it was.
+        gone = [
+            (m, start)
+            for m, start in starts
+            if start and start.distance(m.place) > (STIRRED if its_move else NEAR_ENOUGH)
+        ]
+        if gone:
+            walls = tuple(barriers(now, unit.side)) if its_move else ()
+            legs = tuple(
+                leg_of(m, start, 2 * pace(now, m.piece.id) * its_move, walls, now.table.size) for m, start in gone
+            )
+            runners = tuple(leg.model.piece.id for leg in legs if leg.is_over(leg.allowance / 2))
+            found.append(
+                Move(
+                    unit,
+                    legs,
+                    runners,
+                    _fault(now, legs) if its_move else f"{unit.name} has moved, and it is not their move (K7).",
+                )
+            )
+    return found
+
+
+def _fault(now: Now, legs: tuple[Leg, ...]) -> str | None:
+    for leg in legs:
+        name = leg.model.piece.name
+        if leg.is_too_long:
+            return f"{name} cannot get there in a Run of {inches(leg.allowance)} (K8)."
+        if where := bad_footing(leg.model, now.table.size, impassable(now)):
+            return f"{name} is {where} (K8)."
+    return None
+
+
+def bought(now: Now) -> list[Move]:
+    return [move for move in moves(now) if move.unit.side == now.books.active and now.books.phase == "movement"]
+
+
+@dataclass(frozen=True)
+class Movement(Task):
+    def run(self, step: Turn) -> Question | None:
+        side = step.books.active or ""
+        if not (standing(step, side) and step.books.points[side]):
+            return None
+        step.note(phase="movement", starts={**step.places, **step.books.starts})
+        made, points = bought(step), step.books.points[side]
+        cost, apart = (sum(move.cost(each) for move in made) for each in (False, True))
+        choices = [
+            Choice(
+                "done",
+                "Done moving",
+                f"{counted(cost, 'point')}, leaving {max(points - cost, 0)}" * bool(cost),
+                worth=1,
+            )
+        ]
+        choices += [Choice("apart", "Done; those that walked may shoot", f"{counted(apart, 'point')}")] * (
+            cost < apart <= points
+        )
+        choices += [Choice("again", "Pay, and move again")] * bool(
+            step.play.options["repeat_moves"] and made and cost < points
+        )
+        return Question(
+            "move",
+            f"{capital(side)}: move, with {counted(points, 'point')}",
+            side,
+            'Up to 6" costs 1, and a Run of up to 12" costs 2, for one model or its whole unit.',
+            ("K6", "K8"),
+            tuple(choices),
+            warnings=(f"These moves cost {cost}, and {capital(side)} has {points} (K6).",) * (cost > points),
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        step.then(RecordMoves(key == "apart"), *[self] * (key == "again"))
+
+
+@dataclass(frozen=True)
+class RecordMoves(Task):
+    """An illegal move that the players leave on the table stands, and the log says so."""
+
+    apart: bool
+
+    def run(self, step: Turn) -> None:
+        side = step.books.active or ""
+        step.wait_for(model.piece.id for model in standing(step, side))
+        for move in moves(step):
+            if move.fault:
+                step.say(f"{move.fault} The move stands.", "K8", kind="warning", side=move.unit.side)
+        for move in bought(step):
+            models, cost = [leg.model.piece.id for leg in move.legs], move.cost(self.apart)
+            unpaid = cost > step.books.points[side]
+            step.say(
+                f"{move}, for {counted(cost, 'point')}{', which it has not got' * unpaid}.",
+                "K6",
+                kind="warning" if unpaid else "ruling",
+                side=side,
+            )
+            spend(step, cost)
+            ran = move.runners if self.apart or not move.runners else tuple(models)
+            step.note(moved=(*step.books.moved, *models), ran=step.books.ran + ran)
+        step.note(phase="attacks", starts={**step.books.starts, **step.places})

@@ -1,0 +1,82 @@
+"""K11: who can be seen, and in what cover."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from rules.play.calls import Call
+from rules.play.contact import CONTACT
+from rules.table.board import Standing
+from rules.table.gaps import Spot, gap
+from rules.table.measures import Finding
+from rules.table.terrain import SOLID, Terrain
+
+_GRADES = {
+    "wood": "soft",
+    "marsh": "soft",
+    "hill": "soft",
+    "wall": "hard",
+    "building": "hard",
+    "ruin": "hard",
+    "town": "hard",
+}
+_CARDS = {"none": 1, "soft": 2, "hard": 3}
+
+
+@dataclass(frozen=True)
+class View:
+    sees: Call
+    soft: Call
+    hard: Call
+
+    @property
+    def cover(self) -> tuple[Call, Call]:
+        return self.soft, self.hard
+
+
+def _look(shooter: Standing, target: Standing, terrain: tuple[Terrain, ...], grown: float) -> tuple[str | None, int]:
+    """What blocks the view, and the target's cards, if all terrain were larger by this much."""
+    eye, centre = (np.array([model.place.x, model.place.y]) for model in (shooter, target))
+    ends = [centre, *target.outline[:: max(len(target.outline) // 12, 1)]]
+    lines, ground = shapely.linestrings([(eye, end) for end in ends]), max(shooter.place.z, target.place.z)
+    blocked, blocker, cards = np.zeros(len(ends), bool), None, 1
+    for each in terrain:
+        if each.kind not in _GRADES and not each.cover:
+            continue
+        shape, grade = each.shape.buffer(grown) if grown else each.shape, _CARDS[each.cover or _GRADES[each.kind]]
+        inside = [bool(shapely.intersects_xy(shape, *at)) for at in (eye, centre)]
+        if inside[1] and each.kind not in SOLID:
+            cards = max(cards, grade)
+        if not each.blocks_sight or any(inside) or not (crossed := np.asarray(shapely.intersects(shape, lines))).any():
+            continue
+        hugs = [m.top > each.height and gap([m], [Spot(shape)]).value <= CONTACT + 1e-9 for m in (shooter, target)]
+        if hugs[1] and crossed[0]:
+            cards = max(cards, grade)
+        if not any(hugs) and each.height - ground >= (target.top - target.place.z) / 2 - 1e-9:
+            blocked, blocker = blocked | crossed, blocker or each.name
+    return blocker if blocked.all() else None, cards
+
+
+@lru_cache(maxsize=1024)
+def view(shooter: Standing, target: Standing, terrain: tuple[Terrain, ...]) -> View:
+    slip, pieces = math.hypot(shooter.place.error, target.edge_error), (shooter.piece.id, target.piece.id)
+    looks = [_look(shooter, target, terrain, grown) for grown in ((0.0, slip, -slip) if slip else (0.0,))]
+
+    def call(kind: str, claim: str, answers: list[bool], evidence: str = "") -> Call:
+        finding = Finding(answers[0], len(set(answers)) == 1)
+        return Call(f"{kind}:{':'.join(pieces)}", claim, "K11", finding, pieces, kind == "sight", evidence)
+
+    name, blocker = target.piece.name, next((blocker for blocker, _ in looks if blocker), None)
+    return View(
+        call(
+            "sight",
+            f"{shooter.piece.name} sees {name}",
+            [not by for by, _ in looks],
+            f"{blocker} is in the way." * bool(blocker),
+        ),
+        call("soft", f"{name} has cover", [cards >= 2 for _, cards in looks]),
+        call("hard", f"{name} has hard cover", [cards >= 3 for _, cards in looks]),
+    )

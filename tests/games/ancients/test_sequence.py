@@ -1,0 +1,142 @@
+from collections import Counter
+from fractions import Fraction as F  # noqa: N817
+
+import pytest
+
+from pi_app.tables import TableSource
+from rules.games.registry import GAMES
+from tests.games.ancients.tables import field, moving, started
+from tests.support.battles import Battle
+from tests.support.odds import chances
+from tests.support.tables import block
+
+GAME = GAMES["ancients"]
+
+
+def event(number, layout=None, **options):
+    """Red has just rolled it."""
+    return started(layout or field(), **options).roll(6, (number // 2, number - number // 2))
+
+
+def test_a3_rolled_armies_and_the_warning_for_others():
+    romans, britons = (GAME.rolled_armies()[name] for name in ("Romans", "Britons"))
+    assert Counter(unit["type"] for unit in romans[0]) == {"legionaries": 3, "archers": 2, "auxiliary_cavalry": 1}
+    assert Counter(unit["type"] for unit in britons[4]) == {"warband": 4, "archers": 1, "skirmishers": 1}
+    assert [len(army) for army in romans] == [6] * 6
+    assert "usually has six units" in Battle(field(), "ancients").warnings
+    assert GAME.muster(TableSource.example("ancients").table(), "red") == ""
+
+
+@pytest.mark.parametrize(("dice", "scenario"), [((5, 5), 29), ((2, 6), 12), ((6, 4, 6), 24)])
+def test_a4_the_scenario_roll(dice, scenario):
+    assert Battle(field(), "ancients", roll_scenario=True).roll(*dice).books.scenario == scenario
+
+
+def test_a4_each_scenario_is_as_likely():
+    battle = Battle(field(), "ancients", roll_scenario=True)
+    found = chances(
+        battle,
+        lambda play: play.books.scenario,
+        lambda play: (
+            play.number > battle.play.number
+            and play.question.prompt[-5:] == "group"
+            and "within" not in play.question.prompt
+        ),
+    )
+    assert {number: chance / (1 - found[0]) for number, chance in found.items() if number} == dict.fromkeys(
+        range(1, 31), F(1, 30)
+    )
+
+
+def test_a4_and_a5_red_starts_and_after_15_turns_the_most_eliminated_wins():
+    battle = moving(field()).set("removed:B", 1).skip_to(face=1)
+    assert [event.side for event in battle.events if event.kind == "stage"] == ["red", "blue"] * 15
+    assert battle.play.outcome.reason == "Red wins, having eliminated 1 unit to 0."
+    assert moving(field(), turns=1).skip_to(face=1).play.outcome.winner is None
+
+
+def test_a4_a_side_with_no_units_loses_at_once():
+    assert moving(field()).set("removed:A", 1).set("removed:Y", 1).play.outcome.winner == "blue"
+
+
+def test_a4_the_players_judge_their_own_victory_condition():
+    battle = moving(field(), victory="Hold the bridge", first="britons").pick("The scenario is decided")
+    assert (battle.question.detail, battle.pick("Blue").play.outcome.winner) == ("Hold the bridge", "blue")
+
+
+def test_a4_a_campaign_links_three_games_without_repeating_a_scenario():
+    options = {"campaign": True, "turns": 1}
+    for dice, winner in (((5, 5), "Red"), ((5, 5, 2, 6), "Blue"), ((4, 6), "Red")):
+        battle = Battle(field(), "ancients", **options).roll(*dice).skip_to("Who has won", 1).pick(winner)
+        earlier, options = options.get("earlier"), options | GAME.sequel(battle.play)
+    assert earlier == "29 romans, 12 britons"
+    assert battle.play.outcome.reason.endswith("Red takes the campaign: Red 2, Blue 1.")
+
+
+def test_a19_the_chances_of_events():
+    def rolled(play):
+        return "which event" in play.question.prompt
+
+    assert chances(started(field()), rolled, rolled)[True] == F(11, 36)
+    mine = chances(started(field()), rolled, lambda play: "Red rolls for an" not in play.question.prompt)[True]
+    effects = [event(n).events[-1].text + event(n).log for n in range(2, 13)]
+
+    def chance(words):
+        return mine * sum(F(6 - abs(n - 7), 36) for n, said in enumerate(effects, 2) if words in said)
+
+    assert (mine, chance("an enemy unit"), chance("rain"), chance("arrive")) == (F(1, 6), F(1, 36), F(1, 108), F(1, 18))
+
+
+def test_a19_event_2_holds_random_units_without_repeats():
+    battle = event(2, field().tray("C", "red", (30, 6), "archers")).roll(4, 6, 1, 1)
+    assert battle.books.halted == ("C", "A")
+    assert "held by an event" in battle.move("A", (18, 8)).warnings
+
+
+def test_a20_event_3_takes_all_if_too_few_qualify():
+    assert event(3, field(a=("archers", (18, 6)))).roll(6).books.out_of_missiles == ("A",)
+
+
+@pytest.mark.parametrize(("number", "victim"), [(4, "A"), (7, "B")])
+def test_a20_event_hits_allow_no_save_and_eliminate_at_once(number, victim):
+    battle = event(number, event_targets="chosen").set(f"hits:{victim}", 10).pick(victim).roll(5)
+    assert (battle.row(victim), battle.asks) == ("eliminated", "Blue rolls for an event, on a 6")
+
+
+def test_a20_event_5_gives_two_moves_and_only_the_second_may_charge():
+    battle = event(5, field(b=("warband", (18, 13)))).pick("A").roll(1)
+    assert "only its second move may" in battle.move("A", (18, 11)).warnings
+    assert battle.move("A", (18, 8)).pick("Done").move("A", (18, 11)).warnings == ""
+
+
+def test_a20_event_6_rolls_for_each_unit_down_to_nothing():
+    assert event(6).set("hits:A", 5).set("hits:Y", 1).roll(3, 4, 6).books.hits == {"A": 3, "Y": 0}
+
+
+@pytest.mark.parametrize(("number", "kind"), [(8, "legionaries"), (9, "light cavalry"), (10, "skirmishers")])
+def test_a20_reinforcements_take_a_spare_tag_and_arrive_beside_terrain_in_their_own_half(number, kind):
+    layout = field(block("town", 26, 8, 30, 12), block("wood", 2, 26, 6, 30))
+    layout.tray("S", "red", (0, 0), "spare").tray("T", "red", (0, 0), "spare").lift("S").lift("T")
+    battle = event(number, layout).pick("Tag 25")
+    assert 'within 1" of town' in battle.move("T", (28, 3), heading=90.0).warnings
+    assert battle.move("T", (28, 6.5)).pick("It is placed").roll(1).row("T").startswith(f"{kind}, 0 hits, may move")
+
+
+def test_a20_with_no_terrain_they_come_from_the_home_edge():
+    assert "your home edge" in event(9, field().tray("S", "red", (0, 0), "spare").lift("S")).question.detail
+
+
+def test_spare_trays_are_added_to_an_army_that_has_none():
+    assert [unit["tags"] for unit in GAME.spare_units(field().table) if unit["side"] == "red"] == [
+        [66],
+        [67],
+        [68],
+        [69],
+    ]
+    assert GAME.spare_units(TableSource.example("ancients").table()) == []
+
+
+@pytest.mark.parametrize(("option", "bonus"), [("replace", 2), ("stack", 3)])
+def test_a20_rain_and_an_inspired_general(option, bonus):
+    battle = event(12, field(b=("warband", (18, 8))), inspired=option).roll(6, (5, 6)).set("generals:A", 1).pick("Done")
+    assert (f"+ {bonus} General" in battle.question.detail, battle.books.rain) == (True, True)

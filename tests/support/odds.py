@@ -1,0 +1,38 @@
+"""Exact chances, found by playing every way that the dice can fall through a game itself."""
+
+import itertools
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+
+from icepool import d6
+
+from rules.play.commands import Roll
+
+
+@cache
+def throws(dice):
+    """Each distinct answer, with its chance. A handful differs only in its tally."""
+    if dice.tallies or dice.reroll != "none":
+        die = d6.reroll([face for face in range(1, 7) if dice.rerolls(face)], depth=1)
+        tally = dice.count @ (die if dice.keep == "sum" else die >= dice.needs)
+        return [(Roll(dice.faces_for(n)), tally.probability(n)) for n in tally.outcomes()]
+    ways = Counter(tuple(sorted(faces)) for faces in itertools.product(range(1, 7), repeat=dice.count))
+    return [(Roll(faces), Fraction(count, 6**dice.count)) for faces, count in ways.items()]
+
+
+def chances(battle, result, until=lambda play: False):
+    """Each result's chance, from here until the game asks for something other than dice."""
+    seen, known = battle.seen, {}
+
+    def spread(play):
+        if not (play.question and play.question.dice) or until(play):
+            return Counter({result(play): Fraction(1)})
+        if (key := repr((play.books, play.stack, play.word.removed))) not in known:
+            known[key] = Counter()
+            for roll, weight in throws(play.question.dice):
+                for outcome, chance in spread(battle.match.obey(play, roll, seen, None)[0]).items():
+                    known[key][outcome] += chance * weight
+        return known[key]
+
+    return spread(battle.play)

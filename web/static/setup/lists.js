@@ -1,0 +1,31 @@
+// Editing one of a game's own lists, such as its weapons.
+
+import { button, card, html } from "../dom.js";
+import { fieldBox, folded } from "../forms.js";
+import { keyOf } from "./units.js";
+
+const fresh = new WeakSet();
+
+export function listCard({ name, label, one, fields }, form, redraw) {
+  const entries = form[name];
+  const editor = (entry, n) =>
+    folded(
+      fields
+        .slice(0, fields[0].name === "name" ? 1 : 3)
+        .map((field) => entry[field.name])
+        .filter(Boolean)
+        .join(", ") || `A new ${one}`,
+      { class: "entry", open: fresh.has(entry), "data-key": keyOf(entry) },
+      html(
+        "div",
+        { class: "fields" },
+        fields.map((field) => fieldBox(field, entry[field.name], (value) => ((entry[field.name] = value), redraw()))),
+      ),
+      button(`Remove this ${one}`, () => (entries.splice(n, 1), redraw())),
+    );
+  const add = () => (entries.push({}), fresh.add(entries.at(-1)), redraw());
+  return card(
+    null,
+    folded(`${label} (${entries.length})`, {}, html("div", {}, entries.map(editor)), button(`Add a ${one}`, add)),
+  );
+}
