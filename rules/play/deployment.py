@@ -82,6 +82,8 @@ def lay_out(table: Table, depth: float) -> Places:
                 points = np.array([length, width]) - points if far else points
                 points = points if across else points[:, ::-1]
                 ground = shapely.MultiPoint(points).convex_hull.buffer(reach + _SPACING / 2)
+                if len(points) == 1 and unit.models[0].base.shape == "rect":
+                    ground = shapely.Polygon(unit.models[0].base.outline(*points[0], heading)).buffer(_SPACING / 2)
                 if room.contains(ground) and not shapely.intersects(ground, taken).any():
                     taken.append(ground)
                     places |= {

@@ -102,7 +102,7 @@ class _Obstacles:
     def allow(self, starts: Sequence[Standing], ends: Sequence[Standing], clear_of_enemies: float) -> bool:
         shapes = [footprint(end) for end in ends]
         paths = [
-            shapely.MultiPoint(np.vstack([a.outline, b.outline])).convex_hull for a, b in zip(starts, ends, strict=True)
+            shapely.LineString(np.vstack([a.outline, b.outline])).convex_hull for a, b in zip(starts, ends, strict=True)
         ]
         return (
             bool(shapely.contains(self._table, shapes).all())

@@ -17,7 +17,7 @@ class Given:
 
 @dataclass(frozen=True)
 class Word:
-    """A `removed` piece is out of the game wherever it stands. A `held` one keeps its place whatever the camera sees."""
+    """A `removed` piece is out of the game wherever it stands. A `held` one keeps its place, seen or not."""
 
     given: Mapping[str, Given] = field(default_factory=dict)
     removed: tuple[str, ...] = ()

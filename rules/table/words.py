@@ -44,6 +44,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
+def whose(side: str | None, step: str) -> str:
+    """`Red, shooting`."""
+    return f"{capital(side)}, {step}" if side else step
+
+
 def capital(name: str) -> str:
     """A side's name as it starts a sentence or heads a column."""
     return " ".join(word[:1].upper() + word[1:] for word in name.split())

@@ -86,6 +86,7 @@ def played(game, seed):
             shapes = [footprint(model).buffer(-0.03) for unit in now.board.units for model in now.board.models(unit)]
             assert all(now.table.holds(*corner) for shape in shapes for corner in shape.exterior.coords), seed
             assert not any(a.intersects(b) for a, b in itertools.combinations(shapes, 2)), seed
+        assert before or not now.missing()
         globals()[game](before or now, now, events)
         log, before = [*log, *(event.text for event in events)], now
     assert events[-1].kind == "end"

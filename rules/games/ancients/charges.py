@@ -4,11 +4,13 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
+import shapely
 
 from rules.games.ancients.books import Now, foes_touching, tray
 from rules.games.ancients.facing import OUTWARD, Face, face_struck, front_centre, on_table, sector
 from rules.games.ancients.ground import in_the_way, overlapped
-from rules.play.routes import footprint, slide
+from rules.play.routes import footprint
+from rules.table.bases import turned
 from rules.table.board import Standing
 from rules.table.description import Unit
 from rules.table.gaps import gap
@@ -53,16 +55,13 @@ def charge(now: Now, unit: Unit, target: Unit) -> Charge:
     slack, why_not = math.hypot(start.edge_error, theirs.edge_error) + 1e-6, "it is not within a pivot of 45° (A9)"
     ways = []
     for pivot in _PIVOTS:
-        turned = Standing(start.piece, replace(start.place, heading=start.place.heading + pivot))
-        ahead = (math.cos(math.radians(turned.place.heading)), math.sin(math.radians(turned.place.heading)))
-        if (distance := slide(turned, ahead, move + 2 * NEARLY, [footprint(theirs)])) < move + 2 * NEARLY:
-            ways.append(
-                (
-                    distance,
-                    pivot,
-                    replace(turned.place, x=start.place.x + distance * ahead[0], y=start.place.y + distance * ahead[1]),
-                )
-            )
+        heading, centre, base = start.place.heading + pivot, np.array([start.place.x, start.place.y]), start.piece.base
+        target_ahead = shapely.Polygon(turned(theirs.outline - centre, -heading))
+        if not (met := shapely.clip_by_rect(target_ahead, 0, -base.width / 2, 1e3, base.width / 2)).is_empty:
+            x, y = (
+                centre + turned(np.array([distance := max(met.bounds[0] - base.depth / 2, 0), 0]), heading)
+            ).tolist()
+            ways.append((distance, pivot, replace(start.place, x=x, y=y, heading=heading)))
     for number, (distance, pivot, touch) in enumerate(sorted(ways, key=lambda way: way[0])):
         if distance > move + slack:
             why_not = why_not if number else f"it is {inches(distance)} away, and the move is {inches(move)} (A9)"

@@ -28,7 +28,7 @@ from rules.table.blocks import spares
 from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.fields import Value
-from rules.table.words import capital, quoted
+from rules.table.words import capital, quoted, whose
 
 _SPARES_EACH = 4
 
@@ -89,7 +89,7 @@ class Ancients(Game[Books]):
     def stage(self, books: Books) -> str:
         if books.phase in ("deployment", "over"):
             return "Game over" if books.turn else "Deployment"
-        return f"Turn {books.turn} of {books.last_turn}: {f'{capital(books.active)}, ' if books.active else ''}{books.phase}"
+        return f"Turn {books.turn} of {books.last_turn}: {whose(books.active, books.phase)}"
 
     def scene(self, now: Now) -> Scene:
         return scene.scene(now)

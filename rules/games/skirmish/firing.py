@@ -30,7 +30,7 @@ def use_up(step: Turn, shooter: str, weapon: str) -> None:
 
 @dataclass(frozen=True)
 class Fire(Task):
-    """K12: one action fires all of a weapon's shots. K13: in concentrated fire it has one card, and `others` to choose."""
+    """K12: one action fires all of a weapon's shots. K13: concentrated fire has one card, and `others` to choose."""
 
     shooter: str
     weapon: str
@@ -84,7 +84,8 @@ class Fire(Task):
                 choices=(Choice("flame", "Fire", worth=1), *self._choices(step, 1)),
             )
         against = decide_defence(step, self.shooter, self.target)
-        detail = f"{_COVER[against]}. {counted(len(shots), 'shot')}{', aimed' * self.aimed}: {odds_said(step, shots[0].cards, against)}."
+        fired = counted(len(shots), "aimed shot" if self.aimed else "shot")
+        detail = f"{_COVER[against]}. {fired}, each {odds_said(step, shots[0].cards, against)}."
         draw = cards(step, shots[0].cards, runs_on=False)
         return replace(
             question, kind="draw", detail=detail, rules=("K10", "K12"), choices=self._choices(step, against), draw=draw

@@ -28,7 +28,7 @@ from rules.play.state import Task
 from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.fields import Value
-from rules.table.words import capital, counted, quoted
+from rules.table.words import counted, quoted, whose
 
 
 class Skirmish(Game[Books]):
@@ -68,7 +68,7 @@ class Skirmish(Game[Books]):
     def stage(self, books: Books) -> str:
         if books.phase in ("deployment", "over"):
             return "Game over" if books.round else "Deployment"
-        return f"Phase {books.phases}, round {books.round}: {f'{capital(books.active)}, ' if books.active else ''}{books.phase}"
+        return f"Phase {books.phases}, round {books.round}: {whose(books.active, books.phase)}"
 
     def scene(self, now: Now) -> Scene:
         return scene.scene(now)

@@ -35,7 +35,7 @@ class BeginRound(Task):
 
 @dataclass(frozen=True)
 class DrawInitiative(Task):
-    """K3: the higher card acts first, and each side has its own card's value in points. Both draw even after a joker."""
+    """K3: the higher card acts first, and each has its own card's value in points. Both draw even after a joker."""
 
     first: str = ""
     again: bool = False

@@ -61,7 +61,7 @@ export class TableMap {
         layer("ground", ground(layout)),
         layer("shade", svg("path", { d: live.blind.map((ring) => `M${ring.join(" ")}Z`).join("") })),
         layer("reaches", live.objectives.map(reach)),
-        layer("marks", marks.map(mark)),
+        svg("svg", { class: "marks", width: layout.size[0], height: layout.size[1] }, marks.map(mark)),
         layer(
           "sights",
           enemies.flatMap(({ lines }) => lines.map(({ points, sees }) => line(points, ["sight", sees]))),

@@ -46,7 +46,7 @@ export function latestRoll() {
   return html(
     "section",
     { class: "card", id: "roll", "aria-live": "polite", "data-key": `${last.step}` },
-    html("div", { class: "throws" }, rolls.map(thrown)),
+    html("div", { class: ["throws", rolls.flatMap(({ faces }) => faces).length > 5 && "many"] }, rolls.map(thrown)),
     html("p", {}, said.length ? said.join(" ") : caption(last)),
     rerolls.length > 0 &&
       folded(
