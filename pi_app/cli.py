@@ -143,6 +143,18 @@ def calibrate(
     run(photos, output, describe_board(squares, square, marker, dictionary, legacy))
 
 
+@app.command("import")
+def import_list(
+    roster: Annotated[Path, typer.Argument(help="A BattleScribe .ros or .rosz file, or a CSV file.")],
+    game: Annotated[str | None, typer.Option(metavar="G", help="The game that a CSV file's columns are for.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print it as JSON.")] = False,
+) -> None:
+    """Read an army list, and say what is in it."""
+    from pi_app.import_command import run
+
+    run(roster, game and _known_game(game), as_json)
+
+
 @app.command()
 def doctor(table: TableFile = None, camera: CameraName = None, port: Port = 8000, data: Data = None) -> None:
     """Check this station, and say how to mend each fault."""

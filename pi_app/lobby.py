@@ -71,6 +71,11 @@ class Lobby:
         table = self._drafted(new).table()
         return {side: GAMES[new.game].muster(table, side) for side in table.sides}
 
+    def tags_for(self, new: NewGame) -> bytes:
+        from vision.printing.packs import table_pack
+
+        return table_pack(self._drafted(new).table(), ("models", "spares", "guide"))
+
     def _drafted(self, new: NewGame) -> TableSource:
         source = self._source(new.table, new.game)
         return edited(source, (form_of(source, new.game) if new.form is None else new.form) | {"game": new.game})

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from pi_app.sitting import Sitting
 from pi_app.storage.database import StorageError
-from rules.play.commands import Command, Undo
+from rules.play.commands import Order, SpendFate, Undo
 from rules.play.corrections import RefusedError
 from vision.live import LiveCamera, Snapshot
 from web.situation import Situation
@@ -40,7 +40,7 @@ class Referee:
             self._watcher.join()
         self._queue.shutdown()
 
-    def tell(self, command: Command | Undo, token: str, automatic: bool = False) -> Situation:
+    def tell(self, command: Order, token: str, automatic: bool = False) -> Situation:
         """It returns once the step is stored. `token` names the state that the command was meant for."""
         return self._queue.submit(self._obey, command, token, automatic).result()
 
@@ -48,12 +48,14 @@ class Referee:
         """Put another game on the table. `open_game` is given the one that is there."""
         return self._queue.submit(self._seat, open_game).result()
 
-    def _obey(self, command: Command | Undo, token: str, automatic: bool) -> Situation:
+    def _obey(self, command: Order, token: str, automatic: bool) -> Situation:
         if token != self._situation.token:
             raise RefusedError("The game had already moved on, so that did nothing.")
         seen = self._snapshot.tracked.positions
         if isinstance(command, Undo):
             self._sitting.undo(seen)
+        elif isinstance(command, SpendFate):
+            self._sitting.spend_fate(command, seen)
         else:
             self._sitting.obey(command, seen, undoable=not automatic)
         self._trouble = ""
@@ -61,7 +63,7 @@ class Referee:
 
     def _seat(self, open_game: Callable[[Sitting], Sitting]) -> Situation:
         if (sitting := open_game(self._sitting)) is self._sitting:
-            return self._situation
+            return self._announce()
         self._sitting, self._trouble = sitting, ""
         self._snapshot = Snapshot(sitting.match.table, frame=self._snapshot.frame)
         situation = self._announce()
@@ -103,6 +105,9 @@ class Referee:
             can_undo=saved.undo_to is not None,
             automatic=sitting.setup.automatic,
             trouble=self._trouble,
+            characters=tuple(sitting.characters.values()),
+            campaign_options=sitting.campaign_options,
+            fate_offers=sitting.fate_offers(self._snapshot.tracked.positions),
         )
 
     def _announce(self) -> Situation:

@@ -15,7 +15,9 @@ from cheroot.wsgi import Server
 from pi_app.buttons.pins import NoPinsError, Panel, Pins
 from pi_app.buttons.remote import Remote
 from pi_app.cameras import Cameras, camera_opener, usual_camera
+from pi_app.campaigning import Campaigning
 from pi_app.demo_table import DemoTable
+from pi_app.importers.importing import Importing
 from pi_app.lobby import Lobby
 from pi_app.opponent import Opponent
 from pi_app.printing import Printing
@@ -40,9 +42,11 @@ from web.bulletin import Bulletin
 from web.owner import Door
 from web.routes.buttons import buttons
 from web.routes.calibrating import calibrating
+from web.routes.campaign import campaign
 from web.routes.commands import commands
 from web.routes.demo import demo
 from web.routes.history import history
+from web.routes.importing import importing
 from web.routes.measuring import measuring
 from web.routes.news import news
 from web.routes.owner import owner
@@ -120,6 +124,8 @@ def _wire(running: ExitStack, settings: Settings, data: DataFolder) -> tuple[Ser
         *(pages(), owner(door), news(bulletin), measuring(referee.latest), photos(cameras)),
         *(commands(referee.tell), buttons(remote.press), setup(lobby), history(lobby)),
         *(wizard(drafting, Looking(own, referee.latest)), printing(Printing(own, referee.latest))),
+        campaign(Campaigning(store.deeds, referee)),
+        importing(Importing(data.path / "sizes.json", lambda: referee.latest().match.table)),
         calibrating(Calibrating(own, referee.latest, drafting.use_lens)),
     ]
     if simulated:

@@ -8,12 +8,16 @@ from typing import Any
 from pi_app.storage.games import GameStore, Saved, Setup
 from pi_app.table_edits import edited, form_of
 from pi_app.tables import TableSource
+from rules.campaign.battles import FateOffer, fate_offers, on_table
+from rules.campaign.chronicle import characters
+from rules.campaign.records import Deed, Options
 from rules.games.registry import GAMES
-from rules.play.commands import Command
+from rules.play.commands import Command, Reroll, RollFreely, SpendFate
 from rules.play.corrections import RefusedError
 from rules.play.dice import seeded
 from rules.play.events import Event
 from rules.play.match import Match
+from rules.play.questions import Dice
 from rules.play.state import Play
 from rules.table.positions import Positions
 from rules.table.words import capital, listed
@@ -32,6 +36,47 @@ class Sitting:
         self._shake = secure_dice if setup.seed is None else seeded(setup.seed)
         self.optics = setup.source.optics(match.table)
         self.log = store.log(saved.game, _LOG_SHOWN)
+        self.muster()
+
+    def muster(self) -> None:
+        """Read the campaign again, and give the game its characters' Advances."""
+        deeds = self._store.deeds.all()
+        self.characters = characters(deeds)
+        self.campaign_options = next((deed.options for deed in reversed(deeds) if deed.do == "options"), Options())
+        gains = {model.id: who.gains for model, who in on_table(self.match.table, self.characters.values()).items()}
+        self.saved = replace(self.saved, play=replace(self.play, gains=gains))
+
+    def fate_offers(self, seen: Positions) -> tuple[FateOffer, ...]:
+        if not (self.characters and self.campaign_options.fate):
+            return ()
+        last = [entry.event for entry in self.log if entry.step == self.log[-1].step and not entry.undone]
+        plain = (
+            bool(last)
+            and last[-1].kind == "roll"
+            and not last[-1].rules
+            and (len(last) == 1 or self.campaign_options.fate_chain)
+        )
+        return fate_offers(self.match.at(self.play, seen), self.characters.values(), plain)
+
+    def spend_fate(self, command: SpendFate, seen: Positions) -> None:
+        offers = (
+            each
+            for each in self.fate_offers(seen)
+            if (each.character, each.which) == (command.character, command.which)
+        )
+        if not (offer := next(offers, None)):
+            raise RefusedError("Fate cannot re-roll that now (C10).")
+        dice = self.log[-1].event.dice or Dice()
+        again = (
+            RollFreely(dice.count, dice.needs)
+            if offer.which is None
+            else Reroll(offer.which, self.campaign_options.fate_chain)
+        )
+        play, events = self.match.obey(self.play, again, seen, self._shake)
+        said = Event(f"{offer.name} spends Fate, and has {offer.fate - 1} left.", ("C10",))
+        deed = Deed("spend", offer.character, offer.roll[:200], options=self.campaign_options)
+        self._add(play, (said, *events), self.saved.step, deeds=[deed])
+        self.muster()
 
     @classmethod
     def begin(
@@ -92,6 +137,7 @@ class Sitting:
         asked = earlier.play.question
         undone = Event(f"Undone, back to: {asked.prompt.rstrip('?')}." if asked else "Undone.", kind="undo")
         self._add(replace(play, number=self.play.number + 1), (undone, *events), earlier.undo_to, earlier.step)
+        self.muster()
 
     def _add(
         self,
@@ -100,10 +146,11 @@ class Sitting:
         undo_to: int | None,
         undoing: int | None = None,
         setup: Setup | None = None,
+        deeds: Sequence[Deed] = (),
     ) -> None:
         saved = Saved(self.saved.game, self.saved.step + 1, play, undo_to)
         standing = play.outcome.reason if play.outcome else self.match.game.stage(play.books)
-        self._store.add(saved, events, standing, undoing, setup)
+        self._store.add(saved, events, standing, undoing, setup, deeds)
         kept = [replace(e, undone=True) if undoing is not None and e.step > undoing else e for e in self.log]
         self.saved, self.log = saved, (*kept, *(Entry(saved.step, event) for event in events))[-_LOG_SHOWN:]
 

@@ -19,6 +19,11 @@ from rules.table.words import one_of
 LARGEST = 1_000_000
 
 
+def decoded(data: bytes) -> str:
+    """Text pasted from a web page brings no-break spaces, which TOML forbids between values."""
+    return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read().replace("\u00a0", " ")
+
+
 @dataclass(frozen=True)
 class TableSource:
     """A table file's text. `name` is for messages, and a lens file is looked for in `folder`."""
@@ -34,9 +39,7 @@ class TableSource:
                 data = file.read(LARGEST + 1)
             if len(data) > LARGEST:
                 raise TablesightError(f"{path}: this is over the limit of 1 MB for a table file. Is it the right file?")
-            text = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
-            # Text pasted from a web page brings no-break spaces, which TOML forbids between values.
-            return cls(text.replace("\u00a0", " "), str(path), path.absolute().parent)
+            return cls(decoded(data), str(path), path.absolute().parent)
         except OSError as error:
             raise TablesightError(f"{path}: {error.strerror}. Check the table file's name.") from None
         except UnicodeError:

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from rules.campaign.battles import on_table
 from rules.play.calls import Call
 from rules.play.lost import lurkers
 from rules.play.moment import Moment
@@ -128,6 +129,11 @@ def game_view(situation: Situation) -> Json:
         "real_dice": play.real_dice,
         "automatic": situation.automatic,
         "rerolls": [checkpoint.prompt for checkpoint in play.checkpoints],
+        "fate": to_jsonable_python(situation.fate_offers),
+        "characters": [
+            {"name": who.name, "rules": [each.rule for each in who.advances if each.rule], "oath": who.oath}
+            for who in on_table(now.table, situation.characters).values()
+        ],
         "can_undo": situation.can_undo,
         "log": [entry_view(entry) for entry in situation.log],
         "trouble": situation.trouble,

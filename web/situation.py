@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from rules.campaign.battles import FateOffer
+from rules.campaign.records import Character, Options
 from rules.play.control import Control
 from rules.play.events import Event
 from rules.play.marks import Scene
@@ -34,6 +36,9 @@ class Situation:
     can_undo: bool = False
     automatic: tuple[str, ...] = ()
     trouble: str = ""
+    characters: tuple[Character, ...] = ()
+    campaign_options: Options = Options()  # noqa: RUF009
+    fate_offers: tuple[FateOffer, ...] = ()
 
     @property
     def token(self) -> str:

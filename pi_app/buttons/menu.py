@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rules.play.cards import JOKER, RANKS, SUITS, Draw
-from rules.play.commands import Command, Pick, Roll, RollFreely
+from rules.play.commands import Order, Pick, Roll, RollFreely, SpendFate
 from rules.play.questions import Dice
 from web.situation import Situation
 
@@ -16,7 +16,7 @@ class Typing:
     faces: tuple[int, ...] = ()
 
 
-Deed = Command | Typing | Literal["play again"] | None
+Deed = Order | Typing | Literal["play again"] | None
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,18 @@ class Item:
 
 
 def menu(situation: Situation, typing: Typing | None) -> tuple[Item, ...]:
+    fate = [
+        Item(
+            f"fate:{offer.character}:{offer.which}",
+            f"{offer.name}'s Fate: re-roll {offer.roll}",
+            SpendFate(offer.character, offer.which),
+        )
+        for offer in situation.fate_offers
+    ]
+    return *_answers(situation, typing), *fate
+
+
+def _answers(situation: Situation, typing: Typing | None) -> tuple[Item, ...]:
     question = situation.play.question
     if situation.play.outcome:
         return Item("result", "Keep the result on show", None), Item("again", "Play again", "play again")

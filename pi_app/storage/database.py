@@ -39,6 +39,16 @@ _MIGRATIONS = (
     );
     CREATE INDEX events_of_game ON events (game, id);
     """,
+    """
+    CREATE TABLE deeds (
+        id INTEGER PRIMARY KEY,
+        who TEXT NOT NULL,
+        game INTEGER,
+        step INTEGER,
+        undone INTEGER NOT NULL DEFAULT 0,
+        deed TEXT NOT NULL
+    );
+    """,
 )
 VERSION = len(_MIGRATIONS)
 

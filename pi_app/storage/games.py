@@ -11,7 +11,9 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from pi_app.storage.database import Database
+from pi_app.storage.deeds import DeedStore, add_deeds
 from pi_app.tables import TableSource
+from rules.campaign.records import Deed
 from rules.play.events import Event
 from rules.play.game import Game
 from rules.play.saving import dump_event, dump_play, load_event, load_play
@@ -56,7 +58,7 @@ _SETUP = TypeAdapter(Setup)
 
 class GameStore:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self.deeds = database, DeedStore(database)
 
     def begin(
         self,
@@ -85,12 +87,15 @@ class GameStore:
         standing: str,
         undoing_after: int | None = None,
         setup: Setup | None = None,
+        deeds: Sequence[Deed] = (),
     ) -> None:
-        """The state, its events and any new `setup` are stored together or not at all."""
+        """The state, its events and any new `setup` or `deeds` are stored together or not at all."""
         with self._database.transaction() as sql:
             if setup:
                 sql.execute("UPDATE games SET setup = ? WHERE id = ?", (_SETUP.dump_json(setup).decode(), saved.game))
+            add_deeds(sql, deeds, saved.game, saved.step)
             if undoing_after is not None:
+                sql.execute("UPDATE deeds SET undone = 1 WHERE game = ? AND step > ?", (saved.game, undoing_after))
                 sql.execute("UPDATE events SET undone = 1 WHERE game = ? AND step > ?", (saved.game, undoing_after))
             _add(sql, saved, events)
             sql.execute("UPDATE games SET standing = ? WHERE id = ?", (standing, saved.game))

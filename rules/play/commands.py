@@ -29,9 +29,10 @@ class Roll:
 
 @dataclass(frozen=True)
 class Reroll:
-    """`which` counts the rolls that the last command made, from 0."""
+    """`which` counts the rolls that the last command made, from 0. With `again`, the new roll need not stand."""
 
     which: int
+    again: bool = False
     do: Literal["reroll"] = "reroll"
 
 
@@ -86,6 +87,15 @@ class SetCounter:
 
 
 @dataclass(frozen=True)
+class SpendFate:
+    """A character's re-roll, or with no `which` that of the plain roller. Whoever keeps the campaign carries it out."""
+
+    character: str
+    which: int | None
+    do: Literal["spend-fate"] = "spend-fate"
+
+
+@dataclass(frozen=True)
 class Undo:
     """Carried out by whoever keeps the earlier states."""
 
@@ -94,3 +104,4 @@ class Undo:
 
 Correction = ChooseDice | Overrule | PlaceByHand | TrustCamera | SetCounter
 Command = Pick | Roll | Reroll | RollFreely | Correction
+Order = Command | Undo | SpendFate

@@ -11,11 +11,12 @@ from rules.table.measures import Finding
 
 @dataclass(frozen=True)
 class Claim:
-    """A unit or a model that counts for so much if it is near enough."""
+    """A unit or a model that counts for so much if it is near enough. One that `trumps` wins, unless both sides' do."""
 
     side: str
     near: Finding
     worth: int = 1
+    trumps: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Control:
     held_by: str | None
     unsure: tuple[str, ...] = ()
     in_doubt: bool = False
+    contenders: tuple[str, ...] = ()
 
 
 def centre_of(marker: Standing) -> Spot:
@@ -59,12 +61,19 @@ def count_control(
     objective: Objective, reach: float, sides: Sequence[str], claims: Sequence[Claim], kept_by: str | None = None
 ) -> Control:
     """`kept_by` goes on holding it unless another side has the most."""
+    ways = ("measured", "surely", "possibly")
     counts, fewest, most = (
-        {side: sum(c.worth for c in claims if c.side == side and getattr(c.near, how)) for side in sides}
-        for how in ("measured", "surely", "possibly")
+        {s: sum(c.worth for c in claims if c.side == s and getattr(c.near, how)) for s in sides} for how in ways
     )
+
+    def holder(how: Mapping[str, str]) -> str | None:
+        counted = [claim for claim in claims if getattr(claim.near, how[claim.side])]
+        trumping = {claim.side for claim in counted if claim.trumps}
+        tally = {side: sum(claim.worth for claim in counted if claim.side == side) for side in sides}
+        return trumping.pop() if len(trumping) == 1 else leader(tally) or kept_by
+
     # If any mix of the close calls changes the holder, so does one side's best case or its worst.
-    extremes = [others | {side: own[side]} for side in sides for own, others in ((most, fewest), (fewest, most))]
-    holders = {leader(case) or kept_by for case in (counts, *extremes)}
-    unsure = tuple(side for side in sides if fewest[side] != most[side])
-    return Control(objective, reach, counts, leader(counts) or kept_by, unsure, len(holders) > 1)
+    extremes = [dict.fromkeys(sides, others) | {side: own} for side in sides for own, others in (ways[1:], ways[:0:-1])]
+    held_by = holder(dict.fromkeys(sides, "measured"))
+    holders, unsure = {held_by, *map(holder, extremes)}, tuple(side for side in sides if fewest[side] != most[side])
+    return Control(objective, reach, counts, held_by, unsure, len(holders) > 1, tuple(s for s in sides if s in holders))

@@ -83,7 +83,9 @@ def lay_out(table: Table, depth: float) -> Places:
                 points = points if across else points[:, ::-1]
                 ground = shapely.MultiPoint(points).convex_hull.buffer(reach + _SPACING / 2)
                 if len(points) == 1 and unit.models[0].base.shape == "rect":
-                    ground = shapely.Polygon(unit.models[0].base.outline(*points[0], heading)).buffer(_SPACING / 2)
+                    ground = shapely.Polygon(unit.models[0].base.outline(points[0, 0], points[0, 1], heading)).buffer(
+                        _SPACING / 2
+                    )
                 if room.contains(ground) and not shapely.intersects(ground, taken).any():
                     taken.append(ground)
                     places |= {

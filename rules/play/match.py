@@ -53,6 +53,7 @@ class Match(Generic[Books]):
             raise RefusedError("The table changed just then. Look again.")
         if isinstance(command, Reroll):
             take_back(step, command.which)
+            step.change(may_reroll_again=command.again)
         else:
             step.change(checkpoints=())
         if isinstance(command, Pick):

@@ -13,6 +13,11 @@ def exactly(face: int, worst_of: int = 1) -> Fraction:
     return at_least(face, worst_of) - at_least(face + 1, worst_of)
 
 
+def two_dice(needs: int) -> Fraction:
+    """That two dice total this or more."""
+    return sum((at_least(needs - first) for first in range(1, 7)), Fraction()) / 6
+
+
 def successes(dice: int, chance: Fraction, least: int) -> Fraction:
     """That at least so many of the dice succeed."""
     return sum(

@@ -33,6 +33,7 @@ def plan_move(
     barriers: Sequence[shapely.Polygon],
     cost: Callable[[Points], float],
     facing: Point | None,
+    clear_of_enemies: float = _CLEAR_OF_ENEMIES,
 ) -> Places:
     """The cheapest straight move that keeps the unit's shape. `cost` is given the centres of its bases."""
     models = board.models(unit)
@@ -46,21 +47,28 @@ def plan_move(
         ends = [
             _shifted(board, model, shift, math.degrees(math.atan2(y, x)) % 360 if facing else None) for model in models
         ]
-        if obstacles.allow(models, ends, _CLEAR_OF_ENEMIES):
+        if obstacles.allow(models, ends, clear_of_enemies):
             return {end.piece.id: end.place for end in ends}
     return {}
 
 
-def plan_charge(board: Board, unit: Unit, enemy: Unit, allowance: float, barriers: Sequence[shapely.Polygon]) -> Places:
-    """A straight move into contact that keeps the unit's shape, or nothing."""
+def plan_charge(
+    board: Board,
+    unit: Unit,
+    enemy: Unit,
+    allowance: float,
+    barriers: Sequence[shapely.Polygon],
+    short: float = _TOUCHING,
+) -> Places:
+    """A straight move into contact, or so far `short` of it, that keeps the unit's shape, or nothing."""
     models = board.models(unit)
     start, end = np.array(tape(models, board.models(enemy)))
-    if not _TOUCHING < (gap := math.dist(start, end)) <= allowance - _TO_SPARE:
+    if not short < (gap := math.dist(start, end)) <= allowance + short - _TO_SPARE:
         return {}
     direction = (end - start) / gap
-    if any(slide(model, tuple(direction), gap, barriers) < gap - _TOUCHING for model in models):
+    if any(slide(model, tuple(direction), gap, barriers) < gap - short for model in models):
         return {}
-    ends = [_shifted(board, model, direction * (gap - _TOUCHING), None) for model in models]
+    ends = [_shifted(board, model, direction * (gap - short), None) for model in models]
     return {end.piece.id: end.place for end in ends} if _Obstacles(board, unit, ()).allow(models, ends, 0.0) else {}
 
 

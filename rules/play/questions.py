@@ -36,10 +36,7 @@ class Dice:
     needs: int | None = None
     keep: Literal["each", "worst", "sum"] = "each"
     runs_on: bool = False
-    reroll: Literal["none", "ones", "failures"] = "none"
-
-    def rerolls(self, face: int) -> bool:
-        return face == 1 if self.reroll == "ones" else self.reroll == "failures" and face < (self.needs or 0)
+    reroll_below: int = 0
 
     @property
     def tallies(self) -> range:

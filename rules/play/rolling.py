@@ -35,7 +35,7 @@ def roll(step: Step[Books], command: Roll, shake: Shaker) -> None:
     checkpoints = before.checkpoints
     if question.draw and JOKER in hand and not question.draw.replaced:
         checkpoints = ()  # a joker cannot be undone
-    elif not (before.rerolling or question.is_final):
+    elif not ((before.rerolling and not before.may_reroll_again) or question.is_final):
         word, out = before.word, step.play.cards_out
         checkpoints += (
             Checkpoint(
@@ -65,7 +65,7 @@ def _faces(
         )
         return dice.faces_for(command.tally)
     faces = command.faces or shaken(step, dice.count, shake)
-    if not command.faces and (again := [n for n, face in enumerate(faces) if dice.rerolls(face)]):
+    if not command.faces and (again := [n for n, face in enumerate(faces) if face < dice.reroll_below]):
         new = dict(zip(again, shaken(step, len(again), shake), strict=True))
         what, faces = f"{what}, with {len(again)} re-rolled", tuple(new.get(n, face) for n, face in enumerate(faces))
     step.events.append(thrown(what, dice, faces, question.side, question.rules))

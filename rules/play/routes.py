@@ -60,7 +60,7 @@ def slide(model: Standing, direction: Point, distance: float, barriers: Sequence
     outline, along = model.outline, np.array(direction)
 
     def is_clear(length: float) -> bool:
-        return not shapely.multipoints(np.vstack([outline, outline + length * along])).convex_hull.intersects(others)
+        return not shapely.LineString(np.vstack([outline, outline + length * along])).convex_hull.intersects(others)
 
     if is_clear(distance):
         return distance

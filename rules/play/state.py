@@ -54,7 +54,8 @@ class Play(Generic[Books]):
 
     `number` rises with each command from a player and each new question, so that a command can name the state that it
     was meant for. `places` are the camera's, as last judged. `expected` is set while the table has yet to be matched
-    with those of an undone or a reopened game.
+    with those of an undone or a reopened game. `gains` are the Advances of campaign characters, by their models, and
+    `fell` is where each removed piece last stood.
     """
 
     books: Books
@@ -71,4 +72,7 @@ class Play(Generic[Books]):
     rolls: int = 0
     checkpoints: tuple[Checkpoint[Books], ...] = ()
     rerolling: bool = False
+    may_reroll_again: bool = False
+    gains: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    fell: Places = field(default_factory=dict)
     cards_out: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -73,6 +73,11 @@ class Step(Moment[Books]):
         self.events.append(Event(text, rules, kind, side, approximate=kind != "stage" and self.is_approximate))
 
     def remove(self, pieces: Iterable[str]) -> None:
+        pieces = list(pieces)
+        last = {
+            piece: self.places.get(piece) or self.board.position(self.table.pieces[piece]).vanished for piece in pieces
+        }
+        self.change(fell={**self.play.fell, **{piece: place for piece, place in last.items() if place}})
         self.change(word=replace(self.play.word, removed=tuple(dict.fromkeys((*self.play.word.removed, *pieces)))))
 
     def restore(self, pieces: Sequence[str]) -> None:

@@ -1,7 +1,7 @@
 """The table with its pieces in their places."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +9,7 @@ import shapely
 
 from rules.table.bases import Points
 from rules.table.description import Model, Objective, Piece, Table, Unit
+from rules.table.measures import Finding, at_least
 from rules.table.positions import Place, Position, Positions, State
 
 
@@ -35,6 +36,13 @@ class Standing:
     @property
     def radius(self) -> float:
         return self.piece.base.reach if self.piece.base.shape == "round" else 0.0
+
+    def stands_in(self, areas: Sequence[shapely.Polygon]) -> Finding:
+        """Whether its centre is in any of them."""
+        centre, error = shapely.Point(self.place.x, self.place.y), self.place.error
+        return at_least(
+            1, (Finding(area.intersects(centre), area.exterior.distance(centre) >= error) for area in areas)
+        )
 
     @property
     def edge_error(self) -> float:

@@ -34,7 +34,7 @@ class Field:
         if self.kind == "switch":
             return parse_switch(value)
         if self.kind == "count":
-            return parse_count(value)
+            return parse_count(str(value).strip().removesuffix("+"))
         if self.kind == "text":
             text = tidy(", ".join(map(str, value)) if isinstance(value, list) else str(value))
             if len(text) > LONGEST_TEXT or not text.isprintable():
@@ -95,7 +95,7 @@ def switch(name: str, label: str, rule: str, default: bool = False) -> Field:
 
 def names_in(text: Value) -> list[str]:
     """From a text field such as `Bolter, Grenade`."""
-    return [name.strip() for name in re.split("[,;]", str(text or "")) if name.strip()]
+    return [name.strip() for name in re.split("[,;]", str(text or "")) if plain(name) not in ("", "none")]
 
 
 def parse_switch(value: object) -> bool:

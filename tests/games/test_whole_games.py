@@ -14,10 +14,21 @@ from rules.play.dice import seeded
 from rules.play.match import Match
 from rules.play.routes import footprint
 
-COUNTS = {"simple": 200, "ancients": 200, "skirmish": 200}
+COUNTS = {"simple": 200, "ancients": 200, "skirmish": 200, "crossover": 100}
 BATCH = 50
 # What the long run must meet, in every batch.
 MET = {
+    "crossover": [
+        "Smite",
+        "Arcane Bolt",
+        "dispelled",
+        "Perils",
+        "Overwatch",
+        " charges ",
+        "piles in",
+        " fights ",
+        "flee from",
+    ],
     "simple": ["assaults", "has fallen back", "is removed"],
     "ancients": [
         *(f"Event {n} " for n in range(2, 13)),
@@ -67,6 +78,15 @@ def skirmish(before, now, events):
     assert all(0 <= points <= 13 for points in now.books.points.values())
     assert set(now.play.word.held).isdisjoint(now.play.word.removed)
     assert not (now.play.question and now.play.question.warnings)
+
+
+def crossover(before, now, events):
+    deeds = now.books.deeds
+    assert set(now.play.word.removed) >= set(before.play.word.removed)
+    assert all(0 <= lost < now.table.pieces[model].profile["wounds"] for model, lost in now.books.lost.items())
+    assert all(len(set(done)) == len(done) for done in (deeds.shot, deeds.fought, deeds.cast))
+    assert not (set(deeds.charged) & {*deeds.fell_back, *deeds.advances})
+    assert now.books.round <= 5
 
 
 def options_for(game, seed):

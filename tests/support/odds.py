@@ -13,8 +13,8 @@ from rules.play.commands import Roll
 @cache
 def throws(dice):
     """Each distinct answer, with its chance. A handful differs only in its tally."""
-    if dice.tallies or dice.reroll != "none":
-        die = d6.reroll([face for face in range(1, 7) if dice.rerolls(face)], depth=1)
+    if dice.tallies or dice.reroll_below:
+        die = d6.reroll(range(1, dice.reroll_below), depth=1)
         tally = dice.count @ (die if dice.keep == "sum" else die >= dice.needs)
         return [(Roll(dice.faces_for(n)), tally.probability(n)) for n in tally.outcomes()]
     ways = Counter(tuple(sorted(faces)) for faces in itertools.product(range(1, 7), repeat=dice.count))

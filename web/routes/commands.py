@@ -6,7 +6,7 @@ from typing import Annotated
 from flask import Blueprint, request
 from pydantic import BaseModel, Field
 
-from rules.play.commands import Command, Undo
+from rules.play.commands import Order
 from web.access import allow
 from web.report import Json
 from web.situation import Situation
@@ -14,10 +14,10 @@ from web.situation import Situation
 
 class Told(BaseModel):
     token: str
-    command: Annotated[Command | Undo, Field(discriminator="do")]
+    command: Annotated[Order, Field(discriminator="do")]
 
 
-def commands(tell: Callable[[Command | Undo, str], Situation]) -> Blueprint:
+def commands(tell: Callable[[Order, str], Situation]) -> Blueprint:
     routes = Blueprint("commands", __name__, url_prefix="/api")
 
     @routes.post("/command")

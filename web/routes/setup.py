@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Protocol
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, Response, render_template, request
 from pydantic import BaseModel, Field
 
 from web.access import allow
@@ -42,6 +42,8 @@ class Host(Protocol):
     def muster(self, new: NewGame) -> Json:
         """What the game says of each side's army."""
 
+    def tags_for(self, new: NewGame) -> bytes: ...
+
     def begin(self, new: NewGame) -> None: ...
 
     def play_again(self) -> None: ...
@@ -73,6 +75,11 @@ def setup(host: Host) -> Blueprint:
     @allow("play")
     def muster() -> Json:
         return host.muster(NewGame.model_validate_json(request.get_data()))
+
+    @routes.post("/api/setup/tags.pdf")
+    @allow("play")
+    def tags() -> Response:
+        return Response(host.tags_for(NewGame.model_validate_json(request.get_data())), mimetype="application/pdf")
 
     @routes.post("/api/games")
     @allow("play")

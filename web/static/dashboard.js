@@ -27,7 +27,13 @@ const hint = () =>
     !state.game.has_rules && html("a", { href: "/new" }, "Or start a game with rules."),
   );
 
-const LINKS = { "/new": "New game", "/games": "Past games", "/setup": "Set-up", "/print": "Print tags" };
+const LINKS = {
+  "/new": "New game",
+  "/games": "Past games",
+  "/campaign": "Campaign",
+  "/setup": "Set-up",
+  "/print": "Print tags",
+};
 
 const linksCard = () =>
   html(

@@ -1,6 +1,6 @@
 // Talking to the server.
 
-import { toast } from "./dom.js";
+import { html, toast } from "./dom.js";
 import { askForPin } from "./pin.js";
 
 const SILENCE = 8000; // ms: the server speaks every three seconds, even with no news
@@ -22,6 +22,12 @@ export async function ask(path, body) {
   };
   return (await fetched(path, sending)).json();
 }
+
+export const download = (path, name, sending) =>
+  fetched(path, sending)
+    .then((response) => response.blob())
+    .then((file) => html("a", { href: URL.createObjectURL(file), download: name }).click())
+    .catch((error) => toast(error.message));
 
 export const send = (path, body = {}) => ask(path, body).catch((error) => toast(error.message));
 

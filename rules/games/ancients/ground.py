@@ -11,7 +11,7 @@ from rules.games.ancients.troops import LIGHT
 from rules.play.routes import footprint
 from rules.table.board import Standing
 from rules.table.description import Unit
-from rules.table.measures import Finding, at_least
+from rules.table.measures import Finding
 from rules.table.positions import Place
 from rules.table.terrain import Terrain
 
@@ -26,11 +26,7 @@ def of_kind(now: Now, *kinds: str) -> list[Terrain]:
 
 def is_in(tray: Standing, terrain: Sequence[Terrain]) -> Finding:
     """A12: a unit is in or on a feature when its centre is."""
-    centre = shapely.Point(tray.place.x, tray.place.y)
-    sure = [each.shape.exterior.distance(centre) >= tray.place.error for each in terrain]
-    return at_least(
-        1, (Finding(each.shape.intersects(centre), clear) for each, clear in zip(terrain, sure, strict=True))
-    )
+    return tray.stands_in([each.shape for each in terrain])
 
 
 def is_by_road(now: Now, start: Place, end: Place) -> bool:

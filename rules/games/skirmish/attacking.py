@@ -48,7 +48,7 @@ def _choices_for(now: Now, model: str) -> list[Choice]:
         cost = _short_of(now, int(now.play.options["melee_cost"] or 0))
         fights = [
             Choice(
-                f"fight:{model}\n{foe}",
+                f"fight:{model}\t{foe}",
                 f"{name} fights {model_of(now, foe).name}",
                 "It dies without a draw" if is_down(now, foe) else odds_said(now, 2, 1),
                 why_not=cost,
@@ -61,7 +61,7 @@ def _choices_for(now: Now, model: str) -> list[Choice]:
     empty = [weapon for bearer, weapon in now.books.empty if bearer == model]
     reloads = [
         Choice(
-            f"reload:{model}\n{weapon}",
+            f"reload:{model}\t{weapon}",
             f"{name} reloads",
             f"{weapon}, 1 point",
             why_not=_short_of(now, RELOAD),
@@ -103,7 +103,7 @@ class ChooseAttack(Task):
 
     def picked(self, step: Turn, key: str) -> None:
         deed, _, whom = key.partition(":")
-        first, _, second = whom.partition("\n")
+        first, _, second = whom.partition("\t")
         if deed != "done":
             step.then(self)
         if deed == "shoot":

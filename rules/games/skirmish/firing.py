@@ -101,9 +101,7 @@ class Fire(Task):
         points = step.books.points[step.books.active or ""]
         if self.aimed or points < AIMED or weapon_named(step, self.shooter, self.weapon).effect == "flame":
             return (Choice("aim", "Do not aim"),) * self.aimed + (BACK,)
-        return Choice(
-            "aim", "Aim, for 3 points in all", odds_said(step, 2, against), worth=points > 6 and against > 1
-        ), BACK
+        return Choice("aim", "Aim, for 3 points in all", odds_said(step, 2, against), worth=float(points > 4)), BACK
 
     def _pay(self, step: Turn) -> None:
         spend(step, 0 if self.others is not None else AIMED if self.aimed else 1)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from rules.games.skirmish.books import Now, Turn, standing
 from rules.play.control import Control, control_by_units
 from rules.play.events import Outcome
-from rules.play.questions import Choice, Question
+from rules.play.holding import decide_holder
+from rules.play.questions import Choice
 from rules.play.state import Task
 from rules.table.description import Table
 from rules.table.fields import Value
@@ -111,36 +112,13 @@ class Claim(Task):
 class CountHeld(Task):
     """Markers are counted as each phase ends."""
 
-    settled: tuple[tuple[str, str], ...] = ()
-
-    def _open(self, step: Turn) -> list[Control]:
+    def run(self, step: Turn) -> None:
         wanted = {goal.what for goal in goals_of(step.table) if goal.kind == "hold"}
-        return [each for each in control(step) if each.objective.name in wanted]
-
-    def _doubtful(self, step: Turn) -> Control | None:
-        return next((c for c in self._open(step) if c.in_doubt and c.objective.name not in dict(self.settled)), None)
-
-    def run(self, step: Turn) -> Question | None:
-        if self._open(step):
-            step.wait_for(step.table.pieces)
-        if (doubt := self._doubtful(step)) and step.play.options["close_calls"] == "ask":
-            sides = sorted(("", *step.table.sides), key=lambda side: side != (doubt.held_by or ""))
-            choices = tuple(Choice(f"side:{side}", capital(side) or "Nobody") for side in sides)
-            return Question(
-                "pick",
-                f"Close call. Who holds {doubt.objective.name}?",
-                detail='Count the units within 6".',
-                rules=("K21",),
-                choices=choices,
-            )
-        holders = {each.objective.name: each.held_by for each in self._open(step)} | dict(self.settled)
+        holders = {
+            c.objective.name: decide_holder(step, c, "K21", None) for c in control(step) if c.objective.name in wanted
+        }
         for number, goal in enumerate(goals_of(step.table)):
             if goal.kind == "hold" and holders[goal.what] == goal.side:
                 step.note(progress={**step.books.progress, number: (held := progress(step, number, goal) + 1)})
                 step.say(f"{capital(goal.side)} holds {goal.what}: {held} of {goal.count}.", "K21", side=goal.side)
         check_victory(step)
-        return None
-
-    def picked(self, step: Turn, key: str) -> None:
-        doubt = self._doubtful(step)
-        step.then(CountHeld((*self.settled, (doubt.objective.name if doubt else "", key.removeprefix("side:")))))

@@ -1,18 +1,21 @@
 """The automatic player's sense: spend up to half its points on getting to its objective or the enemy."""
 
+import itertools
 import math
+from dataclasses import replace
 
 import numpy as np
 
-from rules.games.skirmish.books import Now, is_in_melee, standing
+from rules.games.skirmish.books import Now, is_down, is_in_melee, model_of, standing
 from rules.games.skirmish.goals import goals_of
 from rules.games.skirmish.movement import MOVE, RUN, barriers, bought, pace
+from rules.games.skirmish.options import number
 from rules.games.skirmish.shots import loaded, targets_of
 from rules.play.calls import Places
 from rules.play.planning import plan_charge, plan_move
 from rules.table.bases import Points
 from rules.table.description import Unit
-from rules.table.gaps import gap
+from rules.table.gaps import gap, tape
 from rules.table.positions import Place
 
 _CLOSE = 3.0  # inches
@@ -21,6 +24,8 @@ _CLOSE = 3.0  # inches
 def advise(now: Now) -> Places:
     side, plan = now.books.active or "", dict[str, Place]()
     budget = 0 if bought(now) else (now.books.points.get(side, 0) + 1) // 2
+    if budget and (aid := _first_aid(now, side)):
+        return aid
     for whole in now.units_of(side):
         ours = {model.piece.id for model in standing(now, side) if not is_in_melee(now, model.piece.id)}
         foes = standing(now, now.other_side(side))
@@ -51,6 +56,27 @@ def advise(now: Now) -> Places:
             now, budget = now.supposing(places), budget - cost
             plan |= places
     return plan
+
+
+def _first_aid(now: Now, side: str) -> Places:
+    """A Medic goes to a downed friend that it can reach with a Move."""
+    models = [model for unit in now.units_of(side) for model in now.board.models(unit)]
+    medics = [each for each in standing(now, side) if number(model_of(now, each.piece.id), "medic")]
+    for medic, fallen in itertools.product(medics, (model for model in models if is_down(now, model.piece.id))):
+        start, end = np.array(tape([medic], [fallen]))
+        if 0.4 < (length := math.dist(start, end)) < pace(now, medic.piece.id) - 0.5:
+            x, y = (np.array([medic.place.x, medic.place.y]) + (end - start) * (1 - 0.08 / length)).tolist()
+            tried = now.supposing(places := {medic.piece.id: replace(medic.place, x=x, y=y, z=fallen.place.z)})
+            others = [
+                each for key, each in tried.board.standing.items() if key not in (medic.piece.id, fallen.piece.id)
+            ]
+            clear = (
+                gap([tried.board.standing[medic.piece.id]], others).value > 0.05
+                and now.table.ground_at(x, y) == fallen.place.z
+            )
+            if clear and not any(move.fault or move.runners for move in bought(tried)):
+                return places
+    return {}
 
 
 def _goal(now: Now, side: str, foe: Place) -> Points:

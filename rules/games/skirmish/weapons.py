@@ -65,5 +65,4 @@ def armoury(table: Table, options: Mapping[str, Value]) -> dict[str, Weapon]:
 
 def carried_by(model: Model, known: Mapping[str, Weapon]) -> list[Weapon]:
     """It raises `ValueError` for a name that is not known."""
-    names = [name for name in names_in(model.profile.get("weapons", "Sidearm")) if plain(name) != "none"]
-    return [known[one_of(name, known, "weapon")] for name in names]
+    return [known[one_of(name, known, "weapon")] for name in names_in(model.profile.get("weapons", "Sidearm"))]

@@ -48,6 +48,16 @@ export function latestRoll() {
     { class: "card", id: "roll", "aria-live": "polite", "data-key": `${last.step}` },
     html("div", { class: ["throws", rolls.flatMap(({ faces }) => faces).length > 5 && "many"] }, rolls.map(thrown)),
     html("p", {}, said.length ? said.join(" ") : caption(last)),
+    state.game.fate.map(({ character, name, fate, which, roll }) =>
+      button(
+        [`Spend ${name}'s Fate (${fate})`, small(`Re-roll: ${roll}`)],
+        () => answer({ do: "spend-fate", character, which }),
+        {
+          class: ["choice", state.buttons?.cursor === `fate:${character}:${which ?? "None"}` && "cursor"],
+          "aria-disabled": `${state.resting}`,
+        },
+      ),
+    ),
     rerolls.length > 0 &&
       folded(
         "Each roll, and re-rolls",
@@ -59,10 +69,11 @@ export function latestRoll() {
 }
 
 // The last die that is tapped in sends the roll.
-export function dicePad({ dice: { count, needs, keep, reroll }, tallies }, control) {
+export function dicePad({ dice: { count, needs, keep, reroll_below: below }, tallies }, control) {
+  const reroll = below > 2 ? `1 to ${below - 1}` : below && "1s";
   if (tallies) {
     const numbers = Array.from({ length: tallies[1] - tallies[0] + 1 }, (_, n) => tallies[0] + n);
-    const after = reroll === "none" ? "" : `, after re-rolling ${reroll}`;
+    const after = reroll ? `, after re-rolling ${reroll}` : "";
     return [
       small(
         keep === "sum"
@@ -80,7 +91,7 @@ export function dicePad({ dice: { count, needs, keep, reroll }, tallies }, contr
   const add = (face) =>
     faces.length + 1 === count ? answer({ do: "roll", faces: [...faces, face] }) : change({ faces: [...faces, face] });
   return [
-    reroll !== "none" && small(`Re-roll ${reroll} first.`),
+    Boolean(reroll) && small(`Re-roll ${reroll} first.`),
     html(
       "div",
       { class: "line wrap" },

@@ -45,7 +45,7 @@ function choices(question) {
     grow(named(choice), small(choice.why_not)),
     button("Allow", () => choose(choice, true), { "aria-label": `Allow ${choice.label} anyway` }),
   ];
-  const brief = legal.length > 1 && legal.every((choice) => choice.detail.length < 20);
+  const brief = legal.length > 1 && legal.every((choice) => choice.detail.length < 24);
   return [
     legal.length > 0 && html("div", { class: brief ? "pairs" : "stack" }, legal.map(offer)),
     illegal.length > 4
@@ -128,6 +128,8 @@ export function outcomeCard() {
       control("again", "Play again", () => state.resting || send("/api/games/again")),
       html("a", { class: "button", href: "/new" }, "Set up another"),
     ),
+    state.game.characters.length > 0 &&
+      html("a", { class: "button", href: "/campaign" }, "The campaign: after the battle"),
   );
 }
 
@@ -136,5 +138,12 @@ export function statusCard() {
     grow(inLivery(state.sides.get(side), label)),
     html("span", { class: ["value", tone] }, value),
   ];
-  return state.game.scene.rows.length > 0 && card(null, rows(state.game.scene.rows.map(row)));
+  const reminders = state.game.characters
+    .map(({ name, rules, oath }) => ({
+      label: name,
+      value: [...rules, oath && `sworn: ${oath}`].filter(Boolean).join(", "),
+    }))
+    .filter(({ value }) => value);
+  const all = [...reminders, ...state.game.scene.rows];
+  return all.length > 0 && card(null, rows(all.map(row)));
 }

@@ -29,3 +29,19 @@ export function listCard({ name, label, one, fields }, form, redraw) {
     folded(`${label} (${entries.length})`, {}, html("div", {}, entries.map(editor)), button(`Add a ${one}`, add)),
   );
 }
+
+// Where an army brings a different thing under a name that is taken, it is renamed, and so are its models' uses of it.
+export function mergeList(entries, brought, key, units) {
+  const told = (entry) => JSON.stringify(Object.entries({ ...entry, was: null }).sort());
+  const named = (name) => entries.find((entry) => `${entry.name}`.toLowerCase() === name.toLowerCase());
+  for (const entry of brought) {
+    const old = `${entry.name}`;
+    for (let n = 2; named(`${entry.name}`) && told(named(`${entry.name}`)) !== told(entry); n++)
+      entry.name = `${old} ${n}`;
+    if (!named(`${entry.name}`)) entries.push(entry);
+    for (const body of units.flatMap((unit) => [unit, ...(unit.models ?? [])]).filter((each) => each[key]))
+      body[key] = body[key].replace(/[^,;]+/g, (name) =>
+        name.trim() === old ? name.replace(old, () => entry.name) : name,
+      );
+  }
+}

@@ -2,10 +2,11 @@
 
 import { button, card, html, show, toast } from "../dom.js";
 import { dropDown, fieldBox, folded, textBox, tickBox } from "../forms.js";
-import { ask } from "../server.js";
+import { ask, download } from "../server.js";
 import { armySaver } from "./armies.js";
-import { listCard } from "./lists.js";
-import { forServer, newUnit, unitEditor } from "./units.js";
+import { importer } from "./importing.js";
+import { listCard, mergeList } from "./lists.js";
+import { forServer, newUnit, tagsOf, unitEditor } from "./units.js";
 
 const choices = await ask("/api/setup");
 const draft = { seed: "", trouble: "", muster: {} };
@@ -46,18 +47,25 @@ function sideCard(side, number) {
     else [side, ...units].forEach((each) => (each[each === side ? "name" : "side"] = name));
     draw();
   };
+  const enlist = ({ units: listed, lists = {} }) => {
+    const army = listed.map((unit) => ({ ...unit, side: side.name }));
+    const others = form.units.filter((unit) => unit.side !== side.name);
+    const same = (a, b) => a.toLowerCase() === b.toLowerCase();
+    for (const unit of army)
+      if (others.some(({ name }) => same(`${name}`, `${unit.name}`))) unit.name += ` (${side.name})`;
+    for (const [key, entries] of Object.entries(lists)) mergeList(form[key], entries, key, army);
+    form.units = draft.sides.flatMap((each) =>
+      each === side ? army : others.filter((unit) => unit.side === each.name),
+    );
+  };
   const recruit = (which) => {
-    if (draft.armies[which].trouble) return (toast(draft.armies[which].trouble), draw());
-    const { units: listed, rolls, lists = {} } = structuredClone(draft.armies[which]);
+    const { trouble, rolls, ...army } = structuredClone(draft.armies[which]);
     const face = rolls && crypto.getRandomValues(new Uint32Array(1))[0] % 6;
-    if (rolls) toast(`The die shows ${face + 1}.`);
-    const army = (listed ?? rolls[face]).map((unit) => ({ ...unit, side: side.name }));
-    for (const [key, entries] of Object.entries(lists))
-      form[key].push(...entries.filter(({ name }) => form[key].every((had) => had.name !== name)));
-    const of = (each) => (each === side ? army : form.units.filter((unit) => unit.side === each.name));
-    form.units = draft.sides.flatMap(of);
+    if (trouble || rolls) toast(trouble ?? `The die shows ${face + 1}.`);
+    if (!trouble) enlist(rolls ? { units: rolls[face] } : army);
     draw();
   };
+  const taken = () => form.units.filter((unit) => unit.side !== side.name).flatMap(tagsOf);
   const armies = [["", "An army…"], ...draft.armies.map(({ label }, n) => [`${n}`, label])];
   return card(
     `Side ${number + 1}`,
@@ -71,6 +79,7 @@ function sideCard(side, number) {
       ),
       dropDown("Replace its units with", "", armies, (which) => which && recruit(which)),
     ),
+    importer(side, draft.game, taken, enlist, draw),
     html("p", { class: "quiet", hidden: !draft.muster[side.name] }, draft.muster[side.name]),
     game.has_rules && tickBox("The app plays this side", side.automatic, (on) => ((side.automatic = on), draw())),
     html(
@@ -115,6 +124,12 @@ async function start() {
   }
 }
 
+const printTags = () =>
+  download("/api/setup/tags.pdf", "tablesight-armies.pdf", {
+    method: "POST",
+    body: JSON.stringify({ game: draft.game, table: draft.table, form: forServer(draft.form) }),
+  });
+
 let mustered;
 
 async function muster() {
@@ -145,6 +160,7 @@ function draw() {
     html("div", { class: "columns" }, draft.sides.map(sideCard)),
     gameOf(draft.game).lists.map((list) => listCard(list, draft.form, draw)),
     optionsCard(),
+    button("Print tags for these armies", printTags),
     html(
       "div",
       { class: "foot stack" },

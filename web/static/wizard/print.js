@@ -1,8 +1,8 @@
 // Printing tags: those of the open game, or a block for an army that has none yet.
 
-import { button, card, html, show, small, toast } from "../dom.js";
+import { button, card, html, show, small } from "../dom.js";
 import { dropDown, textBox, tickBox } from "../forms.js";
-import { ask, fetched } from "../server.js";
+import { ask, download } from "../server.js";
 import { MOUNTS } from "../setup/units.js";
 
 const PARTS = {
@@ -28,14 +28,9 @@ const block = {
 };
 let paper = /^(en-US|en-CA|es-MX)/.test(navigator.language) ? "letter" : "a4";
 
-async function download(name, order) {
+function print(name, order) {
   const query = new URLSearchParams(Object.entries({ ...order, paper }).filter(([, value]) => value !== ""));
-  try {
-    const file = await (await fetched(`/api/print/${name}.pdf?${query}`)).blob();
-    html("a", { href: URL.createObjectURL(file), download: `tablesight-${name}.pdf` }).click();
-  } catch (error) {
-    toast(error.message);
-  }
+  download(`/api/print/${name}.pdf?${query}`, `tablesight-${name}.pdf`);
 }
 
 function draw() {
@@ -70,12 +65,12 @@ function draw() {
           textBox("Models' height", block.height, set("height")),
           textBox("Tag size in mm", block.size_mm, set("size_mm"), { placeholder: "The usual" }),
         ),
-        button("Get the army's PDF", () => download("block", block), { class: "primary" }),
+        button("Get the army's PDF", () => print("block", block), { class: "primary" }),
       ),
       card(
         "For the game on the table",
         html("div", {}, Object.entries(PARTS).map(tick)),
-        button("Get the table's PDF", () => download("table", { parts: [...parts].join() }), {
+        button("Get the table's PDF", () => print("table", { parts: [...parts].join() }), {
           class: "primary",
           disabled: !parts.size,
         }),

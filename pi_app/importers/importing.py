@@ -1,0 +1,97 @@
+"""Importing a list on the page, and remembering each model's size by its name."""
+
+import itertools
+from collections.abc import Callable
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from pi_app.importers.reading import read_roster
+from pi_app.importers.roster import Roster
+from pi_app.importers.spreadsheet import template
+from pi_app.storage.database import StorageError
+from pi_app.storage.files import write_whole
+from rules.games.registry import GAMES
+from rules.table.bases import parse_base
+from rules.table.blocks import blocks
+from rules.table.description import Table
+from rules.table.errors import TablesightError
+from rules.table.lengths import parse_length
+from rules.table.words import quoted
+from web.report import Json
+from web.routes.importing import Enlisting, Size
+
+
+class _Remembered(BaseModel):
+    version: int = 1
+    sizes: dict[str, Size] = {}
+
+
+class Importing:
+    def __init__(self, path: Path, table: Callable[[], Table]) -> None:
+        self._path, self._table = path, table
+
+    def template(self, game: str) -> str:
+        return template(_known(game))
+
+    def read(self, name: str, data: bytes, game: str) -> Json:
+        roster, remembered = self._roster(name, data, game), self._remembered().sizes
+        kinds = {kind.name: kind.profile for squad in roster.squads for kind in squad.kinds}
+        known = {
+            name: remembered[name.casefold()].model_dump() if name.casefold() in remembered else {} for name in kinds
+        }
+        sizes = [
+            {"name": name, **known[name], **{k: own[k] for k in ("base", "height") if k in own}}
+            for name, own in kinds.items()
+        ]
+        return roster.report() | {"models": sizes}
+
+    def enlist(self, name: str, data: bytes, order: Enlisting) -> Json:
+        """Its tags come from the first blocks that no other unit has drawn on."""
+        roster = self._roster(name, data, order.game)
+        for model in {kind.name for squad in roster.squads for kind in squad.kinds}:
+            size = order.sizes.get(model, Size(base="", height=""))
+            try:
+                parse_base(size.base), parse_length(size.height)
+            except ValueError as error:
+                raise TablesightError(f"{quoted(model)} needs a base and a height. {error}") from None
+        taken = set(order.taken)
+        free = (
+            tag
+            for tag in itertools.chain(*sorted(blocks(self._table().dictionary), key=lambda b: not taken.isdisjoint(b)))
+            if tag not in taken
+        )
+        sizes, has_points = {model: size.model_dump() for model, size in order.sizes.items()}, order.game == "crossover"
+        units = roster.units(sizes, free, has_points)
+        remembered = self._remembered()
+        remembered.sizes |= {model.casefold(): size for model, size in order.sizes.items()}
+        write_whole(self._path, remembered.model_dump_json(indent=1))
+        return {"units": units, "lists": roster.lists}
+
+    def _roster(self, name: str, data: bytes, game: str) -> Roster:
+        roster = read_roster(name, data, _known(game))
+        if roster.game not in (game, "free"):
+            roster.to_check, roster.lists = (
+                [f"Its profiles are for the {GAMES[roster.game].title}, so they are left out."],
+                {},
+            )
+            for kind in (kind for squad in roster.squads for kind in squad.kinds):
+                kind.profile = {}
+        return roster
+
+    def _remembered(self) -> _Remembered:
+        try:
+            remembered = (
+                _Remembered.model_validate_json(self._path.read_bytes()) if self._path.exists() else _Remembered()
+            )
+        except (OSError, ValidationError):
+            remembered = None
+        if not remembered or remembered.version != 1:
+            raise StorageError(f"{self._path} is damaged, or from a newer Tablesight. Move it aside to start afresh.")
+        return remembered
+
+
+def _known(game: str) -> str:
+    if game not in GAMES:
+        raise TablesightError(f"There is no game {quoted(game)}.")
+    return game

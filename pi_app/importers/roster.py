@@ -1,0 +1,97 @@
+"""An army list as read, and the units of a table file that it becomes."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from rules.table.errors import TablesightError
+from rules.table.sections import LONGEST_NAME, MOST_TAGS
+from rules.table.words import tidy
+from web.report import Json
+
+
+@dataclass
+class Kind:
+    """So many models that are alike. `profile` may also have their base, height and mount."""
+
+    name: str
+    count: int
+    profile: Json = field(default_factory=dict)
+
+
+@dataclass
+class Squad:
+    name: str
+    kinds: list[Kind]
+    points: float = 0
+
+    @property
+    def models(self) -> int:
+        return sum(kind.count for kind in self.kinds)
+
+
+@dataclass
+class Roster:
+    """`game` is the one that its profiles are for. `to_check` lists all that was not understood."""
+
+    name: str
+    game: str
+    points: float
+    squads: list[Squad]
+    lists: dict[str, list[Json]] = field(default_factory=dict)
+    to_check: list[str] = field(default_factory=list)
+
+    def checked(self) -> "Roster":
+        if not self.squads:
+            raise TablesightError("it lists no units. Is it an army list?")
+        if sum(squad.models for squad in self.squads) > MOST_TAGS:
+            raise TablesightError(f"it has over {MOST_TAGS:,} models, which is the limit.")
+        self.to_check = list(dict.fromkeys(self.to_check))
+        return self
+
+    def report(self) -> Json:
+        units = [{"name": s.name, "models": s.models, "points": _plain(s.points)} for s in self.squads]
+        return {
+            "name": self.name,
+            "game": self.game,
+            "points": _plain(self.points),
+            "units": units,
+            "to_check": self.to_check,
+        }
+
+    def units(self, sizes: Mapping[str, Mapping[str, Any]], tags: Iterator[int], has_points: bool) -> list[Json]:
+        """`sizes` gives each kind of model its base and height. The commonest kind speaks for its unit."""
+        units, uses, seen = [], Counter(squad.name.casefold() for squad in self.squads), Counter[str]()
+        for squad in self.squads:
+            seen[squad.name.casefold()] += 1
+            name = f"{squad.name} {seen[squad.name.casefold()]}" if uses[squad.name.casefold()] > 1 else squad.name
+            bodies = [(kind, {"mount": "topper", **kind.profile, **sizes.get(kind.name, {})}) for kind in squad.kinds]
+            usual = max(bodies, key=lambda each: each[0].count)[1]
+            unit: Json = {"name": name, "tags": [], **usual, "models": []} | (
+                {"points": round(squad.points)} if has_points else {}
+            )
+            for kind, body in bodies:
+                for _ in range(kind.count):
+                    if (tag := next(tags, None)) is None:
+                        raise TablesightError("There are not enough tags left. Give the table a larger dictionary.")
+                    unit["tags"].append(tag)
+                    own = {key: value for key, value in body.items() if usual.get(key) != value}
+                    own |= {
+                        key: "none"
+                        for key, value in usual.items()
+                        if value and isinstance(value, str) and body.get(key) == ""
+                    }
+                    if own:
+                        unit["models"].append({"tag": tag, **own} | ({"name": kind.name} if kind.count == 1 else {}))
+            units.append({key: value for key, value in unit.items() if value not in ([], "")})
+        return units
+
+
+def named(text: str | None) -> str:
+    """Fit for a table file, and for a list with commas."""
+    return tidy("".join(c if c.isprintable() else " " for c in text or ""))[: LONGEST_NAME - 10].strip() or "Unnamed"
+
+
+def _plain(points: float) -> float:
+    return int(points) if points == int(points) else points

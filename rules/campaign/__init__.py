@@ -1,0 +1,1 @@
+"""Characters that outlast a game, after ISW: Grim Future Wargame Campaigning. The rulings are in docs/campaign.md."""

@@ -1,0 +1,70 @@
+"""Characters in a battle: their models, their Fate, and where they fell."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from rules.campaign.records import Character, Deed
+from rules.play.moment import Moment
+from rules.table.board import Standing
+from rules.table.description import Model, Table
+from rules.table.gaps import gap
+from rules.table.words import plain
+
+_CARRIED_FROM = 1.0
+
+
+def on_table(table: Table, characters: Iterable[Character]) -> dict[Model, Character]:
+    """C1: a character is linked to a model by that model's name, so that it follows it from table to table."""
+    linked = {plain(who.model): who for who in characters if who.model and who.can_play}
+    return {
+        model: linked[plain(model.name)] for unit in table.units for model in unit.models if plain(model.name) in linked
+    }
+
+
+@dataclass(frozen=True)
+class FateOffer:
+    """`which` is one of the last command's rolls, or `None` for the plain roller's."""
+
+    character: str
+    name: str
+    fate: int
+    which: int | None
+    roll: str
+
+
+def fate_offers(now: Moment[Any], characters: Iterable[Character], after_plain_roll: bool) -> tuple[FateOffer, ...]:
+    """C10: a roll just made for that character. C2: it shares its unit's rolls."""
+    linked = [(model, who) for model, who in on_table(now.table, characters).items() if who.fate]
+    rolls = [(n, point.prompt, point.about) for n, point in enumerate(now.play.checkpoints)]
+    offers = [
+        FateOffer(who.id, who.name, who.fate, n, roll) for n, roll, about in rolls for m, who in linked if m.id in about
+    ]
+    return (
+        *offers,
+        *(FateOffer(who.id, who.name, who.fate, None, "the plain roll") for _, who in linked if after_plain_roll),
+    )
+
+
+def fallen(now: Moment[Any], characters: Iterable[Character], winner: str | None) -> list[Deed]:
+    """C7: a casualty is brought home if its side won, or a standing friend ends within 1" of where it fell."""
+    deeds, word = [], now.play.word
+    for model, who in on_table(now.table, characters).items():
+        place = now.play.fell.get(model.id) or now.board.position(model).vanished
+        if model.id in now.board.standing or not place:
+            continue
+        side = now.table.unit_of[model.id].side
+        friends = [m for unit in now.units_of(side) for m in now.board.models(unit) if m.piece.id not in word.held]
+        near = [friend for friend in friends if gap([Standing(model, place)], [friend]).within(_CARRIED_FROM).possibly]
+        why = (
+            "Its side won"
+            if side == winner
+            else f"{near[0].piece.name} is beside it"
+            if near
+            else 'No friend is within 1"'
+        )
+        text = (
+            f'At {place.x:.0f}", {place.y:.0f}". {why}, so it is {"brought home" if side == winner or near else "lost"}'
+        )
+        deeds.append(Deed("fall", who.id, text, number=int(side == winner or bool(near))))
+    return deeds

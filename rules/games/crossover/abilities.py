@@ -1,0 +1,97 @@
+"""X1: abilities that the app does not know, entered as a few small picks."""
+
+from dataclasses import dataclass
+
+from rules.games.crossover.amounts import Amount
+from rules.games.crossover.books import Ability, Turn
+from rules.games.crossover.casualties import MortalWounds
+from rules.play.questions import BACK, Choice, Question
+from rules.play.state import Task
+
+ABILITY = Choice("ability", "Enter an ability", worth=-1)
+STATS = {
+    "hit": "hit rolls",
+    "wound": "wound rolls",
+    "save": "saves",
+    "attacks": "attacks with each weapon",
+    "strength": "Strength",
+    "ap": "AP",
+    "damage": "damage",
+    "move": "Move",
+    "charge": "charge rolls",
+    "cast": "casting rolls",
+    "leadership": "Leadership",
+}
+_CHANGES = {f"{n:+}": f"{n:+}" for n in (1, -1, 2, -2, 3, -3)}
+_REROLLS = {"ones": "Re-roll 1s", "failures": "Re-roll failures"}
+_MORTAL = ("1", "2", "3", "D3", "D6", "2D6")
+_LASTS = {
+    "roll": "One roll",
+    "phase": "This phase",
+    "turn": "This turn",
+    "next": "Until its next turn",
+    "battle": "The whole battle",
+}
+
+
+def described(ability: Ability) -> str:
+    change = _REROLLS.get(ability.reroll) or f"{ability.adds:+}"
+    return f"{ability.name}{': ' * bool(ability.name)}{change} for {STATS[ability.stat]}"
+
+
+def _ask(prompt: str, choices: dict[str, str], step: Turn) -> Question:
+    return Question(
+        "pick", prompt, step.books.active, rules=("X1",), choices=(*(Choice(*each) for each in choices.items()), BACK)
+    )
+
+
+@dataclass(frozen=True)
+class ChooseUnit(Task):
+    among: tuple[str, ...] = ()
+
+    def run(self, step: Turn) -> Question:
+        names = self.among or [unit.name for unit in step.board.units]
+        choices = (*(Choice(f"unit:{name}", name, unit=name) for name in names), BACK)
+        return Question(
+            "pick", "Which unit does the ability affect?", step.books.active, rules=("X1",), choices=choices
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        step.then(*[Describe(key.removeprefix("unit:"))] * (key != BACK.key))
+
+
+@dataclass(frozen=True)
+class Describe(Task):
+    unit: str
+    stat: str = ""
+    change: str = ""
+
+    def run(self, step: Turn) -> Question:
+        if not self.stat:
+            stats = {key: f"Its {words}" for key, words in STATS.items()} | {"mortal": "It suffers mortal wounds"}
+            return _ask(f"What changes for {self.unit}?", stats, step)
+        if self.stat == "mortal":
+            return _ask("How many mortal wounds?", {amount: amount for amount in _MORTAL}, step)
+        if not self.change:
+            return _ask(
+                f"How does it change its {STATS[self.stat]}?",
+                _CHANGES | (_REROLLS if self.stat in ("hit", "wound", "save") else {}),
+                step,
+            )
+        return _ask("For how long?", _LASTS, step)
+
+    def picked(self, step: Turn, key: str) -> None:
+        side = step.table.unit[self.unit].side
+        if key == BACK.key:
+            return
+        if self.stat == "mortal":
+            step.then(MortalWounds(self.unit, Amount.parse(key), "X1"))
+        elif not self.change:
+            step.then(Describe(self.unit, self.stat, key) if self.stat else Describe(self.unit, key))
+        else:
+            until, adds = f"next:{side}" if key == "next" else key, 0 if self.change in _REROLLS else int(self.change)
+            ability = Ability(
+                self.unit, self.stat, adds, "" if adds else "ones" if self.change == "ones" else "failures", until
+            )
+            step.note(abilities=(*step.books.abilities, ability))
+            step.say(f"{self.unit} has {described(ability)}: {_LASTS[key].lower()}.", "X1", side=side)

@@ -1,0 +1,46 @@
+"""Numbers that may be dice, such as `2`, `D3` and `6+D3`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from rules.play.questions import Dice
+from rules.table.words import quoted
+
+MOST_DICE = 200
+
+
+@dataclass(frozen=True)
+class Amount:
+    plus: int = 0
+    dice: int = 0
+    sides: int = 6
+
+    @classmethod
+    def parse(cls, text: object) -> "Amount":
+        found = re.fullmatch(
+            r"(?:(\d{1,2})\+)?(\d{0,2})d([36])(?:\+(\d{1,2}))?|(\d{1,2})", str(text).lower().replace(" ", "")
+        )
+        if not found:
+            raise ValueError(f"{quoted(text)} is not a number or dice. Write it like 2, D3, 2D6 or 6+D3.")
+        before, dice, sides, after, fixed = found.groups()
+        return cls(int(fixed)) if fixed else cls(int(before or 0) + int(after or 0), int(dice or 1), int(sides))
+
+    def times(self, count: int, more_each: int = 0) -> "Amount":
+        return Amount(count * (self.plus + more_each), min(count * self.dice, MOST_DICE), self.sides)
+
+    def total(self, faces: Sequence[int]) -> int:
+        """X2: a D3 is half a d6, rounded up."""
+        return max(self.plus + sum(face if self.sides == 6 else (face + 1) // 2 for face in faces), 0)
+
+    def roll(self, runs_on: bool = True) -> Dice:
+        return Dice(self.dice, None, "sum" if self.sides == 6 else "each", runs_on)
+
+    @property
+    def mean(self) -> Fraction:
+        return self.plus + Fraction(self.dice * (self.sides + 1), 2)
+
+    def __str__(self) -> str:
+        dice = f"{self.dice if self.dice > 1 else ''}D{self.sides}" * bool(self.dice)
+        return "+".join(filter(None, (dice, str(self.plus or "")))) or "0"

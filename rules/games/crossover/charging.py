@@ -1,0 +1,182 @@
+"""X20 and X21: charges, Overwatch and heroic intervention."""
+
+import math
+from dataclasses import dataclass
+
+from rules.games.crossover.abilities import ABILITY, ChooseUnit
+from rules.games.crossover.books import Now, Turn, bonus, did, present, use_up
+from rules.games.crossover.movement import ShortMove, allow
+from rules.games.crossover.moves import charge_reach
+from rules.games.crossover.nearness import FIGHTING, between, decide_near, engagement, foes_within, within
+from rules.games.crossover.profiles import has_keyword, is_sigmar
+from rules.games.crossover.targeting import Orders
+from rules.games.crossover.volleys import Declare
+from rules.play.moment import ids_of
+from rules.play.odds import percent, two_dice
+from rules.play.questions import BACK, Choice, Dice, Question
+from rules.play.state import Task
+from rules.table.description import Unit
+from rules.table.lengths import inches
+from rules.table.words import capital, listed
+
+_DECLARED_WITHIN = 12.0
+
+
+def needed(now: Now, unit: Unit, foe: Unit) -> int:
+    """A charge that would end within error of its limit is legal."""
+    gap = between(now, unit, foe)
+    return max(math.ceil(gap.value - gap.error - charge_reach(unit) - 1e-9) - bonus(now, unit, "charge"), 2)
+
+
+def _odds(now: Now, unit: Unit, foe: Unit) -> str:
+    return f"{inches(between(now, unit, foe).value)}: needs {needed(now, unit, foe)}, {percent(two_dice(needed(now, unit, foe)))}"
+
+
+def _in_reach(now: Now, unit: Unit) -> list[Unit]:
+    foes = [
+        foe for foe in now.board.enemies(unit) if now.finds(within(now, unit, foe, _DECLARED_WITHIN, "X20")).possibly
+    ]
+    return sorted(foes, key=lambda foe: between(now, unit, foe).value)
+
+
+def _why_not(now: Now, unit: Unit) -> str | None:
+    deeds = now.books.deeds
+    reasons = {
+        "It has tried this turn (X20).": unit.name in deeds.declared,
+        "It advanced or ran (X7).": unit.name in deeds.advances,
+        "It fell back (X7).": unit.name in deeds.fell_back,
+        "It is engaged (X20).": bool(foes_within(now, unit, engagement(now, unit), surely=True)),
+        'No enemy is within 12" (X20).': not _in_reach(now, unit),
+    }
+    return next((reason for reason, holds in reasons.items() if holds), None)
+
+
+@dataclass(frozen=True)
+class ChooseCharger(Task):
+    def run(self, step: Turn) -> Question | None:
+        side, choices = step.books.active, []
+        for unit in step.units_of(side):
+            nearest = next(iter(_in_reach(step, unit)), None)
+            worth = float(two_dice(needed(step, unit, nearest))) - 0.25 if nearest else 0
+            choices.append(
+                Choice(
+                    f"unit:{unit.name}",
+                    unit.name,
+                    _odds(step, unit, nearest) if nearest else "",
+                    unit.name,
+                    _why_not(step, unit),
+                    worth,
+                )
+            )
+        if all(choice.why_not for choice in choices):
+            return None
+        return Question(
+            "pick",
+            f"{capital(side or '')}: who charges?",
+            side,
+            rules=("X20",),
+            choices=(*choices, Choice("done", "Done charging"), ABILITY),
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        if key != "done":
+            step.then(
+                ChooseUnit() if key == ABILITY.key else DeclareCharge(key.removeprefix("unit:"), step.is_forced(key)),
+                self,
+            )
+
+
+@dataclass(frozen=True)
+class DeclareCharge(Task):
+    unit: str
+    forced: bool
+    also: tuple[str, ...] = ()
+
+    def run(self, step: Turn) -> Question | None:
+        unit = step.table.unit[self.unit]
+        if not self.forced and decide_near(step, unit, engagement(step, unit), "X20"):
+            return None
+        foes = [foe for foe in _in_reach(step, unit) if foe.name not in self.also]
+        choices = [
+            Choice(
+                f"at:{foe.name}",
+                listed([*self.also, foe.name]),
+                _odds(step, unit, foe),
+                foe.name,
+                worth=1 / needed(step, unit, foe),
+            )
+            for foe in foes
+        ]
+        choices += [Choice(f"and:{foe.name}", f"{foe.name}, and another", worth=-0.5) for foe in foes if len(foes) > 1]
+        return Question("pick", f"{self.unit} charges whom?", unit.side, rules=("X20",), choices=(*choices, BACK))
+
+    def picked(self, step: Turn, key: str) -> None:
+        deed, _, name = key.partition(":")
+        targets = (*self.also, name)
+        if deed == "and":
+            step.then(DeclareCharge(self.unit, self.forced, targets))
+        elif deed == "at":
+            did(step, declared={**step.books.deeds.declared, self.unit: targets})
+            step.say(f"{self.unit} declares a charge against {listed(targets)}.", "X20", side=step.books.active)
+            step.then(*(Overwatch(target, self.unit) for target in targets), RollCharge(self.unit))
+
+
+@dataclass(frozen=True)
+class Overwatch(Task):
+    unit: str
+    charger: str
+
+    def run(self, step: Turn) -> None:
+        if not decide_near(step, step.table.unit[self.unit], 1.0, "X21"):
+            step.then(Declare(Orders(self.unit, self.charger, "overwatch")))
+
+
+@dataclass(frozen=True)
+class RollCharge(Task):
+    """It is measured after the casualties of Overwatch."""
+
+    unit: str
+
+    def _needs(self, step: Turn) -> int:
+        unit = step.table.unit[self.unit]
+        return min(needed(step, unit, step.table.unit[name]) for name in step.books.deeds.declared[self.unit])
+
+    def run(self, step: Turn) -> Question | None:
+        unit = step.table.unit[self.unit]
+        step.wait_for(ids_of(unit))
+        if not present(step, unit):
+            return None
+        prompt, detail = (
+            f"{self.unit} charges, needing {self._needs(step)}",
+            f"{percent(two_dice(self._needs(step)))} to reach.",
+        )
+        return Question(
+            "roll", prompt, unit.side, detail, ("X20",), dice=Dice(2, None, "sum", True), about=ids_of(unit)
+        )
+
+    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+        unit = step.table.unit[self.unit]
+        reaches, distance = sum(faces) >= self._needs(step), sum(faces) + bonus(step, unit, "charge")
+        use_up(step, unit, "charge")
+        if not reaches:
+            step.say(f"{self.unit} falls short, and does not move.", "X20", side=unit.side)
+            return
+        allow(step, "charge", {self.unit: distance})
+        detail = f'End within {inches(charge_reach(unit))} of a target, and over 1" from any other enemy.'
+        step.then(ShortMove(f"Charge {self.unit} up to {inches(distance)}", unit.side, detail))
+
+
+@dataclass(frozen=True)
+class Intervene(Task):
+    """The other player's 40,000 Characters within 3" of an enemy may move 3"."""
+
+    def run(self, step: Turn) -> None:
+        side = step.other_side(step.books.active)
+        characters = [
+            u
+            for u in step.units_of(side)
+            if not is_sigmar(u) and all(has_keyword(m, "character") for m in present(step, u))
+        ]
+        if near := [unit.name for unit in characters if decide_near(step, unit, FIGHTING, "X21")]:
+            allow(step, "intervene", dict.fromkeys(near, FIGHTING))
+            step.then(ShortMove(f"{listed(near)} may intervene", side, 'Up to 3", ending closer to the nearest enemy.'))

@@ -1,0 +1,82 @@
+"""X22: chargers first, and then each side in turn. A unit piles in, attacks and consolidates."""
+
+from dataclasses import dataclass
+
+from rules.games.crossover.books import Turn, did, present
+from rules.games.crossover.movement import RecordMoves, ShortMove, allow
+from rules.games.crossover.nearness import FIGHTING, decide_near
+from rules.games.crossover.shooting import target_choices
+from rules.games.crossover.targeting import Orders
+from rules.games.crossover.volleys import Declare
+from rules.play.questions import Choice, Question
+from rules.play.state import Task
+from rules.table.description import Unit
+from rules.table.words import capital
+
+
+@dataclass(frozen=True)
+class ChooseFighter(Task):
+    """`side` is next to choose, once the chargers are done."""
+
+    side: str
+
+    def _open(self, step: Turn) -> list[Unit]:
+        deeds = step.books.deeds
+        waiting = [unit for unit in step.board.units if unit.name not in deeds.fought]
+        if chargers := [unit for unit in waiting if unit.name in deeds.charged]:
+            return chargers
+        near = [unit for unit in waiting if decide_near(step, unit, FIGHTING, "X22")]
+        return [unit for unit in near if unit.side == self.side] or near
+
+    def run(self, step: Turn) -> Question | None:
+        if len(units := self._open(step)) > 1:
+            choices = tuple(Choice(unit.name, unit.name, unit=unit.name) for unit in units)
+            return Question(
+                "pick", f"{capital(units[0].side)}: who fights?", units[0].side, rules=("X22",), choices=choices
+            )
+        for unit in units:
+            self.picked(step, unit.name)
+        return None
+
+    def picked(self, step: Turn, key: str) -> None:
+        unit = step.table.unit[key]
+        allow(step, "pile in", {key: FIGHTING})
+        step.then(
+            PileIn(key),
+            Consolidate(key),
+            self if key in step.books.deeds.charged else ChooseFighter(step.other_side(unit.side)),
+        )
+
+
+@dataclass(frozen=True)
+class PileIn(Task):
+    """The choices follow the models as they move."""
+
+    unit: str
+
+    def run(self, step: Turn) -> Question:
+        unit = step.table.unit[self.unit]
+        choices = (*target_choices(step, unit, "melee"), Choice("none", "Make no attacks"))
+        detail = 'Move each model up to 3" towards the nearest enemy, and then choose.' if step.books.free else ""
+        return Question("move", f"{self.unit}: pile in, and fight whom?", unit.side, detail, ("X22", "X23"), choices)
+
+    def picked(self, step: Turn, key: str) -> None:
+        if key == "none":
+            did(step, fought=(*step.books.deeds.fought, self.unit))
+        attack = Declare(Orders(self.unit, key.removeprefix("at:"), "melee", step.is_forced(key)))
+        step.then(RecordMoves(), *[attack] * (key != "none"))
+
+
+@dataclass(frozen=True)
+class Consolidate(Task):
+    unit: str
+
+    def run(self, step: Turn) -> None:
+        unit = step.table.unit[self.unit]
+        if self.unit not in step.books.deeds.fought and present(step, unit):
+            step.then(PileIn(self.unit), self)
+        elif present(step, unit) and step.board.enemies(unit):
+            allow(step, "consolidate", {self.unit: FIGHTING})
+            step.then(
+                ShortMove(f"{self.unit} may consolidate", unit.side, 'Up to 3", ending closer to the nearest enemy.')
+            )

@@ -1,0 +1,253 @@
+"""X9 to X12: psychic powers and spells, Perils, and dispelling."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import cast
+
+from rules.games.crossover.abilities import ABILITY, ChooseUnit
+from rules.games.crossover.amounts import Amount
+from rules.games.crossover.books import Ability, Now, Turn, bonus, did, present, stat, use_up
+from rules.games.crossover.casualties import MortalWounds
+from rules.games.crossover.profiles import MYSTIC_SHIELD, SMITE, Power, is_sigmar, powers_of
+from rules.games.crossover.targeting import Outlook
+from rules.play.calls import Call
+from rules.play.odds import percent, two_dice
+from rules.play.questions import BACK, Choice, Dice, Question
+from rules.play.state import Task
+from rules.table.description import Model, Unit
+from rules.table.gaps import gap
+from rules.table.words import capital
+
+_DISPEL_RANGE, _PERILS_RANGE = 30.0, 6.0
+_D3 = Amount(0, 1, 3)
+
+
+def _model(now: Now, model: str) -> Model:
+    return cast(Model, now.table.pieces[model])
+
+
+def casting_value(now: Now, unit: Unit, power: Power) -> int:
+    earlier = (
+        sum(name == SMITE.name for _, name in now.books.deeds.cast)
+        if power == SMITE and now.play.options["smite_escalates"]
+        else 0
+    )
+    return power.value + earlier - bonus(now, unit, "cast")
+
+
+def _targets(now: Now, caster: Model, power: Power) -> list[Unit]:
+    unit = now.table.unit_of[caster.id]
+    outlook = Outlook(
+        now, unit, lambda call: now.finds(call).possibly, now.units_of(unit.side) if power.target == "friend" else None
+    )
+    seen = [
+        foe
+        for foe in outlook.foes
+        if outlook.reaches(caster, foe, power.range) and outlook.judge(outlook.sight(caster, foe))
+    ]
+    return [foe for foe in seen if power.target != "closest" or outlook.is_closest(caster, foe)]
+
+
+def _why_not(now: Now, caster: Model, power: Power) -> str | None:
+    tried = now.books.deeds.cast
+    if sum(who == caster.id for who, _ in tried) >= stat(now, caster, "casts"):
+        return "It has no casts left this turn (X9)."
+    if any(name == power.name and (who == caster.id or is_sigmar(now.table.unit_of[caster.id])) for who, name in tried):
+        return "It has been attempted this turn (X9)."
+    return (
+        None if power.target == "none" or _targets(now, caster, power) else "It has no visible target in range (X12)."
+    )
+
+
+@dataclass(frozen=True)
+class ChoosePower(Task):
+    """`sigmar` says whether this is the Hero phase or the Psychic."""
+
+    sigmar: bool
+
+    def run(self, step: Turn) -> Question | None:
+        side = step.books.active
+        casters = [
+            (u, m)
+            for u in step.units_of(side)
+            if is_sigmar(u) == self.sigmar
+            for m in present(step, u)
+            if stat(step, m, "casts")
+        ]
+        choices = [
+            Choice(
+                f"cast:{model.id}\t{power.name}",
+                f"{model.name}: {power.name}",
+                f"{casting_value(step, unit, power)}+, {percent(two_dice(casting_value(step, unit, power)))}",
+                why_not=_why_not(step, model, power),
+                worth=1 + float(power.damage.mean),
+                piece=model.id,
+            )
+            for unit, model in casters
+            for power in powers_of(step.table, model)
+        ]
+        if all(choice.why_not for choice in choices):
+            return None
+        return Question(
+            "pick",
+            f"{capital(side or '')}: cast?",
+            side,
+            rules=("X9",),
+            choices=(*choices, Choice("done", "Done casting"), ABILITY),
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        caster, _, name = key.removeprefix("cast:").partition("\t")
+        if key == ABILITY.key:
+            step.then(ChooseUnit(), self)
+        elif key != "done":
+            step.then(
+                Cast(caster, next(p for p in powers_of(step.table, _model(step, caster)) if p.name == name)), self
+            )
+
+
+@dataclass(frozen=True)
+class Cast(Task):
+    caster: str
+    power: Power
+    target: str = ""
+
+    def run(self, step: Turn) -> Question | None:
+        unit, caster = step.table.unit_of[self.caster], _model(step, self.caster)
+        step.wait_for([self.caster])
+        if self.caster not in step.board.standing:
+            return None
+        if self.power.target != "none" and not self.target:
+            legal, everyone = (
+                _targets(step, caster, self.power),
+                step.units_of(unit.side if self.power.target == "friend" else step.other_side(unit.side)),
+            )
+            if len(legal) == 1:
+                self.picked(step, f"at:{legal[0].name}")
+                return None
+            choices = [
+                Choice(
+                    f"at:{u.name}",
+                    u.name,
+                    unit=u.name,
+                    why_not=None if u in legal else "It is not a legal target (X12).",
+                    worth=1,
+                )
+                for u in everyone
+            ]
+            return Question("pick", f"{self.power.name}: on whom?", unit.side, rules=("X12",), choices=(*choices, BACK))
+        needs = casting_value(step, unit, self.power)
+        prompt = f"{caster.name} casts {self.power.name}{f' on {self.target}' * bool(self.target)}, needing {needs}"
+        detail = f"{percent(two_dice(needs))} to cast." + f" {percent(Fraction(1, 18))} of Perils." * (
+            not is_sigmar(unit)
+        )
+        return Question("roll", prompt, unit.side, detail, ("X9",), (BACK,), Dice(2, None, "sum"), about=(self.caster,))
+
+    def picked(self, step: Turn, key: str) -> None:
+        step.then(*[Cast(self.caster, self.power, key.removeprefix("at:"))] * (key != BACK.key))
+
+    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+        unit = step.table.unit_of[self.caster]
+        cast_it, total = sum(faces) >= casting_value(step, unit, self.power), sum(faces) + bonus(step, unit, "cast")
+        did(step, cast=(*step.books.deeds.cast, (self.caster, self.power.name)))
+        use_up(step, unit, "cast")
+        step.say(f"{self.power.name} {'is cast' if cast_it else 'fails'}.", "X9", side=unit.side)
+        step.then(*[Dispel(self.caster, self.power, self.target, total)] * cast_it)
+        if sum(faces) in (2, 12) and not is_sigmar(unit):
+            here = [step.board.standing[self.caster]]
+            near = tuple(
+                u.name for u in step.board.units if gap(here, step.board.models(u)).within(_PERILS_RANGE).measured
+            )
+            step.say("Perils!", "X11", side=unit.side)
+            step.then(MortalWounds(unit.name, _D3, "X11", (self.caster,)), Backlash(self.caster, near))
+
+
+@dataclass(frozen=True)
+class Backlash(Task):
+    """X11: if Perils kill it, every unit within 6" suffers, each with a roll of its own."""
+
+    caster: str
+    near: tuple[str, ...]
+
+    def run(self, step: Turn) -> None:
+        if self.caster in step.play.word.removed:
+            step.say("The psyker is slain, and its power fails.", "X11")
+            step.then(
+                *(MortalWounds(name, _D3, "X11") for name in self.near if not step.is_removed(step.table.unit[name]))
+            )
+
+
+@dataclass(frozen=True)
+class Dispel(Task):
+    """X10: one attempt, from within 30", which must exceed the casting total."""
+
+    caster: str
+    power: Power
+    target: str
+    total: int
+    by: str = ""
+
+    def _able(self, step: Turn) -> list[Model]:
+        side, here = step.other_side(step.table.unit_of[self.caster].side), [step.board.standing[self.caster]]
+        models = [
+            m
+            for u in step.units_of(side)
+            for m in present(step, u)
+            if stat(step, m, "denials") > step.books.deeds.dispelled.count(m.id)
+        ]
+
+        def is_near(model: Model) -> bool:
+            finding = gap(here, [step.board.standing[model.id]]).within(_DISPEL_RANGE)
+            return step.holds(
+                Call(
+                    f"dispel:{model.id}:{self.caster}",
+                    f'{model.name} is within 30" of the caster',
+                    "X10",
+                    finding,
+                    (model.id, self.caster),
+                    False,
+                )
+            )
+
+        return sorted(filter(is_near, models), key=lambda model: model.id != self.by)
+
+    def run(self, step: Turn) -> Question | None:
+        if self.caster not in step.board.standing:
+            return None
+        if not (able := self._able(step)) or self.total >= 12:
+            self.picked(step, "let")
+            return None
+        others = tuple(Choice(f"by:{model.id}", f"Let {model.name} try", piece=model.id) for model in able[1:])
+        return Question(
+            "roll",
+            f"{able[0].name} dispels {self.power.name}, needing {self.total + 1}",
+            step.table.unit_of[able[0].id].side,
+            f"{percent(two_dice(self.total + 1))} to stop it.",
+            ("X10",),
+            (Choice("let", "Let it through"), *others),
+            Dice(2, None, "sum"),
+            about=(able[0].id,),
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        power, side = self.power, step.table.unit_of[self.caster].side
+        if key != "let":
+            step.then(Dispel(self.caster, power, self.target, self.total, key.removeprefix("by:")))
+        elif power == MYSTIC_SHIELD:
+            step.note(
+                abilities=(*step.books.abilities, Ability(self.target, "save", 0, "ones", f"next:{side}", power.name))
+            )
+            step.say(f"{self.target} re-rolls saves of 1 until {capital(side)}'s next Hero phase.", "X12", side=side)
+        elif power.damage.mean and self.target:
+            step.then(
+                MortalWounds(self.target, power.mighty_damage if self.total >= power.mighty else power.damage, "X12")
+            )
+        else:
+            step.say(f"{power.name} takes effect. Enter what it does as an ability.", "X1", side=side)
+
+    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+        did(step, dispelled=(*step.books.deeds.dispelled, self._able(step)[0].id))
+        if sum(faces) > self.total:
+            step.say(f"{self.power.name} is dispelled.", "X10")
+        else:
+            self.picked(step, "let")

@@ -1,0 +1,82 @@
+"""Engagement, coherency and the closest enemy."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rules.games.crossover.books import Now, Turn
+from rules.games.crossover.profiles import is_sigmar
+from rules.play.calls import Call
+from rules.play.moment import ids_of
+from rules.table.board import Board, Standing
+from rules.table.description import Unit
+from rules.table.gaps import gap_table, near_pairs
+from rules.table.lengths import inches
+from rules.table.measures import Measure
+
+FIGHTING = 3.0
+_FAR = Measure(1e3)
+_VERTICAL = 6.0
+
+
+def _gaps(board: Board) -> dict[tuple[str, str], Measure]:
+    ours, theirs = (
+        [unit for unit in board.units if (unit.side == board.table.sides[0]) == first] for first in (True, False)
+    )
+    near = near_pairs([board.models(unit) for unit in ours], [board.models(unit) for unit in theirs], _FAR.value)
+    return {
+        pair: gap
+        for (i, j), gap in near.items()
+        for pair in ((ours[i].name, theirs[j].name), (theirs[j].name, ours[i].name))
+    }
+
+
+def between(now: Now, unit: Unit, foe: Unit) -> Measure:
+    return now.once(_gaps).get((unit.name, foe.name), _FAR)
+
+
+def within(now: Now, unit: Unit, foe: Unit, limit: float, rule: str) -> Call:
+    (a, b), gap = sorted((unit.name, foe.name)), between(now, unit, foe)
+    claim = f"{a} and {b} are within {inches(limit)}"
+    return Call(
+        f"within:{limit:g}:{a}:{b}",
+        claim,
+        rule,
+        gap.within(limit),
+        ids_of(unit, foe),
+        limit > 1,
+        f"They are {gap} apart.",
+    )
+
+
+def engagement(now: Now, unit: Unit) -> float:
+    """X6: each army uses its own figure."""
+    return 3.0 if is_sigmar(unit) or now.play.options["engagement"] == "3" else 1.0
+
+
+def foes_within(now: Now, unit: Unit, limit: float, surely: bool = False) -> list[Unit]:
+    near = [foe for foe in now.board.enemies(unit) if between(now, unit, foe).value <= limit + 1]
+    findings = {foe: now.finds(within(now, unit, foe, limit, "X6")) for foe in near}
+    return [foe for foe, finding in findings.items() if (finding.surely if surely else finding.measured)]
+
+
+def decide_near(step: Turn, unit: Unit, limit: float, rule: str) -> bool:
+    calls = [
+        within(step, unit, foe, limit, rule)
+        for foe in step.board.enemies(unit)
+        if between(step, unit, foe).value <= limit + 1
+    ]
+    return step.decide(calls, lambda near: any(near.values()))
+
+
+def groups(unit: Unit, models: Sequence[Standing]) -> list[list[Standing]]:
+    """X8: each model within 2" (40k) or 1" (Sigmar) of another. The largest first; a gap within error is closed."""
+    if not models:
+        return []
+    errors, heights = np.array([(model.edge_error, model.place.z) for model in models]).T
+    linked = gap_table(models, models) - np.hypot.outer(errors, errors) <= (1.0 if is_sigmar(unit) else 2.0) + 1e-9
+    linked &= np.abs(np.subtract.outer(heights, heights)) <= _VERTICAL
+    while ((wider := linked @ linked) != linked).any():
+        linked = wider
+    rows = sorted({tuple(row) for row in linked.tolist()}, key=lambda row: (sum(row), row), reverse=True)
+    return [[model for model, member in zip(models, row, strict=True) if member] for row in rows]

@@ -1,0 +1,138 @@
+"""X16 to X18: what each stage of an attack needs."""
+
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+
+from rules.games.crossover.amounts import Amount
+from rules.games.crossover.books import Now, bonus, living, present, reroll_below, stat
+from rules.games.crossover.profiles import Weapon, has_keyword, is_sigmar
+from rules.play.calls import Call
+from rules.play.moment import ids_of
+from rules.play.odds import at_least
+from rules.table.description import Model, Unit
+from rules.table.measures import at_least as enough
+
+_NOT_COVER = ("road", "lake", "river", "ford", "bridge", "wall")
+
+
+@dataclass(frozen=True)
+class Need:
+    """A die must show this, after those below `reroll` are rolled again. Over 6 cannot be made."""
+
+    score: int
+    reroll: int = 0
+
+    @property
+    def chance(self) -> Fraction:
+        again = 1 - at_least(self.reroll)
+        return at_least(max(self.score, self.reroll)) + again * at_least(self.score)
+
+
+@dataclass(frozen=True)
+class Attacks:
+    """All the attacks with one weapon at one target that need the same rolls."""
+
+    weapon: Weapon
+    target: str
+    models: tuple[str, ...]
+    count: Amount
+    skill: int
+    modifier: int
+    strength: int
+
+
+def _modified(now: Now, unit: Unit, what: str, score: int, modifier: int = 0, reroll: int = 0) -> Need:
+    """X2: a natural 1 always fails, and a natural 6 always succeeds for a Sigmar attacker."""
+    needs = max(score - modifier - bonus(now, unit, what), 2)
+    return Need(min(needs, 6 if is_sigmar(unit) else 7), max(reroll, reroll_below(now, unit, what, score)))
+
+
+def to_hit(now: Now, unit: Unit, attacks: Attacks, overwatch: bool) -> Need:
+    """X21: only a natural 6 hits in Overwatch."""
+    return (
+        Need(6, reroll_below(now, unit, "hit", 6))
+        if overwatch
+        else _modified(now, unit, "hit", attacks.skill, attacks.modifier)
+    )
+
+
+def typical(now: Now, unit: Unit) -> Model:
+    """The model that attacks fall on first: a wounded one, or else one of the commonest kind."""
+    models = living(now, unit) or list(unit.models)
+    kinds = Counter(tuple(model.profile.get(key) for key in ("toughness", "save", "invulnerable")) for model in models)
+    return max(
+        models,
+        key=lambda m: (
+            bool(now.books.lost.get(m.id)),
+            kinds[tuple(m.profile.get(k) for k in ("toughness", "save", "invulnerable"))],
+        ),
+    )
+
+
+def to_wound(now: Now, unit: Unit, attacks: Attacks) -> Need:
+    """X16: Sigmar's weapons ignore Toughness. X17: against Sigmar, only Strength counts."""
+    target, strength = now.table.unit[attacks.target], attacks.strength
+    if is_sigmar(unit):
+        return _modified(now, unit, "wound", attacks.weapon.to_wound)
+    if is_sigmar(target):
+        return _modified(now, unit, "wound", min(max(7 - strength, 2), 6), reroll=2 * (strength >= 10))
+    tough = stat(now, typical(now, target), "toughness")
+    score = (
+        2
+        if strength >= 2 * tough
+        else 3
+        if strength > tough
+        else 4
+        if strength == tough
+        else 6
+        if 2 * strength <= tough
+        else 5
+    )
+    return _modified(now, unit, "wound", score)
+
+
+def in_terrain(now: Now, target: Unit) -> Call:
+    """X18: cover needs every model in or on terrain."""
+    areas = [t.shape for t in now.table.terrain if (t.cover != "none" if t.cover else t.kind not in _NOT_COVER)]
+    each = [now.board.standing[model.id].stands_in(areas) for model in present(now, target)]
+    evidence = f"{sum(inside.measured for inside in each)} of {len(each)} are."
+    return Call(
+        f"cover:{target.name}",
+        f"All of {target.name} are in terrain",
+        "X18",
+        enough(max(len(each), 1), each),
+        ids_of(target),
+        False,
+        evidence,
+    )
+
+
+def can_use_cover(now: Now, target: Unit, melee: bool) -> bool:
+    """The target's own system decides."""
+    if not is_sigmar(target):
+        return not melee
+    model = typical(now, target)
+    huge = has_keyword(model, "monster", "war machine") and int(model.profile.get("wounds") or 0) >= 8
+    return not huge and not (melee and target.name in now.books.deeds.charged)
+
+
+def to_save(now: Now, unit: Unit, attacks: Attacks, in_cover: bool) -> Need:
+    """X18: an invulnerable save ignores AP, Rend and cover."""
+    target, ap = now.table.unit[attacks.target], attacks.weapon.ap + bonus(now, unit, "ap")
+    if is_sigmar(target) and not is_sigmar(unit):
+        ap += (attacks.strength >= 6) + (attacks.strength >= (9 if now.play.options["ap_bonus"] == "example" else 10))
+    save, ward = (stat(now, typical(now, target), name) or 7 for name in ("save", "invulnerable"))
+    cover, helped = in_cover and can_use_cover(now, target, attacks.weapon.type == "melee"), bonus(now, target, "save")
+    needs, unmodified = min((save + ap - cover - helped, save), (ward - helped if ward < 7 else 7, ward))
+    return Need(min(max(needs, 2), 7), reroll_below(now, target, "save", unmodified))
+
+
+def gets_through(now: Now, unit: Unit, attacks: Attacks, overwatch: bool = False) -> Fraction:
+    """The chance for each attack."""
+    cover = now.finds(in_terrain(now, now.table.unit[attacks.target])).measured
+    return (
+        to_hit(now, unit, attacks, overwatch).chance
+        * to_wound(now, unit, attacks).chance
+        * (1 - to_save(now, unit, attacks, cover).chance)
+    )

@@ -1,0 +1,100 @@
+"""X4 and X5: deployment, initiative, and the phases of each turn."""
+
+from dataclasses import dataclass, replace
+
+from rules.games.crossover.books import Deeds, Turn, expire
+from rules.games.crossover.charging import ChooseCharger, Intervene
+from rules.games.crossover.fighting import ChooseFighter
+from rules.games.crossover.magic import ChoosePower
+from rules.games.crossover.movement import BeginMovement
+from rules.games.crossover.shooting import ChooseShooter
+from rules.games.crossover.turn_end import EndTurn, Score, objective_range
+from rules.play.deployment import ask_to_deploy
+from rules.play.lost import AccountForLost
+from rules.play.questions import Choice, Dice, Question
+from rules.play.state import Task
+from rules.table.words import capital
+
+DEPLOYMENT = 12.0
+
+
+@dataclass(frozen=True)
+class Deploy(Task):
+    def run(self, step: Turn) -> Question:
+        question = ask_to_deploy(step.board, DEPLOYMENT, "Whoever finishes first wins a tie for the first turn.", "X5")
+        choices = tuple(Choice(side, f"Start: {capital(side)} finished first") for side in step.table.sides)
+        return replace(question, choices=choices) if question.choices else question
+
+    def picked(self, step: Turn, key: str) -> None:
+        step.note(first=key)
+        step.then(BeginRound())
+
+
+@dataclass(frozen=True)
+class BeginRound(Task):
+    def run(self, step: Turn) -> None:
+        if step.books.round >= max(int(step.play.options["rounds"] or 0), 1):
+            step.then(AccountForLost(objective_range(step), "X25"), Score())
+        else:
+            step.note(round=step.books.round + 1, phase="initiative", active=None)
+            step.then(RollOff(), self)
+
+
+@dataclass(frozen=True)
+class RollOff(Task):
+    """The winner chooses who goes first. A tie goes to whoever went first last round."""
+
+    rolls: tuple[int, ...] = ()
+
+    def _chooser(self, step: Turn) -> str:
+        return (
+            (step.books.first or "")
+            if self.rolls[0] == self.rolls[1]
+            else step.table.sides[self.rolls[1] > self.rolls[0]]
+        )
+
+    def run(self, step: Turn) -> Question:
+        if len(self.rolls) < 2:
+            side, dice = step.table.sides[len(self.rolls)], Dice(runs_on=bool(self.rolls))
+            return Question("roll", f"{capital(side)} rolls for the initiative", side, rules=("X5",), dice=dice)
+        side, choices = self._chooser(step), (Choice("first", "Go first"), Choice("second", "Go second"))
+        return Question("pick", f"{capital(side)}: first or second?", side, rules=("X5",), choices=choices)
+
+    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+        step.then(RollOff(self.rolls + faces))
+
+    def picked(self, step: Turn, key: str) -> None:
+        first = self._chooser(step) if key == "first" else step.other_side(self._chooser(step))
+        step.note(first=first)
+        step.then(BeginTurn(first), BeginTurn(step.other_side(first)))
+
+
+@dataclass(frozen=True)
+class Phase(Task):
+    name: str
+
+    def run(self, step: Turn) -> None:
+        expire(step, "phase")
+        step.note(phase=self.name)
+
+
+@dataclass(frozen=True)
+class BeginTurn(Task):
+    """Sigmar casts before it moves, and 40,000 after. Each phase is skipped by an army that has nothing to do in it."""
+
+    side: str
+
+    def run(self, step: Turn) -> None:
+        expire(step, "turn", f"next:{self.side}")
+        step.note(active=self.side, deeds=Deeds())
+        step.say(f"Round {step.books.round}: {capital(self.side)}.", "X4", kind="stage", side=self.side)
+        phases: dict[str, tuple[Task, ...]] = {
+            "hero": (ChoosePower(sigmar=True),),
+            "movement": (BeginMovement(),),
+            "psychic": (ChoosePower(sigmar=False),),
+            "shooting": (ChooseShooter(),),
+            "charge": (ChooseCharger(), Intervene()),
+            "fight": (ChooseFighter(self.side),),
+            "battleshock": (EndTurn(),),
+        }
+        step.then(*(task for name, tasks in phases.items() for task in (Phase(name), *tasks)))

@@ -1,0 +1,102 @@
+"""The Shooting phase: a unit, a target, and the volley."""
+
+from dataclasses import dataclass
+
+from rules.games.crossover.abilities import ABILITY, ChooseUnit
+from rules.games.crossover.books import Now, Turn, did, present
+from rules.games.crossover.nearness import decide_near, engagement
+from rules.games.crossover.profiles import has_keyword, is_sigmar, weapons_of
+from rules.games.crossover.targeting import Orders, Outlook, is_screened, volley, why_not_target
+from rules.games.crossover.volleys import Declare, expected_damage
+from rules.play.questions import BACK, Choice, Question
+from rules.play.state import Task
+from rules.table.description import Unit
+from rules.table.words import capital, counted, listed
+
+
+def _why_not_shooter(now: Now, unit: Unit) -> str | None:
+    deeds, types = now.books.deeds, {w.type for model in present(now, unit) for w in weapons_of(now.table, model)}
+    flies = not is_sigmar(unit) and all(has_keyword(model, "fly") for model in present(now, unit))
+    if unit.name in deeds.shot:
+        return "It has shot this turn (X13)."
+    if unit.name in deeds.fell_back and not flies:
+        return "It fell back (X7)."
+    if unit.name in deeds.advances and "assault" not in types:
+        return "It advanced or ran (X7)."
+    return None if volley(Outlook(now, unit), Orders(unit.name, "")) else "It has no target that it may shoot (X13)."
+
+
+def target_choices(now: Now, unit: Unit, kind: str) -> list[Choice]:
+    """Each says how many models can attack it, and where the rest of the attacks would go."""
+    outlook, choices = Outlook(now, unit), []
+    for foe in outlook.foes:
+        groups = volley(outlook, Orders(unit.name, foe.name, kind))
+        if not (own := [group for group in groups if group.target == foe.name]):
+            screened = "It is a character, and not the closest visible enemy (X15)." * is_screened(now, foe)
+            why_not = why_not_target(now, unit, foe) or f"No model has it in range and sight (X13). {screened}".strip()
+            choices.append(
+                Choice(
+                    f"at:{foe.name}",
+                    foe.name,
+                    unit=foe.name,
+                    why_not="No model may reach it (X23)." if kind == "melee" else why_not,
+                )
+            )
+            continue
+        damage, rest = (
+            float(expected_damage(now, unit, own)),
+            list(dict.fromkeys(g.target for g in groups if g not in own)),
+        )
+        detail = (
+            f"{counted(len({m for g in own for m in g.models}), 'model')}, about {damage:.1f} damage."
+            + f" The rest attack {listed(rest)}." * bool(rest)
+        )
+        choices.append(Choice(f"at:{foe.name}", foe.name, detail, foe.name, worth=damage + 0.01))
+    return sorted(choices, key=lambda choice: -choice.worth)
+
+
+@dataclass(frozen=True)
+class ChooseShooter(Task):
+    def run(self, step: Turn) -> Question | None:
+        side = step.books.active
+        armed = [
+            u
+            for u in step.units_of(side)
+            if any(w.type != "melee" for m in present(step, u) for w in weapons_of(step.table, m))
+        ]
+        choices = [
+            Choice(f"unit:{u.name}", u.name, unit=u.name, why_not=_why_not_shooter(step, u), worth=1) for u in armed
+        ]
+        if all(choice.why_not for choice in choices):
+            return None
+        return Question(
+            "pick",
+            f"{capital(side or '')}: who shoots?",
+            side,
+            rules=("X13",),
+            choices=(*choices, Choice("done", "Done shooting"), ABILITY),
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        if key != "done":
+            step.then(ChooseUnit() if key == ABILITY.key else ChooseTarget(key.removeprefix("unit:")), self)
+
+
+@dataclass(frozen=True)
+class ChooseTarget(Task):
+    unit: str
+
+    def run(self, step: Turn) -> Question:
+        unit = step.table.unit[self.unit]
+        decide_near(step, unit, engagement(step, unit), "X13")
+        choices = target_choices(step, unit, "shooting")
+        give_up = Choice("hold", "Hold its fire", worth=0)
+        return Question(
+            "pick", f"{self.unit} shoots at whom?", unit.side, rules=("X13", "X15"), choices=(*choices, give_up, BACK)
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        if key == "hold":
+            did(step, shot=(*step.books.deeds.shot, self.unit))
+        elif key != BACK.key:
+            step.then(Declare(Orders(self.unit, key.removeprefix("at:"), forced=step.is_forced(key))))

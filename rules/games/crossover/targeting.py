@@ -1,0 +1,242 @@
+"""For each model: what it may shoot or fight, with which weapons, and a sensible split of its attacks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from rules.games.crossover.amounts import Amount
+from rules.games.crossover.books import Now, bonus, present, stat
+from rules.games.crossover.nearness import engagement, foes_within
+from rules.games.crossover.profiles import Weapon, has_keyword, is_sigmar, weapons_of
+from rules.games.crossover.scores import Attacks
+from rules.play.calls import Call
+from rules.play.moment import ids_of
+from rules.table.board import Standing
+from rules.table.description import Model, Unit
+from rules.table.gaps import each_gap, gap_table
+from rules.table.lengths import inches
+from rules.table.measures import Finding, Measure
+from rules.table.sight import sight_lines
+from rules.table.terrain import Terrain
+
+Judge = Callable[[Call], bool]
+_FISTS = Weapon("Close combat")
+_SCREENED_BELOW = 10
+
+
+@dataclass(frozen=True)
+class Orders:
+    """`split` sends a weapon at another target. `using` chooses pistols, a grenade, or one melee weapon."""
+
+    unit: str
+    target: str
+    kind: str = "shooting"
+    forced: bool = False
+    split: tuple[tuple[str, str], ...] = ()
+    using: str = ""
+
+
+@lru_cache(maxsize=32)
+def _views(
+    ours: tuple[Standing, ...], foes: tuple[tuple[Standing, ...], ...], terrain: tuple[Terrain, ...]
+) -> list[list[tuple[Measure, Finding]]]:
+    lines = sight_lines(ours, foes, terrain)
+    return [
+        list(zip(each_gap(ours, theirs), (line.sees for line in each), strict=True))
+        for theirs, each in zip(foes, lines, strict=True)
+    ]
+
+
+class Outlook:
+    """One unit's view of some others. `judge` answers each call, by the camera or by settling it."""
+
+    def __init__(self, now: Now, unit: Unit, judge: Judge | None = None, of: Sequence[Unit] | None = None) -> None:
+        self.now, self.unit, self.judge = now, unit, judge or (lambda call: now.finds(call).measured)
+        self.foes = [foe for foe in (now.board.enemies(unit) if of is None else of) if now.board.models(foe)]
+        self.models = present(now, unit)
+        views = (
+            _views(now.board.models(unit), tuple(map(now.board.models, self.foes)), now.table.terrain)
+            if self.models
+            else []
+        )
+        self._view = {
+            (m.id, foe.name): each[n]
+            for foe, each in zip(self.foes, views, strict=False)
+            for n, m in enumerate(self.models)
+        }
+        self._pieces = {foe.name: ids_of(foe) for foe in self.foes}
+
+    def gap(self, model: Model, foe: Unit) -> Measure:
+        return self._view[model.id, foe.name][0]
+
+    def sight(self, model: Model, foe: Unit) -> Call:
+        finding = self._view[model.id, foe.name][1]
+        return Call(
+            f"sight:{model.id}:{foe.name}",
+            f"{model.name} sees {foe.name}",
+            "X13",
+            finding,
+            (model.id, *self._pieces[foe.name]),
+        )
+
+    def reaches(self, model: Model, foe: Unit, limit: float) -> bool:
+        gap = self.gap(model, foe)
+        if abs(gap.value - limit) > gap.error + 0.5:
+            return gap.value < limit
+        claim, pieces = f"{model.name} is within {inches(limit)} of {foe.name}", (model.id, *self._pieces[foe.name])
+        return self.judge(
+            Call(
+                f"range:{limit:g}:{model.id}:{foe.name}",
+                claim,
+                "X13",
+                gap.within(limit),
+                pieces,
+                evidence=f"It is {gap}.",
+            )
+        )
+
+    def is_closest(self, model: Model, foe: Unit, visible: bool = True) -> bool:
+        """X15: joint closest qualifies, and so does one that the camera cannot tell from it."""
+        own = self.gap(model, foe)
+        nearer = [other for other in self.foes if self.gap(model, other).value < own.value - own.error - 1e-9]
+        return not any(not visible or self.now.finds(self.sight(model, other)).measured for other in nearer)
+
+
+def why_not_target(now: Now, unit: Unit, foe: Unit) -> str | None:
+    """X13, for all but pistols."""
+    engaged_with = foes_within(now, unit, engagement(now, unit))
+    if is_sigmar(unit):
+        return (
+            'It is engaged, and may shoot only at units within 3" (X13).'
+            if engaged_with and foe not in engaged_with
+            else None
+        )
+    if engaged_with:
+        return "It is engaged, and may fire only pistols at the closest enemy (X13)."
+    return 'They are within 1" of a friend (X13).' if foes_within(now, foe, 1.0) else None
+
+
+def is_screened(now: Now, foe: Unit) -> bool:
+    """X15, by printed Wounds."""
+    return all(
+        has_keyword(m, "character", "hero") and int(m.profile.get("wounds") or 0) < _SCREENED_BELOW
+        for m in present(now, foe)
+    )
+
+
+def volley(outlook: Outlook, orders: Orders) -> list[Attacks]:
+    """Each weapon goes at the ordered target if it can, and otherwise at the nearest that it may attack."""
+    found: dict[Attacks, list[tuple[str, int]]] = {}
+    for model, attacks, times in (_strikes if orders.kind == "melee" else _shots)(outlook, orders):
+        found.setdefault(attacks, []).append((model.id, times))
+    more = bonus(outlook.now, outlook.unit, "attacks")
+    groups = []
+    for attacks, each in found.items():
+        total = attacks.count.times(sum(times for _, times in each))
+        count = replace(total, plus=total.plus + more * len(each))
+        groups.append(replace(attacks, models=tuple(dict.fromkeys(model for model, _ in each)), count=count))
+    return sorted((group for group in groups if group.count.mean > 0), key=lambda group: group.target != orders.target)
+
+
+def _in_order(outlook: Outlook, orders: Orders, model: Model, weapon: Weapon) -> list[Unit]:
+    wanted = dict(orders.split).get(weapon.name, orders.target)
+    foes = [foe for foe in outlook.foes if orders.kind != "overwatch" or foe.name == wanted]
+    return sorted(foes, key=lambda foe: (foe.name != wanted, outlook.gap(model, foe).value))
+
+
+def _attacks(outlook: Outlook, model: Model, weapon: Weapon, foe: Unit, count: Amount, modifier: int = 0) -> Attacks:
+    now, unit = outlook.now, outlook.unit
+    skill = weapon.to_hit if is_sigmar(unit) else stat(now, model, "ws" if weapon.type == "melee" else "bs")
+    strength = max(weapon.times * stat(now, model, "strength") + weapon.plus + bonus(now, unit, "strength"), 1)
+    return Attacks(weapon, foe.name, (), count, skill, modifier, 0 if is_sigmar(unit) else strength)
+
+
+def _shots(outlook: Outlook, orders: Orders) -> Iterator[tuple[Model, Attacks, int]]:
+    now, unit, deeds, normal = outlook.now, outlook.unit, outlook.now.books.deeds, orders.kind == "shooting"
+    barred = {foe for foe in outlook.foes if normal and why_not_target(now, unit, foe)}
+    screened = {foe for foe in outlook.foes if normal and is_screened(now, foe)}
+    engaged_with, advanced = foes_within(now, unit, engagement(now, unit)), normal and unit.name in deeds.advances
+
+    def aim(model: Model, weapon: Weapon) -> Unit | None:
+        for foe in _in_order(outlook, orders, model, weapon):
+            if orders.forced and foe.name == orders.target:
+                if weapon.range >= outlook.gap(model, foe).value or weapon.range == max(
+                    w.range for w in weapons_of(now.table, model)
+                ):
+                    return foe
+            elif foe in barred and not (
+                weapon.type == "pistol" and engaged_with and outlook.is_closest(model, foe, visible=False)
+            ):
+                continue
+            elif (
+                (foe not in screened or outlook.is_closest(model, foe))
+                and outlook.reaches(model, foe, weapon.range)
+                and outlook.judge(outlook.sight(model, foe))
+            ):
+                return foe
+        return None
+
+    thrown = False
+    for model in outlook.models:
+        carried = [
+            w for w in weapons_of(now.table, model) if w.type != "melee" and (is_sigmar(unit) or stat(now, model, "bs"))
+        ]
+        carried = [weapon for weapon in carried if not advanced or weapon.type == "assault" or orders.forced]
+        # X14: one grenade, or its pistols, or its other weapons.
+        sets = {kind: [w for w in carried if w.type == kind] for kind in ("grenade", "pistol")}
+        sets = {
+            "": [w for w in carried if w.type not in sets],
+            "pistol": sets["pistol"],
+            "grenade": sets["grenade"][: not thrown],
+        }
+        for kind in sorted(sets, key=lambda kind: kind != orders.using):
+            if aimed := [(weapon, foe) for weapon in sets[kind] if (foe := aim(model, weapon))]:
+                thrown |= kind == "grenade"
+                for weapon, at in aimed:
+                    penalty = (weapon.type == "heavy" and model.id in deeds.moved) or (
+                        weapon.type == "assault" and advanced
+                    )
+                    doubled = weapon.type == "rapid_fire" and outlook.reaches(model, at, weapon.range / 2)
+                    yield model, _attacks(outlook, model, weapon, at, weapon.shots, -int(penalty)), 1 + doubled
+                break
+
+
+def _strikes(outlook: Outlook, orders: Orders) -> Iterator[tuple[Model, Attacks, int]]:
+    """X23."""
+    now, unit, models = outlook.now, outlook.unit, outlook.models
+    declared = (
+        now.books.deeds.declared.get(unit.name)
+        if unit.name in now.books.deeds.charged and not is_sigmar(unit)
+        else None
+    )
+    standing = now.board.models(unit)
+    beside = gap_table(standing, standing) <= 1 + np.array([model.edge_error for model in standing]) + 1e-9
+    front = {
+        foe: np.array([outlook.reaches(model, foe, 1.0) for model in models])
+        for foe in outlook.foes
+        if not is_sigmar(unit)
+    }
+    for number, model in enumerate(models):
+        weapons = [weapon for weapon in weapons_of(now.table, model) if weapon.type == "melee"]
+        if not is_sigmar(unit):
+            weapons = [
+                max(
+                    weapons or [_FISTS],
+                    key=lambda w: (w.name == orders.using, (w.damage.mean + w.ap / 2) * (w.times * 4 + w.plus)),
+                )
+            ]
+        for weapon in weapons if is_sigmar(unit) or stat(now, model, "ws") else ():
+            for foe in _in_order(outlook, orders, model, weapon):
+                near = (
+                    outlook.reaches(model, foe, weapon.range)
+                    if is_sigmar(unit)
+                    else (front[foe] & beside[number]).any()
+                )
+                if (orders.forced and foe.name == orders.target) or (
+                    near and (declared is None or foe.name in declared)
+                ):
+                    count, times = (weapon.shots, 1) if is_sigmar(unit) else (Amount(1), stat(now, model, "attacks"))
+                    yield model, _attacks(outlook, model, weapon, foe, count), times
+                    break

@@ -1,0 +1,256 @@
+"""X16: a volley or a round of blows, with one roll for each stage of each weapon."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from rules.games.crossover.abilities import ABILITY, ChooseUnit
+from rules.games.crossover.amounts import MOST_DICE
+from rules.games.crossover.books import Now, Turn, bonus, did, living, stat, use_up
+from rules.games.crossover.casualties import Suffer
+from rules.games.crossover.profiles import is_sigmar, weapons_of
+from rules.games.crossover.scores import (
+    Attacks,
+    Need,
+    can_use_cover,
+    gets_through,
+    in_terrain,
+    to_hit,
+    to_save,
+    to_wound,
+    typical,
+)
+from rules.games.crossover.targeting import Orders, Outlook, volley
+from rules.play.moment import ids_of
+from rules.play.odds import percent
+from rules.play.questions import BACK, Choice, Dice, Question
+from rules.play.state import Task
+from rules.table.description import Unit
+from rules.table.words import counted
+
+_STAGES = ("count", "hit", "wound", "save", "damage")
+
+
+def expected_damage(now: Now, unit: Unit, groups: Sequence[Attacks], overwatch: bool = False) -> Fraction:
+    def each(attacks: Attacks) -> Fraction:
+        most = stat(now, typical(now, now.table.unit[attacks.target]), "wounds")
+        return attacks.weapon.damage.mean if is_sigmar(unit) else min(attacks.weapon.damage.mean, Fraction(most))
+
+    return sum((g.count.mean * gets_through(now, unit, g, overwatch) * each(g) for g in groups), Fraction())
+
+
+def summary(now: Now, unit: Unit, groups: Sequence[Attacks], overwatch: bool) -> tuple[str, ...]:
+    return tuple(
+        f"{g.count} × {g.weapon.name} at {g.target}: hits on {to_hit(now, unit, g, overwatch).score}+, wounds on "
+        f"{to_wound(now, unit, g).score}+, and {percent(gets_through(now, unit, g, overwatch))} get through."
+        for g in groups
+    )
+
+
+@dataclass(frozen=True)
+class Declare(Task):
+    """X13: all targets are declared before the first roll, which is asked here with the ways to change the split."""
+
+    orders: Orders
+    splitting: str = ""
+
+    def _volley(self, step: Turn) -> "Volley | None":
+        unit = step.table.unit[self.orders.unit]
+        step.wait_for(ids_of(unit, step.table.unit[self.orders.target]))
+        if not (groups := volley(Outlook(step, unit, step.holds), self.orders)):
+            return None
+        melee, targets = self.orders.kind == "melee", [step.table.unit[group.target] for group in groups]
+        cover = tuple(t.name for t in targets if can_use_cover(step, t, melee) and step.holds(in_terrain(step, t)))
+        return Volley(unit.name, tuple(groups), cover, self.orders.kind == "overwatch").started()
+
+    def run(self, step: Turn) -> Question | None:
+        if not (started := self._volley(step)):
+            return None
+        unit, target, kind = step.table.unit[self.orders.unit], step.table.unit[self.orders.target], self.orders.kind
+        outlook = Outlook(step, unit)
+        if self.splitting:
+            foes = [foe.name for foe in outlook.foes]
+            able = [
+                f
+                for f in foes
+                if any((g.weapon.name, g.target) == (self.splitting, f) for g in volley(outlook, self._split(f)))
+            ]
+            choices = tuple(Choice(f"at:{name}", name, unit=name) for name in able)
+            return Question(
+                "pick",
+                f"{self.splitting}: at whom?",
+                unit.side,
+                rules=("X13",),
+                choices=choices or (Choice("stay", "Back"),),
+            )
+        dice = started.dice(step)
+        if not dice:
+            self._commit(step)
+            step.then(started)
+            return None
+        carried = {weapon for model in outlook.models for weapon in weapons_of(step.table, model)}
+        ways = (
+            {w.name: f"Strike with {w.name}" for w in carried if w.type == "melee" and not is_sigmar(unit)}
+            if kind == "melee"
+            else {}
+        )
+        ways |= {
+            k: words
+            for k, words in (("pistol", "Use pistols"), ("grenade", "Throw a grenade"))
+            if kind != "melee" and any(w.type == k for w in carried)
+        }
+        changes = [
+            Choice(f"using:{k}", words)
+            for k, words in sorted(ways.items())
+            if volley(outlook, replace(self.orders, using=k)) != volley(outlook, self.orders)
+        ]
+        changes += [Choice("using:", "Use the usual weapons")] * bool(self.orders.using)
+        names = dict.fromkeys(
+            group.weapon.name for group in started.groups if kind != "overwatch" and len(outlook.foes) > 1
+        )
+        changes += [Choice(f"split:{name}", f"Aim {name} elsewhere") for name in names]
+        verb = {"shooting": "shoots", "overwatch": "fires Overwatch at", "melee": "fights"}[kind]
+        sights = [
+            outlook.sight(model, target) for model in outlook.models if kind != "melee" and target in outlook.foes
+        ]
+        return replace(
+            started.ask(step, replace(dice, runs_on=False)),
+            prompt=f"{unit.name} {verb} {target.name}. {started.ask(step, dice).prompt}",
+            detail=f"About {float(expected_damage(step, unit, started.groups, kind == 'overwatch')):.1f} damage.",
+            choices=(*changes, ABILITY, Choice("back", "Hold fire", worth=-1) if kind == "overwatch" else BACK),
+            notes=summary(step, unit, started.groups, kind == "overwatch"),
+            calls=(in_terrain(step, target), *sights),
+        )
+
+    def _split(self, target: str) -> Orders:
+        return replace(self.orders, split=tuple({**dict(self.orders.split), self.splitting: target}.items()))
+
+    def _commit(self, step: Turn) -> None:
+        if self.orders.kind == "shooting":
+            did(step, shot=(*step.books.deeds.shot, self.orders.unit))
+        elif self.orders.kind == "melee":
+            did(step, fought=(*step.books.deeds.fought, self.orders.unit))
+
+    def picked(self, step: Turn, key: str) -> None:
+        deed, _, what = key.partition(":")
+        if deed == ABILITY.key:
+            step.then(ChooseUnit((self.orders.unit, self.orders.target)), self)
+        elif deed != BACK.key:
+            orders = (
+                self._split(what)
+                if deed == "at"
+                else replace(self.orders, using=what)
+                if deed == "using"
+                else self.orders
+            )
+            step.then(Declare(orders, what if deed == "split" else ""))
+
+    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+        if started := self._volley(step):
+            self._commit(step)
+            started.rolled(step, faces)
+
+
+@dataclass(frozen=True)
+class Volley(Task):
+    """The first of `groups` has `dice` left at this `stage`. `blows` wait, by target, until every weapon is done."""
+
+    unit: str
+    groups: tuple[Attacks, ...]
+    cover: tuple[str, ...]
+    overwatch: bool
+    stage: str = "count"
+    left: int = 0
+    blows: tuple[tuple[str, int], ...] = ()
+
+    def started(self) -> "Volley":
+        count = self.groups[0].count if self.groups else None
+        return (
+            replace(self, stage="count")
+            if not count or count.dice
+            else replace(self, stage="hit", left=count.total(()))
+        )
+
+    def _need(self, now: Now) -> Need:
+        unit, attacks = now.table.unit[self.unit], self.groups[0]
+        if self.stage == "save":
+            return to_save(now, unit, attacks, attacks.target in self.cover)
+        return to_hit(now, unit, attacks, self.overwatch) if self.stage == "hit" else to_wound(now, unit, attacks)
+
+    def dice(self, now: Now) -> Dice | None:
+        """None, where no roll could change anything."""
+        attacks, unit = self.groups[0], now.table.unit[self.unit]
+        if self.stage == "count":
+            return attacks.count.roll()
+        if self.stage != "damage":
+            need = self._need(now)
+            return (
+                Dice(min(self.left, MOST_DICE), need.score, runs_on=True, reroll_below=need.reroll)
+                if self.left and need.score < 7
+                else None
+            )
+        damage = attacks.weapon.damage.times(self.left)
+        frail = not is_sigmar(unit) and all(
+            stat(now, model, "wounds") == 1 for model in living(now, now.table.unit[attacks.target])
+        )
+        return (
+            None if frail or not damage.dice else damage.roll() if is_sigmar(unit) else Dice(damage.dice, runs_on=True)
+        )
+
+    def ask(self, now: Now, dice: Dice) -> Question:
+        attacks = self.groups[0]
+        weapon, target = attacks.weapon, now.table.unit[attacks.target]
+        prompt = {
+            "count": f"{weapon.name} makes {attacks.count} attacks",
+            "hit": f"{weapon.name} hits on {dice.needs}+",
+            "wound": f"{weapon.name} wounds on {dice.needs}+",
+            "save": f"{target.name} saves against {weapon.name} on {dice.needs}+",
+            "damage": f"{weapon.name} deals {weapon.damage} for each",
+        }[self.stage]
+        rule = {"wound": "X17", "save": "X18", "damage": "X19"}.get(self.stage, "X21" if self.overwatch else "X16")
+        side, about = (
+            (target.side, ids_of(target)) if self.stage == "save" else (now.table.unit[self.unit].side, attacks.models)
+        )
+        return Question("roll", prompt, side, rules=(rule,), dice=dice, about=about)
+
+    def run(self, step: Turn) -> Question | None:
+        if not self.groups:
+            unit = step.table.unit[self.unit]
+            use_up(step, unit, "hit", "wound", "attacks", "strength", "ap", "damage")
+            targets = dict.fromkeys(target for target, _ in self.blows)
+            step.then(*(Suffer(name, tuple(blow for target, blow in self.blows if target == name)) for name in targets))
+            if not targets:
+                step.say(f"{self.unit} does no damage.", "X16", side=unit.side)
+        elif dice := self.dice(step):
+            return self.ask(step, dice)
+        else:
+            self.rolled(step, ())
+        return None
+
+    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+        attacks, unit = self.groups[0], step.table.unit[self.unit]
+        if self.stage == "damage":
+            damage, more = attacks.weapon.damage, bonus(step, unit, "damage")
+            each = [
+                max(damage.total(faces[n * damage.dice : (n + 1) * damage.dice]) + more, 1) for n in range(self.left)
+            ]
+            # X19: Sigmar's damage carries over, and excess from 40,000 is lost.
+            blows = [(attacks.target, blow) for blow in ([1] * sum(each) if is_sigmar(unit) else each)]
+            if self.left:
+                step.say(f"{attacks.weapon.name}: {counted(self.left, 'unsaved wound')}.", "X19", side=unit.side)
+            step.then(replace(self, groups=self.groups[1:], blows=(*self.blows, *blows)).started())
+            return
+        made = (
+            attacks.count.total(faces)
+            if self.stage == "count"
+            else sum(face >= self._need(step).score for face in faces)
+        )
+        if self.stage == "save" and faces:
+            use_up(step, step.table.unit[attacks.target], "save")
+        step.then(
+            replace(
+                self,
+                stage=_STAGES[_STAGES.index(self.stage) + 1],
+                left=self.left - made if self.stage == "save" else made,
+            )
+        )

@@ -1,0 +1,59 @@
+"""Importing an army list."""
+
+from typing import Annotated, Protocol
+
+from flask import Blueprint, Response, abort, request
+from pydantic import BaseModel, Field
+
+from web.access import allow
+from web.report import Json
+
+_LARGEST = 21_000_000
+
+
+class Size(BaseModel):
+    base: Annotated[str, Field(max_length=80)]
+    height: Annotated[str, Field(max_length=80)]
+
+
+class Enlisting(BaseModel):
+    """`sizes` are by each model's name, and `taken` are the tags of the other units."""
+
+    game: str
+    sizes: Annotated[dict[Annotated[str, Field(max_length=80)], Size], Field(max_length=1000)]
+    taken: list[int] = []
+
+
+class Importer(Protocol):
+    def template(self, game: str) -> str: ...
+
+    def read(self, name: str, data: bytes, game: str) -> Json: ...
+
+    def enlist(self, name: str, data: bytes, order: Enlisting) -> Json: ...
+
+
+def importing(importer: Importer) -> Blueprint:
+    routes = Blueprint("importing", __name__, url_prefix="/api/import")
+
+    def upload() -> tuple[str, bytes]:
+        if (request.content_length or 0) > _LARGEST:
+            abort(413, "The list is over the limit of 20 MB.")
+        request.max_content_length = _LARGEST
+        return (file := request.files["list"]).filename or "The list", file.read()
+
+    @routes.get("/template.csv")
+    @allow("watch")
+    def template() -> Response:
+        return Response(importer.template(request.args["game"]), mimetype="text/csv")
+
+    @routes.post("/read")
+    @allow("play")
+    def read() -> Json:
+        return importer.read(*upload(), request.form["game"])
+
+    @routes.post("/enlist")
+    @allow("play")
+    def enlist() -> Json:
+        return importer.enlist(*upload(), Enlisting.model_validate_json(request.form["order"]))
+
+    return routes

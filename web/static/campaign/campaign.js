@@ -1,0 +1,105 @@
+// The campaign's page: the end of a battle, every character's sheet, and the campaign's file.
+
+import { button, card, html, show } from "../dom.js";
+import { dropDown, folded, textBox, tickBox } from "../forms.js";
+import { ask, fetched } from "../server.js";
+import { campaign, doDeed, draftOf, update } from "./deeds.js";
+import { modelBox, sheet, statBoxes } from "./sheet.js";
+
+const TROOPER = { WS: 3, BS: 3, S: 3, T: 3, W: 1, I: 3, A: 1, Ld: 7 };
+const SWITCHES = {
+  fate: "Characters have Fate (C12)",
+  fate_rerolls_advances: "Fate may re-roll an Advance (C10)",
+  fate_chain: "A re-roll may be re-rolled (C10)",
+  burn_needs_unspent: "Only unspent Fate can be burned (C11)",
+  retry_same_advance: "A retried Oath gives the same Advance (C14)",
+};
+
+function battleCard() {
+  const { fallen, outcome, sides } = campaign;
+  const end = (label, winner) =>
+    button(label, () => update(ask("/api/campaign/end-battle", { winner })), { class: "primary" });
+  return (
+    fallen > 0 &&
+    card(
+      "After the battle",
+      html("p", {}, `Characters that have fallen: ${fallen}. Leave the survivors where they stand.`),
+      html(
+        "div",
+        { class: "line wrap" },
+        outcome
+          ? end("See to the fallen", null)
+          : [sides.map((side) => end(`It is over: ${side} won`, side)), end("It is over: a draw", null)],
+      ),
+    )
+  );
+}
+
+function newCard() {
+  const draft = draftOf(`new:${campaign.characters.length}`);
+  draft.norm ??= { ...TROOPER };
+  return folded(
+    "A new character",
+    { open: campaign.characters.length === 0 },
+    html(
+      "div",
+      { class: "fields" },
+      textBox("Character's name", draft.text, (name) => (draft.text = name)),
+      modelBox(draft),
+    ),
+    statBoxes("Its type's usual profile", draft.norm),
+    button("Create it, and roll its Fate", () => doDeed(null, "create", draft), { class: "primary" }),
+  );
+}
+
+function optionsCard() {
+  const set = (key) => (value) => doDeed(null, "options", { options: { ...campaign.options, [key]: value } });
+  const targets = [["0", "A Toughness test"], ...[2, 3, 4, 5, 6].map((needs) => [`${needs}`, `${needs}+`])];
+  const takeIn = ({ target }) =>
+    target.files[0] &&
+    update(
+      fetched("/api/campaign/file", { method: "POST", body: target.files[0] }).then((response) => response.json()),
+    );
+  return folded(
+    "Options, and moving the campaign",
+    {},
+    dropDown("Recovery is (C6)", `${campaign.options.recovery}`, targets, (needs) => set("recovery")(Number(needs))),
+    Object.entries(SWITCHES).map(([key, label]) => tickBox(label, campaign.options[key], set(key))),
+    html(
+      "div",
+      { class: "line wrap" },
+      html("a", { class: "button", href: "/api/campaign/file", download: "campaign.json" }, "Export"),
+      html("label", { class: "button" }, "Import", html("input", { type: "file", class: "unseen", onchange: takeIn })),
+    ),
+  );
+}
+
+campaign.redraw = () =>
+  show(
+    document.getElementById("page"),
+    html("div", { class: "unprinted" }, battleCard()),
+    html("div", { class: "columns" }, campaign.characters.map(sheet)),
+    html(
+      "section",
+      { class: "card unprinted" },
+      textBox(
+        "Real dice for the next roll (empty, and the app rolls)",
+        campaign.realDice,
+        (typed) => (campaign.realDice = typed),
+        { placeholder: "3 5" },
+      ),
+      html(
+        "div",
+        { class: "line wrap" },
+        button("Begin a new game night", () => doDeed(null, "session")),
+        button("Print the sheets", () => print()),
+      ),
+      newCard(),
+      optionsCard(),
+    ),
+  );
+
+addEventListener("beforeprint", () =>
+  document.querySelectorAll(".history").forEach((history) => (history.open = true)),
+);
+await update(ask("/api/campaign"));

@@ -1,0 +1,160 @@
+// One character's sheet. Whatever it needs next comes first.
+
+import { button, html, rows, small } from "../dom.js";
+import { dropDown, folded, textBox } from "../forms.js";
+import { campaign, doDeed, draftOf, STATS } from "./deeds.js";
+
+const line = (...children) => html("div", { class: "line wrap" }, children);
+const fields = (...children) => html("div", { class: "fields" }, children);
+
+export const statBoxes = (label, values) =>
+  html(
+    "fieldset",
+    { class: "stats" },
+    html("legend", {}, label),
+    STATS.map((stat) =>
+      textBox(stat, values[stat], (typed) => (values[stat] = Number(typed)), { inputmode: "numeric" }),
+    ),
+  );
+
+export const modelBox = (draft) =>
+  dropDown(
+    "Its model",
+    draft.detail ?? "",
+    [...new Set(["", draft.detail ?? "", ...campaign.models])].map((name) => [name, name || "None"]),
+    (name) => (draft.detail = name),
+  );
+
+function nextStep(who, act, box, draft) {
+  const prompt = (words, ...controls) =>
+    html("div", { class: "notice stack unprinted" }, html("p", {}, words), controls);
+  const burn = who.can_burn && act("Burn Fate", "burn");
+  if (who.condition === "casualty")
+    return prompt("It has been brought home.", line(act("Roll to recover", "recover"), act("It was lost", "lose")));
+  if (who.condition === "lost")
+    return prompt(
+      "It is lost, until it is rescued or given up.",
+      line(act("It is rescued", "rescue"), burn, act("It is dead", "die")),
+    );
+  if (who.condition === "dying")
+    return prompt(
+      "It has failed to recover.",
+      line(who.last_roll && act("Re-roll, with support", "support"), burn, act("It dies", "die")),
+    );
+  if (who.condition === "dead") return null;
+  if (who.owed === "roll") return prompt("Its Oath earns an Advance.", line(act("Roll the Advance", "advance")));
+  if (who.owed === "characteristic")
+    return prompt(
+      "Both are at their limits. Raise any other.",
+      line(who.below_limit.map((text) => act(`+1 ${text}`, "choose", { text }))),
+    );
+  if (who.owed === "rule")
+    return prompt(
+      "It gains a special rule: pick one, or invent it.",
+      fields(box("The rule's name", "rule"), box("What it does", "description")),
+      act("Take the rule", "choose", () => ({ text: draft.rule ?? "", detail: draft.description ?? "" })),
+    );
+  const ends = ["fulfilled", "failed", "shirked"].map((text) => act(`Oath ${text}`, "oath", { text }));
+  return who.oath && prompt(`Sworn: ${who.oath}`, line(ends));
+}
+
+function controls(who, act, box, draft) {
+  const test = (text) => act(text, "test", () => ({ text, number: Number(draft.modifier) || 0 }));
+  const fate = campaign.options.fate;
+  draft.record ??= structuredClone({
+    text: who.name,
+    detail: who.model,
+    number: who.wounds,
+    norm: who.norm,
+    stats: who.stats,
+    limits: who.limits,
+  });
+  const { record } = draft;
+  return [
+    fate && who.last_roll && who.fate > 0 && act("Spend Fate to re-roll", "reroll"),
+    folded(
+      "Take a test",
+      {},
+      box("Bonus or penalty", "modifier"),
+      line(STATS.map(test)),
+      line([2, 3, 4, 5, 6].map((number) => act(`${number}+`, "test", { text: "chance", number }))),
+    ),
+    !who.oath &&
+      !who.shirked &&
+      folded(
+        "Swear an Oath",
+        {},
+        fields(
+          box("The Oath", "oath"),
+          act("Swear it", "swear", () => ({ text: draft.oath ?? "" })),
+        ),
+      ),
+    folded(
+      "The Referee's word",
+      {},
+      line(
+        fate && [
+          act("Award Fate", "award"),
+          act("Refresh Fate", "refresh"),
+          who.can_burn && act("Burn Fate to cheat death", "burn"),
+        ],
+        who.condition === "fit" && act("It is a casualty", "fall", { text: "By the Referee's word", number: 1 }),
+        who.lingering.map((text) => act(`Cure: ${text}`, "cure", { text })),
+        act("Undo its last entry", "undo"),
+      ),
+      fields(
+        box("A lingering wound's cause", "cause"),
+        act("Add the wound", "linger", () => ({ text: draft.cause ?? "" })),
+      ),
+    ),
+    folded(
+      "Edit the record",
+      {},
+      fields(
+        textBox("Name", record.text, (name) => (record.text = name)),
+        modelBox(record),
+        textBox("Wounds left", record.number, (n) => (record.number = Number(n))),
+      ),
+      statBoxes("Now", record.stats),
+      statBoxes("Its type's norm", record.norm),
+      statBoxes("Limits above the norm", record.limits),
+      act("Save", "edit", record),
+    ),
+  ];
+}
+
+export function sheet(who) {
+  const draft = draftOf(`${who.id}:${who.history.length}`);
+  const act = (label, deed, more) => button(label, () => doDeed(who, deed, typeof more === "function" ? more() : more));
+  const box = (label, key) => textBox(label, draft[key], (typed) => (draft[key] = typed));
+  const cells = (tag, of) =>
+    html(
+      "tr",
+      {},
+      STATS.map((stat) => html(tag, {}, `${of(stat)}`)),
+    );
+  const state = [
+    who.condition,
+    `${who.wounds} of ${who.stats.W} wounds`,
+    campaign.options.fate && `Fate ${who.fate}/${who.most_fate}`,
+    who.shirked && "may swear no Oath",
+  ];
+  return html(
+    "section",
+    { class: "card sheet", "data-key": who.id },
+    html("h2", {}, who.name, " ", who.model && small(who.model)),
+    html("p", { class: "state" }, state.filter(Boolean).join(" · ")),
+    html(
+      "table",
+      {},
+      cells("th", (stat) => stat),
+      cells("td", (stat) => who.stats[stat]),
+    ),
+    who.advances.map(({ text, description }) => small(description ? `${text}: ${description}` : text)),
+    who.lingering.map((cause) => small(`Lingering wound: ${cause}`)),
+    html("p", { class: "warn", "aria-live": "polite" }, who.history.at(-1)),
+    nextStep(who, act, box, draft),
+    html("div", { class: "unprinted stack" }, controls(who, act, box, draft)),
+    folded("History", { class: "history" }, rows(who.history)),
+  );
+}

@@ -1,0 +1,75 @@
+// Importing an army list: the file, then one screen for its models' sizes.
+
+import { button, html, rows, small, toast } from "../dom.js";
+import { textBox } from "../forms.js";
+import { fetched } from "../server.js";
+
+async function post(path, file, fields) {
+  const body = new FormData();
+  for (const [key, value] of Object.entries({ ...fields, list: file })) body.append(key, value);
+  return (await fetched(`/api/import/${path}`, { method: "POST", body })).json();
+}
+
+// `side.list` holds what has been read. `taken()` gives the tags of the other side, and `enlist` gets the army.
+export function importer(side, game, taken, enlist, redraw) {
+  const attempt = (work) => (event) =>
+    work(event)
+      .catch((error) => toast(error.message))
+      .finally(redraw);
+  const read = async ({ target }) => {
+    const [file] = target.files;
+    if (file?.size > 20e6) throw new Error("The list is over the limit of 20 MB.");
+    const copy = file && new File([await file.arrayBuffer()], file.name);
+    target.value = "";
+    if (copy) side.list = { file: copy, ...(await post("read", copy, { game })) };
+  };
+  const choose = html(
+    "div",
+    { class: "line wrap" },
+    html(
+      "label",
+      { class: "button" },
+      "Import a list",
+      html("input", { type: "file", class: "unseen", onchange: attempt(read) }),
+    ),
+    small(
+      "A .ros, .rosz or ",
+      html("a", { href: `/api/import/template.csv?game=${game}`, download: `${game}.csv` }, "CSV like this"),
+    ),
+  );
+  if (!side.list) return choose;
+  const { file, name, points, units, models, to_check: toCheck, enlisted } = side.list;
+  const doubts = toCheck.length > 0 && [html("h3", {}, "To check"), rows(toCheck.map((doubt) => small(doubt)))];
+  if (enlisted) return [choose, doubts];
+  const finish = async () => {
+    const sizes = Object.fromEntries(models.map(({ name, base = "", height = "" }) => [name, { base, height }]));
+    enlist(await post("enlist", file, { order: JSON.stringify({ game, sizes, taken: taken() }) }));
+    side.list.enlisted = true;
+  };
+  const fill = () => (
+    models.forEach((model) => ["base", "height"].forEach((key) => (model[key] ||= models[0][key]))),
+    redraw()
+  );
+  const sizeRow = (model) =>
+    html(
+      "div",
+      { class: "fields" },
+      textBox(`${model.name}: base`, model.base, (base) => (model.base = base), { placeholder: "32mm" }),
+      textBox("Height", model.height, (height) => (model.height = height), { placeholder: "35mm" }),
+    );
+  return html(
+    "div",
+    { class: "stack notice", "data-key": "importing" },
+    html("h3", {}, `${name}: ${points} points, ${units.length} units`),
+    html("p", {}, "Lists do not give sizes. These are remembered for next time."),
+    models.map(sizeRow),
+    button("Fill the blanks like the first", fill),
+    doubts,
+    html(
+      "div",
+      { class: "line" },
+      button("Cancel", () => ((side.list = null), redraw())),
+      button("Give out tags", attempt(finish), { class: "primary grow" }),
+    ),
+  );
+}
