@@ -21,9 +21,8 @@ def run(path: Path, game: str | None, as_json: bool) -> None:
         print(json.dumps(report))
         return
     models = counted(sum(unit["models"] for unit in report["units"]), "model")
-    print(
-        f"{report['name']}: {report['points']} points, {counted(len(report['units']), 'unit')}, {models}, for {report['game']}."
-    )
+    units = counted(len(report["units"]), "unit")
+    print(f"{report['name']}: {report['points']} points, {units}, {models}, for {report['game']}.")
     for unit in report["units"]:
         print(f"{unit['models']:5} × {unit['name']} ({unit['points']} points)")
     print("To give it tags and play it, import it on the dashboard's New game page.")

@@ -34,7 +34,7 @@ def _named_lists(game: str) -> list[Listing]:
 
 def template(game: str) -> str:
     profile = [field for field in GAMES[game].profile if field.name != "points"]
-    rows = [
+    rows: list[list[object]] = [
         [*_OWN, *(f.name for f in profile)],
         ["Spearmen", "Spearman", 1, "25mm", "30mm", "topper", 10, *(f.typed(f.default) for f in profile)],
     ]

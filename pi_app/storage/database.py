@@ -38,8 +38,6 @@ _MIGRATIONS = (
         event TEXT NOT NULL
     );
     CREATE INDEX events_of_game ON events (game, id);
-    """,
-    """
     CREATE TABLE deeds (
         id INTEGER PRIMARY KEY,
         who TEXT NOT NULL,

@@ -102,7 +102,7 @@ def test_setting_up_with_names_profiles_and_options(visit, demo):
     page.get_by_label("Side's name").first.fill("<b>Ørks</b>")
     page.locator("summary", has_text="Red Guard").click()
     unit = page.locator("details[open]")
-    unit.get_by_label("Speed").select_option("swift")
+    unit.get_by_label("Speed").first.select_option("swift")
     unit.get_by_label("Base", exact=True).fill("32")
     press(page, "Start the game")
     expect(page.get_by_role("alert").first).to_contain_text('units "Red Guard", base')

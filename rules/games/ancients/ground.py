@@ -45,10 +45,12 @@ def in_the_way(
     now: Now, unit: Unit, start: Standing, end: Place, heading: float, but: Unit | None = None
 ) -> str | None:
     """Why it cannot go straight there, such as "cannot enter Marsh (A7)"."""
-    area = swept(start, end, heading).union(swept(Standing(start.piece, end), end, end.heading))
-    if not shapely.box(0, 0, *now.table.size).contains(swept(Standing(start.piece, end), end, end.heading)):
+    arrived = swept(Standing(start.piece, end), end, end.heading)
+    if not shapely.box(0, 0, *now.table.size).contains(arrived):
         return "would be over the table's edge (A6)"
-    area = area.difference(footprint(start).buffer(0.01))
+    # These share edges almost exactly, which GEOS can only be trusted with on a grid.
+    area = swept(start, end, heading).union(arrived, grid_size=1e-6)
+    area = area.difference(footprint(start).buffer(0.01), grid_size=1e-6)
     barred = ("lake",) if now.books.types[unit.name] == "skirmishers" else ("lake", "wood", "marsh")
     if terrain := next((each for each in of_kind(now, *barred) if each.shape.intersects(area)), None):
         return f"cannot enter {terrain.name} (A7)"

@@ -29,7 +29,8 @@ def needed(now: Now, unit: Unit, foe: Unit) -> int:
 
 
 def _odds(now: Now, unit: Unit, foe: Unit) -> str:
-    return f"{inches(between(now, unit, foe).value)}: needs {needed(now, unit, foe)}, {percent(two_dice(needed(now, unit, foe)))}"
+    needs = needed(now, unit, foe)
+    return f"{inches(between(now, unit, foe).value)}: needs {needs}, {percent(two_dice(needs))}"
 
 
 def _in_reach(now: Now, unit: Unit) -> list[Unit]:

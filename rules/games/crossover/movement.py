@@ -122,7 +122,8 @@ class RecordMoves(Task):
         for move in moves(step):
             name, deeds = move.unit.name, step.books.deeds
             retreats = books.moving == "move" and name in deeds.engaged
-            said = f"{name} {'falls back' if retreats else _VERBS[books.moving]} {inches(furthest_of(move.legs).distance)}."
+            verb = "falls back" if retreats else _VERBS[books.moving]
+            said = f"{name} {verb} {inches(furthest_of(move.legs).distance)}."
             step.say(
                 f"{move.fault} The move stands." if move.fault else said,
                 rule,

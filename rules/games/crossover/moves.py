@@ -103,5 +103,6 @@ def _fault_in_closing(now: Now, unit: Unit, legs: list[Leg]) -> str | None:
         nearest = min(foes, key=lambda foe: foe.place.distance(leg.start) - foe.piece.base.reach)
         was, now_is = gap([start], [nearest]), gap([leg.model], [nearest])
         if now_is.value - now_is.error > was.value + (1e-9 if level else -1e-9):
-            return f"has a model that must end {'no further from' if level else 'closer to'} the nearest enemy ({RULES[now.books.moving]})"
+            way = "no further from" if level else "closer to"
+            return f"has a model that must end {way} the nearest enemy ({RULES[now.books.moving]})"
     return None

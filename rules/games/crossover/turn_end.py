@@ -56,7 +56,8 @@ class Battleshock(Task):
         if not living(step, unit) or self._to_spare(step) >= 6:
             return None
         prompt = f"{self.unit} tests, having lost {step.books.deeds.slain[self.unit]}"
-        detail = f"One flees for each point above {self._to_spare(step)}: {percent(at_least(self._to_spare(step) + 1))} that any do."
+        spare = self._to_spare(step)
+        detail = f"One flees for each point above {spare}: {percent(at_least(spare + 1))} that any do."
         return Question("roll", prompt, unit.side, detail, ("X24",), dice=Dice(), about=ids_of(unit))
 
     def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:

@@ -1,0 +1,60 @@
+"""How long a phase's choices take to appear, with 60 models a side: python -m benchmarks.crossover
+
+Each time runs from a command to the next question, its map and its status rows, in a whole automatic game. Every
+place has the camera's usual error, so that sight is weighed for close calls as it is at a table.
+"""
+
+import statistics
+import sys
+import time
+from collections import defaultdict
+from dataclasses import replace
+
+from pi_app.table_edits import edited, form_of
+from pi_app.tables import TableSource
+from rules.games.registry import GAMES
+from rules.play.automatic import answer, handiwork
+from rules.play.dice import seeded
+from rules.play.match import Match
+from rules.table.description import Table
+from rules.table.positions import Place, Position, State
+
+LIMIT_MS = 200
+
+
+def big_table() -> Table:
+    """Six units of ten a side, like each side's first."""
+    form = form_of(source := TableSource.example("crossover"))
+    firsts = {unit["side"]: unit for unit in reversed(form["units"]) if len(unit["tags"]) > 4}
+    units = [
+        unit | {"name": f"{side} {n}", "tags": list(range(first + 10 * n, first + 10 * n + 10)), "models": []}
+        for (side, unit), first in zip(firsts.items(), (20, 120), strict=True)
+        for n in range(6)
+    ]
+    return edited(source, form | {"units": units, "table": {"size": "6x4ft"}}).table()
+
+
+def main() -> bool:
+    match, shake, times = Match(GAMES["crossover"], big_table()), seeded(1), defaultdict(list)
+    places: dict[str, Place | None] = dict(match.game.lay_out(match.table))
+    assert len(places) == 123
+    play, _ = match.start({"close_calls": "favour"})
+    while not play.outcome:
+        seen = {k: Position(State.SEEN, replace(p, error=0.08)) if p else Position() for k, p in places.items()}
+        play, _ = match.look(play, seen)
+        if play.question and (moves := handiwork(match.game, match.at(play, seen))):
+            places |= moves
+            seen = {k: Position(State.SEEN, replace(p, error=0.08)) if p else Position() for k, p in places.items()}
+            play, _ = match.look(play, seen)
+        if play.question:
+            start = time.perf_counter()
+            play, _ = match.obey(play, answer(play.question), seen, shake)
+            match.game.scene(now := match.at(play, seen)), match.game.control(now), match.game.calls(now)
+            times[play.books.phase].append(1000 * (time.perf_counter() - start))
+    for phase, each in times.items():
+        print(f"{phase:12}{len(each):4} steps: median {statistics.median(each):3.0f} ms, slowest {max(each):3.0f} ms")
+    return max(map(max, times.values())) < LIMIT_MS
+
+
+if __name__ == "__main__":
+    sys.exit(not main())
