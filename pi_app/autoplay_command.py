@@ -15,8 +15,8 @@ from rules.table.errors import TablesightError
 
 def run(game: str, seed: int | None, table_path: Path | None, options: Sequence[str], as_json: bool) -> None:
     table = (TableSource.read(table_path) if table_path else TableSource.example(game)).table()
-    if not (rules := GAMES[table.game]).tasks:
-        playable = ", ".join(name for name, each in GAMES.items() if each.tasks)
+    if not (rules := GAMES[table.game]).has_rules:
+        playable = ", ".join(name for name, each in GAMES.items() if each.has_rules)
         raise TablesightError(f'"{table.game}" has no rules to play. Choose one of: {playable}.')
     chosen = {name: value if equals else True for name, equals, value in (option.partition("=") for option in options)}
     for now, events in play_out(Match(rules, table), chosen, seeded(secrets.randbits(32) if seed is None else seed)):

@@ -112,7 +112,10 @@ def print_tags(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.pdf", help="Where to save it.")],
     paper: Annotated[str, typer.Option(metavar="a4|letter", help="Either fits on both, at 100%.")] = "a4",
     only: Annotated[
-        str, typer.Option(metavar="PART,…", help="Of anchors, objectives, models, spares, terrain, guide and board.")
+        str,
+        typer.Option(
+            metavar="PART,…", help="Of anchors, objectives, pointers, models, spares, terrain, guide and board."
+        ),
     ] = "",
 ) -> None:
     """Make a PDF of a table's tags and mounts, at true size."""

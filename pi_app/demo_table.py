@@ -1,7 +1,7 @@
 """The demo's table: a simulated world, and hands to move things in it."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from calibration.pose import Optics
@@ -24,6 +24,7 @@ class DemoTable:
     def __init__(self, sitting: Sitting | None) -> None:
         self._lock = threading.Lock()
         self._lifted: dict[str, Place] = {}
+        self._game = sitting.saved.game if sitting else None
         self.described = (example := TableSource.example("free")).table()
         world = _world(sitting) if sitting else _laid(self.described, example.optics(self.described), {})
         self.camera = SimulatedCamera(world)
@@ -32,8 +33,15 @@ class DemoTable:
         return self.camera
 
     def set_up(self, sitting: Sitting) -> None:
+        """While the same game goes on, its pieces stay where they are."""
         with self._lock:
-            self._lifted, self.camera.world = {}, _world(sitting)
+            if sitting.saved.game == self._game:
+                table, places = sitting.match.table, self.camera.world.places
+                kept = {piece: place for piece, place in places.items() if piece in table.pieces}
+                self.camera.world = _laid(table, sitting.optics, kept)
+                self._lifted = {piece: place for piece, place in self._lifted.items() if piece in table.pieces}
+            else:
+                self._lifted, self.camera.world, self._game = {}, _world(sitting), sitting.saved.game
 
     def hear(self, situation: Situation) -> None:
         self.described = situation.match.table
@@ -45,9 +53,11 @@ class DemoTable:
                 raise TablesightError("That place is off the table.")
             self._set_down({self._in_world(piece): place for piece, place in places.items()})
 
-    def put_back(self) -> None:
+    def put_back(self, pieces: Sequence[str]) -> None:
         with self._lock:
-            self._set_down(self._lifted)
+            table = self.camera.world.table
+            places = {**GAMES[table.game].lay_out(table), **self._lifted}
+            self._set_down({piece: places[piece] for piece in map(self._in_world, pieces) if piece in places})
 
     def _in_world(self, piece: str) -> str:
         """The wizard can describe the same models under other names."""
@@ -67,7 +77,12 @@ class DemoTable:
 def _on_ground(table: Table, places: Places) -> Places:
     table = table.arranged({piece: Position(State.SEEN, place) for piece, place in places.items()})
     level = {landmark.id for landmark in table.landmarks}
-    return {k: Place(p.x, p.y, 0.0 if k in level else table.ground_at(p.x, p.y), p.heading) for k, p in places.items()}
+
+    def height(place: Place) -> float:
+        upstairs = any(place.z in ruin.floors and ruin.holds(place.x, place.y) for ruin in table.terrain)
+        return place.z if upstairs else table.ground_at(place.x, place.y)
+
+    return {k: Place(p.x, p.y, 0.0 if k in level else height(p), p.heading) for k, p in places.items()}
 
 
 def _world(sitting: Sitting) -> World:

@@ -53,7 +53,7 @@ class Lobby:
                     "name": each.name,
                     "title": each.title,
                     "summary": each.summary,
-                    "has_rules": bool(each.tasks),
+                    "has_rules": each.has_rules,
                     "profile": to_jsonable_python(each.profile),
                     "lists": to_jsonable_python(each.lists),
                     "options": to_jsonable_python(options_of(each)),
@@ -61,7 +61,7 @@ class Lobby:
                 for each in GAMES.values()
             ],
             "tables": tables | {"example": "The game's ready-made table"},
-            "now": {"game": game.name, "options": self._options(), "ready_made": self._setup().source.folder == Path()},
+            "now": {"game": game.name, "options": self._options(), "ready_made": self.setup().source.folder == Path()},
         }
 
     def form(self, table: str, game: str) -> Json:
@@ -86,21 +86,21 @@ class Lobby:
     def begin(self, new: NewGame) -> None:
         source = self._drafted(new)
         sides, automatic = source.table().sides, tuple(tidy(side).lower() for side in new.automatic)
-        if GAMES[new.game].tasks and len(sides) != 2:
+        if GAMES[new.game].has_rules and len(sides) != 2:
             raise TablesightError(f"{GAMES[new.game].title} needs two sides, each with a name and at least one unit.")
         if stranger := next((side for side in automatic if side not in sides), None):
             raise TablesightError(f"No side is called {quoted(stranger)}.")
-        self._seat(lambda _: Sitting.begin(self._store, Setup(source, new.seed, automatic), new.options, self._origin))
+        self.seat(lambda _: Sitting.begin(self._store, Setup(source, new.seed, automatic), new.options, self._origin))
 
     def play_again(self) -> None:
-        setup, options = replace(self._setup(), seed=None), self._options()
-        self._seat(lambda _: Sitting.begin(self._store, setup, options, self._origin))
+        setup, options = replace(self.setup(), seed=None), self._options()
+        self.seat(lambda _: Sitting.begin(self._store, setup, options, self._origin))
 
     def retag(self, piece: str, tag: int) -> None:
         """The station's table file learns of it too, if it has the same piece."""
         was = self._referee.latest().match.table.pieces.get(piece)
         said = f"{was.name if was else piece} now carries tag {tag}."
-        self._seat(lambda sitting: sitting.revised(retagged(sitting.setup.source, piece, tag), said))
+        self.seat(lambda sitting: sitting.revised(retagged(sitting.setup.source, piece, tag), said))
         with suppress(TablesightError), self._own.lock:
             if (
                 not self._lay_table
@@ -143,9 +143,9 @@ class Lobby:
             self._store.reopen(game, self._origin)
             return sitting
 
-        self._seat(resume)
+        self.seat(resume)
 
-    def _seat(self, open_game: Callable[[Sitting], Sitting]) -> None:
+    def seat(self, open_game: Callable[[Sitting], Sitting]) -> None:
         def open_and_lay(last: Sitting) -> Sitting:
             sitting = open_game(last)
             if self._lay_table:
@@ -154,7 +154,7 @@ class Lobby:
 
         self._referee.seat(open_and_lay)
 
-    def _setup(self) -> Setup:
+    def setup(self) -> Setup:
         return self._store.setup(self._referee.latest().game_id)
 
     def _options(self) -> Json:
@@ -167,7 +167,7 @@ class Lobby:
         if game not in GAMES:
             raise TablesightError(f"There is no game {quoted(game)}.")
         if table == "now":
-            return self._setup().source
+            return self.setup().source
         if table == "file":
             return self._own.read()
         if table == "example":

@@ -108,6 +108,7 @@ class Referee:
             characters=tuple(sitting.characters.values()),
             campaign_options=sitting.campaign_options,
             fate_offers=sitting.fate_offers(self._snapshot.tracked.positions),
+            epoch=sitting.epoch,
         )
 
     def _announce(self) -> Situation:

@@ -2,7 +2,7 @@
 
 from pi_app.table_edits import edited, form_of
 from pi_app.tables import TableSource
-from rules.table.description import Landmark, Objective
+from rules.table.description import Objective, Prop
 from rules.table.errors import TablesightError
 from rules.table.words import quoted
 
@@ -13,8 +13,8 @@ def retagged(source: TableSource, piece: str, tag: int) -> TableSource:
         raise TablesightError(f"The table has no piece {quoted(piece)} that can carry a tag.")
     if isinstance(found, Objective):
         form["objectives"][table.objectives.index(found)]["tag"] = tag
-    elif isinstance(found, Landmark):
-        raise TablesightError("Terrain gets its tag in the set-up wizard.")
+    elif isinstance(found, Prop):
+        raise TablesightError("Terrain gets its tag in the set-up wizard, and a pointer in the table file.")
     else:
         unit = table.unit_of[piece]
         entry, number = form["units"][table.units.index(unit)], [model.id for model in unit.models].index(piece)

@@ -19,6 +19,7 @@ from pi_app.campaigning import Campaigning
 from pi_app.demo_table import DemoTable
 from pi_app.importers.importing import Importing
 from pi_app.lobby import Lobby
+from pi_app.missions import Missions
 from pi_app.opponent import Opponent
 from pi_app.printing import Printing
 from pi_app.referee import Referee
@@ -48,6 +49,7 @@ from web.routes.demo import demo
 from web.routes.history import history
 from web.routes.importing import importing
 from web.routes.measuring import measuring
+from web.routes.mission import mission
 from web.routes.news import news
 from web.routes.owner import owner
 from web.routes.pages import pages
@@ -126,6 +128,7 @@ def _wire(running: ExitStack, settings: Settings, data: DataFolder) -> tuple[Ser
         *(wizard(drafting, Looking(own, referee.latest)), printing(Printing(own, referee.latest))),
         campaign(Campaigning(store.deeds, referee)),
         importing(Importing(data.path / "sizes.json", lambda: referee.latest().match.table)),
+        mission(Missions(data.missions, lambda: lobby.setup().source, lobby.seat)),
         calibrating(Calibrating(own, referee.latest, drafting.use_lens)),
     ]
     if simulated:

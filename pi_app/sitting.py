@@ -1,6 +1,7 @@
 """One open game. Each step is on disk before anyone hears of it."""
 
 import secrets
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -17,6 +18,7 @@ from rules.play.corrections import RefusedError
 from rules.play.dice import seeded
 from rules.play.events import Event
 from rules.play.match import Match
+from rules.play.matching import expecting
 from rules.play.questions import Dice
 from rules.play.state import Play
 from rules.table.positions import Positions
@@ -34,6 +36,8 @@ class Sitting:
     def __init__(self, store: GameStore, setup: Setup, match: Match[Any], saved: Saved) -> None:
         self._store, self.setup, self.match, self.saved = store, setup, match, saved
         self._shake = secure_dice if setup.seed is None else seeded(setup.seed)
+        # A game's time stands still while it is closed.
+        self.epoch = time.monotonic() - saved.play.time
         self.optics = setup.source.optics(match.table)
         self.log = store.log(saved.game, _LOG_SHOWN)
         self.muster()
@@ -96,11 +100,12 @@ class Sitting:
         """Nothing is judged again: the game stands at the question that it was saved with."""
         match = _match(setup := store.setup(game))
         saved = store.load(game, match.game)
-        return cls(store, setup, match, replace(saved, play=_expecting(saved.play)))
+        return cls(store, setup, match, replace(saved, play=match.game.reopened(saved.play)))
 
     def revised(self, source: TableSource, said: str) -> "Sitting":
         """The same game on a changed table. Undo does not take the change back."""
         sitting = Sitting(self._store, setup := replace(self.setup, source=source), _match(setup), self.saved)
+        sitting.epoch = self.epoch
         places = {piece: place for piece, place in self.play.places.items() if piece in sitting.match.table.pieces}
         play = replace(self.play, number=self.play.number + 1, places=places)
         sitting._add(play, [Event(said, kind="override")], self.saved.undo_to, setup=setup)
@@ -126,18 +131,21 @@ class Sitting:
 
     def obey(self, command: Command, seen: Positions, undoable: bool = True) -> None:
         """Undo passes over the commands of the automatic player, which would only make them again."""
-        play, events = self.match.obey(self.play, command, seen, self._shake)
+        play, events = self.match.obey(self._stamped(self.play), command, seen, self._shake)
         self._add(play, events, self.saved.step if undoable else self.saved.undo_to)
 
     def undo(self, seen: Positions) -> None:
         if self.saved.undo_to is None:
             raise RefusedError("There is nothing to undo.")
         earlier = self._store.load(self.saved.game, self.match.game, self.saved.undo_to)
-        play, events = self.match.look(_expecting(earlier.play), seen)
+        play, events = self.match.look(expecting(earlier.play), seen)
         asked = earlier.play.question
         undone = Event(f"Undone, back to: {asked.prompt.rstrip('?')}." if asked else "Undone.", kind="undo")
         self._add(replace(play, number=self.play.number + 1), (undone, *events), earlier.undo_to, earlier.step)
         self.muster()
+
+    def _stamped(self, play: Play[Any]) -> Play[Any]:
+        return replace(play, time=round(time.monotonic() - self.epoch, 2))
 
     def _add(
         self,
@@ -148,7 +156,7 @@ class Sitting:
         setup: Setup | None = None,
         deeds: Sequence[Deed] = (),
     ) -> None:
-        saved = Saved(self.saved.game, self.saved.step + 1, play, undo_to)
+        saved = Saved(self.saved.game, self.saved.step + 1, self._stamped(play), undo_to)
         standing = play.outcome.reason if play.outcome else self.match.game.stage(play.books)
         self._store.add(saved, events, standing, undoing, setup, deeds)
         kept = [replace(e, undone=True) if undoing is not None and e.step > undoing else e for e in self.log]
@@ -158,8 +166,3 @@ class Sitting:
 def _match(setup: Setup) -> Match[Any]:
     table = setup.source.table()
     return Match(GAMES[table.game], table)
-
-
-def _expecting(play: Play[Any]) -> Play[Any]:
-    """Only a game with a question open minds where the pieces were."""
-    return replace(play, expected=play.places) if play.question and play.places else play

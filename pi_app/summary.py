@@ -42,7 +42,7 @@ def print_summary(measured: Measured, console: Console) -> None:
 
 
 def _holder(board: Board, control: Control) -> str:
-    if control.objective.id not in board.standing:
+    if control.objective.id in board.table.pieces.keys() - board.standing.keys():
         return "marker not found"
     return capital(control.held_by or "nobody") + " (close call)" * control.in_doubt
 

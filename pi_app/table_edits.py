@@ -13,18 +13,21 @@ from pi_app.tables import TableSource
 from rules.games.registry import SCHEMAS
 from rules.table.errors import TablesightError
 from rules.table.fields import Field
-from rules.table.table_file import build_table
+from rules.table.table_file import FREE_ONLY, build_table
 from rules.table.words import plain
 from web.report import Json
 
 WAS = "was"  # in a form, an entry's place in the file, so that it keeps its comments when renamed
 _GAMES_LISTS = [listing for schema in SCHEMAS.values() for listing in schema.lists]
-_LISTS = tuple(dict.fromkeys(("anchors", "objectives", "units", "terrain", *(each.name for each in _GAMES_LISTS))))
+_LISTS = tuple(
+    dict.fromkeys(("anchors", "objectives", "units", "terrain", "zones", *(each.name for each in _GAMES_LISTS)))
+)
 _FIELDS = [
     *(f for schema in SCHEMAS.values() for f in schema.profile),
     *(f for each in _GAMES_LISTS for f in each.fields),
 ]
-_SPELLINGS = {plain(key): key for key in ("tag_size", *(field.name for field in _FIELDS))}
+_TWO_WORDS = ("tag_size", "goes_at", "blocks_sight", "from_round", "models_block_sight")
+_SPELLINGS = {plain(key): key for key in (*_TWO_WORDS, *(field.name for field in _FIELDS))}
 _TRAILING_COMMENTS = re.compile(r"^[ \t]*#.*\n(?:[ \t]*(?:#.*)?\n)*\Z", re.MULTILINE)
 
 
@@ -39,7 +42,7 @@ def form_of(source: TableSource, game: str | None = None) -> Json:
         kept = form[listing.name] if listing in SCHEMAS[game or own].lists else ()
         form[listing.name] = [fitted(entry, listing.fields, listing.fields) for entry in kept]
     if (game or own) != own:
-        form.pop("control", None)
+        form = {key: value for key, value in form.items() if key not in FREE_ONLY}
     return form | {"game": game or own}
 
 
@@ -94,7 +97,7 @@ def edited(source: TableSource, form: Json) -> TableSource:
 def _rewritten(source: TableSource, form: Json) -> TableSource:
     old = form_of(source)
     new = old | _without_blanks(form)
-    for key in ("camera", "control"):
+    for key in ("camera", *FREE_ONLY):
         if key not in form:
             new.pop(key, None)
     build_table({key: _unmarked(value) for key, value in new.items() if value != []}, SCHEMAS)

@@ -20,7 +20,7 @@ def find_strangers(grey: Picture, pose: Pose, table: Table, sizes: Sequence[floa
     for height in _HEIGHTS:
         for size in sizes:
             pieces = (Objective(str(tag), "", tag, Base("round", size, size), Mount(size, height)) for tag in spare)
-            reader = TagReader(replace(table, units=(), landmarks=(), objectives=tuple(pieces)), pose)
+            reader = TagReader(replace(table, units=(), landmarks=(), pointers=(), objectives=tuple(pieces)), pose)
             found[size] += reader.search(grey, [reader.whole_table], [r for each in found.values() for r in each])
             if not (spare := spare - {reading.tag for reading in found[size]}):
                 return found

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections.abc import Iterator
 
 from web.report import Json
@@ -25,12 +26,12 @@ class Bulletin:
         return _joined(self._topics, {})
 
     def follow(self) -> Iterator[str]:
-        """Server-sent events: every topic at first, and then those that change."""
+        """Server-sent events: every topic at first, and then those that change. Each tells the time, for clocks."""
         yield "retry: 1000\n\n"
         sent: dict[str, str] = {}
         while not self._closed:
             topics = self._after(sent)
-            yield f"data: {_joined(topics, sent)}\n\n"
+            yield f"id: {time.monotonic():.2f}\ndata: {_joined(topics, sent)}\n\n"
             sent = topics
 
     def _after(self, sent: dict[str, str]) -> dict[str, str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from rules.play.control import Control
 from rules.table.board import Board
-from rules.table.description import Landmark, Piece
+from rules.table.description import Piece, Prop
 from rules.table.gaps import gap
 from rules.table.pairs import Survey
 
@@ -18,9 +18,7 @@ def table_report(frame: int, ms: float, settled: bool, survey: Survey, control: 
         "frame": frame,
         "ms": round(ms, 2),
         "settled": settled,
-        "pieces": [
-            piece_report(board, piece) for piece in board.table.pieces.values() if not isinstance(piece, Landmark)
-        ],
+        "pieces": [piece_report(board, piece) for piece in board.table.pieces.values() if not isinstance(piece, Prop)],
         "objectives": [objective_report(board, each) for each in control],
         "pairs": [
             {

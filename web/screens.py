@@ -10,7 +10,7 @@ from rules.play.calls import Call
 from rules.play.lost import lurkers
 from rules.play.moment import Moment
 from rules.play.questions import Question
-from rules.table.description import Table
+from rules.table.description import Pointer, Table
 from rules.table.words import capital
 from vision.blind_spots import blind_spots
 from vision.live import Snapshot
@@ -40,9 +40,17 @@ def layout_view(table: Table) -> Json:
             {"name": side, "label": capital(side), **asdict(look)} for side, look in liveries(table.sides).items()
         ],
         "terrain": [
-            {"name": t.name, "kind": t.kind, "height": t.height, "outline": t.outline, "colour": TERRAIN[t.kind]}
+            {
+                "name": t.name,
+                "kind": t.kind,
+                "height": t.height,
+                "floors": t.floors,
+                "outline": t.outline,
+                "colour": TERRAIN[t.kind],
+            }
             for t in table.terrain
         ],
+        "zones": [{"id": z.id, "name": z.name, "use": z.use, "outline": z.outline} for z in table.zones],
         "units": [
             {"name": u.name, "side": u.side, "models": [m.id for m in u.models], "approximate": u.approximate}
             for u in table.units
@@ -53,6 +61,7 @@ def layout_view(table: Table) -> Json:
                 "name": piece.name,
                 "tag": piece.tag,
                 "base": asdict(piece.base),
+                "pointer": isinstance(piece, Pointer),
                 "unit": table.unit_of[piece.id].name if piece.id in table.unit_of else None,
             }
             for piece in table.pieces.values()
@@ -81,6 +90,7 @@ def camera_status(snapshot: Snapshot) -> Json:
 
 def live_view(situation: Situation) -> Json:
     board, word = situation.now.board, situation.play.word
+    by_hand = word.by_hand
     return {
         "camera": camera_status(situation.snapshot),
         "warnings": situation.snapshot.tracked.warnings,
@@ -93,10 +103,16 @@ def live_view(situation: Situation) -> Json:
             }
             for each in lurkers(situation.now)
         ],
+        "floors": to_jsonable_python(situation.floors),
         "uploaded": bool(situation.snapshot.frame and situation.snapshot.frame.uploaded),
         "pieces": [
             piece_report(board, piece)
-            | {"by_hand": piece.id in word.given, "removed": piece.id in word.removed, "held": piece.id in word.held}
+            | {
+                "by_hand": piece.id in by_hand,
+                "floor_given": piece.id in word.given and piece.id not in by_hand,
+                "removed": piece.id in word.removed,
+                "held": piece.id in word.held,
+            }
             for piece in board.table.pieces.values()
         ],
         "objectives": [
@@ -120,10 +136,11 @@ def game_view(situation: Situation) -> Json:
         "token": situation.token,
         "id": situation.game_id,
         "title": game.title,
-        "has_rules": bool(game.tasks),
+        "has_rules": game.has_rules,
         "question": question and _question_view(now, question),
         "stage": game.stage(play.books),
         "scene": to_jsonable_python(situation.scene),
+        "epoch": situation.epoch,
         "calls": [_call_view(now, call) for call in game.calls(now)],
         "outcome": to_jsonable_python(play.outcome),
         "real_dice": play.real_dice,

@@ -8,9 +8,11 @@ from rules.campaign.battles import FateOffer
 from rules.campaign.records import Character, Options
 from rules.play.control import Control
 from rules.play.events import Event
+from rules.play.floors import FloorQuestion, floor_questions
 from rules.play.marks import Scene
 from rules.play.match import Match
 from rules.play.moment import Moment
+from rules.play.showing import whole_scene
 from rules.play.state import Play
 from vision.live import Snapshot
 
@@ -26,7 +28,10 @@ class Entry:
 
 @dataclass(frozen=True, eq=False)
 class Situation:
-    """`log` is the latest entries only. `automatic` names the sides that the app plays."""
+    """`log` is the latest entries only. `automatic` names the sides that the app plays.
+
+    The game's own time counts from `epoch` on the monotonic clock.
+    """
 
     game_id: int
     match: Match[Any]
@@ -39,6 +44,7 @@ class Situation:
     characters: tuple[Character, ...] = ()
     campaign_options: Options = Options()  # noqa: RUF009
     fate_offers: tuple[FateOffer, ...] = ()
+    epoch: float = 0.0
 
     @property
     def token(self) -> str:
@@ -51,7 +57,11 @@ class Situation:
 
     @cached_property
     def scene(self) -> Scene:
-        return self.match.game.scene(self.now)
+        return whole_scene(self.match.game, self.now)
+
+    @cached_property
+    def floors(self) -> list[FloorQuestion]:
+        return floor_questions(self.now)
 
     @cached_property
     def control(self) -> tuple[Control, ...]:

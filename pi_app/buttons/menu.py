@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rules.play.cards import JOKER, RANKS, SUITS, Draw
-from rules.play.commands import Order, Pick, Roll, RollFreely, SpendFate
+from rules.play.commands import Order, Pick, Roll, RollFreely, SetFloor, SpendFate
+from rules.play.floors import floor_name
 from rules.play.questions import Dice
 from web.situation import Situation
 
@@ -28,6 +29,9 @@ class Item:
     does: Deed
 
 
+_PLAIN = Item("plain", "Roll a die", RollFreely(1))
+
+
 def menu(situation: Situation, typing: Typing | None) -> tuple[Item, ...]:
     fate = [
         Item(
@@ -37,7 +41,13 @@ def menu(situation: Situation, typing: Typing | None) -> tuple[Item, ...]:
         )
         for offer in situation.fate_offers
     ]
-    return *_answers(situation, typing), *fate
+    floors = [
+        Item(f"floor:{height}", f"{asked.name}: on {floor_name(asked.heights, height)}", SetFloor(asked.pieces, height))
+        for asked in situation.floors[:1]
+        for height in asked.heights
+    ]
+    plain = [_PLAIN] * bool(situation.play.question and not situation.match.game.has_rules)
+    return *_answers(situation, typing), *fate, *floors, *plain
 
 
 def _answers(situation: Situation, typing: Typing | None) -> tuple[Item, ...]:
@@ -45,7 +55,7 @@ def _answers(situation: Situation, typing: Typing | None) -> tuple[Item, ...]:
     if situation.play.outcome:
         return Item("result", "Keep the result on show", None), Item("again", "Play again", "play again")
     if not question:
-        return (Item("plain", "Roll a die", RollFreely(1)),)
+        return (_PLAIN,)
     choices = [Item(f"pick:{choice.key}", choice.label, Pick(choice.key)) for choice in question.legal]
     if not question.is_chance:
         return tuple(choices)

@@ -92,7 +92,7 @@ class Panel:
 
     def __init__(self, running: ExitStack, pins: Pins, press: Callable[[Press, str], None]) -> None:
         self._press, self._token, self._held = press, "", False
-        self._warnings, self._lamp_shows = 0, ""
+        self._warnings, self._too_far, self._lamp_shows = 0, set[str | None](), ""
         factory = pin_factory(running)
         self._queue = running.enter_context(ThreadPoolExecutor(1, "buttons"))
         try:
@@ -112,9 +112,10 @@ class Panel:
     def hear(self, situation: Situation) -> None:
         self._token = situation.token
         warnings = len(situation.scene.warnings)
-        if warnings > self._warnings:
+        too_far = {each.unit for each in situation.scene.readouts if each.tone == "bad"}
+        if warnings > self._warnings or too_far - self._too_far:
             self._beep(2)
-        self._warnings = warnings
+        self._warnings, self._too_far = warnings, too_far
         snapshot = situation.snapshot
         blind = snapshot.health in ("lost", "stale") or snapshot.tracked.problem
         shows = "blink" if blind else "on" if snapshot.tracked.settled else "off"

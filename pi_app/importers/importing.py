@@ -71,12 +71,12 @@ class Importing:
     def _roster(self, name: str, data: bytes, game: str) -> Roster:
         roster = read_roster(name, data, _known(game))
         if roster.game not in (game, "free"):
-            roster.to_check, roster.lists = (
-                [f"Its profiles are for the {GAMES[roster.game].title}, so they are left out."],
-                {},
-            )
+            kept = ("move", "wounds") * (game == "free")
+            but = ", all but Move and Wounds" * bool(kept)
+            roster.to_check = [f"Its profiles are for the {GAMES[roster.game].title}, so they are left out{but}."]
+            roster.lists = {}
             for kind in (kind for squad in roster.squads for kind in squad.kinds):
-                kind.profile = {}
+                kind.profile = {key: value for key, value in kind.profile.items() if key in kept}
         return roster
 
     def _remembered(self) -> _Remembered:

@@ -23,6 +23,8 @@ _ALSO = {
     "number": "models",
     "qty": "models",
     "pts": "points",
+    "oc": "control",
+    "objectivecontrol": "control",
     "bravery": "leadership",
 }
 _LARGEST = 1_000_000
@@ -66,7 +68,7 @@ def _rows(text: str) -> list[tuple[int, list[str]]]:
             raise TablesightError(f"it cannot be read as CSV ({error}).") from None
         for at, (_, row) in enumerate(rows):
             if "unit" in map(_key, row) and len(list(filter(None, row))) > 1:
-                return [(n, row) for n, row in rows[at:] if any(row)]
+                return [(n, row) for n, row in rows[at:] if any(cell.strip("`-:") for cell in row)]
     raise TablesightError('no row is a header with a "Unit" column. Start from the template on the New game page.')
 
 

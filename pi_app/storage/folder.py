@@ -13,3 +13,4 @@ class DataFolder:
         self.path = path or Path(os.environ.get("TABLESIGHT_DATA") or platformdirs.user_data_path("tablesight"))
         self.table = self.path / "table.toml"
         self.tables, self.armies = Shelf(self.path / "tables"), Shelf(self.path / "armies")
+        self.missions = Shelf(self.path / "missions")

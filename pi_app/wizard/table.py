@@ -1,10 +1,13 @@
 """The station's own table file, which the wizard writes and people may edit."""
 
 import hashlib
+import json
 import threading
+import tomllib
 from pathlib import Path
 
 from pi_app.storage.files import write_whole
+from pi_app.table_edits import respelt
 from pi_app.tables import TableSource
 
 _BLANK = """# Your table. The set-up page writes this file, and keeps any comments that you add.
@@ -13,6 +16,7 @@ game = "free"
 
 [table]
 size = ["6ft", "4ft"]
+pointers = [8, 9]
 """
 
 
@@ -37,5 +41,8 @@ class OwnTable:
 
 
 def origin_of(source: TableSource) -> str:
-    """The same for any two files that describe the same table."""
-    return hashlib.sha256(repr(source.table()).encode()).hexdigest()
+    """Comments, spacing and the order and spelling of keys make no difference."""
+    source.table()
+    return hashlib.sha256(
+        json.dumps(respelt(tomllib.loads(source.text)), sort_keys=True, default=str).encode()
+    ).hexdigest()

@@ -80,9 +80,19 @@ class TrustCamera:
 
 
 @dataclass(frozen=True)
+class SetFloor:
+    """The height of the ruin's floor that these pieces stand on, with 0 for the ground."""
+
+    pieces: Annotated[tuple[str, ...], Field(min_length=1, max_length=1000)]
+    height: Coordinate
+    do: Literal["set-floor"] = "set-floor"
+
+
+@dataclass(frozen=True)
 class SetCounter:
     key: str
     value: int
+    why: Annotated[str, Field(max_length=200)] = ""
     do: Literal["set-counter"] = "set-counter"
 
 
@@ -102,6 +112,6 @@ class Undo:
     do: Literal["undo"] = "undo"
 
 
-Correction = ChooseDice | Overrule | PlaceByHand | TrustCamera | SetCounter
+Correction = ChooseDice | Overrule | PlaceByHand | TrustCamera | SetFloor | SetCounter
 Command = Pick | Roll | Reroll | RollFreely | Correction
 Order = Command | Undo | SpendFate

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from rules.table.board import Board, Standing
-from rules.table.description import Objective
+from rules.table.description import Objective, Zone
 from rules.table.gaps import Spot, gap
 from rules.table.measures import Finding
 
@@ -25,7 +25,7 @@ class Control:
     whether that could change who holds it.
     """
 
-    objective: Objective
+    objective: Objective | Zone
     reach: float
     counts: Mapping[str, int]
     held_by: str | None
@@ -35,7 +35,7 @@ class Control:
 
 
 def centre_of(marker: Standing) -> Spot:
-    return Spot.at(marker.place.x, marker.place.y, marker.place.error)
+    return Spot.at(marker.place.x, marker.place.y, marker.place.error, marker.place.z)
 
 
 def leader(counts: Mapping[str, int]) -> str | None:
@@ -58,7 +58,7 @@ def control_by_units(board: Board, reach: float = 6.0, not_counting: Collection[
 
 
 def count_control(
-    objective: Objective, reach: float, sides: Sequence[str], claims: Sequence[Claim], kept_by: str | None = None
+    objective: Objective | Zone, reach: float, sides: Sequence[str], claims: Sequence[Claim], kept_by: str | None = None
 ) -> Control:
     """`kept_by` goes on holding it unless another side has the most."""
     ways = ("measured", "surely", "possibly")

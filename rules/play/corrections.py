@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from rules.play.commands import ChooseDice, Correction, Overrule, PlaceByHand, SetCounter, TrustCamera
+from rules.play.commands import ChooseDice, Correction, Overrule, PlaceByHand, SetCounter, SetFloor, TrustCamera
+from rules.play.floors import floor_name, heights_in, ruin_under
 from rules.play.game import Game
 from rules.play.state import Books
 from rules.play.step import Step, stated
@@ -10,7 +11,8 @@ from rules.play.word import Given
 from rules.table.description import Landmark, Piece
 from rules.table.errors import TablesightError
 from rules.table.positions import Place, Position, State
-from rules.table.words import capital, quoted
+from rules.table.standing import place_on
+from rules.table.words import capital, listed, quoted, tidy
 
 
 class RefusedError(TablesightError):
@@ -29,6 +31,8 @@ def correct(game: Game[Books], step: Step[Books], command: Correction) -> None:
             piece, word = _piece(step, command.piece), step.play.word
             step.change(word=replace(word, given={k: given for k, given in word.given.items() if k != piece.id}))
             step.say(f"The camera places {piece.name} again.", kind="override")
+        case SetFloor():
+            _set_floor(step, command)
         case SetCounter():
             _set_counter(game, step, command)
 
@@ -68,6 +72,18 @@ def _place(step: Step[Books], command: PlaceByHand) -> None:
     step.say(f'{piece.name} is placed by hand at {x:.1f}", {y:.1f}".', kind="override")
 
 
+def _set_floor(step: Step[Books], command: SetFloor) -> None:
+    given, pieces = dict(step.play.word.given), [_piece(step, piece) for piece in command.pieces]
+    for piece in pieces:
+        seen, ruin = step.seen.get(piece.id, Position()), ruin_under(step, piece)
+        if not (ruin and seen.sighting and command.height in heights_in(ruin)):
+            raise RefusedError(f"{piece.name} cannot be on such a floor.")
+        given[piece.id] = Given(place_on(seen.sighting, piece, command.height), seen.place, floor=True)
+        where = f"{floor_name(heights_in(ruin), command.height)} in {ruin.name}"
+    step.change(word=replace(step.play.word, given=given))
+    step.say(f"{listed(piece.name for piece in pieces)}: on {where}.")
+
+
 def _overrule(game: Game[Books], step: Step[Books], command: Overrule) -> None:
     question = step.play.question
     calls = {call.key: call for call in (*game.calls(step), *(question.calls if question else ()))}
@@ -87,6 +103,16 @@ def _set_counter(game: Game[Books], step: Step[Books], command: SetCounter) -> N
         raise RefusedError(f"There is no counter {quoted(command.key)}.")
     if not counter.least <= command.value <= counter.most:
         raise RefusedError(f"{counter.label} runs from {counter.least} to {counter.most}.")
-    label = f"{counter.unit}, {counter.label.lower()}" if counter.unit else counter.label
-    step.say(f"{label}: set from {counter.value} to {command.value}.", kind="override")
+    label = (
+        f"{counter.unit}, {counter.label.lower()}"
+        if counter.unit and not counter.label.startswith(counter.unit)
+        else counter.label
+    )
+    if counter.kind == "fix":
+        step.say(f"{label}: set from {counter.value} to {command.value}.", kind="override")
+    elif counter.most == 1:
+        step.say(f"{label}: {'yes' if command.value else 'no'}.", side=counter.side)
+    else:
+        why = f" ({tidy(command.why)})" * bool(command.why.strip())
+        step.say(f"{label}: {command.value - counter.value:+}{why}, making {command.value}.", side=counter.side)
     game.set_counter(step, counter.key, command.value)

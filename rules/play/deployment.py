@@ -64,11 +64,12 @@ def ask_to_deploy(board: Board, depth: float, detail: str, rule: str) -> Questio
 def lay_out(table: Table, depth: float) -> Places:
     """Each side's front rank stands about `depth` in from its own long edge. A unit with no room is left off."""
     tagged = [objective for objective in table.objectives if not objective.at]
-    spots = suggested_objectives(table.size, len(tagged))
+    spots = [o.goes_at or spot for o, spot in zip(tagged, suggested_objectives(table.size, len(tagged)), strict=True)]
     places = {o.id: Place(x, y, table.ground_at(x, y)) for o, (x, y) in zip(tagged, spots, strict=True)}
     places |= {landmark.id: landmark.drawn for landmark in table.landmarks}
     taken = [t.shape.buffer(0.3) for t in table.terrain if t.blocks_sight or t.kind in ("lake", "river")]
     taken += [shapely.Point(at).buffer(2) for at in (*spots, *(anchor.at for anchor in table.anchors))]
+    taken += [zone.shape for zone in table.zones if zone.use == "casualties"]
     room = shapely.box(0, 0, *table.size)
     across = table.size[0] >= table.size[1]
     length, width = table.size if across else table.size[::-1]

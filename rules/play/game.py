@@ -9,6 +9,7 @@ from rules.play.calls import Call, Places
 from rules.play.control import Control
 from rules.play.deployment import lay_out
 from rules.play.marks import Scene
+from rules.play.matching import expecting
 from rules.play.moment import Moment
 from rules.play.state import Books, Play, Task
 from rules.play.step import Step
@@ -29,6 +30,7 @@ class Game(ABC, Generic[Books]):
     lists: ClassVar[tuple[Listing, ...]] = ()
     options: ClassVar[tuple[Field, ...]] = ()
     tasks: ClassVar[tuple[type[Task], ...]] = ()
+    has_rules: ClassVar[bool] = True
     books: type[Books]
 
     @abstractmethod
@@ -41,6 +43,10 @@ class Game(ABC, Generic[Books]):
 
     def notice(self, step: Step[Books]) -> None:
         """Take note of the table, at every step."""
+
+    def reopened(self, play: Play[Books]) -> Play[Books]:
+        """As it goes on after a restart."""
+        return expecting(play)
 
     def check(self, table: Table) -> None:
         """Raise `TablesightError` if the table's profiles and lists do not make sense together."""

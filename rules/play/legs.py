@@ -7,10 +7,10 @@ from functools import lru_cache
 
 import shapely
 
-from rules.play.marks import Mark, Tone
+from rules.play.marks import Mark, Readout, Tone
 from rules.play.routes import footprint, route_length
 from rules.table.board import Standing
-from rules.table.lengths import Point
+from rules.table.lengths import Point, inches
 from rules.table.positions import Place
 from rules.table.terrain import Terrain
 
@@ -64,6 +64,16 @@ def bad_footing(model: Standing, size: Point, impassable: Sequence[Terrain]) -> 
     if not shapely.box(0, 0, *size).contains(inner):
         return "over the table's edge"
     return next((f"in {each.name}, which is impassable" for each in impassable if each.shape.intersects(inner)), None)
+
+
+def move_readout(unit: str, distance: float, allowance: float | None, fault: bool) -> Readout:
+    left = (allowance or 0) - distance
+    note = f"{inches(-left)} over" if fault and left < 0 else "illegal" if fault else f"{inches(max(left, 0))} left"
+    return Readout(unit, distance, note * (allowance is not None), unit, "bad" if fault else "good")
+
+
+def leg_readout(unit: str, legs: Sequence[Leg], fault: str | None) -> Readout:
+    return move_readout(unit, furthest_of(legs).distance, furthest_of(legs).allowance, bool(fault))
 
 
 def leg_marks(legs: Sequence[Leg], side: str, tone: Tone) -> list[Mark]:

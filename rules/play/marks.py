@@ -41,7 +41,10 @@ class Row:
 
 @dataclass(frozen=True)
 class Counter:
-    """A number that the players may set. A game with a yes or no keeps it as 0 or 1."""
+    """A number that the players may set. A game with a yes or no keeps it as 0 or 1.
+
+    Setting one to `fix` it is an override. The players `keep` others themselves, and give reasons for `points`.
+    """
 
     key: str
     label: str
@@ -49,6 +52,29 @@ class Counter:
     most: int
     least: int = 0
     unit: str | None = None
+    piece: str | None = None
+    side: str | None = None
+    kind: Literal["fix", "keep", "points"] = "fix"
+
+
+@dataclass(frozen=True)
+class Readout:
+    """A length to show large. One about a `unit`'s move shows while that unit is the last to have moved."""
+
+    label: str
+    length: float
+    note: str = ""
+    unit: str | None = None
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Clock:
+    """A side's seconds `left`. A running clock had that many at the time `since`."""
+
+    side: str
+    left: float
+    since: float | None = None
 
 
 @dataclass(frozen=True)
@@ -60,6 +86,8 @@ class Scene:
     warnings: tuple[str, ...] = ()
     counters: tuple[Counter, ...] = ()
     score: Mapping[str, int] | None = None
+    readouts: tuple[Readout, ...] = ()
+    clocks: tuple[Clock, ...] = ()
 
     def __add__(self, more: "Scene") -> "Scene":
         return Scene(
@@ -68,4 +96,6 @@ class Scene:
             self.warnings + more.warnings,
             self.counters + more.counters,
             self.score or more.score,
+            self.readouts + more.readouts,
+            self.clocks + more.clocks,
         )

@@ -1,5 +1,6 @@
 """The loop that every game runs on: `(state, command, table) → (state, events)`."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Generic
@@ -9,6 +10,7 @@ from rules.play.corrections import RefusedError, correct, give_place
 from rules.play.dice import Shaker, thrown
 from rules.play.events import Event
 from rules.play.game import Game
+from rules.play.legs import STIRRED
 from rules.play.matching import ask_to_put_back, astray
 from rules.play.moment import Moment
 from rules.play.questions import Dice, Question
@@ -83,6 +85,7 @@ class Match(Generic[Books]):
                 step.change(expected=None)
         places = step.places
         step.change(
+            moved=_last_moved(step),
             places={piece: position.place for piece, position in step.seen.items() if position.place},
             verdicts={key: verdict for key, verdict in step.play.verdicts.items() if verdict.stands(places)},
             question=None,
@@ -104,8 +107,18 @@ class Match(Generic[Books]):
         return None
 
 
+def _last_moved(step: Step[Books]) -> str | None:
+    before, places = step.play.places, {k: position.place for k, position in step.seen.items() if position.place}
+    moves = {
+        unit.name: before[k].distance(places[k]) if k in before else math.inf
+        for k, unit in step.table.unit_of.items()
+        if before and k in places and (k not in before or before[k].distance(places[k]) > STIRRED)
+    }
+    return max(moves, key=moves.__getitem__, default=step.play.moved)
+
+
 def options_of(game: Game[Books]) -> tuple[Field, ...]:
-    return (*game.options, CLOSE_CALLS) if game.tasks else game.options
+    return (*game.options, CLOSE_CALLS)
 
 
 def read_options(fields: tuple[Field, ...], chosen: Mapping[str, object]) -> dict[str, Value]:

@@ -1,11 +1,14 @@
 """Matching the table with the places that an undone or a reopened game expects."""
 
+from dataclasses import replace
 from typing import Any
 
 from rules.play.calls import Places
 from rules.play.marks import Mark
 from rules.play.moment import Moment
 from rules.play.questions import Choice, Question
+from rules.play.state import Books, Play
+from rules.table.description import Pointer
 from rules.table.positions import Place
 from rules.table.words import listed
 
@@ -16,6 +19,11 @@ def is_at(place: Place | None, goal: Place | None) -> bool:
     return place.distance(goal) <= NEAR_ENOUGH if place and goal else place == goal
 
 
+def expecting(play: Play[Books]) -> Play[Books]:
+    """Only a game with a question open minds where the pieces were."""
+    return replace(play, expected=play.places) if play.question and play.places else play
+
+
 def astray(now: Moment[Any], expected: Places) -> list[str]:
     """The pieces that have come to rest somewhere else. The players' word is not the camera's to check."""
     spoken_for = now.play.word.spoken_for
@@ -24,6 +32,7 @@ def astray(now: Moment[Any], expected: Places) -> list[str]:
         for piece, position in now.seen.items()
         if piece in expected
         and piece not in spoken_for
+        and not isinstance(now.table.pieces[piece], Pointer)
         and position.still
         and not is_at(position.place, expected[piece])
     ]

@@ -4,11 +4,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+import shapely
+
 from rules.play.calls import Call, Places
 from rules.play.state import Books, Play
 from rules.play.word import Word
 from rules.table.board import Board
-from rules.table.description import Landmark, Piece, Table, Unit
+from rules.table.description import Piece, Prop, Table, Unit
 from rules.table.measures import Finding
 from rules.table.positions import Position, Positions, State
 
@@ -18,6 +21,8 @@ Fact = TypeVar("Fact")
 class Moment(Generic[Books]):
     def __init__(self, table: Table, play: Play[Books], seen: Positions) -> None:
         self._table, self.play = table, play
+        self.in_casualty_area = _in_casualty_area(table, seen)
+        seen = {**seen, **{piece: Position(still=seen[piece].still) for piece in self.in_casualty_area}}
         self.seen = {piece.id: _remembered(piece, seen, play.places) for piece in table.tagged.values()}
         self._laid: tuple[Word, Board] | None = None
         self._facts: dict[object, tuple[Any, Board]] = {}
@@ -55,7 +60,7 @@ class Moment(Generic[Books]):
         """The pieces that should be on the table, but that the camera cannot find."""
         spoken_for = self.play.word.spoken_for
         unplaced = [piece for key, piece in self.table.pieces.items() if key not in self.board.standing]
-        unplaced = [piece for piece in unplaced if not isinstance(piece, Landmark)]  # it may be in its box
+        unplaced = [piece for piece in unplaced if not isinstance(piece, Prop)]
         return [piece for piece in unplaced if piece.id not in spoken_for and self.board.position(piece).still]
 
     def is_removed(self, unit: Unit) -> bool:
@@ -83,6 +88,13 @@ class Moment(Generic[Books]):
 
 def ids_of(*units: Unit) -> tuple[str, ...]:
     return tuple(model.id for unit in units for model in unit.models)
+
+
+def _in_casualty_area(table: Table, seen: Positions) -> set[str]:
+    """To every game, a model there is off the table."""
+    areas = [zone.shape for zone in table.zones if zone.use == "casualties"]
+    places = {model: place for model in table.unit_of if areas and (place := seen.get(model, Position()).place)}
+    return {model for model, at in places.items() if shapely.intersects_xy(np.array(areas), at.x, at.y).any()}
 
 
 def _remembered(piece: Piece, seen: Positions, places: Places) -> Position:

@@ -55,7 +55,8 @@ class Play(Generic[Books]):
     `number` rises with each command from a player and each new question, so that a command can name the state that it
     was meant for. `places` are the camera's, as last judged. `expected` is set while the table has yet to be matched
     with those of an undone or a reopened game. `gains` are the Advances of campaign characters, by their models, and
-    `fell` is where each removed piece last stood.
+    `fell` is where each removed piece last stood. `moved` is the unit that moved last. `time` is the stamp on the last
+    step, in seconds of play.
     """
 
     books: Books
@@ -75,4 +76,6 @@ class Play(Generic[Books]):
     may_reroll_again: bool = False
     gains: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
     fell: Places = field(default_factory=dict)
+    moved: str | None = None
+    time: float = 0.0
     cards_out: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

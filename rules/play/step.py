@@ -70,7 +70,9 @@ class Step(Moment[Books]):
         self.change(stack=(*self.play.stack, *reversed(tasks)))
 
     def say(self, text: str, *rules: str, kind: Kind = "ruling", side: str | None = None) -> None:
-        self.events.append(Event(text, rules, kind, side, approximate=kind != "stage" and self.is_approximate))
+        self.events.append(
+            Event(text, tuple(filter(None, rules)), kind, side, approximate=kind != "stage" and self.is_approximate)
+        )
 
     def remove(self, pieces: Iterable[str]) -> None:
         pieces = list(pieces)
@@ -142,7 +144,7 @@ def _ask(call: Call) -> Question:
         "call",
         f"Close call. {call.claim}?",
         detail=f"{call.evidence} The camera cannot be sure, so check it at the table.".strip(),
-        rules=(call.rule,),
+        rules=(call.rule,) * bool(call.rule),
         choices=choices if call.finding.measured else choices[::-1],
         calls=(call,),
     )

@@ -14,7 +14,7 @@ def still_there(now: Moment[Any]) -> list[str]:
     return [piece for piece in now.play.word.removed if now.seen.get(piece, Position()).place]
 
 
-def tidying(now: Moment[Any], in_reserve: Collection[str] = ()) -> Scene:
+def tidying(now: Moment[Any], in_reserve: Collection[str] = (), minds_missing: bool = True) -> Scene:
     table, left = now.table, [piece for piece in still_there(now) if piece not in in_reserve]
 
     def name(piece: str) -> str:
@@ -27,7 +27,7 @@ def tidying(now: Moment[Any], in_reserve: Collection[str] = ()) -> Scene:
         warnings.append(
             f"{who} is removed. Lift it off the table." if len(names) == 1 else f"Lift {who} off the table."
         )
-    if missing := list(dict.fromkeys(table.group_name(piece.id) for piece in now.missing())):
+    if missing := list(dict.fromkeys(table.group_name(piece.id) for piece in now.missing() * minds_missing)):
         who = listed(missing) if len(missing) <= 4 else f"{len(missing)} units and markers"
         warnings.append(
             f"The camera cannot find all of {who}. What it cannot find does not count, unless placed by hand."

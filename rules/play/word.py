@@ -9,10 +9,14 @@ from rules.table.positions import Place, Position, Positions, State
 
 @dataclass(frozen=True)
 class Given:
-    """A place given by hand, or `None` for off the table. `instead_of` is where the camera saw the tag just then."""
+    """A place given by hand, or `None` for off the table. `instead_of` is where the camera saw the tag just then.
+
+    With `floor`, the players gave only its height, and the place is still the camera's.
+    """
 
     place: Place | None
     instead_of: Place | None = None
+    floor: bool = False
 
 
 @dataclass(frozen=True)
@@ -25,10 +29,15 @@ class Word:
 
     @property
     def spoken_for(self) -> set[str]:
-        return {*self.given, *self.removed, *self.held}
+        return {*self.by_hand, *self.removed, *self.held}
+
+    @property
+    def by_hand(self) -> set[str]:
+        return {piece for piece, given in self.given.items() if not given.floor}
 
     def lay_over(self, seen: Positions) -> Positions:
         by_hand = {piece: Position(State.HIDDEN, g.place) if g.place else Position() for piece, g in self.given.items()}
+        by_hand |= {k: replace(seen[k], place=g.place) for k, g in self.given.items() if g.floor and k in seen}
         held = {piece: Position(State.HIDDEN, place) for piece, place in self.held.items()}
         return {**seen, **held, **by_hand, **dict.fromkeys(self.removed, Position())}
 
@@ -36,6 +45,8 @@ class Word:
         """Without the places whose tags have since been seen, or seen somewhere else."""
 
         def stands(given: Given, now: Position) -> bool:
+            if given.floor:
+                return not has_moved(given.instead_of, now.place)
             return now.state != State.SEEN or not now.still or not has_moved(given.instead_of, now.place)
 
         return replace(self, given={k: g for k, g in self.given.items() if stands(g, seen.get(k, Position()))})

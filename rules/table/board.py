@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from rules.table.bases import Points
 from rules.table.description import Model, Objective, Piece, Table, Unit
@@ -21,6 +22,10 @@ class Standing:
     place: Place
 
     @property
+    def z(self) -> float:
+        return self.place.z
+
+    @property
     def top(self) -> float:
         return self.place.z + (self.piece.height if isinstance(self.piece, Model) else 0.0)
 
@@ -29,7 +34,7 @@ class Standing:
         return self.piece.base.outline(self.place.x, self.place.y, self.place.heading)
 
     @cached_property
-    def core(self) -> shapely.Geometry:
+    def core(self) -> BaseGeometry:
         """With `radius`, the exact base: a round one is a point grown by its radius."""
         return shapely.Point(self.place.x, self.place.y) if self.radius else shapely.Polygon(self.outline)
 

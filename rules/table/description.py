@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+import shapely
 
 from rules.table.bases import Base, Mount, turned
 from rules.table.fields import Value
@@ -41,13 +42,30 @@ class Model(Piece):
 
 @dataclass(frozen=True)
 class Objective(Piece):
-    """Tracked by its tag, or fixed `at` a place."""
+    """Tracked by its tag, or fixed `at` a place. A mission says where a tagged one `goes_at`, and its own `points`."""
 
     at: Point | None = None
+    goes_at: Point | None = None
+    points: int | None = None
 
 
 @dataclass(frozen=True)
-class Landmark(Piece):
+class Prop(Piece):
+    """A tagged thing that takes no part in a game, and may be left in its box."""
+
+
+@dataclass(frozen=True)
+class Pointer(Prop):
+    """A paper arrow. Its place is its tip."""
+
+    @classmethod
+    def numbered(cls, number: int, tag: int) -> "Pointer":
+        tip, mount = Base("round", 0.2 * MM, 0.2 * MM), Mount(20 * MM, 0.3 * MM, (-26 * MM, 0.0))
+        return cls(f"pointer:{number}", f"Pointer {number}", tag, tip, mount)
+
+
+@dataclass(frozen=True)
+class Landmark(Prop):
     """The tag on a piece of terrain, which has its stated outline when the tag lies at `drawn`."""
 
     terrain: Terrain
@@ -90,6 +108,45 @@ class ControlRule:
 
 
 @dataclass(frozen=True)
+class Zone:
+    """An area that is only `marked`, or `held` like an objective, or where `casualties` are put."""
+
+    name: str
+    outline: tuple[Point, ...]
+    use: Literal["marked", "held", "casualties"] = "marked"
+    wholly: bool = False
+    points: int | None = None
+
+    @property
+    def id(self) -> str:
+        return f"zone:{self.name}"
+
+    @cached_property
+    def shape(self) -> shapely.Polygon:
+        return shapely.Polygon(self.outline)
+
+
+@dataclass(frozen=True)
+class Mission:
+    """An objective is worth `points` whenever it is `scored`. With 0 `rounds` it has no end. `clock` is minutes."""
+
+    rounds: int = 0
+    points: int = 1
+    scored: Literal["turn", "round", "game"] = "turn"
+    from_round: int = 1
+    counters: tuple[str, ...] = ()
+    clock: int = 0
+
+
+@dataclass(frozen=True)
+class Measuring:
+    """Distances are level unless they are `straight`."""
+
+    straight: bool = False
+    models_block_sight: bool = False
+
+
+@dataclass(frozen=True)
 class Table:
     size: Point
     anchors: tuple[Anchor, ...]
@@ -102,6 +159,10 @@ class Table:
     control: ControlRule = ControlRule()
     landmarks: tuple[Landmark, ...] = ()
     lists: Mapping[str, tuple[Mapping[str, Value], ...]] = field(default_factory=dict, hash=False)
+    pointers: tuple[Pointer, ...] = ()
+    zones: tuple[Zone, ...] = ()
+    mission: Mission = Mission()
+    measuring: Measuring = Measuring()
 
     @cached_property
     def sides(self) -> tuple[str, ...]:
@@ -109,9 +170,9 @@ class Table:
 
     @cached_property
     def pieces(self) -> Mapping[str, Piece]:
-        """Objectives, models and landmarks, by id."""
+        """Objectives, models and props, by id."""
         models = (model for unit in self.units for model in unit.models)
-        return {piece.id: piece for piece in (*self.objectives, *models, *self.landmarks)}
+        return {piece.id: piece for piece in (*self.objectives, *models, *self.landmarks, *self.pointers)}
 
     @cached_property
     def tagged(self) -> Mapping[int, Piece]:

@@ -1,4 +1,4 @@
-"""Level distances between the nearest edges of things."""
+"""Distances between the nearest edges of things. They are level, unless asked for `straight`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import Protocol
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from rules.table.bases import Points
 from rules.table.lengths import Point
@@ -16,32 +17,43 @@ class Edged(Protocol):
     """A shape grown by a radius, whose edge is known to within an error."""
 
     @property
-    def core(self) -> shapely.Geometry: ...
+    def core(self) -> BaseGeometry: ...
     @property
     def radius(self) -> float: ...
     @property
     def edge_error(self) -> float: ...
+    @property
+    def z(self) -> float | None:
+        """An area has no one height, and is always measured to on the level."""
 
 
 @dataclass(frozen=True)
 class Spot:
     """A point or an outline to measure to."""
 
-    core: shapely.Geometry
+    core: BaseGeometry
     edge_error: float = 0.0
     radius: float = 0.0
+    z: float | None = None
 
     @classmethod
-    def at(cls, x: float, y: float, error: float = 0.0) -> "Spot":
-        return cls(shapely.Point(x, y), error)
+    def at(cls, x: float, y: float, error: float = 0.0, z: float | None = None) -> "Spot":
+        return cls(shapely.Point(x, y), error, z=z)
 
 
-def _gaps(ours: Sequence[Edged], theirs: Sequence[Edged]) -> tuple[Points, Points]:
+def rises(ours: Sequence[Edged], theirs: Sequence[Edged]) -> Points:
+    """How far each of ours (a row) stands above or below each of theirs (a column)."""
+    heights = (np.array([each.z for each in side], float) for side in (ours, theirs))
+    return np.asarray(np.nan_to_num(np.abs(np.subtract.outer(*heights))))
+
+
+def gaps_and_errors(ours: Sequence[Edged], theirs: Sequence[Edged], straight: bool = False) -> tuple[Points, Points]:
     """The gap between each of ours and each of theirs, and its error."""
     cores = shapely.distance(np.array([a.core for a in ours])[:, None], np.array([b.core for b in theirs])[None])
     radii = np.add.outer([a.radius for a in ours], [b.radius for b in theirs])
     errors = np.hypot.outer([a.edge_error for a in ours], [b.edge_error for b in theirs])
-    return np.maximum(cores - radii, 0.0), errors
+    level = np.maximum(cores - radii, 0.0)
+    return np.hypot(level, rises(ours, theirs)) if straight else level, errors
 
 
 def _least(gaps: Points, errors: Points) -> Measure:
@@ -50,23 +62,23 @@ def _least(gaps: Points, errors: Points) -> Measure:
     return Measure(float(least), float(least - (gaps - errors).min()))
 
 
-def gap(ours: Sequence[Edged], theirs: Sequence[Edged]) -> Measure:
+def gap(ours: Sequence[Edged], theirs: Sequence[Edged], straight: bool = False) -> Measure:
     """The gap between the nearest of ours and the nearest of theirs, never below zero."""
-    return _least(*_gaps(ours, theirs))
+    return _least(*gaps_and_errors(ours, theirs, straight))
 
 
-def each_gap(ours: Sequence[Edged], theirs: Sequence[Edged]) -> list[Measure]:
+def each_gap(ours: Sequence[Edged], theirs: Sequence[Edged], straight: bool = False) -> list[Measure]:
     """From each of ours to the nearest of theirs."""
     if not ours:
         return []
-    gaps, errors = _gaps(ours, theirs)
+    gaps, errors = gaps_and_errors(ours, theirs, straight)
     least = gaps.min(axis=1)
     return list(map(Measure, least.tolist(), (least - (gaps - errors).min(axis=1)).tolist()))
 
 
 def gap_table(ours: Sequence[Edged], theirs: Sequence[Edged]) -> Points:
     """From each of ours (a row) to each of theirs (a column)."""
-    return _gaps(ours, theirs)[0]
+    return gaps_and_errors(ours, theirs)[0]
 
 
 def near_pairs(
@@ -75,7 +87,9 @@ def near_pairs(
     """The gaps that may be within a limit between groups of ours and of theirs, by the numbers of the two groups."""
     if not (ours and theirs):
         return {}
-    gaps, errors = _gaps([each for group in ours for each in group], [each for group in theirs for each in group])
+    gaps, errors = gaps_and_errors(
+        [each for group in ours for each in group], [each for group in theirs for each in group]
+    )
     rows, columns = (np.repeat(np.arange(len(side)), [len(group) for group in side]) for side in (ours, theirs))
     near = sorted({(int(rows[i]), int(columns[j])) for i, j in np.argwhere(gaps - errors <= limit)})
     return {(i, j): _least(gaps[rows == i][:, columns == j], errors[rows == i][:, columns == j]) for i, j in near}
@@ -83,7 +97,7 @@ def near_pairs(
 
 def tape(ours: Sequence[Edged], theirs: Sequence[Edged]) -> tuple[Point, Point]:
     """The two ends of the gap, where a tape measure would lie."""
-    gaps, _ = _gaps(ours, theirs)
+    gaps, _ = gaps_and_errors(ours, theirs)
     i, j = divmod(int(gaps.argmin()), len(theirs))
     start, end = shapely.get_coordinates(shapely.shortest_line(ours[i].core, theirs[j].core))
     length = float(np.hypot(*(end - start)))
@@ -91,3 +105,8 @@ def tape(ours: Sequence[Edged], theirs: Sequence[Edged]) -> tuple[Point, Point]:
     start = start + along * min(ours[i].radius, length)
     end = start + along * gaps[i, j]
     return (float(start[0]), float(start[1])), (float(end[0]), float(end[1]))
+
+
+def rise(ours: Sequence[Edged], theirs: Sequence[Edged]) -> float:
+    """The vertical gap between the two that the tape lies between."""
+    return float(rises(ours, theirs).flat[gap_table(ours, theirs).argmin()])

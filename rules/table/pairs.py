@@ -1,12 +1,15 @@
 """The gap and the view between every two opposing units."""
 
+import itertools
 from dataclasses import dataclass
 
 from rules.table.board import Board
 from rules.table.description import Unit
 from rules.table.gaps import gap
 from rules.table.measures import Measure
+from rules.table.screens import screens_between, terrain_screens
 from rules.table.sight import sees
+from rules.table.terrain import Terrain
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,13 +33,14 @@ def survey(board: Board, earlier: Survey | None = None) -> Survey:
     models = {unit.name: board.models(unit) for unit in board.units}
     known: dict[tuple[str, str], Pair] = {}
     moved = set(models)
-    if earlier and earlier.board.table is board.table:
+    crowded = board.table.measuring.models_block_sight
+    if earlier and earlier.board.table is board.table and (not crowded or earlier.board.standing == board.standing):
         moved = {unit.name for unit in board.units if models[unit.name] != earlier.board.models(unit)}
         known = {(p.unit, p.enemy): p for p in earlier.pairs if p.unit not in moved and p.enemy not in moved}
 
-    def measure(units: list[Unit], enemies: list[Unit]) -> None:
+    def measure(units: list[Unit], enemies: list[Unit], screens: list[Terrain]) -> None:
         lookers = [model for unit in units for model in models[unit.name]]
-        views, row = sees(lookers, [models[enemy.name] for enemy in enemies], board.table.terrain), 0
+        views, row = sees(lookers, [models[enemy.name] for enemy in enemies], screens), 0
         for unit in units:
             counts = views[row : (row := row + len(models[unit.name]))].sum(axis=0)
             for enemy, count in zip(enemies, counts, strict=True):
@@ -46,6 +50,11 @@ def survey(board: Board, earlier: Survey | None = None) -> Survey:
 
     for side in board.table.sides if moved else ():
         ours, theirs = ([u for u in board.units if (u.side == side) == own] for own in (True, False))
-        measure([unit for unit in ours if unit.name in moved], theirs)
-        measure([unit for unit in ours if unit.name not in moved], [unit for unit in theirs if unit.name in moved])
+        if crowded:
+            for unit, enemy in itertools.product(ours, theirs):
+                measure([unit], [enemy], screens_between(board, models[unit.name], models[enemy.name]))
+        else:
+            screens = terrain_screens(board.table)
+            measure([unit for unit in ours if unit.name in moved], theirs, screens)
+            measure([u for u in ours if u.name not in moved], [u for u in theirs if u.name in moved], screens)
     return Survey(board, tuple(known[unit.name, enemy.name] for unit in board.units for enemy in board.enemies(unit)))

@@ -17,6 +17,8 @@ from rules.table.words import one_of, plain, quoted, tidy
 MOST_TAGS = 1000
 MOST_OBJECTIVES = 100
 MOST_TERRAIN = 200
+MOST_ZONES = 50
+MOST_COUNTERS = 12
 MOST_CORNERS = 200
 LONGEST_NAME = 80
 
@@ -65,6 +67,22 @@ def _outline(value: object) -> tuple[Point, ...]:
     return corners[:-1] if corners[0] == corners[-1] else corners
 
 
+def _up_to(most: int, least: int = 0) -> PlainValidator:
+    def parse(value: object) -> int:
+        if not least <= (count := fields.parse_count(value)) <= most:
+            raise ValueError(f"write a number from {least} to {most}.")
+        return count
+
+    return PlainValidator(parse)
+
+
+def _counters(value: object) -> tuple[str, ...]:
+    names = value if isinstance(value, list) else fields.names_in(str(value))
+    if len(names) > MOST_COUNTERS:
+        raise ValueError(f"the limit is {MOST_COUNTERS}. Leave some out.")
+    return tuple(dict.fromkeys(map(parse_name, names)))
+
+
 def _word(what: str, *known: str) -> PlainValidator:
     return PlainValidator(lambda value: one_of("centre" if plain(str(value)) == "center" else value, known, what))
 
@@ -75,6 +93,9 @@ Pair = Annotated[Point, PlainValidator(parse_pair)]
 Height = Annotated[float, PlainValidator(_between("0 mm", "3 ft"))]
 TagSize = Annotated[float, PlainValidator(_between("3 mm", "12 in"))]
 BaseSize = Annotated[Base, PlainValidator(parse_base)]
+Switch = Annotated[bool, PlainValidator(fields.parse_switch)]
+Outline = Annotated[tuple[Point, ...], PlainValidator(_outline)]
+Worth = Annotated[int, _up_to(999)]
 
 
 def by_known_key(section: dict[str, Any], known: list[str]) -> dict[str, Any]:
@@ -131,6 +152,7 @@ MountOrPreset = Annotated[Mount | str, PlainValidator(_mount)]
 class TableSection(Section):
     size: Annotated[Point, PlainValidator(parse_table_size)]
     dictionary: Annotated[str, PlainValidator(parse_dictionary)] = "DICT_4X4_250"
+    pointers: list[Tag] = Field([], max_length=2)
 
 
 class CameraSection(Section):
@@ -152,9 +174,13 @@ class ObjectiveSection(Section):
     tag: Tag | None = None
     mount: MountOrPreset | None = None
     at: Pair | None = None
+    goes_at: Pair | None = None
+    points: Worth | None = None
 
     @model_validator(mode="after")
     def _tagged_or_fixed(self) -> Self:
+        if self.goes_at and self.tag is None:
+            raise ValueError('"goes_at" is for a marker with a "tag". Without one, write "at".')
         if (self.tag is None) == (self.at is None):
             raise ValueError('give it either a "tag" with a "mount", or a fixed place with "at".')
         if self.tag is not None and self.mount is None:
@@ -199,7 +225,8 @@ class TerrainSection(Section):
     name: Name | None = None
     kind: Annotated[str, _word("kind of terrain", *KINDS)]
     height: Height | None = None
-    outline: Annotated[tuple[Point, ...], PlainValidator(_outline)]
+    outline: Outline
+    blocks_sight: Switch | None = None
     floors: list[Height] = Field([], max_length=10)
     cover: Annotated[str, _word("grade of cover", "none", "soft", "hard")] | None = None
     tag: Tag | None = None
@@ -224,7 +251,29 @@ class ControlSection(Section):
     range: Annotated[float, PlainValidator(_between("0 in", "20 ft"))] = 6.0
     measured_from: Annotated[Any, _word("place to measure from", "centre", "edge")] = Field("centre", alias="from")
     count: Annotated[Any, _word("way to count", "units", "models", "value")] = "units"
-    sticky: Annotated[bool, PlainValidator(fields.parse_switch)] = False
+    sticky: Switch = False
+
+
+class ZoneSection(Section):
+    name: Name
+    outline: Outline
+    use: Annotated[Any, _word("use of a zone", "marked", "held", "casualties")] = "marked"
+    wholly: Switch = False
+    points: Worth | None = None
+
+
+class MissionSection(Section):
+    rounds: Annotated[int, _up_to(99)] = 0
+    points: Worth = 1
+    scored: Annotated[Any, _word("time to score", "turn", "round", "game")] = "turn"
+    from_round: Annotated[int, _up_to(99, 1)] = 1
+    counters: Annotated[tuple[str, ...], PlainValidator(_counters)] = ()
+    clock: Annotated[int, _up_to(999)] = 0
+
+
+class MeasuringSection(Section):
+    straight: Switch = False
+    models_block_sight: Switch = False
 
 
 class TableFile(Section):
@@ -236,4 +285,7 @@ class TableFile(Section):
     objectives: list[ObjectiveSection] = Field([], max_length=MOST_OBJECTIVES)
     units: list[UnitSection] = []
     terrain: list[TerrainSection] = Field([], max_length=MOST_TERRAIN)
+    zones: list[ZoneSection] = Field([], max_length=MOST_ZONES)
     control: ControlSection | None = None
+    mission: MissionSection | None = None
+    measuring: MeasuringSection | None = None

@@ -16,7 +16,7 @@ from rules.table.bases import Base, Points, turned
 from rules.table.board import Standing
 from rules.table.lengths import Point
 from rules.table.measures import ROUNDING, Finding
-from rules.table.terrain import Terrain
+from rules.table.terrain import Pillar, Terrain
 
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
@@ -45,6 +45,12 @@ def passes_through(starts: Points, ends: Points, terrain: Terrain, height: float
     top = (terrain.height if height is None else height) - ROUNDING
     corners = np.array(terrain.outline)
     (x, y, z), (dx, dy, dz) = starts.T, (ends - starts).T
+    if isinstance(terrain, Pillar):
+        rx, ry, squared = terrain.centre[0] - x, terrain.centre[1] - y, np.maximum(dx * dx + dy * dy, ROUNDING)
+        nearest = (rx * dx + ry * dy) / squared
+        half = np.sqrt(np.maximum(nearest**2 - (rx * rx + ry * ry - terrain.radius**2) / squared, 0))
+        enters, leaves = np.maximum(nearest - half, 0), np.minimum(nearest + half, 1)
+        return np.asarray((enters < leaves) & (z + np.minimum(enters * dz, leaves * dz) < top))
     through = np.zeros(len(starts), bool)
     # A line's height changes evenly, so it is lowest inside the outline at a crossing or at one of its ends.
     for (ax, ay), (ex, ey) in zip(corners, np.roll(corners, -1, axis=0) - corners, strict=True):

@@ -17,10 +17,14 @@ from rules.table.description import (
     CameraNotes,
     ControlRule,
     Landmark,
+    Measuring,
+    Mission,
     Model,
     Objective,
+    Pointer,
     Table,
     Unit,
+    Zone,
     standard_anchors,
 )
 from rules.table.dictionaries import TAGS_IN
@@ -35,6 +39,7 @@ from rules.table.words import capital, one_of, plain, quoted
 VERSION = 1
 FEWEST_ANCHORS = 4
 MOST_ENTRIES = 500
+FREE_ONLY = ("control", "mission", "measuring")
 Schemas = Mapping[str, Schema]
 
 _WRONG_TYPE = {
@@ -72,8 +77,8 @@ def build_table(document: dict[str, Any], schemas: Schemas) -> Table:
         file = TableFile.model_validate(document, context=schemas[game].profile)
     except ValidationError as error:
         raise TablesightError(explain(error.errors()[0], document)) from None
-    if file.control and game != "free":
-        raise TablesightError(f'control: "{game}" has its own rule for objectives. Remove [control], or play "free".')
+    if game != "free" and (key := next((key for key in FREE_ONLY if getattr(file, key)), None)):
+        raise TablesightError(f'{key}: "{game}" has its own rule for that. Remove [{key}], or play "free".')
     if (count := len(file.anchors or ()) + sum(map(_model_count, file.units)) + len(file.objectives)) > MOST_TAGS:
         raise TablesightError(f"it lists {count:,} tags, and the limit is {MOST_TAGS:,}. Leave some units out.")
     size = file.table.size
@@ -86,6 +91,7 @@ def build_table(document: dict[str, Any], schemas: Schemas) -> Table:
             tuple(sorted(t.floors)),
             t.tag,
             t.cover,
+            t.blocks_sight if game == "free" else None,
         )
         for n, t in enumerate(file.terrain, 1)
     )
@@ -101,6 +107,10 @@ def build_table(document: dict[str, Any], schemas: Schemas) -> Table:
         dictionary=file.table.dictionary,
         camera=CameraNotes(**dict(file.camera or {})),
         control=ControlRule(**dict(file.control or {})),
+        pointers=tuple(Pointer.numbered(number, tag) for number, tag in enumerate(file.table.pointers, 1)),
+        zones=tuple(Zone(**dict(zone)) for zone in file.zones),
+        mission=Mission(**dict(file.mission or {})),
+        measuring=Measuring(**dict(file.measuring or {})),
     )
     _check_names(table)
     _check_tags(table)
@@ -153,7 +163,8 @@ def _mount(mount: Mount | str, base: Base, height: float) -> Mount:
 
 def _objective(section: ObjectiveSection) -> Objective:
     mount = _mount(section.mount or Mount(20 * MM, 2 * MM), section.base, 0.0)
-    return Objective(f"objective:{section.name}", section.name, section.tag, section.base, mount, section.at)
+    name, places = section.name, (section.at, section.goes_at)
+    return Objective(f"objective:{name}", name, section.tag, section.base, mount, *places, section.points)
 
 
 def _landmark(terrain: Terrain, section: TerrainSection, at: Point) -> Landmark:
@@ -205,7 +216,8 @@ def _unit(unit: UnitSection, declared: Sequence[Field]) -> Unit:
 
 
 def _check_names(table: Table) -> None:
-    for key, names in (("units", [u.name for u in table.units]), ("objectives", [o.name for o in table.objectives])):
+    for key in ("units", "objectives", "zones"):
+        names = [each.name for each in getattr(table, key)]
         uses = Counter(name.casefold() for name in names)
         if twice := next((name for name in names if uses[name.casefold()] > 1), None):
             raise TablesightError(f"{key}: two are named {quoted(twice)}. Give each a name of its own.")
@@ -217,6 +229,7 @@ def _check_tags(table: Table) -> None:
         *((o.tag, f"objective {quoted(o.name)}") for o in table.objectives),
         *((model.tag, f"unit {quoted(unit.name)}") for unit in table.units for model in unit.models),
         *((landmark.tag, f"terrain {quoted(landmark.name)}") for landmark in table.landmarks),
+        *((pointer.tag, "a pointer") for pointer in table.pointers),
     ]
     owners: dict[int, str] = {}
     for tag, owner in uses:
@@ -241,9 +254,12 @@ def _check_places(table: Table) -> None:
     if shapely.MultiPoint([anchor.at for anchor in table.anchors]).convex_hull.area < 1:
         raise TablesightError("anchors: they lie on one line. Spread them around the table.")
     strays = [f"anchors, tag {anchor.tag}" for anchor in table.anchors if off_table(anchor.at, 24)]
-    strays += [f"objectives {quoted(o.name)}" for o in table.objectives if o.at and off_table(o.at, 0)]
+    strays += [
+        f"objectives {quoted(o.name)}" for o in table.objectives if (at := o.at or o.goes_at) and off_table(at, 0)
+    ]
     strays += [
         f"terrain {quoted(t.name)}" for t in table.terrain if not t.shape.intersects(shapely.box(0, 0, *table.size))
     ]
+    strays += [f"zones {quoted(z.name)}" for z in table.zones if not z.shape.intersects(shapely.box(0, 0, *table.size))]
     if strays:
         raise TablesightError(f"{strays[0]}: it is off the table. Check its units, and the table's size.")

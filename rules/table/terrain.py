@@ -16,7 +16,7 @@ KINDS = (*SOLID, "ruin", "wood", "town", "marsh", "lake", "river", "ford", "brid
 class Terrain:
     """`height` and `floors` are measured from the table, so a hill on a hill states its full height.
 
-    With a `tag`, it is wherever the camera finds that tag.
+    With a `tag`, it is wherever the camera finds that tag. `opaque` is the players' word on whether it blocks sight.
     """
 
     name: str
@@ -26,6 +26,7 @@ class Terrain:
     floors: tuple[float, ...] = ()
     tag: int | None = None
     cover: str | None = None
+    opaque: bool | None = None
 
     @cached_property
     def shape(self) -> shapely.Polygon:
@@ -41,3 +42,11 @@ class Terrain:
 
     def holds(self, x: float, y: float) -> bool:
         return bool(shapely.intersects_xy(self.shape, x, y))
+
+
+@dataclass(frozen=True)
+class Pillar(Terrain):
+    """A solid that is exactly round, so that lines are tried against it in one go."""
+
+    centre: Point = (0.0, 0.0)
+    radius: float = 0.0

@@ -86,7 +86,7 @@ def test_a_list_of_each_system_plays_an_automatic_game_to_its_end(tmp_path):
 )
 def test_a_spreadsheet_as_people_save_it_gives_the_same_army(typed, tmp_path):
     clean, other = (table_with("free", enlisted(tmp_path, "a.csv", text.encode(), "free")) for text in (CLEAN, typed))
-    assert (clean == other, len(clean.pieces), read_roster("a.csv", typed.encode(), None).points) == (True, 14, 180.5)
+    assert (clean == other, len(clean.unit_of), read_roster("a.csv", typed.encode(), None).points) == (True, 11, 180.5)
 
 
 @pytest.mark.parametrize("game", GAMES)

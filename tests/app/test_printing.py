@@ -33,7 +33,7 @@ def tags_in(pdf):
 
 
 def assert_reads_back(path, tmp_path, paper):
-    parts = "anchors, objectives, models, spares, terrain"
+    parts = "anchors, objectives, pointers, models, spares, terrain"
     assert run("print", path, "-o", tmp_path / "tags.pdf", "--paper", paper, "--only", parts).returncode == 0
     table, found = TableSource.read(path).table(), tags_in(tmp_path / "tags.pdf")
     sizes = {a.tag: a.size for a in table.anchors} | {tag: piece.mount.size for tag, piece in table.tagged.items()}

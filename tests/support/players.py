@@ -5,7 +5,7 @@ import math
 from rules.games.registry import GAMES
 from tests.support.server import wait_until
 
-PLAYABLE = [name for name, game in GAMES.items() if game.tasks]
+PLAYABLE = [name for name, game in GAMES.items() if game.has_rules]
 
 
 def settle(server):

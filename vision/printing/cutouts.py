@@ -58,6 +58,21 @@ def disc(piece: Piece, tag: int, dictionary: str) -> Cutout:
     return Cutout(2 * radius, 2 * radius, draw)
 
 
+def pointer(piece: Piece, tag: int, dictionary: str) -> Cutout:
+    size = piece.mount.size / MM
+    clear = _clear(size, dictionary)
+    middle = clear + 8
+    tip = middle - piece.mount.offset[0] / MM
+
+    def draw(pen: Pen) -> None:
+        pen.line([(0, 0), (2 * clear, 0), (2 * clear, middle + clear), (clear, tip), (0, middle + clear), (0, 0)])
+        pen.tag(clear, middle, size, tag)
+        pen.arrow(clear, tip - 7, 4)
+        pen.text(clear, 3, piece.name, 3.2, True, 2 * clear - 2)
+
+    return Cutout(2 * clear, tip, draw)
+
+
 def mount(piece: Piece, tag: int, dictionary: str) -> Cutout:
     """A topper, a tab or a flat card, whichever holds the tag where the piece's mount says that it is."""
     size, height, depth = piece.mount.size / MM, piece.mount.height / MM, piece.base.depth / MM

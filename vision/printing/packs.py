@@ -13,7 +13,7 @@ from rules.table.words import capital, one_of
 from vision.printing import cutouts, guides
 from vision.printing.sheets import HEIGHT, WIDTH, Cutout, Pen
 
-PARTS = ("anchors", "objectives", "models", "spares", "terrain", "guide", "board")
+PARTS = ("anchors", "objectives", "pointers", "models", "spares", "terrain", "guide", "board")
 _SPARES_EACH = 4
 _CUT = "Cut on the solid lines and fold on the dashed. Each arrow points forward."
 _DISC = Piece("", "", None, parse_base("40mm"), Mount(20 * MM, 2 * MM))
@@ -44,6 +44,9 @@ def table_pack(table: Table, parts: Collection[str] = PARTS, paper: str = "a4") 
             for tag in unused(table, OBJECTIVES)[: 6 - len(discs) % 6]
         ]
         _lay(pen, "Objectives", "Stick each disc on a base or a coin.", discs)
+    if "pointers" in parts and table.pointers:
+        arrows = [cutouts.pointer(each, each.tag or 0, book) for each in table.pointers]
+        _lay(pen, "Pointers", "Lay one flat, with its tip where you want to measure to.", arrows)
     if "models" in parts:
         strips = [cutouts.mount(model, tag, book) for model, tag in models]
         _lay(pen, "Models", _CUT, sorted(strips, key=lambda strip: -round(strip.height)))

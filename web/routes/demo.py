@@ -1,6 +1,6 @@
 """The demo's hands: they move things in the simulated camera's world, and tell the game nothing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from flask import Blueprint, request
@@ -18,14 +18,19 @@ class Hands(Protocol):
     def move(self, places: Mapping[str, Place | None]) -> None:
         """`None` lifts a piece off the table."""
 
-    def put_back(self) -> None:
-        """Set down every lifted piece where it last stood."""
+    def put_back(self, pieces: Sequence[str]) -> None:
+        """Set these down where they last stood."""
 
 
 class Moves(BaseModel):
-    """Each piece's x, y and heading."""
+    """Each piece's x, y and heading, and the height of the ruin's `floor` that they are put on."""
 
     places: dict[str, tuple[Coordinate, Coordinate, Coordinate] | None]
+    floor: Coordinate = 0.0
+
+
+class Lifted(BaseModel):
+    pieces: list[str]
 
 
 def demo(hands: Hands, latest: Callable[[], Situation]) -> Blueprint:
@@ -35,13 +40,13 @@ def demo(hands: Hands, latest: Callable[[], Situation]) -> Blueprint:
     @allow("play")
     def move() -> Json:
         moves = Moves.model_validate_json(request.get_data())
-        hands.move({piece: at and Place(at[0], at[1], heading=at[2] % 360) for piece, at in moves.places.items()})
+        hands.move({piece: at and Place(at[0], at[1], moves.floor, at[2] % 360) for piece, at in moves.places.items()})
         return {}
 
     @routes.post("/put-back")
     @allow("play")
     def put_back() -> Json:
-        hands.put_back()
+        hands.put_back(Lifted.model_validate_json(request.get_data()).pieces)
         return {}
 
     @routes.post("/lend-a-hand")

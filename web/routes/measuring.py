@@ -2,12 +2,14 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import lru_cache
 
 from flask import Blueprint, Response, abort, request
 
 from rules.table.pairs import Survey, survey
 from web.access import allow
+from web.answers import Asking, answer
 from web.measurements import ruler_view, unit_view
 from web.overlay import overlay_jpeg
 from web.report import Json, table_report
@@ -37,7 +39,12 @@ def measuring(latest: Callable[[], Situation]) -> Blueprint:
     @routes.get("/ruler")
     @allow("watch")
     def ruler() -> Json:
-        return ruler_view(latest().now.board, request.args["from"], request.args["to"])
+        return ruler_view(latest().now.board, request.args["from"], request.args["to"], request.args.get("at"))
+
+    @routes.get("/ask")
+    @allow("watch")
+    def ask() -> Json:
+        return asdict(answer(latest().now.board, Asking.model_validate(request.args.to_dict())))
 
     @routes.get("/picture")
     @allow("watch")

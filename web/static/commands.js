@@ -10,7 +10,7 @@ export const tell = (command) => send("/api/command", { token: state.game.token,
 // The next question can appear within a double tap, under the same finger, so answers rest for a moment.
 export function answer(command) {
   if (state.resting) return;
-  change({ resting: true, picked: [], measured: null });
+  change({ resting: true, picked: [], measured: null, asking: null, answer: null });
   setTimeout(() => change({ resting: false }), DOUBLE_TAP);
   return tell(command);
 }

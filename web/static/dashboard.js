@@ -8,13 +8,17 @@ import { buttonBar, listenForKeys } from "./panels/buttons.js";
 import { cameraCard, watchPicture } from "./panels/camera.js";
 import { demoCard, grabInDemo } from "./panels/demo.js";
 import { latestRoll, rollerCard, whoseDiceCard } from "./panels/dice.js";
-import { callsCard, countersCard, placeAt, placingCard } from "./panels/fix.js";
+import { arrivalCard } from "./panels/asking.js";
+import { countersCard, scoreSheetCard } from "./panels/counters.js";
+import { allowSound, readouts, soundIfTooFar } from "./panels/readouts.js";
+import { tickBox } from "./forms.js";
+import { callsCard, placeAt, placingCard } from "./panels/fix.js";
 import { notices, score, status } from "./panels/header.js";
 import { logCard } from "./panels/log.js";
 import { measureCard, objectivesCard, unitsCard } from "./panels/measure.js";
 import { choiceAbout, outcomeCard, questionCard, statusCard } from "./panels/question.js";
 import { follow } from "./server.js";
-import { change, state, watch } from "./state.js";
+import { change, isBare, state, watch } from "./state.js";
 
 const byId = (id) => document.getElementById(id);
 
@@ -24,7 +28,21 @@ const hint = () =>
     { class: "card quiet" },
     state.demo && "Drag a model to move it. ",
     "Tap a unit for its distances and sight lines. Tap any two things for a ruler.",
-    !state.game.has_rules && html("a", { href: "/new" }, "Or start a game with rules."),
+  );
+
+const missionCard = () =>
+  !state.game.has_rules &&
+  html(
+    "div",
+    { class: "pairs" },
+    html("a", { class: "button", href: "/mission" }, "Mission and control"),
+    html("a", { class: "button", href: "/new" }, "Armies, or a game with rules"),
+  );
+
+const soundCard = () =>
+  card(
+    null,
+    tickBox("Sound when a move is too long", state.sound, (sound) => change({ sound })),
   );
 
 const LINKS = {
@@ -43,7 +61,7 @@ const linksCard = () =>
   );
 
 const welcomeCard = () =>
-  state.pieces.size === 0 &&
+  isBare() &&
   card(
     "Welcome to Tablesight",
     html("p", {}, "Five short steps lead from a bare table to a measured one."),
@@ -58,19 +76,29 @@ const TABS = {
       outcomeCard(),
       latestRoll(),
       questionCard(),
+      !state.game.has_rules && !state.picked.length && hint(),
+      scoreSheetCard(),
       state.demo && demoCard(),
       statusCard(),
       objectivesCard(),
+      missionCard(),
     ],
   },
   table: {
     label: "Measure",
-    cards: () => [welcomeCard(), measureCard() ?? hint(), objectivesCard(), state.demo && demoCard(), unitsCard()],
+    cards: () => [
+      welcomeCard(),
+      measureCard() ?? hint(),
+      arrivalCard(),
+      objectivesCard(),
+      state.demo && demoCard(),
+      unitsCard(),
+    ],
   },
   dice: { label: "Dice", cards: () => [rollerCard(), latestRoll(), whoseDiceCard()] },
   fix: { label: "Fix", cards: () => [placingCard(), countersCard(), callsCard()] },
   camera: { label: "Camera", cards: () => [cameraCard()] },
-  more: { label: "More", cards: () => [linksCard(), logCard(state.game.log)] },
+  more: { label: "More", cards: () => [linksCard(), soundCard(), logCard(state.game.log)] },
 };
 
 function tap(thing, point) {
@@ -99,15 +127,21 @@ function tools() {
   ];
 }
 
+const hasPlay = (game) => Boolean(game.question || game.outcome);
+
 function tabs() {
   const tab = ([name, { label }]) =>
-    (name !== "play" || state.game.has_rules) &&
+    (name !== "play" || hasPlay(state.game)) &&
     button(label, () => change({ tab: name, placing: null }), { "aria-current": `${name === state.tab}` });
   return Object.entries(TABS).map(tab);
 }
 
 watch((changes) => {
-  if (changes.live || changes.picked) remeasure();
+  if (["live", "picked", "asking", "distances", "inZone"].some((key) => key in changes)) remeasure();
+  if (changes.game) soundIfTooFar();
+  const reading = byId("readouts").textContent;
+  show(byId("readouts"), readouts());
+  if (byId("readouts").textContent !== reading && !state.asking && state.tab === "play") byId("panel").scrollTop = 0;
   show(byId("score"), score());
   show(byId("status"), status());
   show(byId("notices"), notices());
@@ -116,6 +150,7 @@ watch((changes) => {
   show(byId("tools"), tools());
   show(byId("tabs"), tabs());
   if (changes.tab || changes.picked || ("faces" in changes && state.tab === "play")) byId("panel").scrollTop = 0;
+  if (changes.asking) document.querySelector("#measurement, #arrival")?.scrollIntoView();
   if (changes.buttons) document.querySelector(".cursor")?.scrollIntoView({ block: "nearest" });
   showPicture();
   if (Object.keys(changes).some((key) => key !== "resting" && key !== "buttons")) map.draw();
@@ -125,9 +160,18 @@ function hear(news) {
   const { game } = news;
   if (game && game.token !== state.game?.token) news.faces = null;
   if (game && game.id !== state.game?.id)
-    Object.assign(news, { picked: [], measured: null, placing: null, tab: game.has_rules ? "play" : "table" });
+    Object.assign(news, {
+      picked: [],
+      measured: null,
+      asking: null,
+      answer: null,
+      placing: null,
+      tab: hasPlay(game) ? "play" : "table",
+    });
   if (Object.keys(news).length) change(news);
 }
 
 follow(hear, (inContact) => inContact !== state.inContact && change({ inContact }));
 listenForKeys();
+allowSound();
+setInterval(() => state.game?.scene.clocks.length && show(byId("score"), score()), 250);

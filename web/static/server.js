@@ -31,6 +31,9 @@ export const download = (path, name, sending) =>
 
 export const send = (path, body = {}) => ask(path, body).catch((error) => toast(error.message));
 
+let ahead = 0;
+export const serverTime = () => performance.now() / 1000 + ahead;
+
 // A browser allows six connections to a host across all its tabs, so a hidden page gives its own up.
 // Each new connection starts with the whole state, which is how a phone that slept catches up.
 export function follow(onNews, onContact) {
@@ -44,7 +47,12 @@ export function follow(onNews, onContact) {
     clearTimeout(timer);
     if (document.hidden) return;
     stream = new EventSource("/api/stream");
-    stream.onmessage = (message) => (expect(SILENCE), onContact(true), onNews(JSON.parse(message.data)));
+    stream.onmessage = (message) => {
+      ahead = Number(message.lastEventId) - performance.now() / 1000;
+      expect(SILENCE);
+      onContact(true);
+      onNews(JSON.parse(message.data));
+    };
     stream.onerror = () => expect(700);
     expect(SILENCE);
   };

@@ -4,6 +4,14 @@ import { html } from "./dom.js";
 
 const KEPT = "tablesight.1";
 
+// What each device remembers.
+const OWN = {
+  metric: false,
+  quarterTurns: 0,
+  sound: true,
+  distances: { within: 6, engaged: 1, coherency: 2, neighbours: 1, arrive: 9 },
+};
+
 export const state = {
   layout: null,
   live: null,
@@ -17,7 +25,11 @@ export const state = {
   roller: { count: 1, needs: null },
   dragged: [],
   placing: null,
-  ...{ metric: false, quarterTurns: 0, ...JSON.parse(localStorage.getItem(KEPT)) },
+  asking: null,
+  answer: null,
+  toPointer: null,
+  ...OWN,
+  ...JSON.parse(localStorage.getItem(KEPT)),
 };
 
 const watchers = [];
@@ -26,8 +38,8 @@ export const watch = (watcher) => watchers.push(watcher);
 export function change(changes) {
   Object.assign(state, changes);
   if (changes.layout || changes.live) index();
-  if ("metric" in changes || "quarterTurns" in changes) {
-    localStorage.setItem(KEPT, JSON.stringify({ metric: state.metric, quarterTurns: state.quarterTurns }));
+  if (Object.keys(OWN).some((key) => key in changes)) {
+    localStorage.setItem(KEPT, JSON.stringify(Object.fromEntries(Object.keys(OWN).map((key) => [key, state[key]]))));
   }
   if (state.layout && state.live && state.game) watchers.forEach((watcher) => watcher(changes));
 }
@@ -47,6 +59,8 @@ function index() {
 
 export const modelsOf = (unit) => state.standing.filter((piece) => piece.unit === unit);
 
+export const isBare = () => [...state.pieces.values()].every((piece) => piece.pointer);
+export const pointers = () => state.standing.filter((piece) => piece.pointer);
 export const sideOf = (unit) => state.sides.get(state.units.get(unit)?.side);
 
 // A name in its side's colour, behind its side's sign.

@@ -4,7 +4,7 @@ from rules.games.crossover.abilities import described
 from rules.games.crossover.books import Now, Turn, living, stat, wounds_left
 from rules.games.crossover.moves import Move, moves
 from rules.games.crossover.nearness import engagement, foes_within
-from rules.play.legs import furthest_of, leg_marks
+from rules.play.legs import furthest_of, leg_marks, leg_readout
 from rules.play.marks import Counter, Mark, Row, Scene
 from rules.play.moment import ids_of
 from rules.play.tidying import tidying
@@ -23,15 +23,11 @@ def scene(now: Now) -> Scene:
     hurt = [model for unit in now.table.units for model in living(now, unit) if books.lost.get(model.id)]
     marks += [Mark("badge", piece=model.id, text=f"{wounds_left(now, model)} W", tone="warn") for model in hurt]
     rows = [
-        Row(capital(key.partition(":")[2]), f"{n} {_SIDES_COUNTERS[key.partition(':')[0]]}")
-        for key, n in books.counters.items()
-        if n
-    ]
-    rows += [
         _row(now, unit, made.get(unit)) for unit in sorted(now.table.units, key=lambda unit: unit.side != books.active)
     ]
     warnings = tuple(f"{move.fault} Put them back, or go on." for move in made.values() if move.fault)
-    return tidying(now, books.reserve) + Scene(tuple(rows), tuple(marks), warnings, _counters(now))
+    readouts = tuple(leg_readout(unit.name, move.legs, move.fault) for unit, move in made.items())
+    return tidying(now, books.reserve) + Scene(tuple(rows), tuple(marks), warnings, _counters(now), readouts=readouts)
 
 
 def _left(move: Move) -> str:
@@ -67,7 +63,14 @@ def _counters(now: Now) -> tuple[Counter, ...]:
     counters = [Counter("round", "Round", books.round, _MOST, 1)] * bool(books.round)
     for side in now.table.sides:
         counters += [
-            Counter(f"{k}:{side}", f"{capital(side)}'s {words}", books.counters.get(f"{k}:{side}", 0), _MOST)
+            Counter(
+                f"{k}:{side}",
+                f"{capital(side)}'s {words}",
+                books.counters.get(f"{k}:{side}", 0),
+                _MOST,
+                side=side,
+                kind="points" if k == "victory" else "keep",
+            )
             for k, words in _SIDES_COUNTERS.items()
         ]
     counters += [
@@ -92,6 +95,7 @@ def _counters(now: Now) -> tuple[Counter, ...]:
                     left,
                     max(stat(now, model, "wounds"), left),
                     unit=unit.name,
+                    piece=model.id,
                 )
             )
     return tuple(counters)

@@ -1,1 +1,1 @@
-"""Measuring, and no rules."""
+"""A tape measure and a score sheet, for games whose rules are not here."""

@@ -1,77 +1,50 @@
-"""Free play: it measures and counts objectives, by the table file's `[control]` section."""
+"""Free play, as the loop sees it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import replace
 
-from rules.play.control import Claim, Control, centre_of, count_control
-from rules.play.game import Game
-from rules.play.lost import may_lurk_at
-from rules.play.moment import Moment
-from rules.play.state import Task
-from rules.play.step import Step
-from rules.table.board import Board, Standing
-from rules.table.description import Objective, Table
-from rules.table.fields import Field, Value
-from rules.table.gaps import each_gap
-from rules.table.measures import Finding, at_least
-
-CONTROL = Field("control", "Control value", "count", 1, help="What each model counts for at an objective")
+from rules.games.free import absences, counters, holding, scene, trails, turns
+from rules.games.free.books import PROFILE, Books, Now, Turn
+from rules.play.control import Control
+from rules.play.game import Game, tasks_in
+from rules.play.marks import Scene
+from rules.play.state import Play, Task
+from rules.table.description import Table
+from rules.table.fields import Value
 
 
-@dataclass(frozen=True)
-class Holders:
-    """Who last held each objective, where control is sticky."""
-
-    held: Mapping[str, str] = field(default_factory=dict)
-
-
-class Free(Game[Holders]):
+class Free(Game[Books]):
     name = "free"
     title = "Free play"
-    summary = "Distances, sight and objectives for any game, with no rules."
-    profile = (CONTROL,)
-    books = Holders
+    summary = "A tape measure and a score sheet for any game. You bring the rules."
+    profile = PROFILE
+    tasks = (*tasks_in(turns), absences.AccountForMissing)
+    has_rules = False
+    books = Books
 
-    def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[Holders, tuple[Task, ...]]:
-        return Holders(), ()
+    def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[Books, tuple[Task, ...]]:
+        return Books(), (turns.Prepare(),)
 
-    def control(self, now: Moment[Holders]) -> tuple[Control, ...]:
-        return tuple(_control(now, o, now.books.held.get(o.id)) for o in now.table.objectives)
+    def control(self, now: Now) -> tuple[Control, ...]:
+        return holding.control(now)
 
-    def notice(self, step: Step[Holders]) -> None:
-        # What is remembered must not come from a model in passing, or from a close call.
-        if step.table.control.sticky and not step.moving(step.table.pieces):
+    def notice(self, step: Turn) -> None:
+        absences.notice(step)
+        trails.follow(step)
+        # With no turns to end, control is remembered whenever the table is still, and never from a close call.
+        if step.table.control.sticky and not step.books.round and not step.moving(step.table.pieces):
             taken = {c.objective.id: c.held_by for c in self.control(step) if c.held_by and not c.in_doubt}
-            step.keep(Holders({**step.books.held, **taken}))
+            step.note(held={**step.books.held, **taken})
 
+    def reopened(self, play: Play[Books]) -> Play[Books]:
+        """Before the start, nobody minds where the models stood last time."""
+        return super().reopened(play) if play.books.round else replace(play, books=replace(play.books, trails={}))
 
-def _control(now: Moment[Holders], objective: Objective, kept_by: str | None) -> Control:
-    board = now.board
-    rule, marker = board.table.control, board.standing.get(objective.id)
-    reach = rule.range + (objective.base.reach if rule.measured_from == "edge" else 0)
-    unseen = [Claim(unit.side, Finding(False, sure=False)) for unit in may_lurk_at(now, objective, reach)]
-    return count_control(
-        objective, reach, board.table.sides, _claims(board, marker) + unseen if marker else [], kept_by
-    )
+    def stage(self, books: Books) -> str:
+        return turns.stage(books.round, books.active)
 
+    def scene(self, now: Now) -> Scene:
+        return scene.scene(now)
 
-def _claims(board: Board, marker: Standing) -> list[Claim]:
-    rule = board.table.control
-    models = [model for unit in board.units for model in board.models(unit)]
-    gaps = each_gap(models, [marker if rule.measured_from == "edge" else centre_of(marker)])
-    near = {model.piece.id: gap.within(rule.range) for model, gap in zip(models, gaps, strict=True)}
-    if rule.count == "units":
-        return [
-            Claim(unit.side, at_least(1, (near[m.id] for m in unit.models if m.id in near))) for unit in board.units
-        ]
-    return [
-        Claim(
-            unit.side,
-            near[model.id],
-            (unit.strength if unit.approximate else 1)
-            * (int(model.profile[CONTROL.name] or 0) if rule.count == "value" else 1),
-        )
-        for unit in board.units
-        for model in unit.models
-        if model.id in near
-    ]
+    def set_counter(self, step: Turn, key: str, value: int) -> None:
+        counters.set_counter(step, key, value)

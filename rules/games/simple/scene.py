@@ -4,7 +4,7 @@ from rules.games.simple.books import Now, Turn
 from rules.games.simple.contact import is_locked
 from rules.games.simple.moves import Move, moves
 from rules.games.simple.objectives import check_wipeout
-from rules.play.legs import leg_marks
+from rules.play.legs import leg_marks, leg_readout
 from rules.play.marks import Counter, Mark, Row, Scene, Tone
 from rules.play.moment import ids_of
 from rules.play.tidying import tidying
@@ -27,7 +27,11 @@ def scene(now: Now) -> Scene:
             )
     units = sorted(now.table.units, key=lambda unit: unit.side != books.active)
     return tidying(now) + Scene(
-        tuple(_row(now, unit, made.get(unit.name)) for unit in units), tuple(marks), tuple(warnings), _counters(now)
+        tuple(_row(now, unit, made.get(unit.name)) for unit in units),
+        tuple(marks),
+        tuple(warnings),
+        _counters(now),
+        readouts=tuple(leg_readout(name, move.legs, move.fault) for name, move in made.items()),
     )
 
 

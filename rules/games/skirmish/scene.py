@@ -5,7 +5,7 @@ from rules.games.skirmish.goals import check_victory, goals_of, progress
 from rules.games.skirmish.movement import Move, bought, moves
 from rules.games.skirmish.options import number
 from rules.play.cards import JOKER
-from rules.play.legs import leg_marks
+from rules.play.legs import leg_marks, leg_readout
 from rules.play.marks import Counter, Mark, Row, Scene
 from rules.play.tidying import tidying
 from rules.table.description import Model
@@ -31,7 +31,8 @@ def scene(now: Now) -> Scene:
         for side in now.table.sides
     }
     warnings = tuple(f"{move.fault} Put them back, or go on." for move in made if move.fault)
-    return tidying(now) + Scene(tuple(rows), tuple(marks), warnings, _counters(now), left)
+    readouts = tuple(leg_readout(move.unit.name, move.legs, move.fault) for move in made)
+    return tidying(now) + Scene(tuple(rows), tuple(marks), warnings, _counters(now), left, readouts)
 
 
 def _marks(move: Move) -> list[Mark]:

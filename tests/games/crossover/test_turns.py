@@ -20,7 +20,7 @@ def test_x1_an_ability_is_a_modifier_or_a_reroll_for_one_roll_or_longer():
     assert battle.roll(4).question.dice.reroll_below == 2
     battle.roll(1).skip_to("Red: who shoots?").pick("A", "B")
     assert (battle.question.dice.needs, battle.roll(3).question.dice.reroll_below) == (3, 2)
-    assert battle.set("command:red", 3).row("Red") == "3 command points"
+    assert "Red's command points: +3, making 3." in battle.set("command:red", 3).log
 
 
 def test_x2_within_includes_the_limit_and_a_d3_is_half_a_d6():

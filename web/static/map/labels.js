@@ -87,14 +87,16 @@ export function labels(view, marks, tapes) {
     if (modelsOf(name).length)
       sheet.write(sheet.around(modelsOf(name), name), name, { scale: 0.92, colour: sideOf(name).colour });
   }
-  for (const { name, outline } of state.layout.terrain)
+  for (const { name, outline } of [...state.layout.terrain, ...state.layout.zones.filter(({ use }) => use !== "held")])
     sheet.write([view.toScreen(middle(outline))], name, { scale: 0.85, class: "place" });
   return sheet.labels;
 }
 
 function writeCounts(sheet, objective) {
-  const marker = state.pieces.get(objective.id);
-  if (marker.state === "missing") return;
+  const zone = state.layout.zones.find(({ id }) => id === objective.id);
+  const [x, y] = zone ? middle(zone.outline) : [];
+  const marker = state.pieces.get(objective.id) ?? { x, y, base: { width: 0, depth: 0 } };
+  if (!(zone || marker.state) || marker.state === "missing") return;
   const counts = state.layout.sides.map(({ name, sign, colour }) => ({
     colour,
     text: ` ${sign}${objective.units[name]}${objective.unsure.includes(name) ? "?" : ""}`,

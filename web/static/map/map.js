@@ -4,7 +4,7 @@ import { show, svg } from "../dom.js";
 import { modelsOf, state } from "../state.js";
 import { listen } from "./gestures.js";
 import { labels } from "./labels.js";
-import { figure, ground, line, mark, outline, reach } from "./shapes.js";
+import { figure, ground, line, mark, outline, reach, region } from "./shapes.js";
 import { pieceNear, thingAt } from "./things.js";
 import { View } from "./view.js";
 
@@ -49,7 +49,12 @@ export class TableMap {
     this.view.fit(layout.size, state.quarterTurns, width, height);
     document.documentElement.style.setProperty("--map-shape", this.view.shape);
     this.element.classList.toggle("blind", !state.inContact || ["lost", "stale", "unsure"].includes(live.camera.kind));
-    const marks = [...game.scene.marks, ...(game.question?.marks ?? []), ...(state.opponent?.marks ?? [])];
+    const marks = [
+      ...game.scene.marks,
+      ...(game.question?.marks ?? []),
+      ...(state.opponent?.marks ?? []),
+      ...(state.answer?.marks ?? []),
+    ];
     const enemies = measured?.enemies ?? [];
     const tapes = measured?.tape ? [measured] : enemies.slice(0, NEAREST_TAPES);
     const layer = (name, ...shapes) => svg("g", { class: name }, shapes);
@@ -59,16 +64,24 @@ export class TableMap {
         "g",
         { transform: this.view.matrix.toString() },
         layer("ground", ground(layout)),
-        layer("shade", svg("path", { d: live.blind.map((ring) => `M${ring.join(" ")}Z`).join("") })),
+        layer("shade", region(live.blind)),
+        layer("lit", region(state.answer?.shade ?? [])),
         layer("reaches", live.objectives.map(reach)),
         svg("svg", { class: "marks", width: layout.size[0], height: layout.size[1] }, marks.map(mark)),
         layer(
           "sights",
-          enemies.flatMap(({ lines }) => lines.map(({ points, sees }) => line(points, ["sight", sees]))),
+          (measured?.seen ? [measured.seen] : enemies).flatMap(({ lines }) =>
+            lines.map(({ points, sees }) => line(points, ["sight", sees])),
+          ),
         ),
         layer("halos", this.#halos()),
         layer("pieces", state.standing.map(figure)),
-        layer("tapes", measured?.tape && line(measured.tape, "tape")),
+        layer(
+          "tapes",
+          [measured, state.picked.length === 1 && (state.toPointer?.units ?? state.toPointer)].map(
+            (each) => each?.tape && line(each.tape, "tape"),
+          ),
+        ),
         layer(
           "dragged",
           state.dragged.map((piece) => outline(piece, piece, "mark ghost plain")),

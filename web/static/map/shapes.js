@@ -17,7 +17,7 @@ function base({ shape, width, depth }, attributes) {
 export const outline = (piece, place, classes, colour) =>
   base(piece.base, { class: classes, colour, transform: placed(place) });
 
-export function ground({ size: [width, depth], mat, terrain }) {
+export function ground({ size: [width, depth], mat, terrain, zones }) {
   const every = (length) => Array.from({ length: Math.ceil(length / GRID) - 1 }, (_, n) => GRID * (n + 1));
   const grid = [...every(width).map((x) => `M${x} 0V${depth}`), ...every(depth).map((y) => `M0 ${y}H${width}`)];
   return [
@@ -27,6 +27,7 @@ export function ground({ size: [width, depth], mat, terrain }) {
     [...terrain]
       .sort((a, b) => a.height - b.height)
       .map((each) => svg("polygon", { class: ["terrain", each.kind], points: path(each.outline), fill: each.colour })),
+    zones.map((zone) => svg("polygon", { class: ["area", zone.use], points: path(zone.outline) })),
   ];
 }
 
@@ -34,13 +35,24 @@ export function reach(objective) {
   const marker = state.pieces.get(objective.id);
   const side = state.sides.get(objective.held_by);
   const classes = ["reach", side && "held", side?.hollow && "hollow", objective.holder_in_doubt && "doubt"];
+  const zone = state.layout.zones.find(({ id }) => id === objective.id);
+  if (zone) return svg("polygon", { class: classes, points: path(zone.outline), colour: side?.colour });
   return (
+    marker &&
     marker.state !== "missing" &&
     svg("circle", { class: classes, cx: marker.x, cy: marker.y, r: objective.reach, colour: side?.colour })
   );
 }
 
+export const region = (rings) => svg("path", { d: rings.map((ring) => `M${ring.join(" ")}Z`).join("") });
+
 export function figure(piece) {
+  if (piece.pointer)
+    return svg(
+      "g",
+      { class: "piece", transform: placed(piece), "data-piece": piece.id },
+      svg("polygon", { class: "base", points: "0,0 -0.5,0.5 -1.8,0.5 -1.8,-0.5 -0.5,-0.5" }),
+    );
   const [nose, wing] = [piece.base.depth / 2, Math.min(piece.base.width, piece.base.depth) * 0.3];
   const classes = [
     "piece",
@@ -68,6 +80,6 @@ export function mark({ shape, points, radius, piece, place, side, tone }) {
   const [classes, colour] = [["mark", shape, tone], state.sides.get(side)?.colour];
   if (shape === "ring") return svg("circle", { class: classes, colour, cx: points[0][0], cy: points[0][1], r: radius });
   if (shape === "zone") return svg("polygon", { class: classes, colour, points: path(points) });
-  if (shape === "ghost") return outline(state.pieces.get(piece), place, classes, colour);
+  if (shape === "ghost") return state.pieces.has(piece) && outline(state.pieces.get(piece), place, classes, colour);
   return shape !== "badge" && line(points, classes, colour);
 }

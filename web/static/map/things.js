@@ -2,7 +2,8 @@
 
 import { state } from "../state.js";
 
-function gapTo({ x, y, heading, base }, point) {
+function gapTo({ x, y, heading, base: own, pointer }, point) {
+  const base = pointer ? { depth: 3, width: 1 } : own;
   const [cos, sin] = [Math.cos, Math.sin].map((ratio) => ratio((heading * Math.PI) / 180));
   const [dx, dy] = [point[0] - x, point[1] - y];
   const outside = [Math.abs(dx * cos + dy * sin) - base.depth / 2, Math.abs(dy * cos - dx * sin) - base.width / 2];
@@ -26,16 +27,21 @@ export function inside(outline, [x, y]) {
 
 export const onTable = (point) => point.every((at, axis) => at >= 0 && at <= state.layout.size[axis]);
 
-// A piece, else terrain, else the bare point. `id` is how the server's ruler names it.
+// A piece, else terrain, else a zone, else the bare point. `id` is how the server's ruler names it.
 export function thingAt(point, reach) {
   const piece = pieceNear(point, reach);
   if (piece) return { id: piece.id, name: piece.name, unit: piece.unit };
+  const tapped = `point:${point.map((at) => at.toFixed(2))}`;
   const terrain = state.layout.terrain.findLastIndex(({ outline }) => inside(outline, point));
   if (terrain >= 0)
     return {
       id: `terrain:${terrain}`,
       name: state.layout.terrain[terrain].name,
       outline: state.layout.terrain[terrain].outline,
+      tapped,
     };
-  return onTable(point) ? { id: `point:${point.map((at) => at.toFixed(2))}`, name: "a point", point } : undefined;
+  // A zone may cover a quarter of the table, so as the far end of a ruler it gives way to the point.
+  const zone = state.picked.length !== 1 && state.layout.zones.findLast(({ outline }) => inside(outline, point));
+  if (zone) return { ...zone, tapped };
+  return onTable(point) ? { id: tapped, name: "a point", point } : undefined;
 }

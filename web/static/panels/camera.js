@@ -32,7 +32,9 @@ export function watchPicture(image) {
 }
 
 export function cameraCard() {
-  const tagged = [...state.pieces.values()].filter((piece) => piece.tag !== null && !piece.removed);
+  const tagged = [...state.pieces.values()].filter(
+    (piece) => piece.tag !== null && !piece.removed && !(piece.pointer && piece.state === "missing"),
+  );
   const inState = (wanted) => tagged.filter((piece) => piece.state === wanted);
   const list = (title, pieces) =>
     pieces.length > 0 &&

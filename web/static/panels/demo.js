@@ -1,20 +1,20 @@
 // The demo's hands. They move models in the simulated camera's world; the map changes when the tracker sees it.
 
 import { button, card, html, toast } from "../dom.js";
-import { onTable } from "../map/things.js";
+import { inside, onTable } from "../map/things.js";
 import { send } from "../server.js";
-import { change, modelsOf, state } from "../state.js";
+import { change, modelsOf, pointers, state } from "../state.js";
 
 const movesUnits = () => state.dragsUnits ?? state.game.has_rules;
 const withItsUnit = (piece) => (piece.unit && movesUnits() ? modelsOf(piece.unit) : [piece]);
 let fading;
 
-function setDown(pieces) {
+function setDown(pieces, floor = 0) {
   change({ dragged: pieces });
   clearTimeout(fading);
   fading = setTimeout(() => change({ dragged: [] }), 700);
   const places = pieces.map(({ id, x, y, heading }) => [id, onTable([x, y]) ? [x, y, heading] : null]);
-  send("/api/demo/move", { places: Object.fromEntries(places) });
+  send("/api/demo/move", { places: Object.fromEntries(places), floor });
 }
 
 export function grabInDemo(piece) {
@@ -37,7 +37,8 @@ export function demoHand() {
   const { question, scene, automatic } = state.game;
   const moving = question?.kind === "move" && (question.side || question.goals.length > 0);
   if (!state.demo || automatic.includes(question?.side) || !(moving || scene.marks.some(toLift))) return null;
-  return button(moving ? "Move them for me" : "Lift them for me", lendAHand);
+  const lifting = !moving || (question.goals.length > 0 && question.goals.every(([, place]) => !place));
+  return button(!lifting ? "Move them for me" : "Lift them for me", lendAHand);
 }
 
 export function demoCard() {
@@ -46,9 +47,18 @@ export function demoCard() {
     setDown(withItsUnit(piece).map((each) => ({ ...each, heading: each.heading + degrees })));
   const mode = (label, dragsUnits) =>
     button(label, () => change({ dragsUnits }), { class: "grow", "aria-pressed": `${movesUnits() === dragsUnits}` });
-  const lifted = [...state.pieces.values()].some(
-    (each) => each.tag !== null && each.state === "missing" && !each.removed,
+  const lifted = [...state.pieces.values()].filter(
+    (each) => each.tag !== null && each.state === "missing" && !each.removed && !each.pointer,
   );
+  const ruin =
+    piece && state.layout.terrain.find(({ outline, floors }) => floors.length && inside(outline, [piece.x, piece.y]));
+  const upstairs = (height, n) => button(`Put it on floor ${n + 1}`, () => setDown([piece], height));
+  const away = state.game.has_rules
+    ? []
+    : state.layout.units.filter(({ models }) => models.every((id) => state.pieces.get(id).removed));
+  const putBack = (pieces) => () => send("/api/demo/put-back", { pieces });
+  const boxed = [...state.pieces.values()].find((each) => each.pointer && each.state === "missing");
+  const [x, y] = state.layout.size.map((side, axis) => side / 2 + (axis ? -4 : 6 * pointers().length - 3));
   return card(
     "Demo",
     html(
@@ -64,6 +74,9 @@ export function demoCard() {
         button("↺ Turn left", turn(45), { class: "grow" }),
         button("Turn right ↻", turn(-45), { class: "grow" }),
       ),
-    lifted && button("Put lifted models back", () => send("/api/demo/put-back")),
+    ruin?.floors.map(upstairs),
+    boxed && button("Lay a pointer on the table", () => setDown([{ ...boxed, x, y, heading: 90 }])),
+    lifted.length > 0 && button("Put lifted models back", putBack(lifted.map(({ id }) => id))),
+    away.map(({ name, models }) => button(`Set down ${name}`, putBack(models))),
   );
 }

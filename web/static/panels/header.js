@@ -2,14 +2,31 @@
 
 import { tell } from "../commands.js";
 import { button, grow, html, small } from "../dom.js";
-import { inLivery, state } from "../state.js";
+import { serverTime } from "../server.js";
+import { change, inLivery, isBare, length, state } from "../state.js";
+
+function clock(side) {
+  const { left, since } = state.game.scene.clocks.find((each) => each.side === side.name) ?? {};
+  if (left === undefined) return null;
+  const seconds = Math.ceil(since === null ? left : left - (serverTime() - state.game.epoch - since));
+  const [minutes, rest] = [Math.floor(Math.abs(seconds) / 60), `${Math.abs(seconds) % 60}`.padStart(2, "0")];
+  const classes = ["clock", since !== null && "running", seconds <= 0 && "bad"];
+  return html("span", { class: classes, role: "timer" }, `${seconds < 0 ? "−" : ""}${minutes}:${rest}`);
+}
 
 export function score() {
   const { objectives } = state.live;
   const held = (side) =>
     state.game.scene.score?.[side.name] ?? objectives.filter((objective) => objective.held_by === side.name).length;
   const count = (side) =>
-    html("span", { "data-side": side.name }, inLivery(side), " ", html("span", { class: "number" }, held(side)));
+    html(
+      "span",
+      { "data-side": side.name },
+      inLivery(side),
+      " ",
+      html("span", { class: "number" }, held(side)),
+      clock(side),
+    );
   if (!objectives.length && !state.game.scene.score) return html("b", {}, state.game.title);
   const doubt = objectives.some((objective) => objective.holder_in_doubt);
   return [state.layout.sides.map(count), doubt && small(html("span", { class: "warn" }, "close call"))];
@@ -25,11 +42,35 @@ export function notices() {
   const grave = [
     !state.inContact && "Tablesight cannot be reached, so this may be out of date. It will catch up by itself.",
     game.trouble,
-    live.camera.kind !== "ended" && state.pieces.size > 0 && live.camera.detail,
+    live.camera.kind !== "ended" && !isBare() && live.camera.detail,
   ];
   const mild = [live.camera.kind === "ended" && live.camera.detail, ...live.warnings, ...game.scene.warnings];
   const notice = (classes) => (text) => text && html("p", { class: classes }, text);
-  return [grave.map(notice("notice grave")), mild.map(notice("notice")), live.lurkers.slice(0, 1).map(lurker)];
+  return [
+    grave.map(notice("notice grave")),
+    mild.map(notice("notice")),
+    live.lurkers.slice(0, 1).map(lurker),
+    live.floors.slice(0, 1).map(floor),
+  ];
+}
+
+function floor({ name, ruin, heights, pieces }) {
+  const singly = state.floorsSingly === name && pieces.length > 1;
+  const asked = singly ? pieces.slice(0, 1) : pieces;
+  const offer = (height, n) =>
+    button(n ? `Floor ${n} (${length(height)})` : "The ground", () => tell({ do: "set-floor", pieces: asked, height }));
+  const who = asked.length > 1 ? `are ${asked.length} of ${name}` : `is ${state.pieces.get(asked[0]).name}`;
+  return html(
+    "div",
+    { class: "notice stack", id: "floor" },
+    `Which floor of ${ruin} ${who} on?`,
+    html(
+      "div",
+      { class: "line wrap" },
+      heights.map(offer),
+      asked.length > 1 && button("They differ", () => change({ floorsSingly: name })),
+    ),
+  );
 }
 
 function lurker({ id, under, at }) {

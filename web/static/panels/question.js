@@ -39,13 +39,19 @@ function choices(question) {
     question.kind !== "wait" &&
     !question.goals.length &&
     "primary";
+  const leading = !state.game.has_rules && question.side && legal[0];
   const offer = (choice) =>
-    control(`pick:${choice.key}`, [named(choice), choice.detail && small(choice.detail)], () => choose(choice), look);
+    control(
+      `pick:${choice.key}`,
+      [named(choice), choice.detail && small(choice.detail)],
+      () => choose(choice),
+      look || (choice === leading && "primary wide"),
+    );
   const refusal = (choice) => [
     grow(named(choice), small(choice.why_not)),
     button("Allow", () => choose(choice, true), { "aria-label": `Allow ${choice.label} anyway` }),
   ];
-  const brief = legal.length > 1 && legal.every((choice) => choice.detail.length < 24);
+  const brief = legal.length > 1 && legal.every((choice) => choice.detail.length < 25);
   return [
     legal.length > 0 && html("div", { class: brief ? "pairs" : "stack" }, legal.map(offer)),
     illegal.length > 4
@@ -77,7 +83,7 @@ export function callRow({ key, claim, rule, evidence, holds, close, by_players: 
     });
   const whose = byPlayers ? "The players' word; tap it again for the camera's. " : close && "A close call. ";
   return [
-    grow(`${claim} (${rule})`, small(whose && html("span", { class: "warn" }, whose), evidence)),
+    grow(rule ? `${claim} (${rule})` : claim, small(whose && html("span", { class: "warn" }, whose), evidence)),
     say("Yes", true),
     say("No", false),
   ];
@@ -93,7 +99,9 @@ export function questionCard() {
     "section",
     { class: "card", id: "question", colour: side?.colour, "data-kind": question.kind },
     small(
-      [stage, question.rules.join(", "), question.approximate && "approximate: one tag"].filter(Boolean).join(" · "),
+      [stage !== question.prompt && stage, question.rules.join(", "), question.approximate && "approximate: one tag"]
+        .filter(Boolean)
+        .join(" · "),
     ),
     html("h2", { "aria-live": "polite" }, question.prompt),
     theApp &&

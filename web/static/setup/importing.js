@@ -22,6 +22,8 @@ export function importer(side, game, taken, enlist, redraw) {
     const copy = file && new File([await file.arrayBuffer()], file.name);
     target.value = "";
     if (copy) side.list = { file: copy, ...(await post("read", copy, { game })) };
+    redraw();
+    document.querySelector('[data-key="importing"]')?.scrollIntoView();
   };
   const choose = html(
     "div",

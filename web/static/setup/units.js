@@ -18,6 +18,7 @@ export const tagsOf = (unit) => [
 export function spareTags(form, count, from = FIRST_TAG) {
   const used = new Set([
     ...form.units.flatMap(tagsOf),
+    ...(form.table.pointers ?? []).map(Number),
     ...[form.anchors, form.objectives, form.terrain].flat().map(({ tag }) => Number(tag)),
   ]);
   const spare = [];

@@ -8,6 +8,7 @@ import { MOUNTS } from "../setup/units.js";
 const PARTS = {
   anchors: "Anchors, with a placing guide",
   objectives: "Objective discs",
+  pointers: "Pointers, for measuring to a spot",
   models: "A mount for each model",
   spares: "Spare mounts",
   terrain: "Tags for terrain",

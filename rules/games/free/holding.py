@@ -1,0 +1,59 @@
+"""Who holds each objective and zone, by the table file's `[control]` section."""
+
+from collections.abc import Iterator, Mapping
+
+from rules.games.free.books import Now
+from rules.play.control import Claim, Control, centre_of, count_control
+from rules.play.lost import lurkers
+from rules.table.board import Standing
+from rules.table.description import Objective, Zone
+from rules.table.gaps import each_gap
+from rules.table.measures import Finding, at_least
+from rules.table.ranges import spans_to_area
+
+
+def control(now: Now) -> tuple[Control, ...]:
+    models = [model for unit in now.board.units for model in now.board.models(unit)]
+    return (
+        *(_of_marker(now, objective, models) for objective in now.table.objectives),
+        *(_of_zone(now, zone, models) for zone in now.table.zones if zone.use == "held"),
+    )
+
+
+def _of_marker(now: Now, objective: Objective, models: list[Standing]) -> Control:
+    rule, marker = now.table.control, now.board.standing.get(objective.id)
+    from_edge = rule.measured_from == "edge"
+    reach = rule.range + objective.base.reach * from_edge
+    gaps = (
+        each_gap(models, [marker if from_edge else centre_of(marker)], now.table.measuring.straight) if marker else []
+    )
+    near = {model.piece.id: gap.within(rule.range) for model, gap in zip(models, gaps, strict=False)}
+    unseen = {each.standing.piece.id for each in lurkers(now) if marker and each.may_be_within(reach, marker)}
+    return _counted(now, objective, reach, near | dict.fromkeys(unseen, Finding(False, sure=False)), wholly=False)
+
+
+def _of_zone(now: Now, zone: Zone, models: list[Standing]) -> Control:
+    spans = spans_to_area(models, zone.shape, now.table.size)
+    near = {
+        m.piece.id: (s.furthest if zone.wholly else s.nearest).within(0) for m, s in zip(models, spans, strict=True)
+    }
+    unseen = {each.standing.piece.id for each in lurkers(now) if each.under.shape.intersects(zone.shape)}
+    return _counted(now, zone, 0.0, near | dict.fromkeys(unseen, Finding(False, sure=False)), zone.wholly)
+
+
+def _counted(now: Now, held: Objective | Zone, reach: float, near: Mapping[str, Finding], wholly: bool) -> Control:
+    rule = now.table.control
+
+    def claims() -> Iterator[Claim]:
+        for unit in now.table.units:
+            models = [model for model in unit.models if model.id in near and unit.name not in now.books.not_counting]
+            if rule.count != "units":
+                for model in models:
+                    value = int(model.profile["control"] or 0) if rule.count == "value" else 1
+                    yield Claim(unit.side, near[model.id], value * (unit.strength if unit.approximate else 1))
+            elif models:
+                yield Claim(unit.side, at_least(len(models) if wholly else 1, (near[model.id] for model in models)))
+
+    return count_control(
+        held, reach, now.table.sides, list(claims()), now.books.held.get(held.id) if rule.sticky else None
+    )

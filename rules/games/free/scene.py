@@ -1,0 +1,68 @@
+"""What free play shows at all times: each unit's move and state, the score and the clock."""
+
+from dataclasses import replace
+
+from rules.games.free.absences import living, whereabouts
+from rules.games.free.books import Now
+from rules.games.free.counters import counters
+from rules.games.free.trails import Move, moves
+from rules.play.legs import move_readout
+from rules.play.marks import Clock, Mark, Row, Scene
+from rules.play.tidying import tidying
+from rules.table.description import Unit
+from rules.table.lengths import inches
+from rules.table.words import counted
+
+
+def scene(now: Now) -> Scene:
+    books, sides, minutes = now.books, now.table.sides, now.table.mission.clock
+    # Lifting a model is how it is moved here, so one that is not found draws no warning until a score.
+    shown = tidying(now, books.away, minds_missing=False)
+    for unit in sorted(now.table.units, key=lambda unit: unit.side != books.active):
+        shown += _of_unit(now, unit, moves(now, unit))
+    return shown + Scene(
+        counters=tuple(counters(now)),
+        score={side: books.points.get(side, 0) for side in sides} if books.round else None,
+        clocks=tuple(
+            Clock(side, 60 * minutes - books.spent.get(side, 0.0), books.since if side == books.active else None)
+            for side in sides * bool(minutes and books.round)
+        ),
+    )
+
+
+def _of_unit(now: Now, unit: Unit, made: list[Move]) -> Scene:
+    alive, wounds = living(now, unit), now.books.wounds
+    hurt = [model for model in alive if wounds.get(model)]
+    taken = wounds.get(unit.name, 0) + sum(wounds[model] for model in hurt)
+    said = [
+        whereabouts(now, unit),
+        f"{len(alive)} of {len(unit.models)} left" * (len(alive) < len(unit.models)),
+        counted(taken, "wound") * bool(taken),
+        "does not count" * (unit.name in now.books.not_counting),
+        made and f"moved {inches(made[0].length.value)}",
+    ]
+    words = ", ".join(str(each) for each in said if each) if alive else "dead"
+    row = Row(unit.name, words, unit.side, "bad" if not alive or (made and made[0].is_too_long) else "plain")
+    badges = [Mark("badge", piece=model, text=f"−{wounds[model]}", tone="warn") for model in hurt]
+    badges += [Mark("badge", unit=unit.name, text=f"−{wounds.get(unit.name)}", tone="warn")] * bool(
+        wounds.get(unit.name)
+    )
+    return Scene((row,) * bool(words), tuple(badges)) + (_of_move(unit, made) if made else Scene())
+
+
+def _of_move(unit: Unit, made: list[Move]) -> Scene:
+    move = made[0]
+    readout = move_readout(unit.name, move.length.value, move.allowance, move.is_too_long)
+    notes = (
+        readout.note,
+        counted(len(move.trail) - 1, "leg") * (len(move.trail) > 2),
+        f"{inches(move.climb)} in height" * bool(move.climb),
+    )
+    marks = [Mark("ghost", piece=each.model.id, place=each.trail[0], side=unit.side) for each in made]
+    marks.append(
+        Mark("line", tuple((stop.x, stop.y) for stop in move.trail), text=inches(move.length.value), tone=readout.tone)
+    )
+    return Scene(
+        marks=tuple(marks),
+        readouts=(replace(readout, note=", ".join(filter(None, notes))),),
+    )

@@ -1,0 +1,170 @@
+"""Rounds and turns, the clock, and scoring when a turn or a round ends."""
+
+from dataclasses import dataclass
+
+from rules.games.free.absences import AccountForMissing, hold_in_reserve
+from rules.games.free.books import Now, Turn
+from rules.games.free.holding import control
+from rules.games.free.trails import follow, moves
+from rules.play.control import leader
+from rules.play.events import Outcome
+from rules.play.holding import decide_holder
+from rules.play.marks import Mark
+from rules.play.matching import is_at
+from rules.play.questions import Choice, Question
+from rules.play.state import Task
+from rules.table.lengths import inches
+from rules.table.positions import Place
+from rules.table.words import capital, counted, listed
+
+_RECOUNT = Choice("recount", "Count moves afresh")
+
+
+def stage(round_: int, side: str | None) -> str:
+    return f"Round {round_}: {capital(side or '')}'s turn" if round_ else ""
+
+
+def _log_moves(step: Turn) -> None:
+    for unit in step.board.units:
+        if made := moves(step, unit):
+            move = made[0]
+            limit = f" of {inches(move.allowance)}" if move.allowance is not None else ""
+            step.say(
+                f"{unit.name} moved {inches(move.length.value)}{limit}.",
+                kind="warning" if move.is_too_long else "ruling",
+                side=unit.side,
+            )
+    step.note(trails={model: trail[-1:] for model, trail in step.books.trails.items() if model in step.board.standing})
+
+
+def _stop_clock(step: Turn) -> None:
+    books = step.books
+    if books.active and books.since is not None:
+        spent = books.spent.get(books.active, 0.0) + step.play.time - books.since
+        step.note(spent={**books.spent, books.active: spent}, since=None)
+
+
+def _begin_turn(step: Turn, round_: int, turn: int, first: str | None = None) -> None:
+    sides = step.table.sides
+    order = sides[sides.index(first) :] + sides[: sides.index(first)] if first else step.books.order
+    step.note(round=round_, turn=turn, order=order, since=step.play.time)
+    step.say(f"{stage(round_, order[turn])}.", kind="stage", side=order[turn])
+    step.then(TakeTurn())
+
+
+def _misplaced(now: Now) -> list[tuple[str, Place]]:
+    goals = [(o.id, Place(*o.goes_at, now.table.ground_at(*o.goes_at))) for o in now.table.objectives if o.goes_at]
+    return [(marker, goal) for marker, goal in goals if not is_at(now.places.get(marker), goal)]
+
+
+@dataclass(frozen=True)
+class Prepare(Task):
+    def run(self, step: Turn) -> Question | None:
+        if not step.table.sides:
+            return None
+        starts = [Choice(f"first:{side}", f"Start: {capital(side)} first") for side in step.table.sides]
+        goals, marks, notes = _misplaced(step), [], []
+        for marker, goal in goals:
+            name, place = step.table.pieces[marker].name, step.places.get(marker)
+            marks.append(Mark("ghost", piece=marker, place=goal, tone="warn"))
+            marks.append(Mark("ring", ((goal.x, goal.y),), 2.0, text=name, tone="warn"))
+            marks += [Mark("line", ((place.x, place.y), (goal.x, goal.y)), tone="warn")] if place else []
+            off = f" It is {inches(place.distance(goal))} out." if place else ""
+            notes.append(f"{name} goes {inches(goal.x)} from the left and {inches(goal.y)} from the near edge.{off}")
+        return Question(
+            "move" if goals else "pick",
+            "Put the markers on their outlines" if goals else "Free play",
+            detail="" if goals else "Move a model, and its distance shows. Start, to count turns and keep the score.",
+            choices=(*starts, _RECOUNT),
+            goals=tuple(goals),
+            marks=tuple(marks),
+            notes=tuple(notes),
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        step.note(trails={}, held={})
+        if key == _RECOUNT.key:
+            step.then(self)
+        else:
+            hold_in_reserve(step)
+            _begin_turn(step, 1, 0, key.partition(":")[2])
+        follow(step)
+
+
+@dataclass(frozen=True)
+class TakeTurn(Task):
+    def run(self, step: Turn) -> Question:
+        books, mission = step.books, step.table.mission
+        side, choices = capital(books.active or ""), [_RECOUNT]
+        if mission.clock:
+            choices.append(Choice("clock", "Start the clock" if books.since is None else "Pause the clock"))
+        if not books.turn:
+            choices += [Choice(f"first:{each}", f"{capital(each)} goes first this round") for each in books.order[1:]]
+        return Question(
+            "pick",
+            stage(books.round, books.active),
+            books.active,
+            f"The game has {counted(mission.rounds, 'round')}." * bool(mission.rounds),
+            choices=(
+                Choice("end", f"End {side}'s turn", worth=1),
+                *choices,
+                Choice("finish", "End the game", worth=-1),
+            ),
+        )
+
+    def picked(self, step: Turn, key: str) -> None:
+        books, mission = step.books, step.table.mission
+        if key == _RECOUNT.key:
+            _log_moves(step)
+            step.then(self)
+            return
+        _stop_clock(step)
+        if key == "clock":
+            step.note(since=step.play.time if books.since is None else None)
+            step.then(self)
+        elif key.startswith("first:"):
+            _begin_turn(step, books.round, 0, key.partition(":")[2])
+        else:
+            round_ends = books.turn == len(books.order) - 1
+            last = key == "finish" or (round_ends and 0 < mission.rounds <= books.round)
+            due = {"turn": key == "end", "round": round_ends and key == "end", "game": last}[mission.scored]
+            scoring = books.order if mission.scored != "turn" else (books.order[books.turn],)
+            scoring = scoring * (due and books.round >= mission.from_round and bool(control(step)))
+            reach = max((each.reach for each in control(step)), default=0.0)
+            step.then(*[AccountForMissing(reach, "")] * bool(scoring), EndTurn(scoring, last))
+
+
+@dataclass(frozen=True)
+class EndTurn(Task):
+    """These sides are `scoring` the objectives that they hold."""
+
+    scoring: tuple[str, ...]
+    last: bool
+
+    def run(self, step: Turn) -> None:
+        books, sticky = step.books, step.table.control.sticky
+        step.wait_for(step.table.unit_of)
+        # Only a close call that changes the score, or what is remembered, is worth asking about.
+        matters = [c for c in control(step) if sticky or not set(c.contenders).isdisjoint(self.scoring)]
+        holders = {each.objective: decide_holder(step, each, "", books.active) for each in matters}
+        _log_moves(step)
+        for side in self.scoring:
+            held = [objective for objective, holder in holders.items() if holder == side]
+            gained = sum(step.table.mission.points if each.points is None else each.points for each in held)
+            step.note(points={**step.books.points, side: (total := step.books.points.get(side, 0) + gained)})
+            names = listed(each.name for each in held) or "nothing"
+            step.say(f"{capital(side)} holds {names}: {counted(gained, 'point')}, making {total}.", side=side)
+        if sticky:
+            step.note(held={**books.held, **{each.id: holder for each, holder in holders.items() if holder}})
+        if self.last:
+            step.finish(_outcome(step))
+        else:
+            rounds, turn = divmod(books.turn + 1, len(books.order))
+            _begin_turn(step, books.round + rounds, turn)
+
+
+def _outcome(now: Now) -> Outcome:
+    points = {side: now.books.points.get(side, 0) for side in now.table.sides}
+    winner = leader({side: each - min(points.values()) for side, each in points.items()})
+    scores = " to ".join(map(str, sorted(points.values(), reverse=True)))
+    return Outcome(winner, f"{capital(winner)} wins on points, {scores}." if winner else f"A draw on points, {scores}.")

@@ -1,0 +1,160 @@
+// The mission of a free game: how objectives are held, what they score, and how things are measured.
+
+import { button, card, html, show, toast } from "../dom.js";
+import { dropDown, textBox, tickBox } from "../forms.js";
+import { ask } from "../server.js";
+import { markersCard, plan, zonesCard } from "./places.js";
+
+const PRESETS = {
+  'Most units within 6" of the centre': { range: "6in", from: "centre", count: "units", sticky: false },
+  'Most models within 3" of the centre': { range: "3in", from: "centre", count: "models", sticky: false },
+  'Most models within 6" of the centre, remembered': { range: "6in", from: "centre", count: "models", sticky: true },
+  'Control values within 3" of the edge': { range: "3in", from: "edge", count: "value", sticky: false },
+  'Control values within 3" of the edge, remembered': { range: "3in", from: "edge", count: "value", sticky: true },
+};
+const USUAL = Object.values(PRESETS)[0];
+const BLOCKS_SIGHT = ["wall", "building", "hill", "ruin"];
+
+const page = document.getElementById("page");
+const draft = await ask("/api/mission").catch((error) => ({ refusal: error.message }));
+
+const isOn = (value) => /^(true|yes|on)$/i.test(value);
+const word = (value) => `${value}`.trim().toLowerCase().replace("center", "centre");
+const setter = (section) => (key) => (value) => ((section[key] = value), redraw());
+
+function controlCard() {
+  const now = { ...USUAL, ...draft.form.control };
+  const set = setter(draft.form.control);
+  const matches = (preset) => Object.entries(preset).every(([key, value]) => word(now[key]) === word(value));
+  const preset = Object.keys(PRESETS).find((name) => matches(PRESETS[name])) ?? "";
+  const usePreset = (name) => (Object.assign(draft.form.control, PRESETS[name]), redraw());
+  return card(
+    "Holding an objective",
+    dropDown("A common way", preset, [["", "Our own"], ...Object.keys(PRESETS).map((name) => [name, name])], usePreset),
+    html(
+      "div",
+      { class: "fields" },
+      textBox("Range", now.range, set("range")),
+      dropDown("From the marker's", word(now.from), Object.entries({ centre: "Centre", edge: "Edge" }), set("from")),
+      dropDown(
+        "Count",
+        word(now.count),
+        Object.entries({ units: "Units", models: "Models", value: "Control values" }),
+        set("count"),
+      ),
+    ),
+    tickBox("Remembered", isOn(now.sticky), set("sticky"), { note: "It stays held until another side takes it." }),
+  );
+}
+
+function scoringCard() {
+  const { mission } = draft.form;
+  const set = setter(mission);
+  const number = (label, key, placeholder) =>
+    textBox(label, mission[key], set(key), { placeholder, inputmode: "numeric" });
+  const times = { turn: "At the end of your turn", round: "At the end of each round", game: "At the end of the game" };
+  return card(
+    "Scoring",
+    html(
+      "div",
+      { class: "fields" },
+      number("Rounds", "rounds", "No limit"),
+      number("Points an objective", "points", "1"),
+      number("Scored from round", "from_round", "1"),
+      number("Chess clock: minutes each", "clock", "No clock"),
+    ),
+    dropDown("Objectives score", word(mission.scored ?? "turn"), Object.entries(times), set("scored")),
+    textBox("Counters for each side", [mission.counters ?? []].flat().join(", "), set("counters"), {
+      placeholder: "Command points, Fate",
+    }),
+  );
+}
+
+function measuringCard() {
+  const { measuring, terrain, table } = draft.form;
+  const set = setter(measuring);
+  const blocks = (entry, n) =>
+    tickBox(
+      `${entry.name ?? `${entry.kind} ${n + 1}`} blocks sight`,
+      isOn(entry.blocks_sight ?? BLOCKS_SIGHT.includes(word(entry.kind))),
+      setter(entry)("blocks_sight"),
+    );
+  const usePointers = (on) => setter(table)("pointers")(on ? [8, 9] : []);
+  return card(
+    "Measuring and sight",
+    tickBox("Measure in a straight line", isOn(measuring.straight), set("straight"), {
+      note: "Height counts too. Otherwise distances are level.",
+    }),
+    tickBox("Use the printed pointers", table.pointers?.length > 0, usePointers, {
+      note: "They are on the Print tags page.",
+    }),
+    tickBox("Other units' models block sight", isOn(measuring.models_block_sight), set("models_block_sight")),
+    terrain.map(blocks),
+  );
+}
+
+function savedCard() {
+  const load = (n) => {
+    const { form, note } = structuredClone(draft.saved[n]);
+    if (note) toast(note);
+    Object.assign(draft.form, form);
+    redraw();
+  };
+  const save = async () => {
+    if (!draft.name) return toast("Give the mission a name.");
+    draft.saved = (await ask("/api/missions", { form: draft.form, name: draft.name })).saved;
+    toast(`${draft.name} is saved.`);
+    draw();
+  };
+  const saved = draft.saved.map(({ label }, n) => [`${n}`, label]);
+  return card(
+    null,
+    html(
+      "div",
+      { class: "fields" },
+      saved.length > 0 && dropDown("Use a saved mission", "", [["", "…"], ...saved], (n) => n && load(n)),
+      textBox("Save this one as", draft.name, (name) => (draft.name = name)),
+      button("Save", () => save().catch((error) => toast(error.message))),
+    ),
+  );
+}
+
+const play = () =>
+  ask("/api/mission", { form: draft.form }).then(
+    () => location.assign("/"),
+    (error) => ((draft.trouble = error.message), draw()),
+  );
+
+let previews = 0;
+
+async function redraw() {
+  const turn = ++previews;
+  if (draft.layout) draw();
+  const news = await ask("/api/mission/preview", { form: draft.form }).then(
+    (layout) => ({ layout, trouble: "" }),
+    (error) => ({ trouble: error.message }),
+  );
+  if (turn === previews) (Object.assign(draft, news), draw());
+}
+
+function draw() {
+  const column = (...cards) => html("div", { class: "stack" }, cards);
+  show(
+    page,
+    html(
+      "div",
+      { class: "columns" },
+      column(savedCard(), controlCard(), scoringCard(), measuringCard()),
+      column(plan(draft.layout), markersCard(draft, redraw), zonesCard(draft, redraw)),
+    ),
+    html(
+      "div",
+      { class: "foot stack" },
+      html("p", { class: "notice grave", role: "alert", hidden: !draft.trouble }, draft.trouble),
+      button("Play this mission", play, { class: "primary" }),
+    ),
+  );
+}
+
+if (draft.refusal) show(page, html("p", { class: "notice" }, draft.refusal));
+else await redraw();

@@ -1,0 +1,149 @@
+// A mission's markers and zones, and a plan of them.
+
+import { button, card, html, svg, toast } from "../dom.js";
+import { dropDown, folded, textBox, tickBox } from "../forms.js";
+import { ground } from "../map/shapes.js";
+import { keyOf } from "../setup/units.js";
+
+const MARKER_TAGS = [10, 11, 12, 13, 14, 15, 16, 17, 18, 19];
+const USES = { held: "Held like an objective", marked: "Only marked", casualties: "For casualties" };
+
+const inches = (...lengths) => lengths.map((length) => `${+length.toFixed(2)}in`);
+const box = (left, near, right, far) => [
+  inches(left, near),
+  inches(right, near),
+  inches(right, far),
+  inches(left, far),
+];
+// Mission packs give bare inches.
+const withUnit = (typed) => (/^\d+([.,]\d+)?$/.test(typed) ? `${typed}in` : typed);
+const fresh = new WeakSet();
+
+export function plan({ size: [width, depth], markers, reach, zones, ...layout }) {
+  const label = ([x, y], name) => svg("text", { x, y: depth - y, "font-size": width / 28 }, name);
+  const middle = (points) => [0, 1].map((axis) => points.reduce((sum, at) => sum + at[axis], 0) / points.length);
+  const placed = markers.filter(({ at }) => at);
+  return svg(
+    "svg",
+    { class: "plan", viewBox: `0 0 ${width} ${depth}`, role: "img", "aria-label": "A plan of the mission" },
+    svg(
+      "g",
+      { transform: `translate(0 ${depth}) scale(1 -1)` },
+      ground({ size: [width, depth], zones, ...layout }),
+      placed.map(({ at: [cx, cy] }) => svg("circle", { class: "reach held", cx, cy, r: reach })),
+    ),
+    placed.map(({ at, name }) => label(at, name)),
+    zones.map(({ outline, name }) => label(middle(outline), name)),
+  );
+}
+
+function entryEditor(entries, entry, redraw, fields) {
+  return folded(
+    entry.name,
+    { class: "entry", open: fresh.has(entry), "data-key": keyOf(entry) },
+    html(
+      "div",
+      { class: "fields" },
+      textBox("Name", entry.name, (name) => ((entry.name = name), redraw())),
+      fields,
+      entry.use !== "marked" &&
+        entry.use !== "casualties" &&
+        textBox("Its own points", entry.points, (points) => ((entry.points = points), redraw()), {
+          placeholder: "As the rest",
+        }),
+    ),
+    button("Remove it", () => (entries.splice(entries.indexOf(entry), 1), redraw())),
+  );
+}
+
+function unusedName(entries, stem) {
+  for (let n = 1; ; n++) if (!entries.some(({ name }) => name === `${stem} ${n}`)) return `${stem} ${n}`;
+}
+
+export function markersCard({ form: { objectives }, layout }, redraw) {
+  const middle = () => inches(...layout.size.map((side) => side / 2));
+  const editor = (marker, n) => {
+    const key = marker.at ? "at" : "goes_at";
+    const known = layout.markers[n]?.at;
+    const place = Array.isArray(marker[key]) ? marker[key] : known && marker[key] ? inches(...known) : null;
+    const move = (axis) => (typed) => {
+      marker[key] = typed || key === "at" ? (place ?? middle()).with(axis, withUnit(typed)) : null;
+      redraw();
+    };
+    const follow = (tagged) => {
+      const tag = MARKER_TAGS.find((each) => objectives.every((other) => Number(other.tag) !== each));
+      if (tagged && !tag) return (toast("All ten objective discs are in use."), redraw());
+      const disc = { at: null, goes_at: place, tag, mount: { size: "20mm", height: "2mm" } };
+      Object.assign(marker, tagged ? disc : { at: place ?? middle(), goes_at: null, tag: null, mount: null });
+      redraw();
+    };
+    return entryEditor(objectives, marker, redraw, [
+      textBox("From the left", place?.[0], move(0), { placeholder: "Anywhere" }),
+      textBox("From the near edge", place?.[1], move(1), { placeholder: "Anywhere" }),
+      textBox("Marker's size", marker.base, (base) => ((marker.base = base), redraw()), { placeholder: "40mm" }),
+      tickBox(marker.at ? "Has a tag" : `Has tag ${marker.tag}`, !marker.at, follow),
+    ]);
+  };
+  const add = () => {
+    objectives.push({ name: unusedName(objectives, "Marker"), at: middle() });
+    fresh.add(objectives.at(-1));
+    redraw();
+  };
+  return card("Markers", html("div", {}, objectives.map(editor)), button("Add a marker", add));
+}
+
+function readyMade([width, depth], zones) {
+  const [x, y, strip] = [width / 2, depth / 2, Math.min(12, depth / 3)];
+  const zone = (name, use, ...edges) => ({ name, use, outline: box(...edges) });
+  return {
+    "Table quarters": [
+      zone("Near left", "held", 0, 0, x, y),
+      zone("Near right", "held", x, 0, width, y),
+      zone("Far left", "held", 0, y, x, depth),
+      zone("Far right", "held", x, y, width, depth),
+    ],
+    "Deployment areas": [
+      zone("Near deployment", "marked", 0, 0, width, strip),
+      zone("Far deployment", "marked", 0, depth - strip, width, depth),
+    ],
+    "A casualty area": [zone(unusedName(zones, "Casualties"), "casualties", width - 5, y + 4, width, depth - 4)],
+    "A rectangle": [zone(unusedName(zones, "Zone"), "held", x / 2, y / 2, 1.5 * x, 1.5 * y)],
+  };
+}
+
+export function zonesCard({ form: { zones }, layout }, redraw) {
+  const editor = (zone) => {
+    const set = (key) => (value) => ((zone[key] = value), redraw());
+    const [a, b, c, d] = zone.outline;
+    const isBox = zone.outline.length === 4 && a[1] === b[1] && b[0] === c[0] && c[1] === d[1] && d[0] === a[0];
+    const edge = (label, axis, ...corners) =>
+      textBox(label, corners[0][axis], (typed) => (corners.forEach((at) => (at[axis] = withUnit(typed))), redraw()));
+    zone.use = (zone.use ?? "marked").trim().toLowerCase();
+    return entryEditor(zones, zone, redraw, [
+      dropDown("Use", zone.use, Object.entries(USES), set("use")),
+      isBox && [
+        edge("Left edge", 0, a, d),
+        edge("Right edge", 0, b, c),
+        edge("Near edge", 1, a, b),
+        edge("Far edge", 1, c, d),
+      ],
+      zone.use === "held" && tickBox("Wholly within only", /^(true|yes|on)$/i.test(zone.wholly), set("wholly")),
+    ]);
+  };
+  const kinds = readyMade(layout.size, zones);
+  const add = (kind) => {
+    const added = kinds[kind].filter((zone) => zones.every(({ name }) => name !== zone.name));
+    if (added.length === 1) fresh.add(added[0]);
+    zones.push(...added);
+    redraw();
+  };
+  return card(
+    "Zones",
+    html("div", {}, zones.map(editor)),
+    html(
+      "div",
+      { class: "pairs" },
+      Object.keys(kinds).map((kind) => button(`+ ${kind}`, () => add(kind))),
+    ),
+  );
+}
