@@ -39,10 +39,10 @@ def main(table: str, photo: str) -> bool:
     with (
         tempfile.TemporaryDirectory() as data,
         patch.object(pi_app.serving, "camera_opener", lambda *_: lambda: Still(photo)),
-        open_station(Settings("127.0.0.1", 0, data=Path(data), pins="none", table=Path(table))) as (server, _),
+        open_station(Settings("127.0.0.1", 0, data=Path(data), pins="none", table=Path(table))) as station,
     ):
-        threading.Thread(target=server.serve, daemon=True).start()
-        client = Client(address_of(server).rstrip("/"))
+        threading.Thread(target=station.server.serve, daemon=True).start()
+        client = Client(address_of(station.server).rstrip("/"))
         threading.Thread(target=lambda: sum(map(len, client.open("/api/stream"))), daemon=True).start()
         first, used = client.ask("/api/table")["frame"], time.process_time()
         time.sleep(SECONDS)

@@ -82,11 +82,9 @@ def serve(
     pins: PinNumbers = None,
 ) -> None:
     """Run the dashboard on a real table."""
-    from pi_app.server import serve_until_stopped
-    from pi_app.serving import Settings, open_station
+    from pi_app.serving import Settings, run
 
-    with open_station(Settings(host, port, name or (), data, pins, table, camera)) as station:
-        serve_until_stopped(*station)
+    run(Settings(host, port, name or (), data, pins, table, camera))
 
 
 @app.command()
@@ -99,11 +97,45 @@ def demo(
     pins: PinNumbers = None,
 ) -> None:
     """Run the dashboard on a simulated table, with no hardware."""
-    from pi_app.server import serve_until_stopped
-    from pi_app.serving import SIMULATED, Settings, open_station
+    from pi_app.serving import SIMULATED, Settings, run
 
-    with open_station(Settings(host, port, name or (), data, pins, camera=SIMULATED, demo=game)) as station:
-        serve_until_stopped(*station)
+    run(Settings(host, port, name or (), data, pins, camera=SIMULATED, demo=game))
+
+
+@app.command()
+def board(
+    broker: Annotated[str, typer.Option(metavar="HOST[:PORT]", help="The club's MQTT broker.")] = "localhost",
+    port: Port = 8001,
+    host: Host = "0.0.0.0",
+    name: Names = None,
+) -> None:
+    """Show every table of a club night on one screen."""
+    from pi_app.club.board import run
+    from pi_app.club.broker import Broker
+
+    try:
+        parsed = Broker.parse(broker)
+    except ValueError as error:
+        raise TablesightError(f"--broker: {error}") from None
+    run(parsed, host, port, name or ())
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")], data: Data = None) -> None:
+    """Save every game, army, character and setting in one file."""
+    from pi_app.backup_commands import back_up
+    from pi_app.storage.folder import DataFolder
+
+    back_up(file, DataFolder(data).path)
+
+
+@app.command()
+def restore(file: Annotated[Path, typer.Argument(help="A backup.")], data: Data = None) -> None:
+    """Put a backup in place of the data, which is kept beside it."""
+    from pi_app import backup_commands
+    from pi_app.storage.folder import DataFolder
+
+    backup_commands.restore(file, DataFolder(data).path)
 
 
 @app.command("print")

@@ -11,7 +11,7 @@ from rules.games.registry import GAMES
 from rules.play.calls import Places
 from rules.table.description import Table
 from rules.table.errors import TablesightError
-from rules.table.positions import Place, Position, State
+from rules.table.positions import Place, standing_at
 from rules.table.words import quoted
 from vision.simulated.camera import SimulatedCamera, World
 from vision.simulated.rig import hang_camera
@@ -33,15 +33,16 @@ class DemoTable:
         return self.camera
 
     def set_up(self, sitting: Sitting) -> None:
-        """While the same game goes on, its pieces stay where they are."""
+        """The pieces stay where they are if the same game goes on, or if the game will lead them to their places."""
         with self._lock:
-            if sitting.saved.game == self._game:
+            same, self._game = sitting.saved.game == self._game, sitting.saved.game
+            if same or (sitting.play.options.get("guided") and not sitting.play.places):
                 table, places = sitting.match.table, self.camera.world.places
                 kept = {piece: place for piece, place in places.items() if piece in table.pieces}
                 self.camera.world = _laid(table, sitting.optics, kept)
                 self._lifted = {piece: place for piece, place in self._lifted.items() if piece in table.pieces}
             else:
-                self._lifted, self.camera.world, self._game = {}, _world(sitting), sitting.saved.game
+                self._lifted, self.camera.world = {}, _world(sitting)
 
     def hear(self, situation: Situation) -> None:
         self.described = situation.match.table
@@ -75,7 +76,7 @@ class DemoTable:
 
 
 def _on_ground(table: Table, places: Places) -> Places:
-    table = table.arranged({piece: Position(State.SEEN, place) for piece, place in places.items()})
+    table = table.arranged(standing_at(places))
     level = {landmark.id for landmark in table.landmarks}
 
     def height(place: Place) -> float:

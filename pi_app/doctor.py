@@ -89,7 +89,7 @@ def _pins(preferences: Preferences) -> Check:
         try:
             if not (pins := Pins.parse(preferences.chosen.pins)):
                 return Check("Pins", True, "The buttons are turned off.")
-            Panel(running, pins, lambda *_: None)
+            Panel(running, pins, lambda *_: None, lambda: None)
         except NoPinsError as error:
             return Check("Pins", not _UNIT.exists(), f"No buttons, because {error}.")
         except TablesightError as error:

@@ -1,12 +1,13 @@
-"""Setting up a new game, changing the table under an open one, and looking back on old ones."""
+"""Setting up a new game, changing the table under an open one, and reopening an old one."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
+from pi_app import guided
 from pi_app.armies import armies_for, save_army
 from pi_app.referee import Referee
 from pi_app.retagging import retagged
@@ -22,7 +23,6 @@ from rules.table.errors import TablesightError
 from rules.table.words import quoted, tidy
 from web.report import Json
 from web.routes.setup import Army, NewGame
-from web.screens import entry_view
 
 _LAYOUT = "layout:"
 
@@ -93,8 +93,17 @@ class Lobby:
         self.seat(lambda _: Sitting.begin(self._store, Setup(source, new.seed, automatic), new.options, self._origin))
 
     def play_again(self) -> None:
+        """A game in which nothing has happened is not kept."""
         setup, options = replace(self.setup(), seed=None), self._options()
-        self.seat(lambda _: Sitting.begin(self._store, setup, options, self._origin))
+        self.seat(
+            lambda last: Sitting.begin(
+                self._store, setup, options, self._origin, None if last.is_touched else last.saved.game
+            )
+        )
+
+    def begin_guided(self) -> None:
+        setup = Setup(guided.guided_table(self.setup().source))
+        self.seat(lambda _: Sitting.begin(self._store, setup, guided.OPTIONS, self._origin))
 
     def retag(self, piece: str, tag: int) -> None:
         """The station's table file learns of it too, if it has the same piece."""
@@ -129,13 +138,6 @@ class Lobby:
             return sitting
 
         self._referee.seat(follow)
-
-    def listed(self) -> list[Json]:
-        open_now = self._referee.latest().game_id
-        return [asdict(game) | {"open": game.id == open_now} for game in self._store.listed()]
-
-    def log(self, game: int) -> list[Json]:
-        return [entry_view(entry) for entry in self._store.log(game)]
 
     def reopen(self, game: int) -> None:
         def resume(_: Sitting) -> Sitting:

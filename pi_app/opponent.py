@@ -10,10 +10,10 @@ from pydantic_core import to_jsonable_python
 from pi_app.referee import Referee
 from rules.play.automatic import answer, handiwork
 from rules.play.marks import Mark
-from rules.play.matching import is_at
+from rules.play.matching import unfilled
 from rules.play.questions import Question
 from rules.table.errors import TablesightError
-from rules.table.positions import Place, Position
+from rules.table.positions import Place
 from web.bulletin import Bulletin
 from web.situation import Situation
 
@@ -80,7 +80,7 @@ class Opponent:
 
 def _its_question(situation: Situation) -> Question | None:
     """What belongs to no side, such as a close call, is left to the people while there are any."""
-    question, automatic = situation.play.question, set(situation.automatic)
+    question, automatic = situation.play.question, set(situation.play.automatic)
     if not (question and automatic and (question.legal or question.is_chance)) or question.kind == "wait":
         return None
     its = question.side in automatic if question.side else automatic >= set(situation.match.table.sides)
@@ -93,5 +93,4 @@ def _is_still(situation: Situation) -> bool:
 
 
 def _has_arrived(situation: Situation, goals: Mapping[str, Place]) -> bool:
-    seen = [(situation.now.seen.get(piece, Position()), goal) for piece, goal in goals.items()]
-    return all(position.still and is_at(position.place, goal) for position, goal in seen) and _is_still(situation)
+    return not (unfilled(situation.now, goals) or situation.now.moving(goals)) and _is_still(situation)

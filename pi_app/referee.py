@@ -103,7 +103,6 @@ class Referee:
             snapshot=self._snapshot,
             log=sitting.log,
             can_undo=saved.undo_to is not None,
-            automatic=sitting.setup.automatic,
             trouble=self._trouble,
             characters=tuple(sitting.characters.values()),
             campaign_options=sitting.campaign_options,

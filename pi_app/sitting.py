@@ -21,7 +21,8 @@ from rules.play.match import Match
 from rules.play.matching import expecting
 from rules.play.questions import Dice
 from rules.play.state import Play
-from rules.table.positions import Positions
+from rules.play.stills import still_of
+from rules.table.positions import Positions, standing_at
 from rules.table.words import capital, listed
 from web.situation import Entry
 
@@ -93,7 +94,9 @@ class Sitting:
             match = _match(setup)
         setup.source.optics(match.table)
         title = f"{match.game.title}: {listed(map(capital, match.table.sides)) or 'an empty table'}"
-        return cls(store, setup, match, store.begin(setup, origin, title, *match.start(options), replacing))
+        play, events = match.start(options)
+        play = replace(play, automatic=setup.automatic)
+        return cls(store, setup, match, store.begin(setup, origin, title, play, events, replacing))
 
     @classmethod
     def resume(cls, store: GameStore, game: int) -> "Sitting":
@@ -158,7 +161,8 @@ class Sitting:
     ) -> None:
         saved = Saved(self.saved.game, self.saved.step + 1, self._stamped(play), undo_to)
         standing = play.outcome.reason if play.outcome else self.match.game.stage(play.books)
-        self._store.add(saved, events, standing, undoing, setup, deeds)
+        still = still_of(self.match.game, self.match.at(play, standing_at(play.places))) if events else None
+        self._store.add(saved, events, standing, undoing, setup, deeds, still)
         kept = [replace(e, undone=True) if undoing is not None and e.step > undoing else e for e in self.log]
         self.saved, self.log = saved, (*kept, *(Entry(saved.step, event) for event in events))[-_LOG_SHOWN:]
 

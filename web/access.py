@@ -3,6 +3,7 @@
 import ipaddress
 import socket
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
@@ -14,15 +15,24 @@ View = TypeVar("View", bound=Callable[..., Any])
 _HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain", ".fritz.box")
 
 
-def allow(level: Level) -> Callable[[View], View]:
+@dataclass(frozen=True)
+class Access:
+    """`largest` is the most that a request may carry, in megabytes."""
+
+    level: Level
+    in_station_mode: Level
+    largest: int = 1
+
+
+def allow(level: Level, in_station_mode: Level | None = None, largest: int = 1) -> Callable[[View], View]:
     def declare(view: View) -> View:
-        view.__dict__["access"] = level
+        view.__dict__["access"] = Access(level, in_station_mode or level, largest)
         return view
 
     return declare
 
 
-def level_of(view: Callable[..., Any] | None) -> Level | None:
+def access_of(view: Callable[..., Any] | None) -> Access | None:
     return getattr(view, "access", None)
 
 

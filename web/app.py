@@ -2,27 +2,31 @@
 
 from collections.abc import Iterable
 
-from flask import Blueprint, Flask, Response, jsonify, request
+from flask import Blueprint, Flask, Response, abort, jsonify, request
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
 from rules.play.corrections import RefusedError
 from rules.table.errors import TablesightError
-from web.access import level_of, own_names, refuse_strangers
-from web.owner import Door
+from web.access import Access, access_of, own_names, refuse_strangers
+from web.crowd import Crowd
+from web.door import LONGEST_COOKIE, Door, NotAdmitted
 
-LARGEST_REQUEST = 1_000_000
+_MEGABYTE = 1_000_000
 _POLICY = "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
 
 
 def create_app(blueprints: Iterable[Blueprint], door: Door, names: Iterable[str] = ()) -> Flask:
     """`names` are host names to answer to, besides this machine's own and any IP address."""
     app, known = Flask("web", static_folder=None), own_names(names)
-    app.config.update(MAX_CONTENT_LENGTH=LARGEST_REQUEST, SECRET_KEY=door.key, SESSION_COOKIE_SAMESITE="Strict")
+    app.config.update(PERMANENT_SESSION_LIFETIME=LONGEST_COOKIE, SECRET_KEY=door.key, SESSION_COOKIE_SAMESITE="Strict")
     app.config.update(SESSION_COOKIE_NAME="tablesight", SESSION_REFRESH_EACH_REQUEST=False)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(lambda: refuse_strangers(known))
-    app.before_request(lambda: door.admit(level_of(app.view_functions.get(request.endpoint or ""))))
+    crowd = Crowd()
+    app.before_request(lambda: _admit(door, crowd, access_of(app.view_functions.get(request.endpoint or ""))))
+    app.teardown_request(crowd.served)
+    app.register_error_handler(NotAdmitted, lambda error: (jsonify(error=error.description, needs=error.needs), 401))
     app.after_request(_add_headers)
     app.register_error_handler(HTTPException, lambda error: _error(error.description, error.code))
     app.register_error_handler(RefusedError, lambda error: _error(str(error), 409))
@@ -33,8 +37,18 @@ def create_app(blueprints: Iterable[Blueprint], door: Door, names: Iterable[str]
     return app
 
 
+def _admit(door: Door, crowd: Crowd, access: Access | None) -> None:
+    access = access or Access("watch", "watch")  # no such route
+    request.max_content_length = access.largest * _MEGABYTE
+    if (request.content_length or 0) > request.max_content_length:
+        abort(413, f"That is over the limit of {access.largest} MB.")
+    if door.is_watcher() and not request.path.startswith("/static/"):
+        crowd.queue()
+    door.admit(access.in_station_mode if door.station_mode else access.level)
+
+
 def _add_headers(response: Response) -> Response:
-    response.headers["Content-Security-Policy"] = _POLICY
+    response.headers.setdefault("Content-Security-Policy", _POLICY)
     response.headers["X-Content-Type-Options"] = "nosniff"
     if request.path.startswith("/api/"):
         response.headers["Cache-Control"] = "no-store"

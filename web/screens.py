@@ -140,11 +140,12 @@ def game_view(situation: Situation) -> Json:
         "question": question and _question_view(now, question),
         "stage": game.stage(play.books),
         "scene": to_jsonable_python(situation.scene),
+        "score": dict(situation.score),
         "epoch": situation.epoch,
         "calls": [_call_view(now, call) for call in game.calls(now)],
         "outcome": to_jsonable_python(play.outcome),
         "real_dice": play.real_dice,
-        "automatic": situation.automatic,
+        "automatic": play.automatic,
         "rerolls": [checkpoint.prompt for checkpoint in play.checkpoints],
         "fate": to_jsonable_python(situation.fate_offers),
         "characters": [

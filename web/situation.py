@@ -1,5 +1,6 @@
 """Everything that the screens show at one moment. It never changes, so any thread may read it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,6 +15,7 @@ from rules.play.match import Match
 from rules.play.moment import Moment
 from rules.play.showing import whole_scene
 from rules.play.state import Play
+from rules.play.stills import score_of
 from vision.live import Snapshot
 
 
@@ -28,7 +30,7 @@ class Entry:
 
 @dataclass(frozen=True, eq=False)
 class Situation:
-    """`log` is the latest entries only. `automatic` names the sides that the app plays.
+    """`log` is the latest entries only.
 
     The game's own time counts from `epoch` on the monotonic clock.
     """
@@ -39,7 +41,6 @@ class Situation:
     snapshot: Snapshot
     log: tuple[Entry, ...] = ()
     can_undo: bool = False
-    automatic: tuple[str, ...] = ()
     trouble: str = ""
     characters: tuple[Character, ...] = ()
     campaign_options: Options = Options()  # noqa: RUF009
@@ -51,6 +52,10 @@ class Situation:
         """What a command quotes, to name the state that it was meant for."""
         return f"{self.game_id}.{self.play.number}"
 
+    @property
+    def is_under_way(self) -> bool:
+        return bool(self.log) and not self.play.outcome
+
     @cached_property
     def now(self) -> Moment[Any]:
         return self.match.at(self.play, self.snapshot.tracked.positions)
@@ -58,6 +63,10 @@ class Situation:
     @cached_property
     def scene(self) -> Scene:
         return whole_scene(self.match.game, self.now)
+
+    @cached_property
+    def score(self) -> Mapping[str, int]:
+        return score_of(self.match.game, self.now, self.control)
 
     @cached_property
     def floors(self) -> list[FloorQuestion]:

@@ -17,7 +17,7 @@ class Typing:
     faces: tuple[int, ...] = ()
 
 
-Deed = Order | Typing | Literal["play again"] | None
+Deed = Order | Typing | Literal["play again", "leave", "stay", "next visitor"] | None
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,11 @@ class Item:
 _PLAIN = Item("plain", "Roll a die", RollFreely(1))
 
 
-def menu(situation: Situation, typing: Typing | None) -> tuple[Item, ...]:
+LEAVING = (Item("stay", "Go on with this game", "stay"), Item("next-visitor", "Yes, start afresh", "next visitor"))
+
+
+def menu(situation: Situation, typing: Typing | None, takes_turns: bool) -> tuple[Item, ...]:
+    """Where people take turns at the table, the last item makes way for the next visitor."""
     fate = [
         Item(
             f"fate:{offer.character}:{offer.which}",
@@ -47,7 +51,11 @@ def menu(situation: Situation, typing: Typing | None) -> tuple[Item, ...]:
         for height in asked.heights
     ]
     plain = [_PLAIN] * bool(situation.play.question and not situation.match.game.has_rules)
-    return *_answers(situation, typing), *fate, *floors, *plain
+    answers = _answers(situation, typing)
+    if takes_turns and situation.play.outcome:
+        answers = (answers[0], Item("next-visitor", "Next visitor", "next visitor"))
+    leave = [Item("leave", "Next visitor", "leave")] * (takes_turns and situation.is_under_way)
+    return *answers, *fate, *floors, *plain, *leave
 
 
 def _answers(situation: Situation, typing: Typing | None) -> tuple[Item, ...]:

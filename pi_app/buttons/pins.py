@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from rules.table.words import one_of, plain
 from web.routes.buttons import Press
 from web.situation import Situation
 
-HOLD = 1.0  # seconds
+HOLD, HOLD_TO_SHUT_DOWN = 1.0, 5.0  # seconds
 _BOUNCE = 0.03  # seconds: under lgpio a shorter press vanishes
 _HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm")
 
@@ -90,7 +91,9 @@ def pin_factory(running: ExitStack) -> Any:
 class Panel:
     """One exception in a gpiozero callback silences every button, so the callbacks only put presses in a queue."""
 
-    def __init__(self, running: ExitStack, pins: Pins, press: Callable[[Press, str], None]) -> None:
+    def __init__(
+        self, running: ExitStack, pins: Pins, press: Callable[[Press, str], None], shut_down: Callable[[], None]
+    ) -> None:
         self._press, self._token, self._held = press, "", False
         self._warnings, self._too_far, self._lamp_shows = 0, set[str | None](), ""
         factory = pin_factory(running)
@@ -105,6 +108,8 @@ class Panel:
         except Exception as error:  # lgpio's own error has no narrower base class
             raise NoPinsError(f"a pin cannot be used ({error}). Choose others with --pins") from None
         forward.when_pressed = lambda: self._enqueue("next")
+        forward.hold_time = HOLD_TO_SHUT_DOWN
+        forward.when_held = lambda: self._queue.submit(self._carry_out, shut_down)
         confirm.when_pressed = lambda: self._enqueue("confirm")
         # A long press is pressed, held and released too, so a short one acts on release.
         back.when_held, back.when_released = self._back_held, self._back_released
@@ -133,11 +138,11 @@ class Panel:
         self._held = False
 
     def _enqueue(self, press: Press) -> None:
-        self._queue.submit(self._carry_out, press, self._token)
+        self._queue.submit(self._carry_out, partial(self._press, press, self._token))
 
-    def _carry_out(self, press: Press, token: str) -> None:
+    def _carry_out(self, deed: Callable[[], None]) -> None:
         try:
-            self._press(press, token)
+            deed()
         except TablesightError:
             self._beep(1)
         except Exception:

@@ -4,8 +4,9 @@ import threading
 import time
 from collections.abc import Callable
 
-from pi_app.buttons.menu import Deed, Item, Typing, menu
+from pi_app.buttons.menu import LEAVING, Deed, Item, Typing, menu
 from pi_app.referee import Referee
+from pi_app.station.visits import Visits
 from rules.play.commands import Pick, Roll, Undo
 from rules.play.corrections import RefusedError
 from rules.play.questions import BACK
@@ -19,9 +20,10 @@ _DOUBLE_PRESS = 0.3  # seconds
 class Remote:
     """`wired` says whether real buttons are there, and `trouble` why not."""
 
-    def __init__(self, referee: Referee, bulletin: Bulletin, play_again: Callable[[], object]) -> None:
+    def __init__(self, referee: Referee, bulletin: Bulletin, visits: Visits, play_again: Callable[[], object]) -> None:
         self._referee, self._bulletin, self._play_again = referee, bulletin, play_again
         self._lock, self._situation = threading.Lock(), referee.latest()
+        self._visits, self._leaving = visits, False
         self._cursor: str | None = None
         self._typing: Typing | None = None
         self._rolled_at, self.wired, self.trouble = 0.0, False, ""
@@ -29,7 +31,15 @@ class Remote:
 
     def press(self, press: Press, token: str) -> None:
         """`token` names the state that was on show when the button went down."""
+        was_idle = self._visits.station_mode and self._visits.is_idle()
+        self._visits.stir()
         with self._lock:
+            if was_idle:
+                # The screen was showing a replay, and whoever left a game unfinished may be long gone.
+                self._leaving, self._cursor = self._situation.is_under_way, None
+                self._show()
+                return
+            game = self._situation.game_id
             if press != "next" and token != self._situation.token:
                 raise RefusedError("The game had already moved on, so that did nothing.")
             does = Undo() if press == "undo" else self._handle(press)
@@ -37,6 +47,8 @@ class Remote:
         # The referee calls `_hear` before it answers, so the lock cannot be held here.
         if does == "play again":
             self._play_again()
+        elif does == "next visitor":
+            self._visits.next_visitor(game)
         elif does and not isinstance(does, str | Typing):
             self._referee.tell(does, token)
             self._rolled_at = time.monotonic() if does == Roll() else 0.0
@@ -49,6 +61,8 @@ class Remote:
             does = items[at].does if time.monotonic() - self._rolled_at > _DOUBLE_PRESS else None
             if isinstance(does, Typing):
                 self._typing, self._cursor = does, None
+            elif does in ("leave", "stay"):
+                self._leaving, self._cursor = does == "leave", None
             return does
         if press == "back" and self._typing:
             self._typing, self._cursor = Typing(self._typing.faces[:-1]) if self._typing.faces else None, None
@@ -60,13 +74,13 @@ class Remote:
 
     def _items(self) -> tuple[tuple[Item, ...], int]:
         """The cursor keeps to its item when the table changes their order."""
-        items = menu(self._situation, self._typing)
+        items = LEAVING if self._leaving else menu(self._situation, self._typing, self._visits.takes_turns)
         return items, next((at for at, item in enumerate(items) if item.key == self._cursor), 0)
 
     def _hear(self, situation: Situation) -> None:
         with self._lock:
             if situation.token != self._situation.token:
-                self._cursor = self._typing = None
+                self._cursor, self._typing, self._leaving = None, None, False
             self._situation = situation
             self._show()
 
@@ -81,6 +95,8 @@ class Remote:
                 "wired": self.wired,
                 "trouble": self.trouble,
                 "cursor": items[at].key if items else None,
+                "leaving": self._leaving,
+                "items": [{"key": item.key, "label": item.label} for item in items],
                 "faces": self._typing and self._typing.faces,
                 "next": items[(at + 1) % len(items)].label if len(items) > 1 else "",
                 "confirm": items[at].label if items else "",

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from rules.table.errors import TablesightError
@@ -21,13 +21,15 @@ _MIGRATIONS = (
         setup TEXT NOT NULL,
         origin TEXT NOT NULL,
         title TEXT NOT NULL,
-        standing TEXT NOT NULL
+        standing TEXT NOT NULL,
+        finished INTEGER NOT NULL
     );
     CREATE TABLE steps (
         game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
         step INTEGER NOT NULL,
         undo_to INTEGER,
         state BLOB NOT NULL,
+        still BLOB,
         PRIMARY KEY (game, step)
     );
     CREATE TABLE events (
@@ -114,6 +116,11 @@ class Database:
             else:
                 cause = f"{error}. Check that the folder can be written"
             raise StorageError(f"Nothing was saved to {self.path}: {cause}.") from None
+
+    def copy_to(self, path: Path) -> None:
+        """The copy is of one moment, and play goes on meanwhile."""
+        with self._explained(), closing(sqlite3.connect(self.path)) as sql:
+            sql.execute("VACUUM INTO ?", (str(path),))
 
     def close(self) -> None:
         with self._lock:

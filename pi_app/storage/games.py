@@ -18,6 +18,7 @@ from rules.play.events import Event
 from rules.play.game import Game
 from rules.play.saving import dump_event, dump_play, load_event, load_play
 from rules.play.state import Play
+from rules.play.stills import Still
 from rules.table.errors import TablesightError
 from web.situation import Entry
 
@@ -51,9 +52,10 @@ class Listed:
     started: str
     title: str
     standing: str
+    finished: bool
 
 
-_SETUP = TypeAdapter(Setup)
+_SETUP, _STILL = TypeAdapter(Setup), TypeAdapter(Still)
 
 
 class GameStore:
@@ -74,7 +76,7 @@ class GameStore:
         with self._database.transaction() as sql:
             sql.execute("DELETE FROM games WHERE id = ?", (replacing,))
             (game,) = sql.execute(
-                f"INSERT INTO games VALUES (NULL, {_NEXT_OPENED}, ?, ?, ?, ?, '') RETURNING id",
+                f"INSERT INTO games VALUES (NULL, {_NEXT_OPENED}, ?, ?, ?, ?, '', 0) RETURNING id",
                 (started, _SETUP.dump_json(setup).decode(), origin, title),
             ).fetchone()
             _add(sql, saved := Saved(game, 0, play), events)
@@ -88,6 +90,7 @@ class GameStore:
         undoing_after: int | None = None,
         setup: Setup | None = None,
         deeds: Sequence[Deed] = (),
+        still: Still | None = None,
     ) -> None:
         """The state, its events and any new `setup` or `deeds` are stored together or not at all."""
         with self._database.transaction() as sql:
@@ -97,8 +100,16 @@ class GameStore:
             if undoing_after is not None:
                 sql.execute("UPDATE deeds SET undone = 1 WHERE game = ? AND step > ?", (saved.game, undoing_after))
                 sql.execute("UPDATE events SET undone = 1 WHERE game = ? AND step > ?", (saved.game, undoing_after))
-            _add(sql, saved, events)
-            sql.execute("UPDATE games SET standing = ? WHERE id = ?", (standing, saved.game))
+            _add(sql, saved, events, still)
+            if saved.undo_to != saved.step - 1:
+                # A step that said nothing, and that no undo leads to, is of no more use.
+                sql.execute(
+                    "DELETE FROM steps WHERE game = ? AND step = ? AND still IS NULL", (saved.game, saved.step - 1)
+                )
+            sql.execute(
+                "UPDATE games SET standing = ?, finished = ? WHERE id = ?",
+                (standing, bool(saved.play.outcome), saved.game),
+            )
 
     def reopen(self, game: int, origin: str) -> None:
         with self._database.transaction() as sql:
@@ -109,10 +120,23 @@ class GameStore:
             query = "SELECT id FROM games WHERE origin = coalesce(?, origin) ORDER BY opened DESC LIMIT 1"
             return next((game for (game,) in sql.execute(query, (origin,))), None)
 
+    def delete(self, game: int) -> None:
+        with self._reading(game) as sql:
+            sql.execute("DELETE FROM games WHERE id = ?", (game,))
+
+    def stills(self, game: int) -> dict[int, Still]:
+        """By step, for each that has events."""
+        with self._reading(game) as sql:
+            rows = sql.execute("SELECT step, still FROM steps WHERE game = ? AND still NOT NULL", (game,)).fetchall()
+        return {step: _STILL.validate_json(zlib.decompress(still)) for step, still in rows}
+
     def listed(self) -> list[Listed]:
         with self._database.transaction() as sql:
             return [
-                Listed(*row) for row in sql.execute("SELECT id, started, title, standing FROM games ORDER BY id DESC")
+                Listed(game, started, title, standing, bool(finished))
+                for game, started, title, standing, finished in sql.execute(
+                    "SELECT id, started, title, standing, finished FROM games ORDER BY id DESC"
+                )
             ]
 
     def setup(self, game: int) -> Setup:
@@ -144,8 +168,9 @@ class GameStore:
                 raise self._database.damaged(f"game {game} in this file") from None
 
 
-def _add(sql: sqlite3.Connection, saved: Saved, events: Sequence[Event]) -> None:
+def _add(sql: sqlite3.Connection, saved: Saved, events: Sequence[Event], still: Still | None = None) -> None:
+    picture = still and zlib.compress(_STILL.dump_json(still))
     state = zlib.compress(dump_play(saved.play).encode(), 3)
-    sql.execute("INSERT INTO steps VALUES (?, ?, ?, ?)", (saved.game, saved.step, saved.undo_to, state))
+    sql.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", (saved.game, saved.step, saved.undo_to, state, picture))
     rows = [(saved.game, saved.step, dump_event(event)) for event in events]
     sql.executemany("INSERT INTO events (game, step, event) VALUES (?, ?, ?)", rows)

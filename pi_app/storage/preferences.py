@@ -8,14 +8,16 @@ from typing import Annotated, Any
 import tomlkit
 from pydantic import Field, PlainValidator, ValidationError
 
+from pi_app.club.broker import Broker
 from pi_app.storage.files import write_whole
 from pi_app.tables import TableSource
 from rules.table.errors import TablesightError
-from rules.table.sections import Section
+from rules.table.fields import parse_count
+from rules.table.sections import Name, Section, Switch
 from rules.table.table_file import explain
 from rules.table.words import one_of, plain
 
-_HEADING = "# This station's settings. The set-up page writes them; restart Tablesight after editing.\nversion = 1\n"
+_HEADING = "# This station's settings. Its pages write them; restart Tablesight after editing.\nversion = 1\n"
 
 
 def _mains(value: object) -> int:
@@ -23,13 +25,24 @@ def _mains(value: object) -> int:
 
 
 class Chosen(Section):
-    """`focus` is the lens position that autofocus found."""
+    """`focus` is the lens position that autofocus found. `screens` are the codes of those that are paired."""
 
     version: Annotated[int, Field(ge=1, le=1)] = 1
     camera: str | None = None
     mains: Annotated[int, PlainValidator(_mains)] = 50
     focus: Annotated[float, Field(ge=0, le=100)] | None = None
     pins: str = ""
+    station_mode: Switch = False
+    screens: Annotated[tuple[str, ...], Field(max_length=20)] = ()
+    shutdown_button: Switch | None = None
+    replay_after: Annotated[int, PlainValidator(parse_count)] = 60
+    name: Name | None = None
+    broker: Annotated[Broker, PlainValidator(Broker.parse)] | None = None
+
+    @property
+    def button_shuts_down(self) -> bool:
+        """Unless the owner says otherwise, not in front of strangers."""
+        return not self.station_mode if self.shutdown_button is None else self.shutdown_button
 
 
 class Preferences:
@@ -49,7 +62,7 @@ class Preferences:
                 else:
                     document[typed.get(plain(key), key)] = value
             chosen = self._parsed(text := tomlkit.dumps(document))
-            write_whole(self._path, text)
+            write_whole(self._path, text, mode=0o600)  # it may hold the broker's password
             self.chosen = chosen
 
     def _text(self) -> str:

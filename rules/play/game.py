@@ -78,6 +78,10 @@ class Game(ABC, Generic[Books]):
     def scene(self, now: Moment[Books]) -> Scene:
         return Scene()
 
+    def score(self, now: Moment[Books]) -> Mapping[str, int] | None:
+        """With none of its own, a side's score is the objectives that it holds."""
+        return None
+
     def calls(self, now: Moment[Books]) -> tuple[Call, ...]:
         """The calls that can be overruled at any time."""
         return ()

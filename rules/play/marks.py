@@ -1,6 +1,5 @@
 """How a game shows itself. Screens draw these without knowing which game made them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -79,15 +78,15 @@ class Clock:
 
 @dataclass(frozen=True)
 class Scene:
-    """What a game shows whatever it is asking. Without a `score`, the screens count the objectives held."""
+    """What a game shows whatever it is asking. A `hint` teaches a newcomer."""
 
     rows: tuple[Row, ...] = ()
     marks: tuple[Mark, ...] = ()
     warnings: tuple[str, ...] = ()
     counters: tuple[Counter, ...] = ()
-    score: Mapping[str, int] | None = None
     readouts: tuple[Readout, ...] = ()
     clocks: tuple[Clock, ...] = ()
+    hint: str = ""
 
     def __add__(self, more: "Scene") -> "Scene":
         return Scene(
@@ -95,7 +94,7 @@ class Scene:
             self.marks + more.marks,
             self.warnings + more.warnings,
             self.counters + more.counters,
-            self.score or more.score,
             self.readouts + more.readouts,
             self.clocks + more.clocks,
+            self.hint or more.hint,
         )

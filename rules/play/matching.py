@@ -19,6 +19,22 @@ def is_at(place: Place | None, goal: Place | None) -> bool:
     return place.distance(goal) <= NEAR_ENOUGH if place and goal else place == goal
 
 
+def unfilled(now: Moment[Any], goals: Places, within: float = NEAR_ENOUGH) -> dict[str, Place]:
+    """The goals that nothing stands on, each with a piece to fill it. A unit's models on like bases may swap."""
+
+    def kind(piece: str) -> object:
+        return now.table.group_name(piece), now.table.pieces[piece].base
+
+    places, spare, empty = now.places, list(goals), []
+    for piece, goal in goals.items():
+        there = (k for k in spare if k in places and kind(k) == kind(piece) and places[k].distance(goal) <= within)
+        if filler := next(there, None):
+            spare.remove(filler)
+        else:
+            empty.append((piece, goal))
+    return {spare.pop([kind(each) for each in spare].index(kind(piece))): goal for piece, goal in empty}
+
+
 def expecting(play: Play[Books]) -> Play[Books]:
     """Only a game with a question open minds where the pieces were."""
     return replace(play, expected=play.places) if play.question and play.places else play

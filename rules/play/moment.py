@@ -13,7 +13,7 @@ from rules.play.word import Word
 from rules.table.board import Board
 from rules.table.description import Piece, Prop, Table, Unit
 from rules.table.measures import Finding
-from rules.table.positions import Position, Positions, State
+from rules.table.positions import Position, Positions, State, standing_at
 
 Fact = TypeVar("Fact")
 
@@ -46,7 +46,7 @@ class Moment(Generic[Books]):
     def supposing(self, places: Places) -> "Moment[Books]":
         """As it would be with these pieces moved."""
         word = replace(self.play.word, given={k: given for k, given in self.play.word.given.items() if k not in places})
-        seen = {**self.seen, **{piece: Position(State.SEEN, place) for piece, place in places.items()}}
+        seen = {**self.seen, **standing_at(places)}
         return Moment(self._table, replace(self.play, word=word, verdicts={}), seen)
 
     def once(self, work: Callable[[Board], Fact]) -> Fact:

@@ -14,7 +14,7 @@ from rules.table.board import Board, Standing
 from rules.table.description import Unit
 from rules.table.gaps import tape
 from rules.table.lengths import Point
-from rules.table.positions import Position, State
+from rules.table.positions import standing_at
 
 _TO_SPARE = 0.2  # inches short of a limit, so that the camera's error never makes a planned move look illegal
 _CLEAR_OF_ENEMIES = 0.9
@@ -23,7 +23,7 @@ _TOUCHING = 0.04
 
 
 def moved(board: Board, places: Places) -> Board:
-    return Board(board.table, {**board.positions, **{k: Position(State.SEEN, place) for k, place in places.items()}})
+    return Board(board.table, {**board.positions, **standing_at(places)})
 
 
 def plan_move(

@@ -56,7 +56,7 @@ class Play(Generic[Books]):
     was meant for. `places` are the camera's, as last judged. `expected` is set while the table has yet to be matched
     with those of an undone or a reopened game. `gains` are the Advances of campaign characters, by their models, and
     `fell` is where each removed piece last stood. `moved` is the unit that moved last. `time` is the stamp on the last
-    step, in seconds of play.
+    step, in seconds of play. The app plays the `automatic` sides.
     """
 
     books: Books
@@ -78,4 +78,5 @@ class Play(Generic[Books]):
     fell: Places = field(default_factory=dict)
     moved: str | None = None
     time: float = 0.0
+    automatic: tuple[str, ...] = ()
     cards_out: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -65,3 +65,7 @@ class Position:
 
 
 Positions = Mapping[str, Position]
+
+
+def standing_at(places: Mapping[str, Place]) -> Positions:
+    return {piece: Position(State.SEEN, place) for piece, place in places.items()}

@@ -38,11 +38,11 @@ def test_a_mission_is_saved_and_reused_and_its_game_resumes_and_undoes(tmp_path)
     with Server("demo", "--data", tmp_path, "--pins", "none") as demo:
         settle(demo)
         game = demo.game
-        assert (game["stage"], game["scene"]["score"]) == ("Round 1: Blue's turn", {"red": 3, "blue": 0})
+        assert (game["stage"], game["score"]) == ("Round 1: Blue's turn", {"red": 3, "blue": 0})
         assert game["scene"]["clocks"] == before["scene"]["clocks"]
         assert [row["label"] for row in game["scene"]["rows"]] == ["Blue Walker"]
         demo.tell("undo")
-        assert (demo.game["scene"]["score"]["red"], demo.game["question"]["prompt"]) == (0, "The table has changed")
+        assert (demo.game["score"]["red"], demo.game["question"]["prompt"]) == (0, "The table has changed")
 
 
 def test_the_buzzer_sounds_for_a_long_move_and_one_press_starts_the_next_count():

@@ -3,10 +3,11 @@ import inspect
 import pkgutil
 from unittest.mock import Mock
 
+from web.owner import Door
+
 import web.routes
 from web.access import level_of
 from web.app import create_app
-from web.owner import Door
 
 
 def every_blueprint():

@@ -110,6 +110,10 @@ class Battle:
         return self.game.scene(self.now)
 
     @property
+    def score(self):
+        return self.game.score(self.now)
+
+    @property
     def warnings(self):
         return " ".join((*self.scene.warnings, *self.question.warnings))
 

@@ -1,8 +1,10 @@
 """The demo in this process, so that a test can reach its mock pins."""
 
+import tempfile
 import threading
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 from gpiozero import Device
 from gpiozero.pins.mock import MockFactory
@@ -41,15 +43,14 @@ class WiredDemo(Client):
 
 
 @contextmanager
-def wired_demo(game, **settings):
+def wired_demo(game, data=None):
     Device.pin_factory = MockFactory()
     try:
-        with open_station(Settings("127.0.0.1", 0, pins=WIRING, camera=SIMULATED, demo=game, **settings)) as (
-            server,
-            _,
-        ):
-            threading.Thread(target=server.serve, daemon=True).start()
-            yield WiredDemo(address_of(server).rstrip("/"))
+        with tempfile.TemporaryDirectory() as passing:
+            settings = Settings("127.0.0.1", 0, (), data or Path(passing), WIRING, camera=SIMULATED, demo=game)
+            with open_station(settings) as station:
+                threading.Thread(target=station.server.serve, daemon=True).start()
+                yield WiredDemo(address_of(station.server).rstrip("/"))
     finally:
         Device.pin_factory.reset()
         Device.pin_factory = None

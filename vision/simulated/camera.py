@@ -11,7 +11,7 @@ import shapely
 
 from calibration.camera import Camera
 from rules.table.description import Anchor, Piece, Table
-from rules.table.positions import Place, Position, State
+from rules.table.positions import Place, standing_at
 from vision.frames import FRAMES_A_SECOND, Frame, Picture
 from vision.overhead import shrunk
 from vision.simulated.scenery import draw_scenery, fill
@@ -79,7 +79,7 @@ class SimulatedCamera:
         return np.asarray(cv2.addWeighted(grey, light, speckle, noise, -128 * noise), np.uint8)
 
     def _draw(self, world: World) -> Picture:
-        table = world.table.arranged({piece: Position(State.SEEN, place) for piece, place in world.places.items()})
+        table = world.table.arranged(standing_at(world.places))
         camera = world.camera
         anchors = table.anchors if world.anchors is None else world.anchors
         setting = (camera, table.size, table.terrain, table.dictionary, anchors, world.blur, world.paper)

@@ -9,8 +9,6 @@ from rules.campaign.records import Deed
 from web.access import allow
 from web.report import Json
 
-_LARGEST_FILE = 10_000_000
-
 
 class Doing(BaseModel):
     deed: Deed
@@ -47,14 +45,14 @@ def campaign(chronicler: Chronicler) -> Blueprint:
         return chronicler.view()
 
     @routes.post("/api/campaign")
-    @allow("play")
+    @allow("play", in_station_mode="owner")
     def do() -> Json:
         doing = Doing.model_validate_json(request.get_data())
         chronicler.do(doing.deed, doing.seen)
         return chronicler.view()
 
     @routes.post("/api/campaign/end-battle")
-    @allow("play")
+    @allow("play", in_station_mode="owner")
     def end_battle() -> Json:
         chronicler.end_battle(Ending.model_validate_json(request.get_data()).winner)
         return chronicler.view()
@@ -65,9 +63,8 @@ def campaign(chronicler: Chronicler) -> Blueprint:
         return Response(chronicler.export(), mimetype="application/json")
 
     @routes.post("/api/campaign/file")
-    @allow("owner")
+    @allow("owner", largest=10)
     def take_in() -> Json:
-        request.max_content_length = _LARGEST_FILE
         chronicler.take_in(request.get_data())
         return chronicler.view()
 

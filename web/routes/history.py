@@ -1,19 +1,24 @@
-"""Past games."""
+"""Past games: their replays, reports and logs."""
 
 from typing import Protocol
 
-from flask import Blueprint, render_template
+from flask import Blueprint, Response, render_template
 
 from web.access import allow
 from web.report import Json
+from web.reports.battle_report import battle_report
+from web.reports.exports import log_csv, log_json
+from web.reports.record import Record, replay_view
+from web.screens import entry_view
+
+_REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 
 
 class Archive(Protocol):
     def listed(self) -> list[Json]: ...
-
-    def log(self, game: int) -> list[Json]: ...
-
+    def record(self, game: int) -> Record: ...
     def reopen(self, game: int) -> None: ...
+    def delete(self, game: int) -> None: ...
 
 
 def history(archive: Archive) -> Blueprint:
@@ -22,7 +27,28 @@ def history(archive: Archive) -> Blueprint:
     @routes.get("/games")
     @allow("watch")
     def page() -> str:
-        return render_template("page.html", title="Past games", script="history.js")
+        return render_template("page.html", title="Past games", script="history/list.js")
+
+    @routes.get("/games/<int:game>")
+    @allow("watch")
+    def replay_page(game: int) -> str:
+        styles = ["game.css", "map/map.css"]
+        return render_template("page.html", title="Battle report", script="history/game.js", styles=styles)
+
+    @routes.get("/games/<int:game>/report.html")
+    @allow("watch")
+    def report(game: int) -> Response:
+        return Response(battle_report(archive.record(game)), headers={"Content-Security-Policy": _REPORT_POLICY})
+
+    @routes.get("/games/<int:game>/log.json")
+    @allow("watch")
+    def as_json(game: int) -> Response:
+        return Response(log_json(archive.record(game)), mimetype="application/json")
+
+    @routes.get("/games/<int:game>/log.csv")
+    @allow("watch")
+    def as_csv(game: int) -> Response:
+        return Response(log_csv(archive.record(game)), mimetype="text/csv")
 
     @routes.get("/api/games")
     @allow("watch")
@@ -32,12 +58,23 @@ def history(archive: Archive) -> Blueprint:
     @routes.get("/api/games/<int:game>/log")
     @allow("watch")
     def log(game: int) -> Json:
-        return {"log": archive.log(game)}
+        return {"log": [entry_view(entry) for entry in archive.record(game).log]}
+
+    @routes.get("/api/games/<int:game>/replay")
+    @allow("watch")
+    def replay(game: int) -> Json:
+        return replay_view(archive.record(game))
 
     @routes.post("/api/games/<int:game>/open")
-    @allow("play")
+    @allow("play", in_station_mode="owner")
     def reopen(game: int) -> Json:
         archive.reopen(game)
+        return {}
+
+    @routes.post("/api/games/<int:game>/delete")
+    @allow("owner")
+    def delete(game: int) -> Json:
+        archive.delete(game)
         return {}
 
     return routes

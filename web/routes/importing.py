@@ -2,13 +2,11 @@
 
 from typing import Annotated, Protocol
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, request
 from pydantic import BaseModel, Field
 
 from web.access import allow
 from web.report import Json
-
-_LARGEST = 21_000_000
 
 
 class Size(BaseModel):
@@ -36,9 +34,6 @@ def importing(importer: Importer) -> Blueprint:
     routes = Blueprint("importing", __name__, url_prefix="/api/import")
 
     def upload() -> tuple[str, bytes]:
-        if (request.content_length or 0) > _LARGEST:
-            abort(413, "The list is over the limit of 20 MB.")
-        request.max_content_length = _LARGEST
         return (file := request.files["list"]).filename or "The list", file.read()
 
     @routes.get("/template.csv")
@@ -47,12 +42,12 @@ def importing(importer: Importer) -> Blueprint:
         return Response(importer.template(request.args["game"]), mimetype="text/csv")
 
     @routes.post("/read")
-    @allow("play")
+    @allow("play", in_station_mode="owner", largest=21)
     def read() -> Json:
         return importer.read(*upload(), request.form["game"])
 
     @routes.post("/enlist")
-    @allow("play")
+    @allow("play", in_station_mode="owner", largest=21)
     def enlist() -> Json:
         return importer.enlist(*upload(), Enlisting.model_validate_json(request.form["order"]))
 

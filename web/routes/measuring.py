@@ -47,7 +47,7 @@ def measuring(latest: Callable[[], Situation]) -> Blueprint:
         return asdict(answer(latest().now.board, Asking.model_validate(request.args.to_dict())))
 
     @routes.get("/picture")
-    @allow("watch")
+    @allow("watch", in_station_mode="owner")
     def picture() -> Response:
         snapshot = latest().snapshot
         if not snapshot.frame:

@@ -30,17 +30,17 @@ def mission(planner: Planner) -> Blueprint:
         return render_template("page.html", title="Mission", script="mission/mission.js", styles=["map/map.css"])
 
     @routes.get("/api/mission")
-    @allow("play")
+    @allow("play", in_station_mode="owner")
     def view() -> Json:
         return planner.view()
 
     @routes.post("/api/mission/preview")
-    @allow("play")
+    @allow("play", in_station_mode="owner")
     def preview() -> Json:
         return planner.preview(Draft.model_validate_json(request.get_data()).form)
 
     @routes.post("/api/mission")
-    @allow("play")
+    @allow("play", in_station_mode="owner")
     def play() -> Json:
         planner.play(Draft.model_validate_json(request.get_data()).form)
         return {}

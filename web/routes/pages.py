@@ -1,12 +1,8 @@
-"""The pages, and their files."""
+"""The dashboard."""
 
-from pathlib import Path
-
-from flask import Blueprint, Response, render_template, send_from_directory
+from flask import Blueprint, render_template
 
 from web.access import allow
-
-_STATIC = Path(__file__).parent.parent / "static"
 
 
 def pages() -> Blueprint:
@@ -16,10 +12,5 @@ def pages() -> Blueprint:
     @allow("watch")
     def dashboard() -> str:
         return render_template("dashboard.html")
-
-    @routes.get("/static/<path:name>")
-    @allow("watch")
-    def static_file(name: str) -> Response:
-        return send_from_directory(_STATIC, name)
 
     return routes

@@ -47,17 +47,17 @@ def printing(printer: Printer) -> Blueprint:
         return render_template("page.html", title="Print tags", script="wizard/print.js")
 
     @routes.get("/api/print")
-    @allow("play")
+    @allow("play", in_station_mode="owner")
     def choices() -> Json:
         return printer.choices()
 
     @routes.get("/api/print/table.pdf")
-    @allow("play")
+    @allow("play", in_station_mode="owner")
     def table() -> Response:
         return Response(printer.table(TableOrder.model_validate(request.args.to_dict())), mimetype="application/pdf")
 
     @routes.get("/api/print/block.pdf")
-    @allow("play")
+    @allow("play", in_station_mode="owner")
     def block() -> Response:
         return Response(printer.block(BlockOrder.model_validate(request.args.to_dict())), mimetype="application/pdf")
 

@@ -47,6 +47,7 @@ class Host(Protocol):
     def begin(self, new: NewGame) -> None: ...
 
     def play_again(self) -> None: ...
+    def begin_guided(self) -> None: ...
 
     def save_army(self, army: Army) -> None: ...
 
@@ -62,27 +63,27 @@ def setup(host: Host) -> Blueprint:
         return render_template("page.html", title="New game", script="setup/new-game.js")
 
     @routes.get("/api/setup")
-    @allow("play")
+    @allow("play", in_station_mode="owner")
     def choices() -> Json:
         return host.choices()
 
     @routes.get("/api/setup/form")
-    @allow("play")
+    @allow("play", in_station_mode="owner")
     def form() -> Json:
         return host.form(request.args["table"], request.args["game"])
 
     @routes.post("/api/setup/muster")
-    @allow("play")
+    @allow("play", in_station_mode="owner")
     def muster() -> Json:
         return host.muster(NewGame.model_validate_json(request.get_data()))
 
     @routes.post("/api/setup/tags.pdf")
-    @allow("play")
+    @allow("play", in_station_mode="owner")
     def tags() -> Response:
         return Response(host.tags_for(NewGame.model_validate_json(request.get_data())), mimetype="application/pdf")
 
     @routes.post("/api/games")
-    @allow("play")
+    @allow("play", in_station_mode="owner")
     def begin() -> Json:
         host.begin(NewGame.model_validate_json(request.get_data()))
         return {}
@@ -93,6 +94,12 @@ def setup(host: Host) -> Blueprint:
         host.play_again()
         return {}
 
+    @routes.post("/api/games/guided")
+    @allow("play", in_station_mode="owner")
+    def guided() -> Json:
+        host.begin_guided()
+        return {}
+
     @routes.post("/api/armies")
     @allow("owner")
     def save_army() -> Json:
@@ -100,7 +107,7 @@ def setup(host: Host) -> Blueprint:
         return {}
 
     @routes.post("/api/retag")
-    @allow("play")
+    @allow("play", in_station_mode="owner")
     def retag() -> Json:
         told = Retag.model_validate_json(request.get_data())
         host.retag(told.piece, told.tag)

@@ -14,9 +14,11 @@ import { allowSound, readouts, soundIfTooFar } from "./panels/readouts.js";
 import { tickBox } from "./forms.js";
 import { callsCard, placeAt, placingCard } from "./panels/fix.js";
 import { notices, score, status } from "./panels/header.js";
+import { linksCard, missionCard } from "./panels/links.js";
 import { logCard } from "./panels/log.js";
 import { measureCard, objectivesCard, unitsCard } from "./panels/measure.js";
 import { choiceAbout, outcomeCard, questionCard, statusCard } from "./panels/question.js";
+import { askWhoIAm, isGuest, seatNotice } from "./panels/visitors.js";
 import { follow } from "./server.js";
 import { change, isBare, state, watch } from "./state.js";
 
@@ -30,34 +32,10 @@ const hint = () =>
     "Tap a unit for its distances and sight lines. Tap any two things for a ruler.",
   );
 
-const missionCard = () =>
-  !state.game.has_rules &&
-  html(
-    "div",
-    { class: "pairs" },
-    html("a", { class: "button", href: "/mission" }, "Mission and control"),
-    html("a", { class: "button", href: "/new" }, "Armies, or a game with rules"),
-  );
-
 const soundCard = () =>
   card(
     null,
     tickBox("Sound when a move is too long", state.sound, (sound) => change({ sound })),
-  );
-
-const LINKS = {
-  "/new": "New game",
-  "/games": "Past games",
-  "/campaign": "Campaign",
-  "/setup": "Set-up",
-  "/print": "Print tags",
-};
-
-const linksCard = () =>
-  html(
-    "div",
-    { class: "pairs" },
-    Object.entries(LINKS).map(([href, label]) => html("a", { class: "button", href }, label)),
   );
 
 const welcomeCard = () =>
@@ -132,6 +110,7 @@ const hasPlay = (game) => Boolean(game.question || game.outcome);
 function tabs() {
   const tab = ([name, { label }]) =>
     (name !== "play" || hasPlay(state.game)) &&
+    (name !== "camera" || !isGuest()) &&
     button(label, () => change({ tab: name, placing: null }), { "aria-current": `${name === state.tab}` });
   return Object.entries(TABS).map(tab);
 }
@@ -144,7 +123,7 @@ watch((changes) => {
   if (byId("readouts").textContent !== reading && !state.asking && state.tab === "play") byId("panel").scrollTop = 0;
   show(byId("score"), score());
   show(byId("status"), status());
-  show(byId("notices"), notices());
+  show(byId("notices"), seatNotice(), notices());
   show(byId("cards"), TABS[state.tab].cards());
   show(byId("buttons"), buttonBar());
   show(byId("tools"), tools());
@@ -153,7 +132,7 @@ watch((changes) => {
   if (changes.asking) document.querySelector("#measurement, #arrival")?.scrollIntoView();
   if (changes.buttons) document.querySelector(".cursor")?.scrollIntoView({ block: "nearest" });
   showPicture();
-  if (Object.keys(changes).some((key) => key !== "resting" && key !== "buttons")) map.draw();
+  if (Object.keys(changes).some((key) => !["resting", "buttons", "visit"].includes(key))) map.draw();
 });
 
 function hear(news) {
@@ -168,6 +147,7 @@ function hear(news) {
       placing: null,
       tab: hasPlay(game) ? "play" : "table",
     });
+  if (news.visit && (news.visit.changes !== state.visit?.changes || news.layout)) askWhoIAm();
   if (Object.keys(news).length) change(news);
 }
 

@@ -1,7 +1,7 @@
 // Talking to the server.
 
 import { html, toast } from "./dom.js";
-import { askForPin } from "./pin.js";
+import { askFor } from "./entry.js";
 
 const SILENCE = 8000; // ms: the server speaks every three seconds, even with no news
 
@@ -9,10 +9,16 @@ export async function fetched(path, sending) {
   const response = await fetch(path, sending).catch(() => {
     throw new Error("Tablesight cannot be reached. Check the Wi-Fi.");
   });
-  if (response.status === 401) return askForPin((pin) => ask("/api/owner", { pin })).then(() => fetched(path, sending));
-  if (!response.ok) throw new Error((await response.json()).error);
-  return response;
+  if (response.ok) return response;
+  const { error, needs } = await response.json();
+  if (!needs) throw new Error(error);
+  await enter(needs);
+  // What a watcher tapped before taking a seat is not a move.
+  if (needs === "seat") throw new Error("You have a seat. It is your game now.");
+  return fetched(path, sending);
 }
+
+export const enter = (needs) => askFor(needs, (pin) => ask(needs === "seat" ? "/api/seat" : "/api/owner", { pin }));
 
 export async function ask(path, body) {
   const sending = body && {

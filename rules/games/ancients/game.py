@@ -91,6 +91,9 @@ class Ancients(Game[Books]):
             return "Game over" if books.turn else "Deployment"
         return f"Turn {books.turn} of {books.last_turn}: {whose(books.active, books.phase)}"
 
+    def score(self, now: Now) -> Mapping[str, int]:
+        return victory.kills(now)
+
     def scene(self, now: Now) -> Scene:
         return scene.scene(now)
 

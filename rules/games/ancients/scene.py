@@ -4,7 +4,7 @@ from rules.games.ancients.books import ELIMINATED_AT, Now, Turn, foes_touching, 
 from rules.games.ancients.facing import arc, corner_lines, front
 from rules.games.ancients.moves import Move, moves
 from rules.games.ancients.shooting import half_arc
-from rules.games.ancients.victory import check_wipeout, kills
+from rules.games.ancients.victory import check_wipeout
 from rules.play.legs import move_readout
 from rules.play.marks import Counter, Mark, Row, Scene, Tone
 from rules.play.moment import ids_of
@@ -25,9 +25,7 @@ def scene(now: Now) -> Scene:
     warnings = [f"{move.fault} Put it back, or go on." for move in made.values() if move.fault]
     spares = ids_of(*filter(books.is_spare, now.table.units))
     readouts = tuple(move_readout(u.name, move.distance, move.allowance, bool(move.fault)) for u, move in made.items())
-    return tidying(now, spares) + Scene(
-        tuple(rows), tuple(marks), tuple(warnings), _counters(now, fielded), kills(now), readouts
-    )
+    return tidying(now, spares) + Scene(tuple(rows), tuple(marks), tuple(warnings), _counters(now, fielded), readouts)
 
 
 def _marks(now: Now, unit: Unit, move: Move | None) -> list[Mark]:

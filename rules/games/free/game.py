@@ -43,6 +43,9 @@ class Free(Game[Books]):
     def stage(self, books: Books) -> str:
         return turns.stage(books.round, books.active)
 
+    def score(self, now: Now) -> Mapping[str, int] | None:
+        return {side: now.books.points.get(side, 0) for side in now.table.sides} if now.books.round else None
+
     def scene(self, now: Now) -> Scene:
         return scene.scene(now)
 

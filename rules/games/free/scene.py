@@ -1,4 +1,4 @@
-"""What free play shows at all times: each unit's move and state, the score and the clock."""
+"""What free play shows at all times: each unit's move and state, and the clock."""
 
 from dataclasses import replace
 
@@ -22,7 +22,6 @@ def scene(now: Now) -> Scene:
         shown += _of_unit(now, unit, moves(now, unit))
     return shown + Scene(
         counters=tuple(counters(now)),
-        score={side: books.points.get(side, 0) for side in sides} if books.round else None,
         clocks=tuple(
             Clock(side, 60 * minutes - books.spent.get(side, 0.0), books.since if side == books.active else None)
             for side in sides * bool(minutes and books.round)

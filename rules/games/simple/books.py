@@ -42,7 +42,7 @@ class Books:
     @property
     def last_turn(self) -> int:
         """S5: four turns each."""
-        return 4 if self.options.turns == "four_total" else 8
+        return 6 if self.options.guided else 4 if self.options.turns == "four_total" else 8
 
     def breaks_at(self, unit: Unit) -> int:
         """S22: a unit breaks on reaching its limit."""

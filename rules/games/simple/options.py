@@ -119,6 +119,7 @@ OPTIONS = (
         "break_on", "A unit breaks", "S22", {"reach": "On reaching its hit limit", "exceed": "On passing its hit limit"}
     ),
     switch("broken_all_rolls", "Broken units also keep the worse die for saves, resolve and survival", "S23"),
+    switch("guided", "Teach it: three turns each, with one new idea in each", "S5"),
 )
 
 
@@ -144,6 +145,7 @@ class Options:
     edge_destroys: bool
     break_on: str
     broken_all_rolls: bool
+    guided: bool = False
 
     @classmethod
     def of(cls, chosen: Mapping[str, Any]) -> "Options":

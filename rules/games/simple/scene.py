@@ -75,7 +75,7 @@ def _counters(now: Now) -> tuple[Counter, ...]:
     if books.turn and books.phase != "over":
         rounds = books.last_turn // 2
         counters.append(
-            Counter("round", "Turn" if rounds == 4 else "Pair of turns", (books.turn + 1) // 2, rounds, least=1)
+            Counter("round", "Turn" if rounds != 2 else "Pair of turns", (books.turn + 1) // 2, rounds, least=1)
         )
     for unit in now.table.units:
         counters.append(Counter(f"hits:{unit.name}", "Hits", books.hits.get(unit.name, 0), _MOST_HITS, unit=unit.name))

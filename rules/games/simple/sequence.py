@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from rules.games.simple.books import Books, Now, Turn, is_wiped_out
 from rules.games.simple.clashes import ChooseClash
+from rules.games.simple.lessons import taught
 from rules.games.simple.movement import BeginAssaults, BeginMovement
 from rules.games.simple.objectives import RANGE, Score
 from rules.games.simple.shooting import ChooseShooter
@@ -107,7 +108,7 @@ class ChooseFirst(Task):
 
 
 def turn_name(books: Books) -> str:
-    return f"Turn {books.turn if books.last_turn == 4 else (books.turn + 1) // 2} of 4"
+    return f"Turn {books.turn if books.last_turn == 4 else (books.turn + 1) // 2} of {3 if books.options.guided else 4}"
 
 
 @dataclass(frozen=True)
@@ -125,4 +126,5 @@ class BeginTurn(Task):
             step.say(f"{turn_name(step.books)}: {capital(side)} has no units left.", "S7", kind="stage", side=side)
         else:
             step.say(f"{turn_name(step.books)}: {capital(side)}.", "S5", kind="stage", side=side)
-            step.then(BeginMovement(), ChooseShooter(), BeginAssaults(), ChooseClash())
+            phases = (BeginMovement(), ChooseShooter(), BeginAssaults(), ChooseClash())
+            step.then(*taught(step.books.turn, phases) if step.books.options.guided else phases)

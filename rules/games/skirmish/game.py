@@ -70,6 +70,11 @@ class Skirmish(Game[Books]):
             return "Game over" if books.round else "Deployment"
         return f"Phase {books.phases}, round {books.round}: {whose(books.active, books.phase)}"
 
+    def score(self, now: Now) -> Mapping[str, int]:
+        """The models that each side has left."""
+        left = [unit.side for model, unit in now.table.unit_of.items() if model not in now.play.word.removed]
+        return {side: left.count(side) for side in now.table.sides}
+
     def scene(self, now: Now) -> Scene:
         return scene.scene(now)
 

@@ -26,13 +26,9 @@ def scene(now: Now) -> Scene:
     ]
     units = sorted(now.table.units, key=lambda unit: unit.side != books.active)
     rows += [_model_row(now, model, unit.side) for unit in units for model in unit.models]
-    left = {
-        side: sum(m.id not in now.play.word.removed for u in units if u.side == side for m in u.models)
-        for side in now.table.sides
-    }
     warnings = tuple(f"{move.fault} Put them back, or go on." for move in made if move.fault)
     readouts = tuple(leg_readout(move.unit.name, move.legs, move.fault) for move in made)
-    return tidying(now) + Scene(tuple(rows), tuple(marks), warnings, _counters(now), left, readouts)
+    return tidying(now) + Scene(tuple(rows), tuple(marks), warnings, _counters(now), readouts)
 
 
 def _marks(move: Move) -> list[Mark]:

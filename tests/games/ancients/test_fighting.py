@@ -141,7 +141,7 @@ def test_the_chances_of_no_hits_and_of_elimination():
 
 def test_a16_a_unit_with_15_hits_is_eliminated_after_the_melee():
     battle = striking(b="archers").set("hits:B", 13).roll(6)
-    assert (battle.row("B"), battle.books.hits["B"], battle.scene.score) == ("eliminated", 15, {"red": 1, "blue": 0})
+    assert (battle.row("B"), battle.books.hits["B"], battle.score) == ("eliminated", 15, {"red": 1, "blue": 0})
 
 
 def test_a17_the_general_dies_on_two_ones_and_is_tested_only_after_a_hit():

@@ -26,13 +26,13 @@ def begun(layout):
 )
 def test_the_camera_counts_the_points(mission, red):
     battle = begun(table(rounds=3, **mission)).pick(*["End Red", "End Blue"] * 3)
-    assert (battle.scene.score, battle.play.outcome.winner) == ({"red": red, "blue": 0}, "red")
+    assert (battle.score, battle.play.outcome.winner) == ({"red": red, "blue": 0}, "red")
 
 
 @pytest.mark.parametrize(("scored", "score"), [("turn", [1, 1]), ("round", [0, 1])])
 def test_when_it_is_scored_matters(scored, score):
     battle = begun(table(scored=scored)).pick("End Red").move("A", (2, 40), (3, 40)).move("B", (12, 10))
-    assert list(battle.pick("End Blue").scene.score.values()) == score
+    assert list(battle.pick("End Blue").score.values()) == score
 
 
 def test_an_objective_may_have_its_own_worth():
@@ -45,7 +45,7 @@ def test_a_close_call_is_asked_only_when_it_would_change_the_score():
     battle = begun(table(error=0.08).move("B", (30, 36.5)))
     assert battle.pick("End Red").asks == "Round 1: Blue's turn"
     assert battle.pick("End Blue").asks == "Close call. Blue holds Mill?"
-    assert battle.pick("No").scene.score == {"red": 1, "blue": 0}
+    assert battle.pick("No").score == {"red": 1, "blue": 0}
 
 
 def test_control_is_remembered_from_the_end_of_a_turn_and_not_from_passing_by():

@@ -9,9 +9,9 @@ class Sheet {
   taken = [];
   labels = [];
 
-  constructor(view) {
+  constructor(view, lettering) {
     this.view = view;
-    this.size = Math.max(11, Math.min(view.width, view.height * 1.5) / 62);
+    this.size = Math.max(11, (lettering * Math.min(view.width, view.height * 1.5)) / 62);
   }
 
   // At the first of the spots that is free. One that must show takes the first spot regardless.
@@ -63,8 +63,8 @@ class Sheet {
   }
 }
 
-export function labels(view, marks, tapes) {
-  const sheet = new Sheet(view);
+export function labels(view, marks, tapes, lettering) {
+  const sheet = new Sheet(view, lettering);
   const reading = ({ tape, distance }, look) => {
     const [x, y] = view.toScreen(middle(tape));
     sheet.write(

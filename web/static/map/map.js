@@ -15,8 +15,9 @@ export class TableMap {
   view = new View();
 
   // `tap(thing, point)` hears of taps. `grab(piece)` may return `{ move(by), drop(by), cancel() }`, in inches.
-  constructor(element, { tap, grab }) {
-    this.element = element;
+  // `lettering` scales the words.
+  constructor(element, { tap = () => {}, grab = () => null, lettering = 1 } = {}) {
+    Object.assign(this, { element, lettering });
     new ResizeObserver(() => this.draw()).observe(element.parentElement);
     listen(element, {
       tap: (at) =>
@@ -93,6 +94,7 @@ export class TableMap {
           this.view,
           marks,
           tapes.map((each) => (each.lines ? nearItsEnd(each) : each)),
+          this.lettering,
         ),
       ),
     );

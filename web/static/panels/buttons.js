@@ -26,14 +26,14 @@ export function buttonBar() {
   ];
 }
 
-export function listenForKeys() {
+export function listenForKeys(mayPress = () => true) {
   let holding = null;
   document.addEventListener("keydown", (event) => {
     const name = KEYS[event.key];
     const taken = event.target.closest(
       name === "confirm" && !state.usesKeys ? "input, select, button, a, summary" : "input, select",
     );
-    if (!name || taken || !state.game || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!name || taken || !state.game || !mayPress() || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     if (event.repeat) return;
     if (!state.usesKeys) change({ usesKeys: true });

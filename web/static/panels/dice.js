@@ -19,6 +19,11 @@ export const die = (face, look) =>
     PIPS[face].map((pip) => svg("circle", { cx: 3 + 3 * (pip % 3), cy: 3 + 3 * Math.floor(pip / 3), r: 1.15 })),
   );
 
+export const throws = (rolls) =>
+  html("div", { class: ["throws", rolls.flatMap(({ faces }) => faces).length > 5 && "many"] }, rolls.map(thrown));
+
+export const caption = (entry) => (entry.faces.length > 8 ? entry.text.replace(/: [^(:]*\(/, " (") : entry.text);
+
 function thrown({ dice, faces, cards, side }) {
   if (!dice) return html("span", { class: "dice", colour: state.sides.get(side)?.colour }, cards.map(playingCard));
   const { needs, keep } = dice;
@@ -41,12 +46,11 @@ export function latestRoll() {
   const entries = log.filter((entry) => entry.step === last.step);
   const rolls = entries.filter((entry) => entry.kind === "roll");
   const said = entries.filter((entry) => entry.kind === "ruling" && entry.rules.length).map((entry) => entry.text);
-  const caption = (roll) => (roll.faces.length > 8 ? roll.text.replace(/: [^(:]*\(/, " (") : roll.text);
   const again = (prompt, which) => button(`Re-roll: ${prompt}`, () => tell({ do: "reroll", which }));
   return html(
     "section",
     { class: "card", id: "roll", "aria-live": "polite", "data-key": `${last.step}` },
-    html("div", { class: ["throws", rolls.flatMap(({ faces }) => faces).length > 5 && "many"] }, rolls.map(thrown)),
+    throws(rolls),
     html("p", {}, said.length ? said.join(" ") : caption(last)),
     state.game.fate.map(({ character, name, fate, which, roll }) =>
       button(

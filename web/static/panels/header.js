@@ -16,18 +16,17 @@ function clock(side) {
 
 export function score() {
   const { objectives } = state.live;
-  const held = (side) =>
-    state.game.scene.score?.[side.name] ?? objectives.filter((objective) => objective.held_by === side.name).length;
   const count = (side) =>
     html(
       "span",
       { "data-side": side.name },
       inLivery(side),
       " ",
-      html("span", { class: "number" }, held(side)),
+      html("span", { class: "number" }, state.game.score[side.name] ?? 0),
       clock(side),
     );
-  if (!objectives.length && !state.game.scene.score) return html("b", {}, state.game.title);
+  if (!objectives.length && !Object.values(state.game.score).some(Boolean) && !state.game.scene.clocks.length)
+    return html("b", {}, state.game.title);
   const doubt = objectives.some((objective) => objective.holder_in_doubt);
   return [state.layout.sides.map(count), doubt && small(html("span", { class: "warn" }, "close call"))];
 }
@@ -37,22 +36,26 @@ export function status() {
   return html("span", { class: ["pill", kind] }, label);
 }
 
-export function notices() {
-  const { live, game } = state;
+export function troubles() {
+  const { live, game, power } = state;
   const grave = [
-    !state.inContact && "Tablesight cannot be reached, so this may be out of date. It will catch up by itself.",
+    power?.off && "Shutting down. Unplug the station once its green light has stopped flashing.",
+    !state.inContact &&
+      !power?.off &&
+      "Tablesight cannot be reached, so this may be out of date. It will catch up by itself.",
     game.trouble,
     live.camera.kind !== "ended" && !isBare() && live.camera.detail,
   ];
   const mild = [live.camera.kind === "ended" && live.camera.detail, ...live.warnings, ...game.scene.warnings];
   const notice = (classes) => (text) => text && html("p", { class: classes }, text);
-  return [
-    grave.map(notice("notice grave")),
-    mild.map(notice("notice")),
-    live.lurkers.slice(0, 1).map(lurker),
-    live.floors.slice(0, 1).map(floor),
-  ];
+  return [...grave.map(notice("notice grave")), ...mild.map(notice("notice"))].filter(Boolean);
 }
+
+export const notices = () => [
+  troubles(),
+  state.live.lurkers.slice(0, 1).map(lurker),
+  state.live.floors.slice(0, 1).map(floor),
+];
 
 function floor({ name, ruin, heights, pieces }) {
   const singly = state.floorsSingly === name && pieces.length > 1;

@@ -9,6 +9,7 @@ import { showsButtons } from "./buttons.js";
 import { cardPad } from "./cards.js";
 import { demoHand } from "./demo.js";
 import { dicePad } from "./dice.js";
+import { isGuest, nextVisitor } from "./visitors.js";
 
 // `key` is the name that the three buttons' cursor knows it by.
 const control = (key, label, act, classes) =>
@@ -111,6 +112,7 @@ export function questionCard() {
         asksHands ? "Please put the app's models on the outlines." : "The app is playing this.",
       ),
     question.detail && html("p", {}, question.detail),
+    state.game.scene.hint && html("p", { class: "good" }, state.game.scene.hint),
     question.warnings.map((text) => html("p", { class: "notice" }, text)),
     (question.dice || question.draw) && rolling(question),
     choices(question),
@@ -122,19 +124,24 @@ export function questionCard() {
   );
 }
 
+export const verdict = ({ winner }) => (winner ? [inLivery(state.sides.get(winner)), " wins"] : "A draw");
+
 export function outcomeCard() {
   const { outcome } = state.game;
   if (!outcome) return null;
   return html(
     "section",
     { class: "card", id: "outcome" },
-    html("h2", { class: "reading" }, outcome.winner ? [inLivery(state.sides.get(outcome.winner)), " wins"] : "A draw"),
+    html("h2", { class: "reading" }, verdict(outcome)),
     html("p", {}, outcome.reason),
     html(
       "div",
       { class: "pairs" },
-      control("again", "Play again", () => state.resting || send("/api/games/again")),
-      html("a", { class: "button", href: "/new" }, "Set up another"),
+      html("a", { class: "button wide", href: `/games/${state.game.id}` }, "The battle report"),
+      state.visit?.takes_turns
+        ? control("next-visitor", "Next visitor", () => state.resting || nextVisitor())
+        : control("again", "Play again", () => state.resting || send("/api/games/again")),
+      !isGuest() && html("a", { class: "button", href: "/new" }, "Set up another"),
     ),
     state.game.characters.length > 0 &&
       html("a", { class: "button", href: "/campaign" }, "The campaign: after the battle"),

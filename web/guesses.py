@@ -1,12 +1,11 @@
-"""Knowing the owner: by the PIN, or by being at the station's own screen."""
+"""Slowing down anyone who guesses at a PIN or a code."""
 
 import hmac
-import ipaddress
 import math
 import threading
 import time
 
-from flask import abort, request, session
+from flask import abort, request
 
 _FREE_GUESSES = 3
 _LONGEST_WAIT = 300.0  # seconds
@@ -34,29 +33,3 @@ class Guesses:
             if len(self._wrong) > _MOST_REMEMBERED:
                 del self._wrong[next(iter(self._wrong))]
             return False
-
-
-class Door:
-    """`key` signs the cookie that proves that a browser has given the `pin`."""
-
-    def __init__(self, pin: str, key: str) -> None:
-        self._pin, self.key, self._guesses = pin, key, Guesses()
-
-    def is_owner(self) -> bool:
-        return bool(session.get("owner")) or _is_local()
-
-    def unlock(self, pin: str) -> None:
-        if not self._guesses.is_right(pin, self._pin):
-            abort(403, "That is not the owner's PIN.")
-        session["owner"], session.permanent = True, True
-
-    def admit(self, level: str | None) -> None:
-        if level == "owner" and not self.is_owner():
-            abort(401, "This needs the owner's PIN.")
-
-
-def _is_local() -> bool:
-    """A proxy on this machine would make every visitor seem to be."""
-    address = ipaddress.ip_address(request.remote_addr or "0.0.0.0")
-    forwarded = "X-Forwarded-For" in request.headers or "Forwarded" in request.headers
-    return (getattr(address, "ipv4_mapped", None) or address).is_loopback and not forwarded

@@ -1,10 +1,10 @@
 // Past games, and their logs.
 
-import { button, card, grow, html, show, small, toast } from "./dom.js";
-import { logRows } from "./panels/log.js";
-import { ask } from "./server.js";
+import { button, card, html, show, small, toast } from "../dom.js";
+import { logRows } from "../panels/log.js";
+import { ask, send } from "../server.js";
 
-const { games } = await ask("/api/games");
+let { games } = await ask("/api/games");
 const complain = (error) => toast(error.message);
 
 async function toggleLog(game) {
@@ -14,16 +14,23 @@ async function toggleLog(game) {
 
 const reopen = (game) => ask(`/api/games/${game.id}/open`, {}).then(() => location.assign("/"), complain);
 
+async function remove(game) {
+  if (!confirm(`Delete ${game.title} for good?`) || !(await send(`/api/games/${game.id}/delete`))) return;
+  games = games.filter((each) => each !== game);
+  draw();
+}
+
 function gameCard(game) {
   const when = new Date(game.started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   return card(
     game.title,
+    html("p", {}, game.standing, game.standing && html("br"), small(game.open ? `${when} · on the table now` : when)),
     html(
       "div",
       { class: "line wrap" },
-      grow(game.standing, game.standing && html("br"), small(game.open ? `${when} · on the table now` : when)),
+      html("a", { class: "button", href: `/games/${game.id}` }, "Report"),
       button("Log", () => toggleLog(game), { "aria-expanded": `${Boolean(game.log)}` }),
-      !game.open && button("Reopen", () => reopen(game)),
+      !game.open && [button("Reopen", () => reopen(game)), button("Delete", () => remove(game))],
     ),
     game.log && logRows(game.log),
   );

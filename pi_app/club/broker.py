@@ -1,0 +1,68 @@
+"""The MQTT broker, and what a station tells it."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Literal
+from urllib.parse import unquote, urlsplit
+
+from pydantic import BaseModel, Field
+
+if TYPE_CHECKING:
+    from paho.mqtt.client import Client
+
+TOPIC = "tablesight/tables"
+EVERY = 2.0  # seconds between one station's messages
+
+
+class SideScore(BaseModel):
+    name: Annotated[str, Field(max_length=200)]
+    colour: Annotated[str, Field(pattern="^#[0-9a-f]{6}$")]
+    sign: Annotated[str, Field(max_length=1)]
+    score: Annotated[int, Field(ge=-(10**6), le=10**6)]
+
+
+class TableScore(BaseModel):
+    """`standing` is how far the game has got, or its result."""
+
+    version: Literal[1] = 1
+    name: Annotated[str, Field(max_length=200)]
+    game: Annotated[str, Field(max_length=200)]
+    standing: Annotated[str, Field(max_length=300)]
+    sides: Annotated[list[SideScore], Field(max_length=8)]
+
+
+@dataclass(frozen=True)
+class Broker:
+    typed: str
+    host: str
+    port: int
+    user: str | None
+    password: str | None
+
+    @classmethod
+    def parse(cls, value: object) -> "Broker":
+        typed = str(value).strip()
+        try:
+            url = urlsplit(typed if "://" in typed else f"mqtt://{typed}")
+            if url.scheme != "mqtt" or not url.hostname or " " in url.hostname or url.path.strip("/"):
+                raise ValueError
+            url.hostname.encode("idna")
+            return cls(
+                typed,
+                url.hostname,
+                url.port or 1883,
+                *(each and unquote(each) for each in (url.username, url.password)),
+            )
+        except ValueError:
+            raise ValueError("write it like club.local, 192.168.1.5:1883 or user:password@club.local.") from None
+
+    def client(self) -> "Client":
+        """Once its loop is started, it keeps trying to connect, in a thread of its own."""
+        from paho.mqtt.client import Client
+        from paho.mqtt.enums import CallbackAPIVersion
+
+        client = Client(CallbackAPIVersion.VERSION2)
+        if self.user:
+            client.username_pw_set(self.user, self.password)
+        client.reconnect_delay_set(1, 4)
+        client.connect_async(self.host, self.port, keepalive=10)
+        return client

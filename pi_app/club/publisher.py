@@ -1,0 +1,61 @@
+"""Telling the broker this table's score. Nothing waits for it, and nothing piles up while it is gone."""
+
+import socket
+import threading
+from collections.abc import Callable
+
+from pi_app.club.broker import EVERY, TOPIC, Broker, SideScore, TableScore
+from pi_app.storage.preferences import Preferences
+from rules.table.words import capital
+from web.palette import liveries
+from web.situation import Situation
+
+
+class Publisher:
+    """`identity` tells this station from another of the same name."""
+
+    def __init__(self, identity: str, preferences: Preferences, latest: Callable[[], Situation]) -> None:
+        self._topic, self._preferences, self._latest = f"{TOPIC}/{identity}", preferences, latest
+        self.is_connected, self._stopped = False, threading.Event()
+        self._thread = threading.Thread(target=self._run, name="publisher", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        if self._thread.is_alive():
+            self._thread.join(1.0)  # it may be waiting on a broker that never answers
+
+    def _run(self) -> None:
+        while not self._stopped.wait(0.25):
+            if broker := self._preferences.chosen.broker:
+                self._tell(broker)
+
+    def _tell(self, broker: Broker) -> None:
+        (client := broker.client()).loop_start()
+        while self._preferences.chosen.broker == broker and not self._stopped.wait(
+            EVERY if self.is_connected else 0.25
+        ):
+            self.is_connected = client.is_connected()
+            if self.is_connected:
+                client.publish(self._topic, self._score().model_dump_json())
+        self.is_connected = False
+        client.disconnect()
+        client.loop_stop()
+
+    def _score(self) -> TableScore:
+        situation = self._latest()
+        game, play = situation.match.game, situation.play
+        sides = [
+            SideScore(
+                name=capital(side),
+                colour=look.colour,
+                sign=look.sign,
+                score=max(min(situation.score[side], 10**6), -(10**6)),
+            )
+            for side, look in liveries(situation.match.table.sides[:8]).items()
+        ]
+        standing = play.outcome.reason if play.outcome else game.stage(play.books)
+        name = self._preferences.chosen.name or socket.gethostname()
+        return TableScore(name=name, game=game.title, standing=standing[:300], sides=sides)

@@ -1,0 +1,1 @@
+"""What lets a station run all day with nobody looking after it."""

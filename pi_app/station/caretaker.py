@@ -1,0 +1,73 @@
+"""What the owner does on the Station page."""
+
+import re
+import shutil
+from typing import IO
+
+from pi_app.club.publisher import Publisher
+from pi_app.station.power import Power
+from pi_app.station.visits import Visits
+from pi_app.storage.backup import new_backup, stage_restore
+from pi_app.storage.database import Database
+from pi_app.storage.preferences import Preferences
+from rules.table.errors import TablesightError
+from web.report import Json
+from web.routes.station import Settings
+from web.seats import LETTERS
+
+_MOST_SCREENS = 20
+
+
+class Caretaker:
+    def __init__(
+        self, database: Database, preferences: Preferences, visits: Visits, publisher: Publisher, power: Power, pin: str
+    ) -> None:
+        self._database, self._preferences, self._visits = database, preferences, visits
+        self._publisher, self._power, self._pin = publisher, power, pin
+
+    def view(self) -> Json:
+        chosen = self._preferences.chosen
+        return {
+            "station_mode": chosen.station_mode,
+            "shutdown_button": chosen.button_shuts_down,
+            "replay_after": chosen.replay_after,
+            "screens": len(chosen.screens),
+            "name": chosen.name or "",
+            "broker": chosen.broker.typed if chosen.broker else "",
+            "publishing": self._publisher.is_connected,
+            "can_shut_down": self._power.can_shut_down,
+            "free_mb": shutil.disk_usage(self._database.path.parent).free // 10**6,
+            "pin": self._pin,
+        }
+
+    def change(self, settings: Settings) -> None:
+        changes = settings.model_dump(exclude_none=True)
+        self._preferences.change(**{key: None if value == "" else value for key, value in changes.items()})
+        if settings.station_mode is None:
+            self._visits.changed()
+        else:
+            self._visits.mode_changed()
+
+    def pair(self, code: str | None) -> None:
+        screens = []
+        if code is not None:
+            if not re.fullmatch(f"[{LETTERS}]{{8}}", code := re.sub(r"[\s-]", "", code).upper()):
+                raise TablesightError("Type the eight letters that the screen shows.")
+            screens = list(dict.fromkeys([*self._preferences.chosen.screens, code]))[-_MOST_SCREENS:]
+        self._preferences.change(screens=screens)
+        self._visits.changed()
+
+    def back_up(self) -> IO[bytes]:
+        return new_backup(self._database)
+
+    def restore(self, upload: IO[bytes]) -> None:
+        stage_restore(upload, self._database.path.parent)
+        self._power.restart()
+
+    def shut_down(self) -> None:
+        self._power.shut_down()
+
+    def shut_down_by_button(self) -> None:
+        if not self._preferences.chosen.button_shuts_down:
+            raise TablesightError("The owner has switched that off.")
+        self.shut_down()

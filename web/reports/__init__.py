@@ -1,0 +1,1 @@
+"""Looking back on a game: its replay, its report and its log."""

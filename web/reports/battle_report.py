@@ -1,0 +1,88 @@
+"""The battle report: one HTML file, with no script and nothing to fetch."""
+
+import math
+from collections.abc import Iterable
+
+from flask import render_template
+
+from rules.play.luck import Luck, luck_of
+from rules.table.description import Table
+from rules.table.words import capital, counted
+from web.palette import MAT, TERRAIN, liveries
+from web.report import Json
+from web.reports.record import Record
+from web.reports.story import Turn, turning_points, turns_of
+
+_CHART = (600, 200)
+_FEWEST_TRIES = 5
+_STRIDE = 0.75  # inches: a shorter move gets no line
+
+
+def battle_report(record: Record) -> str:
+    table, turns = record.table, turns_of(record)
+    events = [event for beat in record.beats for event in beat.events]
+    return render_template(
+        "report.html",
+        record=record,
+        table=table,
+        looks=liveries(table.sides),
+        capital=capital,
+        path=_path,
+        colours={"mat": MAT, **TERRAIN},
+        turns=[(turn, _map(table, turn)) for turn in turns],
+        turning_points=turning_points(turns),
+        chart=_chart(table, turns),
+        luck={side: _luck_in_words(luck_of(side, events)) for side in table.sides},
+    )
+
+
+def _path(points: Iterable[Iterable[float]]) -> str:
+    return " ".join(",".join(f"{each:.5g}" for each in point) for point in points)
+
+
+def _map(table: Table, turn: Turn) -> Json:
+    before, after, units = turn.before.places, turn.after.places, []
+    for unit in table.units:
+        if models := [(model.base, after[model.id]) for model in unit.models if model.id in after]:
+            ways = [(before[m.id][:2], after[m.id][:2]) for m in unit.models if m.id in before and m.id in after]
+            x, y = sum(at[0] for _, at in models) / len(models), max(at[1] + base.reach for base, at in models)
+            moves = [way for way in ways if math.dist(*way) > _STRIDE]
+            units.append({"name": unit.name, "side": unit.side, "models": models, "moves": moves, "label": (x, y)})
+    zones = {zone.id: zone.outline for zone in table.zones}
+    return {"units": units, "held": [(each, after.get(each.id), zones.get(each.id)) for each in turn.after.objectives]}
+
+
+def _chart(table: Table, turns: list[Turn]) -> Json | None:
+    if not (turns and table.sides):
+        return None
+    scores = [turns[0].before.score, *(turn.after.score for turn in turns)]
+    values = [score.get(side, 0) for score in scores for side in table.sides]
+    low, high, (width, height) = min(0, *values), max(1, *values), _CHART
+
+    def at(number: int, value: int) -> tuple[float, float]:
+        return width * number / len(turns), height * (high - value) / (high - low)
+
+    return {
+        "lines": {side: [at(n, score.get(side, 0)) for n, score in enumerate(scores)] for side in table.sides},
+        "levels": [(value, at(0, value)[1]) for value in range(low, high + 1, math.ceil((high - low) / 5))],
+    }
+
+
+def _luck_in_words(luck: Luck) -> list[str]:
+    said = []
+    if luck.tries >= _FEWEST_TRIES:
+        share = min(max(round(100 * luck.luckier_than), 1), 99)
+        verdict = "Lucky" if share >= 80 else "Unlucky" if share <= 20 else "About average"
+        said.append(f"{verdict}: luckier than {share}% of games with the same rolls to make.")
+    if luck.tries:
+        said.append(
+            f"Made {luck.made} of {counted(luck.tries, 'roll')}, where fair dice would make {luck.expected:.1f}."
+        )
+    if luck.faces:
+        mean = sum(luck.faces) / len(luck.faces)
+        said.append(f"{counted(len(luck.faces), 'die', 'dice')} averaged {mean:.2f}, against a fair 3.5.")
+    if luck.ranks:
+        mean = sum(luck.ranks) / len(luck.ranks)
+        cards, jokers = counted(len(luck.ranks), "card"), counted(luck.jokers, "joker")
+        said.append(f"{cards} averaged {mean:.1f}, against a fair 7, with {jokers}.")
+    return said or ["Rolled nothing that the app knows of."]

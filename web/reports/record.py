@@ -1,0 +1,65 @@
+"""A stored game, as it is looked back on."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import groupby
+
+from rules.play.events import Event
+from rules.play.stills import Still
+from rules.table.description import Table
+from rules.table.positions import Place, standing_at
+from web.report import Json
+from web.screens import entry_view, layout_view
+from web.situation import Entry
+
+
+@dataclass(frozen=True)
+class Beat:
+    """One step that was not undone: what was said, and how things stood afterwards."""
+
+    entries: tuple[Entry, ...]
+    still: Still
+
+    @property
+    def events(self) -> list[Event]:
+        return [entry.event for entry in self.entries]
+
+
+@dataclass(frozen=True)
+class Record:
+    """`standing` is the result, or how far the game got."""
+
+    id: int
+    title: str
+    started: str
+    standing: str
+    described: Table
+    log: tuple[Entry, ...]
+    stills: Mapping[int, Still]
+
+    @cached_property
+    def beats(self) -> list[Beat]:
+        kept = (entry for entry in self.log if not entry.undone and entry.event.kind != "undo")
+        steps = groupby(kept, key=lambda entry: entry.step)
+        return [Beat(tuple(entries), self.stills[step]) for step, entries in steps if step in self.stills]
+
+    @cached_property
+    def table(self) -> Table:
+        """With tagged terrain where it was last seen."""
+        places = {piece: at for beat in self.beats for piece, at in beat.still.places.items()}
+        return self.described.arranged(standing_at({k: Place(x, y, 0.0, turn) for k, (x, y, turn) in places.items()}))
+
+
+def replay_view(record: Record) -> Json:
+    """Each frame has only the places that have changed, with null for a piece that has left."""
+    frames, before = [], dict[str, tuple[float, float, float]]()
+    for beat in record.beats:
+        places = {piece: at for piece, at in beat.still.places.items() if piece in record.table.pieces}
+        changes = dict.fromkeys(before.keys() - places.keys()) | {
+            k: at for k, at in places.items() if before.get(k) != at
+        }
+        frames.append(asdict(beat.still) | {"places": changes, "log": [entry_view(entry) for entry in beat.entries]})
+        before = places
+    told = {"id": record.id, "title": record.title, "standing": record.standing}
+    return told | {"layout": layout_view(record.table), "frames": frames}

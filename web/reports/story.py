@@ -1,0 +1,64 @@
+"""A game told turn by turn, and the turns on which it turned."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rules.play.control import leader
+from rules.play.events import Event
+from rules.play.stills import Still
+from rules.table.words import capital, listed
+from web.reports.record import Record
+
+_MOST_TURNING_POINTS = 6
+
+
+@dataclass
+class Turn:
+    title: str
+    before: Still
+    after: Still
+    events: list[Event]
+
+
+def turns_of(record: Record) -> list[Turn]:
+    """A turn ends where the next is announced. What comes before the first is the set-up."""
+    turns: list[Turn] = []
+    for beat in record.beats:
+        for event in beat.events:
+            if turns:
+                turns[-1].after = beat.still
+            if event.kind == "stage" or not turns:
+                title = event.text.rstrip(".") if event.kind == "stage" else "Before the first turn"
+                turns.append(Turn(title, beat.still, beat.still, []))
+            if event.kind != "stage":
+                turns[-1].events.append(event)
+    return turns
+
+
+def _happenings(turn: Turn, led: str | None) -> Iterator[tuple[int, str]]:
+    """Each with its weight. `led` is the last side to have been ahead."""
+    before, after = turn.before, turn.after
+    if (ahead := leader(after.score)) and ahead != led:
+        scores = " to ".join(map(str, sorted(after.score.values(), reverse=True)))
+        yield 6 if led else 3, f"{capital(ahead)} takes the lead, {scores}."
+    held = {each.id: each.held_by for each in before.objectives}
+    for each in after.objectives:
+        if (was := held.get(each.id)) and each.held_by and each.held_by != was:
+            yield 3, f"{capital(each.held_by)} takes {each.name} from {capital(was)}."
+        elif each.held_by and not was:
+            yield 1, f"{capital(each.held_by)} takes {each.name}."
+        elif was and not each.held_by:
+            yield 2, f"{capital(was)} loses hold of {each.name}."
+    if gone := [unit for unit in after.gone if unit not in before.gone]:
+        yield 3 * len(gone), f"Out of the battle: {listed(gone)}."
+
+
+def turning_points(turns: list[Turn]) -> list[tuple[str, str]]:
+    """The weightiest few turns in order, each with what happened in it."""
+    found, led = [], leader(turns[0].before.score) if turns else None
+    for number, turn in enumerate(turns):
+        if happenings := list(_happenings(turn, led)):
+            found.append((sum(weight for weight, _ in happenings), number, " ".join(text for _, text in happenings)))
+        led = leader(turn.after.score) or led
+    chosen = sorted(sorted(found, reverse=True)[:_MOST_TURNING_POINTS], key=lambda each: each[1])
+    return [(turns[number].title, text) for _, number, text in chosen]

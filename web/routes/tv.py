@@ -1,0 +1,62 @@
+"""The big screen, and the codes that it shows."""
+
+import io
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import segno
+from flask import Blueprint, Response, abort, render_template, request
+from segno.helpers import make_wifi
+
+from web.access import allow
+from web.door import Door
+from web.report import Json
+
+
+@dataclass(frozen=True)
+class Wifi:
+    name: str
+    password: str
+
+
+def tv(door: Door, address: Callable[[], str], hotspot: Wifi | None) -> Blueprint:
+    """`address` is where phones find the station."""
+    routes = Blueprint("tv", __name__)
+
+    def is_trusted() -> bool:
+        return door.is_paired() or not door.station_mode
+
+    @routes.get("/tv")
+    @allow("watch")
+    def page() -> str:
+        return render_template("tv.html")
+
+    @routes.get("/api/tv")
+    @allow("watch")
+    def codes() -> Json:
+        return {
+            "address": address(),
+            "wifi": hotspot if is_trusted() else None,
+            "seat_code": door.seats.code if door.station_mode and door.is_paired() else None,
+            "pairing_code": None if is_trusted() else door.pairing_code(),
+        }
+
+    @routes.get("/api/tv/address.svg")
+    @allow("watch")
+    def address_code() -> Response:
+        game = request.args.get("game", type=int)
+        return _picture(segno.make_qr(address() + (f"games/{game % 2**63}" if game else "")))
+
+    @routes.get("/api/tv/wifi.svg")
+    @allow("watch")
+    def wifi_code() -> Response:
+        if not (hotspot and is_trusted()):
+            abort(404, "This screen has no hotspot to show.")
+        return _picture(make_wifi(hotspot.name, hotspot.password, "WPA"))
+
+    return routes
+
+
+def _picture(code: segno.QRCode) -> Response:
+    code.save(picture := io.BytesIO(), "svg", light="#fff", omitsize=True)
+    return Response(picture.getvalue(), mimetype="image/svg+xml")

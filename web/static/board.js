@@ -1,0 +1,41 @@
+// Every table of a club night.
+
+import { html, show } from "./dom.js";
+import { follow } from "./server.js";
+
+let board = { connected: true, tables: [] };
+let inContact = true;
+
+const sideRow = ({ name, colour, sign, score }) =>
+  html(
+    "p",
+    { class: "line" },
+    html("span", { class: "side grow", colour }, html("span", { "aria-hidden": "true" }, `${sign} `), name),
+    html("span", { class: "number" }, score),
+  );
+
+const tableCard = ({ name, game, standing, sides, silent }) =>
+  html(
+    "section",
+    { class: ["card", silent && "silent"] },
+    html("h2", {}, name, silent && html("span", { class: "warn" }, " · silent")),
+    sides.map(sideRow),
+    html("p", {}, [game, standing].filter(Boolean).join(" · ")),
+  );
+
+function trouble() {
+  if (!inContact) return "The board cannot be reached, so this may be out of date.";
+  if (!board.connected) return "The broker has not answered. The board will catch up by itself.";
+  return !board.tables.length && "No table has spoken yet. Name the broker on each one's Station page.";
+}
+
+function draw() {
+  const tables = board.tables.toSorted((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
+  show(document.getElementById("notices"), trouble() && html("p", { class: "notice" }, trouble()));
+  show(document.getElementById("tables"), tables.map(tableCard));
+}
+
+follow(
+  (news) => ((board = news.board ?? board), draw()),
+  (contact) => ((inContact = contact), draw()),
+);

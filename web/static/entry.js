@@ -1,0 +1,50 @@
+// Asking for the owner's PIN or a seat's code, once, however many requests are waiting for it.
+
+import { button, html } from "./dom.js";
+
+const SECRETS = {
+  pin: {
+    label: "The owner's PIN",
+    help: "The installer printed it. To see it again, run this on the station: tablesight pin",
+    action: "Unlock",
+    refusal: "This needs the owner's PIN.",
+    box: { inputmode: "numeric", type: "password" },
+  },
+  seat: {
+    label: "The seat code",
+    help: "It is the five letters on the big screen. Without it, you can watch.",
+    action: "Take a seat",
+    refusal: "You are watching.",
+    box: { autocapitalize: "characters", spellcheck: "false" },
+  },
+};
+
+let asking = null;
+
+export const askFor = (needs, tryIt) => (asking ??= dialogue(SECRETS[needs], tryIt).finally(() => (asking = null)));
+
+function dialogue({ label, help, action, refusal, box: kind }, tryIt) {
+  const box = html("input", { autocomplete: "off", required: true, ...kind });
+  const trouble = html("p", { class: "bad", role: "alert" });
+  const form = html(
+    "form",
+    { class: "stack" },
+    html("label", { class: "field" }, html("span", {}, label), box),
+    html("p", { class: "quiet" }, help),
+    trouble,
+    html("button", { class: "primary" }, action),
+    button("Back to the table", () => (location.pathname === "/" ? dialog.close() : location.assign("/"))),
+  );
+  const dialog = document.body.appendChild(html("dialog", { "aria-label": label }, form));
+  dialog.showModal();
+  return new Promise((resolve, reject) => {
+    dialog.onclose = () => (dialog.remove(), reject(new Error(refusal)));
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      tryIt(box.value).then(
+        () => (resolve(), dialog.close()),
+        (error) => ((trouble.textContent = error.message), (box.value = "")),
+      );
+    };
+  });
+}

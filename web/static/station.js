@@ -1,0 +1,146 @@
+// The owner's page: station mode, paired screens, the club's board, backups and shutting down.
+
+import { button, card, html, show, small, toast } from "./dom.js";
+import { textBox, tickBox } from "./forms.js";
+import { beginGuided } from "./panels/visitors.js";
+import { ask, fetched, send } from "./server.js";
+
+const LARGEST_BACKUP = 2e9;
+
+const page = document.getElementById("page");
+let station;
+
+async function post(path, body) {
+  station = (await send(path, body)) ?? station;
+  draw();
+}
+
+const setter = (key) => (value) => post("/api/station", { [key]: value });
+const leave = (words) => ((station = null), show(page, card(null, html("p", { role: "status" }, words))));
+
+const modeCard = () =>
+  card(
+    "Open day",
+    tickBox("Station mode", station.station_mode, setter("station_mode"), {
+      note: "Only two seated players may play, and everyone else watches. The Pi's own browser then needs the PIN too.",
+    }),
+    html("p", {}, "The owner's PIN is ", html("b", {}, station.pin), "."),
+    button("Start the guided first game", beginGuided),
+    textBox(
+      "Replay a past game after this many idle seconds (0 for never)",
+      station.replay_after,
+      setter("replay_after"),
+      {
+        inputmode: "numeric",
+      },
+    ),
+    button("Sign this device out", async () => (await send("/api/sign-out")) && location.assign("/")),
+  );
+
+function screensCard() {
+  const pair = (event) => {
+    event.preventDefault();
+    post("/api/station/pair", { code: event.target.elements.code.value });
+    event.target.reset();
+  };
+  return card(
+    "Big screens",
+    small(
+      "In station mode, only a paired screen shows the seat code. Open /tv on it, and type the letters that it shows.",
+    ),
+    html(
+      "form",
+      { class: "pairs", onsubmit: pair },
+      textBox("Pairing code", "", () => {}, { name: "code", autocapitalize: "characters", autocomplete: "off" }),
+      html("button", { class: "field" }, "Pair"),
+    ),
+    html("p", { role: "status" }, `Paired screens: ${station.screens}`),
+    station.screens > 0 && button("Unpair them all", () => post("/api/station/pair", { code: null })),
+  );
+}
+
+const clubCard = () =>
+  card(
+    "The club's board",
+    textBox("This table's name", station.name, setter("name"), { placeholder: "Table 1" }),
+    textBox("The Mosquitto broker", station.broker, setter("broker"), {
+      placeholder: "club.local",
+      autocapitalize: "off",
+    }),
+    station.broker &&
+      html(
+        "p",
+        { class: station.publishing ? "good" : "warn" },
+        station.publishing ? "The score is being published." : "The broker has not answered. Play goes on without it.",
+      ),
+  );
+
+async function restore({ target }) {
+  const [file] = target.files;
+  try {
+    if (!file || !confirm(`Put ${file.name} in place of this station's games, armies and settings?`)) return;
+    if (file.size > LARGEST_BACKUP) throw new Error("That is over the limit of 2 GB. Use tablesight restore.");
+    toast("Checking the backup…");
+    await fetched("/api/station/restore", { method: "POST", body: file });
+    leave("The backup is good. Tablesight is starting again with it, which takes a few seconds.");
+  } catch (error) {
+    toast(error.message);
+  } finally {
+    target.value = "";
+  }
+}
+
+async function shutDown() {
+  if (confirm("Shut the station down?") && (await send("/api/station/shut-down")))
+    leave("Shutting down. Unplug the station once its green light has stopped flashing.");
+}
+
+const careCard = () =>
+  card(
+    "Backup and power",
+    small(
+      `One file holds every game, army, character and setting. The disk has ${(station.free_mb / 1000).toFixed(1)} GB free.`,
+    ),
+    html(
+      "div",
+      { class: "pairs" },
+      html("a", { class: "button", href: "/api/station/backup.zip" }, "Save a backup"),
+      html(
+        "label",
+        { class: "button" },
+        "Restore a backup",
+        html("input", { type: "file", accept: ".zip", class: "unseen", onchange: restore }),
+      ),
+    ),
+    station.can_shut_down
+      ? [
+          tickBox("Holding Next for five seconds shuts down", station.shutdown_button, setter("shutdown_button")),
+          button("Shut down", shutDown),
+        ]
+      : small("A station installed with ./setup.sh pi can be shut down from here."),
+  );
+
+function draw() {
+  if (station)
+    show(
+      page,
+      html(
+        "div",
+        { class: "columns" },
+        html("div", { class: "stack" }, modeCard(), screensCard()),
+        html("div", { class: "stack" }, clubCard(), careCard()),
+      ),
+    );
+}
+
+async function askAboutBroker() {
+  const response = station?.broker && !document.hidden && (await fetch("/api/station").catch(() => null));
+  const { publishing } = response?.ok ? await response.json() : {};
+  if (station && publishing === !station.publishing) ((station.publishing = publishing), draw());
+}
+
+await ask("/api/station").then(
+  (view) => ((station = view), draw()),
+  (error) => leave(error.message),
+);
+setInterval(askAboutBroker, 2000);

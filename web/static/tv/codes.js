@@ -1,0 +1,42 @@
+// The codes that bring a phone in: the Wi-Fi, the address, and a seat.
+
+import { html, small } from "../dom.js";
+import { ask } from "../server.js";
+import { change, state } from "../state.js";
+
+const REFRESH = 60_000; // ms: the station's address can change, as when its hotspot comes up late
+
+let timer;
+
+export async function askForCodes() {
+  const found = await ask("/api/tv").catch(() => null);
+  clearTimeout(timer);
+  timer = setTimeout(askForCodes, found ? REFRESH : 2000);
+  if (found) change({ codes: found });
+}
+
+function words({ seat_code: seat, pairing_code: pairing }, report) {
+  if (pairing)
+    return ["Owner: pair this screen with", html("b", { id: "pairing-code" }, pairing.replace(/.{4}/, "$& "))];
+  if (report) return "Scan for your battle report";
+  if (seat && state.visit.free_seats) return ["Scan to watch, or play with", html("b", { id: "seat-code" }, seat)];
+  return seat ? "Scan to watch" : "Scan to play on your phone";
+}
+
+export function codes() {
+  if (!state.codes) return null;
+  const { address, wifi } = state.codes;
+  const report = !state.replaying && state.game.outcome && state.game.id;
+  const query = new URLSearchParams({ game: report || "", at: address });
+  return [
+    wifi && html("img", { src: "/api/tv/wifi.svg", alt: `QR code to join the Wi-Fi ${wifi.name}` }),
+    html(
+      "p",
+      { class: "grow", "data-key": "words" },
+      wifi && small(`◀ First join ${wifi.name}`),
+      words(state.codes, report),
+      small(new URL(address).host),
+    ),
+    html("img", { src: `/api/tv/address.svg?${query}`, alt: `QR code for ${address}` }),
+  ];
+}
