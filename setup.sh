@@ -8,6 +8,8 @@ usage() {
 Usage: ./setup.sh demo [--game G] [--port N]   try it on a simulated table
        ./setup.sh test [--full]                run the tests; --full adds the long runs
        ./setup.sh pi [--dry-run] [--uninstall] install or upgrade it on a Raspberry Pi
+                     [--[no-]hotspot]          make a Wi-Fi network of its own
+                     [--[no-]kiosk]            show the game on its own display
 TEXT
 }
 

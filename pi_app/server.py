@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import ifaddr
 import segno
@@ -23,6 +23,16 @@ _MOST_WAITING = 200  # connections, well within a process's 1,024 open files
 _LARGEST_UNREAD = 1_000_000
 
 
+class _SideDoor:
+    """The server as a second pool sees it, since cheroot's workers take their work from `server.requests`."""
+
+    def __init__(self, server: Server, threads: int) -> None:
+        self._server, self.requests = server, ThreadPool(cast(Server, self), threads)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._server, name)
+
+
 class _TwoDoors(Server):
     """A client that sends or reads slowly holds a thread, so favoured addresses have threads of their own."""
 
@@ -30,7 +40,7 @@ class _TwoDoors(Server):
         threads = MOST_STREAMS + KEPT_FOR_PLAYERS + _SPARE_THREADS
         super().__init__(address, app, numthreads=threads, request_queue_size=64, shutdown_timeout=1)
         self.gateway = _Gateway
-        self._is_favoured, self._favoured = is_favoured, ThreadPool(self, threads)
+        self._is_favoured, self._favoured = is_favoured, _SideDoor(self, threads).requests
 
     def prepare(self) -> None:
         super().prepare()

@@ -30,14 +30,14 @@ class Shelf:
     """A folder of TOML files, known by their names."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
 
     def files(self) -> dict[str, Path]:
-        return {path.stem: path for path in sorted(self._folder.glob("[!.]*.[tT][oO][mM][lL]"))}
+        return {path.stem: path for path in sorted(self.folder.glob("[!.]*.[tT][oO][mM][lL]"))}
 
     def put(self, name: str, text: str) -> None:
         try:
             stem = re.sub(r'[\\/:*?"<>|]|^\.', "_", parse_name(name)).encode()[:200].decode(errors="ignore")
         except ValueError as error:
             raise TablesightError(str(error)) from None
-        write_whole(self.files().get(stem, self._folder / f"{stem}.toml"), text)
+        write_whole(self.files().get(stem, self.folder / f"{stem}.toml"), text)

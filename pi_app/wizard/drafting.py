@@ -4,6 +4,7 @@ import hashlib
 import math
 from collections.abc import Callable
 from dataclasses import asdict
+from pathlib import Path
 
 from calibration.hanging import height_for, smallest_tag
 from calibration.lens import UNKNOWN, Lens
@@ -62,8 +63,11 @@ class Drafting:
 
     def keep_layout(self, name: str) -> None:
         source = self._own.read()
-        lens = source.table().camera.lens
-        self._layouts.put(name, (with_lens(source, str(source.folder / lens)) if lens else source).text)
+        if lens := source.table().camera.lens:
+            # A lens in the data folder is named from there, so that a backup can be restored anywhere.
+            is_kept = source.folder == self._layouts.folder.parent.absolute()
+            source = with_lens(source, str((Path("..") if is_kept else source.folder) / lens))
+        self._layouts.put(name, source.text)
 
     def choose_camera(self, choice: CameraChoice) -> None:
         self._cameras.choose(choice.camera, choice.mains)

@@ -5,10 +5,13 @@ cd "$(dirname "$0")/../.."
 
 home=/opt/tablesight
 data=/var/lib/tablesight
-unit=/etc/systemd/system/tablesight.service
+units=/etc/systemd/system
 packages=(python3-picamera2 python3-lgpio python3-venv avahi-daemon fonts-dejavu-core)
 dry_run=false
 deed=install
+extras=()
+# shellcheck source=scripts/pi/extras.sh
+source scripts/pi/extras.sh
 
 fail() {
   echo "Error: $*" >&2
@@ -17,6 +20,12 @@ fail() {
 
 run() {
   if $dry_run; then echo "${*@Q}" | sed -E "s/'([[:alnum:]_./:=,-]+)'/\1/g"; else "$@"; fi
+}
+
+is_dry_run() { $dry_run; }
+
+apt_install() {
+  run env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"
 }
 
 check_system() {
@@ -48,7 +57,7 @@ install_tablesight() {
   venv=$home/$(date +%Y%m%d-%H%M%S)-$$
   $dry_run || check_system
   run apt-get update -qq
-  run env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${packages[@]}"
+  apt_install "${packages[@]}"
   id tablesight >/dev/null 2>&1 || run useradd --system --user-group --home-dir "$data" --shell /usr/sbin/nologin tablesight
   run usermod --append --groups video,gpio tablesight
   run install -d -o tablesight -g tablesight "$data"
@@ -57,9 +66,12 @@ install_tablesight() {
   trap - EXIT
   run ln -sfn "$venv" "$home/current"
   run install -m 755 scripts/pi/tablesight.sh /usr/local/bin/tablesight
-  run install -D -m 644 scripts/pi/tablesight.service "$unit"
+  run install -D -m 644 -t $units scripts/pi/tablesight.service scripts/pi/tablesight-shutdown.{path,service}
+  [ ! -e "$kiosk_unit" ] || run install -m 644 scripts/pi/tablesight-kiosk.service "$kiosk_unit"
+  for extra in "${extras[@]}"; do "$extra"; done
   run systemctl daemon-reload
   run systemctl enable --quiet tablesight
+  run systemctl enable --quiet --now tablesight-shutdown.path
   run systemctl restart tablesight || fail "The service did not start. See why with: tablesight doctor"
   run find "$home" -mindepth 1 -maxdepth 1 -type d ! -path "$venv" -exec rm -r '{}' +
   $dry_run && return
@@ -69,11 +81,16 @@ install_tablesight() {
   echo "Tablesight is running, and starts with the Pi. On a phone on the same network, open"
   echo "    http://$(uname -n).local:8000/  or  http://$address:8000/"
   echo "The owner's PIN is $(/usr/local/bin/tablesight pin). To see it again, run: tablesight pin"
+  describe_hotspot
 }
 
 uninstall_tablesight() {
-  if $dry_run || [ -e "$unit" ]; then run systemctl disable --quiet --now tablesight; fi
-  run rm -rf "$unit" /usr/local/bin/tablesight "$home"
+  if $dry_run || [ -e $units/tablesight.service ]; then
+    run systemctl disable --quiet --now tablesight tablesight-shutdown.path
+  fi
+  remove_kiosk
+  remove_hotspot
+  run rm -rf $units/tablesight.service $units/tablesight-shutdown.{path,service} /usr/local/bin/tablesight "$home"
   run systemctl daemon-reload
   $dry_run || echo "Tablesight is removed. Its games are kept in $data. To delete them too: sudo userdel -r tablesight"
 }
@@ -82,7 +99,9 @@ for argument in "$@"; do
   case $argument in
     --dry-run) dry_run=true ;;
     --uninstall) deed=uninstall ;;
-    *) fail "$argument is not known. Use: ./setup.sh pi [--dry-run] [--uninstall]" ;;
+    --hotspot | --kiosk) extras+=("add_${argument#--}") ;;
+    --no-hotspot | --no-kiosk) extras+=("remove_${argument#--no-}") ;;
+    *) fail "$argument is not known. Use: ./setup.sh pi [--dry-run] [--uninstall] [--[no-]hotspot] [--[no-]kiosk]" ;;
   esac
 done
 $dry_run || [ "$(id -u)" -eq 0 ] || exec sudo bash scripts/pi/install.sh "$@"

@@ -1,10 +1,33 @@
 #!/bin/sh
 # The tablesight command on a Pi. What touches the station's own files or hardware runs as its user.
+set -eu
 program=/opt/tablesight/current/bin/tablesight
-case ${1:-} in
-  doctor | pin) ;;
+case ${1:-}:$#:${2:-} in
+  backup:2:[!-]* | restore:2:[!-]* | doctor:* | pin:*) ;;
   *) exec "$program" "$@" ;;
 esac
 [ "$(id -u)" -eq 0 ] || exec sudo "$0" "$@"
-cd /var/lib/tablesight || exit
-exec runuser -u tablesight -- env TABLESIGHT_DATA=/var/lib/tablesight "$program" "$@"
+
+as_station() {
+  env -C /var/lib/tablesight runuser -u tablesight -- env TABLESIGHT_DATA=/var/lib/tablesight "$program" "$@"
+}
+
+case $1 in
+  backup | restore)
+    # That user cannot reach other people's folders, so the file goes by way of one that it can.
+    work=$(mktemp -d -p /var/tmp)
+    trap 'rm -rf "$work"' EXIT
+    [ "$1" = backup ] || install -m 644 -- "$2" "$work/backup.zip"
+    chown tablesight "$work"
+    as_station "$1" "$work/backup.zip" >/dev/null
+    if [ "$1" = backup ]; then
+      install -T -m 600 -o "${SUDO_UID:-0}" -- /dev/null "$2"
+      runuser -u tablesight -- cat "$work/backup.zip" >"$2"
+      echo "Saved $2."
+    else
+      systemctl restart tablesight
+      echo "Restored $2."
+    fi
+    ;;
+  *) as_station "$@" ;;
+esac

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -49,3 +50,8 @@ def test_a_campaign_moves_to_another_station_and_a_bad_file_changes_nothing(demo
         for bad in (b"{", json.dumps(json.loads(file) | {"version": 2}).encode()):
             assert "Nothing was changed" in json.load(other.open("/api/campaign/file", bad))["error"]
         assert other.open("/api/campaign/file").read() == file
+
+
+def test_a_version_1_file_opens(demo):
+    file = (Path(__file__).parent.parent / "fixtures/campaign-1.json").read_bytes()
+    assert "To hold the well" in json.dumps(demo.ask("/api/campaign/file", file)["characters"])

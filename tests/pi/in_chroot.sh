@@ -9,11 +9,11 @@ python=/opt/tablesight/current/bin/python
 station() { inside env -C /var/lib/tablesight runuser -u tablesight -- "$python" - "$1" <tests/pi/station.py; }
 
 tests/pi/make_chroot.sh "$root"
-rm -rf "$root/checkout" "$root/var/lib/tablesight" "$root/stand-ins/systemctl.log"
+rm -rf "$root/checkout" "$root"/{var/lib,etc}/tablesight "$root/stand-ins/systemctl.log"
 mkdir "$root/checkout"
 git ls-files -z --cached --others --exclude-standard | xargs -0 cp --parents -t "$root/checkout"
 
-first=$(inside /checkout/setup.sh pi | tee /dev/stderr | grep "PIN is")
+first=$(inside /checkout/setup.sh pi --hotspot --kiosk | grep "PIN is")
 station play
 second=$(inside /checkout/setup.sh pi | grep "PIN is")
 station resume
@@ -22,12 +22,23 @@ station resume
 [ "$(grep -c '^restart tablesight' "$root/stand-ins/systemctl.log")" -eq 2 ]
 echo "A second install kept the game and the PIN."
 
-systemd-analyze verify --root "$root" --recursive-errors=no tablesight.service
-echo "systemd-analyze passes the unit."
+grep -qx mode=ap "$root/stand-ins/hotspot"
+grep -qx "psk=$(sed -n 's/.*PASSWORD=//p' "$root/etc/tablesight/hotspot.env")" "$root/stand-ins/hotspot"
+echo "nmcli accepts the hotspot, and the second install kept it."
+
+inside env -C /root tablesight backup saved.zip
+rm "$root/var/lib/tablesight/tablesight.sqlite3"*
+inside env -C /root tablesight restore saved.zip
+station resume
+
+systemd-analyze verify --root "$root" --recursive-errors=no tablesight{,-kiosk,-shutdown}.service tablesight-shutdown.path
+echo "systemd-analyze passes the units."
 
 inside env LIBCAMERA_LOG_LEVELS='*:FATAL' "$python" -I /checkout/tests/pi/real_camera.py
 
 inside /checkout/setup.sh pi --uninstall
 [ ! -e "$root/opt/tablesight" ]
+[ ! -e "$root/stand-ins/hotspot" ]
+[ -z "$(find "$root/etc" -name 'tablesight*')" ]
 [ -s "$root/var/lib/tablesight/tablesight.sqlite3" ]
 echo "All passed."

@@ -35,3 +35,8 @@ cp "$here/virtual_camera.py" "$site/"
 echo "import virtual_camera" >"$site/virtual_camera.pth"
 mkdir -p "$root/stand-ins"
 printf '#!/bin/sh\necho "$*" >>/stand-ins/systemctl.log\n' | install -m 755 /dev/stdin "$root/stand-ins/systemctl"
+# The real nmcli checks a new connection's settings, with no daemon and no radio.
+install -m 755 /dev/stdin "$root/stand-ins/nmcli" <<'SCRIPT'
+#!/bin/sh
+if [ "$2" = add ]; then /usr/bin/nmcli --offline "$@" >/stand-ins/hotspot; else rm /stand-ins/hotspot; fi
+SCRIPT

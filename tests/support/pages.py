@@ -1,5 +1,7 @@
 """A player's fingers on the dashboard."""
 
+import json
+
 PHONE = {"width": 390, "height": 800}
 TABLET = {"width": 1180, "height": 820}
 TV = {"width": 1920, "height": 1080}
@@ -13,7 +15,7 @@ def pixel_at(page, x, y, on="#map"):
 
 
 def pixel_of(page, piece):
-    box = page.locator(f'[data-piece="{piece}"] .base').bounding_box()
+    box = page.locator(f"[data-piece={json.dumps(piece)}] .base").bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 

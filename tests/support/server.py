@@ -24,12 +24,33 @@ def wait_until(check, patience=30):
 
 
 class Client:
-    def __init__(self, url):
-        self.url = url
+    def __init__(self, url, headers=None):
+        self.url, self.headers = url, headers or {}
+
+    def after(self, path, body=None):
+        """A device that has asked this, and keeps the cookie that it was given."""
+        with self.open(path, body) as response:
+            assert response.status == 200, response.read()
+            return Client(self.url, self.headers | {"Cookie": response.headers["Set-Cookie"].partition(";")[0]})
+
+    def in_station_mode(self):
+        """It returns the owner, and a screen that the owner has paired."""
+        owner = self.after("/api/owner", {"pin": self.ask("/api/station", {"station_mode": True})["pin"]})
+        screen = self.after("/api/tv")
+        owner.ask("/api/station/pair", {"code": screen.ask("/api/tv")["pairing_code"]})
+        return owner, screen
+
+    def seated_by(self, screen):
+        return self.after("/api/seat", {"pin": screen.ask("/api/tv")["seat_code"]})
+
+    def status(self, path, body=None):
+        with self.open(path, body) as response:
+            return response.status
 
     def open(self, path, body=None, headers=None):
         data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
-        request = urllib.request.Request(self.url + path, data, {"Content-Type": "application/json", **(headers or {})})
+        headers = {"Content-Type": "application/json", **self.headers, **(headers or {})}
+        request = urllib.request.Request(self.url + path, data, headers)
         try:
             return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60)
         except urllib.error.HTTPError as refusal:

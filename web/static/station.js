@@ -52,7 +52,7 @@ function screensCard() {
       "form",
       { class: "pairs", onsubmit: pair },
       textBox("Pairing code", "", () => {}, { name: "code", autocapitalize: "characters", autocomplete: "off" }),
-      html("button", { class: "field" }, "Pair"),
+      html("button", {}, "Pair"),
     ),
     html("p", { role: "status" }, `Paired screens: ${station.screens}`),
     station.screens > 0 && button("Unpair them all", () => post("/api/station/pair", { code: null })),

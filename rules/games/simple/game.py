@@ -69,7 +69,8 @@ class Simple(Game[Books]):
 
     def stage(self, books: Books) -> str:
         if books.turn and books.phase != "over":
-            return f"{sequence.turn_name(books)}: {capital(books.active or '')}, {books.phase}"
+            phase = "" if books.phase == "deployment" else f", {books.phase}"  # during a lesson
+            return f"{sequence.turn_name(books)}: {capital(books.active or '')}{phase}"
         if books.options.guided and not books.turn:
             return "A guided first game"
         return "Game over" if books.phase == "over" else books.phase.capitalize()

@@ -55,7 +55,7 @@ class Welcome(Task):
             "move",
             f"Put {groups[0]} on the yellow outline{'s' * (len(now) > 1)}",
             detail=f"The camera sees when it is done.{more}",
-            choices=(Choice("as-they-are", "Leave them all as they are"),),
+            choices=(Choice("as-they-are", "Skip this step"),),
             goals=tuple(now),
             marks=tuple(marks),
         )

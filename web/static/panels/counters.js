@@ -9,7 +9,8 @@ function counterRow({ key, label, value, least, most }) {
   const set = (value) => tell({ do: "set-counter", key, value });
   if (least !== 0 || most !== 1) return [grow(label), stepper(label, value, [least, most], set)];
   const flip = () => set(1 - value);
-  return [grow(label), button(value ? "Yes" : "No", flip, { "aria-pressed": `${value === 1}`, "aria-label": label })];
+  const word = value ? "Yes" : "No";
+  return [grow(label), button(word, flip, { "aria-pressed": `${value === 1}`, "aria-label": `${label}: ${word}` })];
 }
 
 const counterRows = (wanted) => rows(state.game.scene.counters.filter(wanted).map(counterRow));

@@ -9,6 +9,7 @@ import { readouts } from "../panels/readouts.js";
 import { state } from "../state.js";
 
 const CHOICES_SHOWN = 4;
+const THROWS_SHOWN = 4;
 
 const say = (text, classes) => text && html("p", { class: classes }, text);
 
@@ -70,12 +71,14 @@ export function lastRuling() {
   if (!last) return null;
   const step = log.filter((entry) => entry.step === last.step);
   const rolls = step.filter(({ kind }) => kind === "roll");
-  const rulings = step.filter(({ kind, rules }) => kind === "ruling" && rules.length);
-  const said = last.kind !== "end" && rolls.length && rulings.length ? rulings.slice(-2) : [last];
+  const isRuling = ({ kind, rules }) => kind === "ruling" && rules.length;
+  const thrownAt = step.indexOf(rolls.at(-1));
+  const [cause, effect] = [step.slice(0, thrownAt).findLast(isRuling), step.slice(thrownAt).find(isRuling)];
+  const said = last.kind !== "end" && rolls.length ? [cause, effect ?? rolls.at(-1)].filter(Boolean) : [last];
   return html(
     "section",
     { class: "card", "data-key": `${last.step}`, "aria-label": "The last ruling" },
-    rolls.length > 0 && throws(rolls),
+    rolls.length > 0 && throws(rolls.slice(-THROWS_SHOWN)),
     say(said.map(caption).join(" ")),
   );
 }

@@ -18,6 +18,14 @@ const [latest, reruns] = [{}, new Reruns()];
 
 const isIdle = () => state.inContact && !latest.power?.off && serverTime() > latest.visit?.idle_from;
 
+// A long question shrinks a little, so that none of its choices is cut off.
+function fitWords() {
+  for (const zoom of [1, 0.9, 0.8, 0.7]) {
+    byId("now").style.zoom = byId("last").style.zoom = zoom;
+    if (byId("now").scrollHeight <= byId("now").clientHeight) return;
+  }
+}
+
 watch((changes) => {
   const { replaying } = state;
   show(
@@ -30,6 +38,7 @@ watch((changes) => {
   show(byId("last"), lastRuling());
   show(byId("buttons"), !replaying && buttonBar());
   show(byId("codes"), codes());
+  fitWords();
   if (["live", "game", "opponent", "inContact"].some((key) => key in changes)) map.draw();
 });
 
@@ -50,4 +59,5 @@ async function keepAmused() {
 follow(hear, (inContact) => inContact !== state.inContact && change({ inContact }));
 listenForKeys(() => !latest.visit?.station_mode);
 keepAmused();
+addEventListener("resize", fitWords);
 setInterval(() => state.game?.scene.clocks.length && show(byId("score"), score()), 250);

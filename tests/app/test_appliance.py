@@ -1,0 +1,55 @@
+import json
+import time
+
+from pi_app.buttons import pins
+from tests.support.pins import wired_demo
+from tests.support.players import settle
+from tests.support.server import Server, wait_until
+
+
+def test_holding_next_asks_for_a_shutdown_unless_station_mode_has_switched_that_off(tmp_path, monkeypatch):
+    monkeypatch.setenv("TABLESIGHT_SHUTDOWN_FILE", str(asked := tmp_path / "shut-down"))
+    monkeypatch.setattr(pins, "HOLD_TO_SHUT_DOWN", pins.HOLD)
+    with wired_demo("simple") as demo:
+        owner, _ = demo.in_station_mode()
+        demo.pin("buzzer").clear_states()
+        demo.press("next", held=True)
+        wait_until(lambda: any(each.state for each in demo.pin("buzzer").states))
+        assert not asked.exists()
+        owner.ask("/api/station", {"shutdown_button": True})
+        demo.press("next", held=True)
+        wait_until(asked.exists)
+        asked.unlink()
+        owner.ask("/api/station/shut-down", {})
+        assert (asked.exists(), demo.screen["power"]) == (True, {"off": True})
+
+
+def test_the_first_press_at_an_idle_station_only_offers_a_fresh_start():
+    with wired_demo("simple") as demo:
+        settle(demo)
+        demo.give("pick:start")
+        demo.give("roll")
+        owner, _ = demo.in_station_mode()
+        owner.ask("/api/station", {"replay_after": "1"})
+        before = demo.game
+        time.sleep(demo.screen["visit"]["idle_from"] - time.monotonic() + 0.2)
+        demo.press("confirm")
+        wait_until(lambda: owner.screen["buttons"]["leaving"])
+        assert demo.game == before
+        demo.give("next-visitor")
+        assert (demo.game["id"], demo.game["log"]) == (before["id"] + 1, [])
+
+
+def test_off_a_pi_nothing_is_shut_down_and_the_hotspot_s_password_is_only_for_paired_screens(monkeypatch):
+    monkeypatch.setenv("TABLESIGHT_WIFI_NAME", "Hall")
+    monkeypatch.setenv("TABLESIGHT_WIFI_PASSWORD", "twelveletter")
+    monkeypatch.delenv("TABLESIGHT_SHUTDOWN_FILE", raising=False)
+    with Server("demo", "--pins", "none") as demo:
+        assert "setup.sh pi" in json.load(demo.open("/api/station/shut-down", {}))["error"]
+        assert "like club.local" in json.load(demo.open("/api/station", {"broker": "not a host"}))["error"]
+        _, screen = demo.in_station_mode()
+        assert [who.ask("/api/tv")["wifi"] for who in (demo, screen)] == [
+            None,
+            {"name": "Hall", "password": "twelveletter"},
+        ]
+        assert [who.status("/api/tv/wifi.svg") for who in (demo, screen)] == [404, 200]

@@ -1,0 +1,29 @@
+"""Every route that there is, so that a new one cannot be left out of a test."""
+
+import importlib
+import inspect
+import pkgutil
+import re
+from unittest.mock import Mock
+
+import web.routes
+from web.access import access_of
+from web.app import create_app
+
+
+def station_routes():
+    """Each as its method, a path that reaches it, and who may use it."""
+    # Each module in `web.routes` has a function of its own name that makes its blueprint.
+    names = [module.name for module in pkgutil.iter_modules(web.routes.__path__) if module.name != "board"]
+    makers = [getattr(importlib.import_module(f"web.routes.{name}"), name) for name in names]
+    app = create_app([make(*(Mock() for _ in inspect.signature(make).parameters)) for make in makers], Mock())
+    return [
+        (method, re.sub("<.*?>", "1", rule.rule), access_of(app.view_functions[rule.endpoint]))
+        for rule in app.url_map.iter_rules()
+        for method in rule.methods - {"HEAD", "OPTIONS"}
+    ]
+
+
+def page_paths():
+    paths = [path for _, path, _ in station_routes()]
+    return [path for path in paths if not re.search(r"^/(api|static)/|\.(json|csv)$", path)]
