@@ -7,6 +7,7 @@ from rules.play.calls import Call
 from rules.play.cards import Draw
 from rules.play.marks import Mark
 from rules.table.positions import Place
+from rules.table.words import capital
 
 
 @dataclass(frozen=True)
@@ -83,3 +84,10 @@ class Question:
     @property
     def legal(self) -> tuple[Choice, ...]:
         return tuple(choice for choice in self.choices if not choice.why_not)
+
+
+def who_shoots(side: str | None, rule: str, *choices: Choice, after: tuple[Choice, ...] = ()) -> Question:
+    done = Choice("done", "Done shooting")
+    return Question(
+        "pick", f"{capital(side or '')}: who shoots?", side, rules=(rule,), choices=(*choices, done, *after)
+    )

@@ -13,13 +13,12 @@ from rules.games.ancients.ground import TOWNS, is_in, of_kind
 from rules.play.calls import Call
 from rules.play.marks import Mark
 from rules.play.moment import ids_of
-from rules.play.questions import BACK, Choice, Dice, Question
+from rules.play.questions import BACK, Choice, Dice, Question, who_shoots
 from rules.play.routes import footprint
 from rules.play.state import Task
 from rules.table.description import Unit
 from rules.table.lengths import inches
 from rules.table.measures import Finding
-from rules.table.words import capital
 
 
 def half_arc(now: Now, unit: Unit) -> float:
@@ -111,13 +110,7 @@ class ChooseShooter(Task):
                 choices.append(Choice(f"unit:{unit.name}", unit.name, unit=unit.name, why_not=why_not, worth=1))
         if all(choice.why_not for choice in choices):
             return None
-        return Question(
-            "pick",
-            f"{capital(side or '')}: who shoots?",
-            side,
-            rules=("A11",),
-            choices=(*choices, Choice("done", "Done shooting")),
-        )
+        return who_shoots(side, "A11", *choices)
 
     def picked(self, step: Turn, key: str) -> None:
         if key != "done":

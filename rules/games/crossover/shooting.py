@@ -8,10 +8,10 @@ from rules.games.crossover.nearness import decide_near, engagement
 from rules.games.crossover.profiles import has_keyword, is_sigmar, weapons_of
 from rules.games.crossover.targeting import Orders, Outlook, is_screened, volley, why_not_target
 from rules.games.crossover.volleys import Declare, expected_damage
-from rules.play.questions import BACK, Choice, Question
+from rules.play.questions import BACK, Choice, Question, who_shoots
 from rules.play.state import Task
 from rules.table.description import Unit
-from rules.table.words import capital, counted, listed
+from rules.table.words import counted, listed
 
 
 def _why_not_shooter(now: Now, unit: Unit) -> str | None:
@@ -69,13 +69,7 @@ class ChooseShooter(Task):
         ]
         if all(choice.why_not for choice in choices):
             return None
-        return Question(
-            "pick",
-            f"{capital(side or '')}: who shoots?",
-            side,
-            rules=("X13",),
-            choices=(*choices, Choice("done", "Done shooting"), ABILITY),
-        )
+        return who_shoots(side, "X13", *choices, after=(ABILITY,))
 
     def picked(self, step: Turn, key: str) -> None:
         if key != "done":

@@ -11,10 +11,9 @@ from rules.games.simple.shots import Shot, chance_of_harm, chance_of_removal, ha
 from rules.play.marks import Mark, Tone
 from rules.play.moment import ids_of
 from rules.play.odds import percent
-from rules.play.questions import BACK, Choice, Question
+from rules.play.questions import BACK, Choice, Question, who_shoots
 from rules.play.state import Task
 from rules.table.description import Unit
-from rules.table.words import capital
 
 _UNIT = "unit:"
 
@@ -38,8 +37,7 @@ class ChooseShooter(Task):
             )
             for unit in units
         ]
-        done = Choice("done", "Done shooting")
-        return Question("pick", f"{capital(side or '')}: who shoots?", side, rules=("S10",), choices=(*choices, done))
+        return who_shoots(side, "S10", *choices)
 
     def picked(self, step: Turn, key: str) -> None:
         if key != "done":

@@ -15,7 +15,7 @@ export const tagsOf = (unit) => [
   ...new Set([...(unit.tags ?? []), ...(unit.models ?? []).map(({ tag }) => tag)].map(Number).filter(Number.isFinite)),
 ];
 
-export function spareTags(form, count, from = FIRST_TAG) {
+function spareTags(form, count, from = FIRST_TAG) {
   const used = new Set([
     ...form.units.flatMap(tagsOf),
     ...(form.table.pointers ?? []).map(Number),
@@ -32,7 +32,7 @@ export const written = (tags) =>
     .join("")
     .slice(2);
 
-export function readTags(text) {
+function readTags(text) {
   const parts = text.replace(/\s*(-|–|to)\s*/g, "-").split(/[,;\s]+/);
   const runs = parts.filter(Boolean).map((part) => part.match(/^(\d{1,4})(?:-(\d{1,4}))?$/));
   if (runs.some((run) => !run || (run[2] && Number(run[2]) < Number(run[1]))))

@@ -14,7 +14,7 @@ let step = { shapes: () => [] };
 export const seen = { tags: [], region: null, camera: null, sizeMm: "" };
 
 const toTable = (at) => view.toTable(at).map((along, axis) => along + seen.region[axis]);
-export const pixelsAsInches = (pixels) => pixels / view.scale;
+const pixelsAsInches = (pixels) => pixels / view.scale;
 
 listen(element, {
   tap: (at) => seen.region && step.tap?.(toTable(at)),
