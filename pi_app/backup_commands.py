@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from pi_app.storage.backup import in_use, new_backup, stage_restore
@@ -13,6 +13,8 @@ from rules.table.errors import TablesightError
 def back_up(file: Path, folder: Path) -> None:
     if not (folder / FILE_NAME).exists():
         raise TablesightError(f"{folder} holds no games. Name the data folder with --data.")
+    if file.exists():
+        raise TablesightError(f"{file} is there already. Give a new file's name, such as tonight.zip.")
     draft = file.with_name(f".{file.name}.new")
     with in_use(folder), closing(Database(folder)) as database, new_backup(database) as backup:
         try:
@@ -20,6 +22,8 @@ def back_up(file: Path, folder: Path) -> None:
                 shutil.copyfileobj(backup, copy)
             draft.replace(file)
         except OSError as error:
+            with suppress(OSError):
+                draft.unlink()
             raise TablesightError(f"{file}: {error.strerror}. Choose a folder that can be written.") from None
     print(f"Saved {file}.")
 

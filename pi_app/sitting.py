@@ -160,8 +160,9 @@ class Sitting:
         deeds: Sequence[Deed] = (),
     ) -> None:
         saved = Saved(self.saved.game, self.saved.step + 1, self._stamped(play), undo_to)
-        standing = play.outcome.reason if play.outcome else self.match.game.stage(play.books)
-        still = still_of(self.match.game, self.match.at(play, standing_at(play.places))) if events else None
+        game, now = self.match.game, self.match.at(play, standing_at(play.places))
+        standing = play.outcome.reason if play.outcome else game.stage(play.books)
+        still = still_of(game, now, game.stage(self.play.books)) if events else None
         self._store.add(saved, events, standing, undoing, setup, deeds, still)
         kept = [replace(e, undone=True) if undoing is not None and e.step > undoing else e for e in self.log]
         self.saved, self.log = saved, (*kept, *(Entry(saved.step, event) for event in events))[-_LOG_SHOWN:]

@@ -11,7 +11,7 @@ from werkzeug.exceptions import Unauthorized
 
 from web.access import Level
 from web.guesses import Guesses
-from web.seats import LETTERS, Seats
+from web.seats import Seats, with_check_letter
 
 _SCREEN = "tablesight-screen"
 LONGEST_COOKIE = 400 * 86400  # seconds: browsers keep none longer
@@ -80,9 +80,7 @@ class Door:
             response.set_cookie(_SCREEN, secret, LONGEST_COOKIE, httponly=True, samesite="Strict")
             return response
 
-        return "".join(
-            LETTERS[byte % len(LETTERS)] for byte in hmac.digest(self.key.encode(), secret.encode(), "sha256")[:8]
-        )
+        return with_check_letter(hmac.digest(self.key.encode(), secret.encode(), "sha256")[:7])
 
     def admit(self, level: Level) -> None:
         address = request.remote_addr or ""

@@ -61,7 +61,7 @@ def menu(situation: Situation, typing: Typing | None, takes_turns: bool) -> tupl
 def _answers(situation: Situation, typing: Typing | None) -> tuple[Item, ...]:
     question = situation.play.question
     if situation.play.outcome:
-        return Item("result", "Keep the result on show", None), Item("again", "Play again", "play again")
+        return Item("result", "Show the result", None), Item("again", "Play again", "play again")
     if not question:
         return (_PLAIN,)
     choices = [Item(f"pick:{choice.key}", choice.label, Pick(choice.key)) for choice in question.legal]

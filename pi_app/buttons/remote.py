@@ -81,6 +81,8 @@ class Remote:
         with self._lock:
             if situation.token != self._situation.token:
                 self._cursor, self._typing, self._leaving = None, None, False
+            elif self._visits.was_abandoned:
+                self._cursor, self._leaving = None, True
             self._situation = situation
             self._show()
 

@@ -13,7 +13,7 @@ from pi_app.storage.preferences import Preferences
 from rules.table.errors import TablesightError
 from web.report import Json
 from web.routes.station import Settings
-from web.seats import LETTERS
+from web.seats import LETTERS, with_check_letter
 
 _MOST_SCREENS = 20
 
@@ -51,8 +51,9 @@ class Caretaker:
     def pair(self, code: str | None) -> None:
         screens = []
         if code is not None:
-            if not re.fullmatch(f"[{LETTERS}]{{8}}", code := re.sub(r"[\s-]", "", code).upper()):
-                raise TablesightError("Type the eight letters that the screen shows.")
+            code = re.sub(r"[\s-]", "", code).upper()
+            if len(code) != 8 or code != with_check_letter([LETTERS.find(letter) for letter in code[:7]]):
+                raise TablesightError("That is no screen's code. Type the eight letters that it shows.")
             screens = list(dict.fromkeys([*self._preferences.chosen.screens, code]))[-_MOST_SCREENS:]
         self._preferences.change(screens=screens)
         self._visits.changed()

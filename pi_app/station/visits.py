@@ -21,9 +21,10 @@ class Visits:
     ) -> None:
         self._referee, self._bulletin, self._preferences, self._play_again = referee, bulletin, preferences, play_again
         self._stirred_at, self._changes = time.monotonic(), 0
-        self._heard: object = None
+        self._token, self._places = "", referee.latest().play.places
+        self.was_abandoned = False  # whether the latest news is of a model moved in a game that was left idle
         self._leaving = threading.Lock()
-        self.seats = Seats(self.changed, self.is_idle)
+        self.seats = Seats(self.changed, lambda: self.is_idle() or bool(referee.latest().play.outcome))
         referee.listeners.append(self._hear)
 
     @property
@@ -55,16 +56,22 @@ class Visits:
         with self._leaving:
             if game != self._referee.latest().game_id:
                 raise RefusedError("The next game has begun already.")
+            # Whoever has just sat down to someone else's game is the next visitor.
+            staying = self.seats.newcomers if self._referee.latest().log else frozenset()
             self._play_again()
-            self.seats.lapse()
+            self.seats.lapse(but=staying)
 
     def _idle_from(self) -> float:
         situation, wait = self._referee.latest(), self._preferences.chosen.replay_after or _NEVER
         return self._stirred_at + wait * (_MID_GAME if situation.is_under_way else 1)
 
     def _hear(self, situation: Situation) -> None:
-        if self._heard != (heard := (situation.token, situation.play.places)):
-            self._heard = heard
+        played, moved = situation.token != self._token, situation.play.places != self._places
+        self._token, self._places = situation.token, situation.play.places
+        self.was_abandoned = moved and not played and self.station_mode and situation.is_under_way and self.is_idle()
+        if played:
+            self.seats.newcomers = frozenset()
+        if played or moved:
             self.stir()
 
     def _show(self) -> None:

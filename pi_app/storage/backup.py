@@ -103,6 +103,8 @@ def _unpack(backup: IO[bytes], into: Path) -> _Manifest:
                 raise TablesightError("Nothing was restored: this is over the limit of 10,000 files and 4 GB unpacked.")
             if size > shutil.disk_usage(into.parent).free:
                 raise TablesightError("Nothing was restored: the disk has no room for it.")
+            if not archive.getinfo(FILE_NAME).file_size:  # SQLite would take it for a new database
+                raise EOFError
             with archive.open(_MANIFEST) as file:
                 manifest = _Manifest.model_validate_json(file.read(10_000))
             archive.extractall(into, {FILE_NAME, *filter(_KEPT.fullmatch, archive.namelist())})

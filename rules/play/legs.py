@@ -69,6 +69,7 @@ def bad_footing(model: Standing, size: Point, impassable: Sequence[Terrain]) -> 
 def move_readout(unit: str, distance: float, allowance: float | None, fault: bool) -> Readout:
     left = (allowance or 0) - distance
     note = f"{inches(-left)} over" if fault and left < 0 else "illegal" if fault else f"{inches(max(left, 0))} left"
+    note = "may not move" if fault and allowance == 0 else note
     return Readout(unit, distance, note * (allowance is not None), unit, "bad" if fault else "good")
 
 

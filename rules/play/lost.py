@@ -56,6 +56,11 @@ def may_lurk_at(now: Moment[Any], objective: Objective, reach: float) -> set[Uni
     }
 
 
+def _of_its_unit(now: Moment[Any], lurker: Lurker) -> list[Lurker]:
+    unit = now.table.unit_of[lurker.standing.piece.id]
+    return [each for each in lurkers(now) if each.standing.piece in unit.models]
+
+
 def _distance_from(point: shapely.Point) -> Callable[[Terrain], float]:
     return lambda terrain: terrain.shape.distance(point)
 
@@ -75,12 +80,18 @@ class AccountForLost(Task):
         step.wait_for(step.table.pieces)
         if lurker := self._lurker(step):
             piece, place = lurker.standing.piece, lurker.standing.place
+            unit = step.table.unit_of[piece.id]
+            whole = [Choice("all-gone", f"No, nor any of {unit.name}")] * (len(_of_its_unit(step, lurker)) > 1)
             return Question(
                 "pick",
                 f"Is {piece.name} under {lurker.under.name}?",
                 detail="It vanished beside it, and could count at an objective. Fix places it more exactly.",
                 rules=(self.rule,),
-                choices=(Choice("under", "Yes, where the outline is"), Choice("gone", "No, it is off the table")),
+                choices=(
+                    Choice("under", "Yes, where the outline is"),
+                    Choice("gone", "No, it is off the table"),
+                    *whole,
+                ),
                 marks=(Mark("ghost", piece=piece.id, place=place, tone="warn"),),
             )
         harmless = {each.standing.piece for each in lurkers(step)}
@@ -97,9 +108,10 @@ class AccountForLost(Task):
 
     def picked(self, step: Step[Any], key: str) -> None:
         if key != "without" and (lurker := self._lurker(step)):
-            piece, word = lurker.standing.piece, step.play.word
             given = Given(lurker.standing.place if key == "under" else None)
-            step.change(word=replace(word, given={**word.given, piece.id: given}))
             where = f"under {lurker.under.name}" if key == "under" else "off the table"
-            step.say(f"The players say that {piece.name} is {where}.", self.rule, kind="override")
+            for each in _of_its_unit(step, lurker) if key == "all-gone" else [lurker]:
+                piece, word = each.standing.piece, step.play.word
+                step.change(word=replace(word, given={**word.given, piece.id: given}))
+                step.say(f"The players say that {piece.name} is {where}.", self.rule, kind="override")
             step.then(self)

@@ -20,8 +20,12 @@ class Held:
 
 @dataclass(frozen=True)
 class Still:
-    """`places` has each piece's x, y and heading. `gone` are the units with no model left in play."""
+    """`places` has each piece's x, y and heading. `gone` are the units with no model left in play.
 
+    The step began in the stage `began`, and led to `stage`.
+    """
+
+    began: str
     stage: str
     score: Mapping[str, int]
     places: Mapping[str, tuple[float, float, float]]
@@ -33,9 +37,10 @@ def score_of(game: Game[Any], now: Moment[Any], control: Sequence[Control]) -> M
     return game.score(now) or {side: sum(each.held_by == side for each in control) for side in now.table.sides}
 
 
-def still_of(game: Game[Any], now: Moment[Any]) -> Still:
+def still_of(game: Game[Any], now: Moment[Any], began: str) -> Still:
     control = game.control(now)
     return Still(
+        began,
         game.stage(now.books),
         score_of(game, now, control),
         {piece: (round(at.x, 2), round(at.y, 2), round(at.heading)) for piece, at in now.places.items()},

@@ -15,6 +15,7 @@ as_station() {
 case $1 in
   backup | restore)
     # That user cannot reach other people's folders, so the file goes by way of one that it can.
+    [ "$1" = restore ] || [ ! -e "$2" ] || { echo "Error: $2 is there already. Give a new file's name." >&2 && exit 1; }
     work=$(mktemp -d -p /var/tmp)
     trap 'rm -rf "$work"' EXIT
     [ "$1" = backup ] || install -m 644 -- "$2" "$work/backup.zip"

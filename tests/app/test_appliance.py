@@ -2,9 +2,10 @@ import json
 import time
 
 from pi_app.buttons import pins
+from pi_app.station import visits
 from tests.support.pins import wired_demo
 from tests.support.players import settle
-from tests.support.server import Server, wait_until
+from tests.support.server import Client, Server, wait_until
 
 
 def test_holding_next_asks_for_a_shutdown_unless_station_mode_has_switched_that_off(tmp_path, monkeypatch):
@@ -24,19 +25,33 @@ def test_holding_next_asks_for_a_shutdown_unless_station_mode_has_switched_that_
         assert (asked.exists(), demo.screen["power"]) == (True, {"off": True})
 
 
-def test_the_first_press_at_an_idle_station_only_offers_a_fresh_start():
+def idle(demo):
+    time.sleep(max(demo.screen["visit"]["idle_from"] - time.monotonic() + 0.2, 0))
+
+
+def test_a_press_or_a_move_at_an_abandoned_game_offers_a_fresh_start_and_the_newcomer_keeps_a_seat(monkeypatch):
     with wired_demo("simple") as demo:
         settle(demo)
         demo.give("pick:start")
         demo.give("roll")
-        owner, _ = demo.in_station_mode()
+        owner, screen = demo.in_station_mode()
+        gone = [demo.seated_by(screen) for _ in range(2)]
+        monkeypatch.setattr(visits, "_MID_GAME", 1)
         owner.ask("/api/station", {"replay_after": "1"})
-        before = demo.game
-        time.sleep(demo.screen["visit"]["idle_from"] - time.monotonic() + 0.2)
+        before, demo.headers = demo.game, screen.headers
+        idle(demo)
         demo.press("confirm")
         wait_until(lambda: owner.screen["buttons"]["leaving"])
         assert demo.game == before
-        demo.give("next-visitor")
+        demo.press("confirm")
+        wait_until(lambda: not owner.screen["buttons"]["leaving"])
+        idle(demo)
+        owner.ask("/api/demo/move", {"places": {"model:Red Tank:1": [24, 4, 90]}})
+        wait_until(lambda: owner.screen["buttons"]["leaving"])
+        settle(demo)
+        idle(demo)
+        (newcomer := Client(demo.url).seated_by(screen)).ask("/api/next-visitor", {"game": before["id"]})
+        assert [who.ask("/api/me")["may_play"] for who in (*gone, newcomer)] == [False, False, True]
         assert (demo.game["id"], demo.game["log"]) == (before["id"] + 1, [])
 
 

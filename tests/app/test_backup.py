@@ -92,6 +92,7 @@ def repacked(path, **changes):
         (lambda path: path.write_bytes(BACKUP.read_bytes()[:5000]), "not a whole Tablesight backup"),
         (lambda path: repacked(path, **{"backup.json": json.dumps({"version": 2})}), "of version 1"),
         (lambda path: repacked(path, **{"tablesight.sqlite3": "Dear diary" * 500}), "is damaged"),
+        (lambda path: repacked(path, **{"tablesight.sqlite3": ""}), "not a whole"),
         (lambda path: repacked(path, **{"station.toml": "mains = 55"}), "station.toml: mains"),
     ],
 )
@@ -107,3 +108,10 @@ def test_a_backup_puts_nothing_outside_the_folder_and_no_pin_in_it(tmp_path):
     repacked(odd := tmp_path / "odd.zip", **{"../outside.toml": "", "owner.json": "{}", "armies/../../x.toml": ""})
     assert run("restore", odd, "--data", tmp_path / "data").returncode == 0
     assert {"outside.toml", "owner.json", "x.toml"}.isdisjoint(path.name for path in tmp_path.rglob("*"))
+
+
+def test_the_backup_command_never_writes_over_a_file(tmp_path):
+    run("restore", BACKUP, "--data", tmp_path)
+    before = (games := tmp_path / "tablesight.sqlite3").read_bytes()
+    codes = [run("backup", file, "--data", tmp_path).returncode for file in (games, tmp_path / "new.zip")]
+    assert (codes, games.read_bytes() == before, zipfile.is_zipfile(tmp_path / "new.zip")) == ([1, 0], True, True)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.players import PLAYABLE, over_http, play, settle
+from tests.support.players import ONE_OR_ALL, over_http, play, settle
 from tests.support.server import Server
 
 TROOPER = {"WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
@@ -23,7 +23,7 @@ def fate(demo, who):
     return next(each["fate"] for each in demo.ask("/api/campaign")["characters"] if each["id"] == who)
 
 
-@pytest.mark.parametrize("game", ["free", *PLAYABLE])
+@pytest.mark.parametrize("game", ["free", *ONE_OR_ALL])
 def test_fate_is_offered_in_every_game_and_undo_gives_it_back(demo, game):
     demo.ask("/api/games", {"game": game, "table": "example", "seed": 3})
     settle(demo)

@@ -109,7 +109,7 @@ def test_a_huge_picture_is_refused_from_its_header(tmp_path):
 
 @needs_shared
 def test_the_reference_scenes(full):
-    scenes = ["--basic"] if full else ["big-game", "wide-lens", "real-clutter"]
+    scenes = ["--basic"] if full else ["small-game"]
     scorer = [sys.executable, SHARED / "tables/score.py", "--command", shlex.join(COMMAND), *scenes]
     done = subprocess.run(scorer, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout

@@ -33,7 +33,7 @@ def test_luck_is_the_share_of_fair_games_that_go_worse():
 def test_the_turning_points_leave_out_quiet_turns_and_what_was_undone():
     def still(holder, gone=()):
         score = {side: int(side == holder) for side in ("red", "blue")}
-        return Still("", score, {}, (Held("well", "the Well", 6, {}, holder),), gone)
+        return Still("", "", score, {}, (Held("well", "the Well", 6, {}, holder),), gone)
 
     steps = [
         ("Turn 1.", still(None)),

@@ -69,6 +69,8 @@ def test_the_code_shows_only_on_a_paired_screen_and_seats_lapse_with_the_next_vi
     code = screen.ask("/api/tv")["seat_code"]
     assert [who.ask("/api/tv")["seat_code"] for who in (demo, demo.after("/api/tv"), owner)] == [None] * 3
     assert code not in json.dumps(demo.screen)
+    typed = demo.after("/api/tv").ask("/api/tv")["pairing_code"]
+    assert owner.status("/api/station/pair", {"code": "AC"[typed[0] == "A"] + typed[1:]}) == 400
     first, second = demo.seated_by(screen), demo.after("/api/seat", {"pin": code.lower()})
     assert (roll(first), roll(second), demo.status("/api/seat", {"pin": code})) == (200, 200, 409)
     assert [who.status("/api/next-visitor", {"game": 1}) for who in (first, owner)] == [200, 409]

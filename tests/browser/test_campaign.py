@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import press
@@ -10,6 +11,7 @@ def with_real_dice(page, faces, name):
     press(page, name)
 
 
+@pytest.mark.full
 def test_a_character_swears_spends_fate_falls_recovers_and_is_whole_after_a_restart(visit, tmp_path):
     with Server("demo", "--game", "simple", "--data", tmp_path) as demo:
         demo.ask("/api/games", {"game": "simple", "seed": 5})

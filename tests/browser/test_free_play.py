@@ -41,6 +41,7 @@ def fill(page, label, text):
     page.keyboard.press("Tab")
 
 
+@pytest.mark.full
 def test_an_imported_army_plays_five_rounds_of_a_mission(demo, visit):
     page = visit(demo.url + "/new", TABLET)
     page.get_by_label("Import a list").first.set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": ARMY})

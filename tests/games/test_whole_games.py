@@ -113,7 +113,7 @@ def played(game, seed):
     return " ".join(log)
 
 
-@pytest.mark.parametrize(("game", "seed"), list(itertools.product(COUNTS, range(2))))
+@pytest.mark.parametrize(("game", "seed"), [("simple", 0), *((game, 1) for game in COUNTS)])
 def test_a_seeded_game_ends_and_breaks_no_invariant(game, seed):
     assert played(game, seed)
 

@@ -26,6 +26,7 @@ grep -qx mode=ap "$root/stand-ins/hotspot"
 grep -qx "psk=$(sed -n 's/.*PASSWORD=//p' "$root/etc/tablesight/hotspot.env")" "$root/stand-ins/hotspot"
 echo "nmcli accepts the hotspot, and the second install kept it."
 
+rm -f "$root/root/saved.zip"
 inside env -C /root tablesight backup saved.zip
 rm "$root/var/lib/tablesight/tablesight.sqlite3"*
 inside env -C /root tablesight restore saved.zip

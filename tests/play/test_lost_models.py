@@ -28,3 +28,11 @@ def test_nothing_is_asked_if_it_could_not_count():
 def test_in_free_play_it_puts_the_holder_in_doubt():
     battle = vanish(Battle(beside_a_wood(), "free"), "C")
     assert [(each.held_by, each.in_doubt) for each in battle.game.control(battle.now)] == [(None, True)]
+
+
+def test_one_answer_does_for_a_whole_unit_that_was_lifted():
+    layout = duel(block("wood", 8, 12, 14, 18)).unit("C", "red", (9, 10), (11, 10), (13, 10)).objective("O", 10, 17)
+    battle = moving(layout)
+    battle.vanished = dict(layout.places)
+    battle.lift("C").skip_to("Is C #1 under wood?").pick("No, nor any")
+    assert (battle.play.outcome.winner, battle.log.count("is off the table")) == (None, 3)

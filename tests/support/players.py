@@ -1,11 +1,16 @@
 """Playing a running demo as people would, by whatever means `give` stands for."""
 
 import math
+from contextlib import suppress
+
+import pytest
 
 from rules.games.registry import GAMES
 from tests.support.server import wait_until
 
 PLAYABLE = [name for name, game in GAMES.items() if game.has_rules]
+# As a test's parameters, where one game is enough for the quick run.
+ONE_OR_ALL = [PLAYABLE[0], *(pytest.param(name, marks=pytest.mark.full) for name in PLAYABLE[1:])]
 
 
 def settle(server):
@@ -17,12 +22,18 @@ def move_models(server):
     settle(server)
     moved = server.ask("/api/demo/lend-a-hand", {})["moved"]
 
-    def arrived():
+    def astray():
         pieces = {piece["id"]: piece for piece in server.screen["live"]["pieces"]}
         places = [(pieces[move["id"]], move["to"]) for move in moved if move["to"]]
-        return all(p["still"] and p["x"] is not None and math.dist((p["x"], p["y"]), to) < 0.2 for p, to in places)
+        return [
+            (p, to)
+            for p, to in places
+            if not (p["still"] and p["x"] is not None and math.dist((p["x"], p["y"]), to) < 0.2)
+        ]
 
-    wait_until(arrived)
+    with suppress(AssertionError):
+        wait_until(lambda: not astray())
+    assert not astray(), (server.game["title"], server.game["question"], astray())
     settle(server)
 
 

@@ -16,10 +16,10 @@ def run(*arguments, **options):
 
 
 def wait_until(check, patience=30):
-    end = time.monotonic() + patience
+    end, pause = time.monotonic() + patience, 0.02
     while not (answer := check()):
         assert time.monotonic() < end, "it never happened"
-        time.sleep(0.03)
+        time.sleep(pause := min(1.5 * pause, 0.12))
     return answer
 
 

@@ -52,7 +52,7 @@ class SimulatedCamera:
         self.world, self._seed = world, seed
         self._rng, self._frames = np.random.default_rng(seed), 0
         self._scenery: tuple[object, Picture] | None = None
-        self._sprites: dict[tuple[Piece, Place], Sprite] = {}
+        self._sprites: dict[tuple[Piece, Place], tuple[Sprite, Sprite]] = {}
         self._drawn: tuple[World, Picture, Picture] | None = None
         self._speckle: Picture = np.zeros((0, 0), np.uint8)
 
@@ -93,14 +93,15 @@ class SimulatedCamera:
         pieces.sort(key=lambda each: (each[0].mount.height, -math.dist((each[1].x, each[1].y), camera.position[:2])))
         self._sprites = {each: self._sprites.get(each) or _sprite(world, *each) for each in pieces}
         picture = self._scenery[1].copy()
-        for sprite in self._sprites.values():
-            sprite.paste(picture)
+        for layer in zip(*self._sprites.values(), strict=True):
+            for sprite in layer:
+                sprite.paste(picture)
         for cover in world.covers:
             fill(picture, camera, cover, 0.0, _SLEEVE)
         return picture
 
 
-def _sprite(world: World, piece: Piece, place: Place) -> Sprite:
+def _sprite(world: World, piece: Piece, place: Place) -> tuple[Sprite, Sprite]:
     unit = world.table.unit_of.get(piece.id)
     paint = _PAINTS[world.table.sides.index(unit.side) % len(_PAINTS)] if unit else _MARKER
     return draw_piece(world.camera, piece, place, world.table.dictionary, paint, world.blur, world.paper)

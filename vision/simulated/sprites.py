@@ -20,6 +20,7 @@ Colour = tuple[float, float, float]  # blue, green and red, as levels from 0 to 
 
 _FINE = 3  # samples a pixel
 _GAMMA = 2.2
+_THICK = 0.1  # inches, of a base
 _PAPER, _INK = 226.0, 38.0
 _BASE: Colour = (52, 66, 78)
 _SKIN: Colour = (120, 150, 196)
@@ -106,19 +107,22 @@ def draw_anchor(camera: Camera, anchor: Anchor, dictionary: str, blur: float) ->
 
 def draw_piece(
     camera: Camera, piece: Piece, place: Place, dictionary: str, paint: Colour, blur: float, paper: Paper
-) -> Sprite:
+) -> tuple[Sprite, Sprite]:
+    """What lies on the ground, and what stands above it, which no other model's base can cover."""
     centre, mount = np.array([place.x, place.y]), piece.mount
     height = piece.height if isinstance(piece, Model) else 0.0
     reach = max(piece.base.reach + 0.15, math.hypot(*mount.offset) + mount.size)
-    canvas = _Canvas(camera, centre, reach, place.z + max(height, mount.height))
+    tops = (_THICK, max(height, mount.height)) if height else (mount.height, 0.0)
+    ground, above = (_Canvas(camera, centre, reach, place.z + top) for top in tops)
     outline = piece.base.outline(place.x, place.y, place.heading)
-    canvas.solid(outline + np.array([0.08, -0.06]), place.z, place.z, (0, 0, 0), cover=0.45)
-    canvas.solid(outline, place.z, place.z + 0.1, _BASE if height else paint)
+    ground.solid(outline + np.array([0.08, -0.06]), place.z, place.z, (0, 0, 0), cover=0.45)
+    ground.solid(outline, place.z, place.z + _THICK, _BASE if height else paint)
     if height:
         for scale, low, high, colour in ((0.62, 0.1, 0.8, paint), (0.3, 0.8, 1.0, _SKIN)):
-            canvas.solid(centre + (outline - centre) * scale, place.z + low * height, place.z + high * height, colour)
+            above.solid(centre + (outline - centre) * scale, place.z + low * height, place.z + high * height, colour)
     if piece.tag is not None:
         corners = turned(mount.size * CORNERS + mount.offset, place.heading) + centre
         droop = mount.size * CORNERS[:, 0] * math.tan(math.radians(paper.tilt))
+        canvas = above if height and mount.height > _THICK else ground
         canvas.tag(_cells(dictionary, piece.tag), corners, place.z + mount.height - droop, paper)
-    return canvas.sprite(blur)
+    return ground.sprite(blur), above.sprite(blur)

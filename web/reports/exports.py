@@ -12,10 +12,10 @@ _FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")
 
 def _lines(record: Record) -> list[dict[str, object]]:
     lines: list[dict[str, object]] = []
-    for entry in record.log:
-        event, still = entry.event, record.stills.get(entry.step)
+    for entry, stage in zip(record.log, record.stages, strict=True):
+        event = entry.event
         told = (event.side, event.kind, event.text, event.rules, event.faces, event.cards)
-        lines.append(dict(zip(_COLUMNS, (entry.step, still and still.stage, *told, entry.undone), strict=True)))
+        lines.append(dict(zip(_COLUMNS, (entry.step, stage, *told, entry.undone), strict=True)))
     return lines
 
 

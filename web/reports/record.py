@@ -45,6 +45,16 @@ class Record:
         return [Beat(tuple(entries), self.stills[step]) for step, entries in steps if step in self.stills]
 
     @cached_property
+    def stages(self) -> list[str | None]:
+        """For each entry of the log. A step's stage changes where it announces a new one."""
+        stages, announced = [], None
+        for entry in self.log:
+            announced = entry.step if entry.event.kind == "stage" else announced
+            still = self.stills.get(entry.step)
+            stages.append(None if not still else still.stage if announced == entry.step else still.began)
+        return stages
+
+    @cached_property
     def table(self) -> Table:
         """With tagged terrain where it was last seen."""
         places = {piece: at for beat in self.beats for piece, at in beat.still.places.items()}
@@ -59,7 +69,10 @@ def replay_view(record: Record) -> Json:
         changes = dict.fromkeys(before.keys() - places.keys()) | {
             k: at for k, at in places.items() if before.get(k) != at
         }
-        frames.append(asdict(beat.still) | {"places": changes, "log": [entry_view(entry) for entry in beat.entries]})
+        stage = beat.still.stage if beat.events[0].kind == "stage" else beat.still.began
+        frames.append(
+            asdict(beat.still) | {"stage": stage, "places": changes, "log": list(map(entry_view, beat.entries))}
+        )
         before = places
     told = {"id": record.id, "title": record.title, "standing": record.standing}
     return told | {"layout": layout_view(record.table), "frames": frames}

@@ -75,6 +75,12 @@ const clubCard = () =>
       ),
   );
 
+const showWhatCameBack = () =>
+  ask("/api/me").then(
+    () => location.assign("/games"),
+    () => setTimeout(showWhatCameBack, 1000),
+  );
+
 async function restore({ target }) {
   const [file] = target.files;
   try {
@@ -83,6 +89,7 @@ async function restore({ target }) {
     toast("Checking the backup…");
     await fetched("/api/station/restore", { method: "POST", body: file });
     leave("The backup is good. Tablesight is starting again with it, which takes a few seconds.");
+    setTimeout(showWhatCameBack, 3000);
   } catch (error) {
     toast(error.message);
   } finally {

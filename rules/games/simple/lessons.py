@@ -19,7 +19,7 @@ _LESSONS = {
     ),
     "assaults": (
         "New: close combat",
-        "A unit may now move again, to touch an enemy. Each side rolls a die, and the loser takes hits.",
+        "If an enemy is near, a unit may now move again to touch it. Each side rolls a die, and the loser takes hits.",
         "S17",
     ),
 }
@@ -27,7 +27,7 @@ _LESSONS = {
 _HINTS = {
     "S8": "Pick your models up and move them towards the rings. The screen shows how far each may still go.",
     "S9": "A broken unit has taken too many hits, so it moves slowly.",
-    "S10": "Choose with Next, and then Confirm.",
+    "S10": "Choose one of your units, and then its target.",
     "S12": "One die decides it. Cover makes a hit harder.",
     "S16": "Armour may stop a hit.",
     "S17": "Only if you want to: move a unit until it touches an enemy.",

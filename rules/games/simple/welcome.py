@@ -11,7 +11,9 @@ from rules.play.marks import Mark
 from rules.play.matching import unfilled
 from rules.play.questions import Choice, Question
 from rules.play.state import Task
+from rules.table.board import Standing
 from rules.table.description import Table
+from rules.table.gaps import gap
 from rules.table.words import capital
 
 _FROM_THE_MIDDLE = 9.0  # inches, so that the armies meet within three turns
@@ -23,11 +25,18 @@ def starting_places(table: Table) -> Places:
     return lay_out(table, max(min(table.size) / 2 - _FROM_THE_MIDDLE, min(table.size) / 4))
 
 
+def _has_room(step: Turn, group: str, goals: Places) -> bool:
+    others = [each for piece, each in step.board.standing.items() if piece in step.table.unit_of]
+    others = [each for each in others if step.table.group_name(each.piece.id) != group]
+    return not others or gap([Standing(step.table.pieces[k], at) for k, at in goals.items()], others).value > 0
+
+
 @dataclass(frozen=True)
 class Welcome(Task):
-    """With `as_they_are`, the players have said that the models are near enough."""
+    """With `as_they_are`, the players have said that the models are near enough. `waiting_for` is their last answer."""
 
     as_they_are: bool = False
+    waiting_for: str = ""
 
     def run(self, step: Turn) -> Question:
         if len(step.table.sides) != 2:
@@ -43,27 +52,32 @@ class Welcome(Task):
                 choices=(Choice("app", "Play against the app"), Choice("friend", "Play against a friend")),
             )
         groups = list(dict.fromkeys(map(step.table.group_name, goals)))
-        now = [(piece, goal) for piece, goal in goals.items() if step.table.group_name(piece) == groups[0]]
+        by_group = {name: {k: at for k, at in goals.items() if step.table.group_name(k) == name} for name in groups}
+        # Units that stand on each other's places have to be moved together.
+        name = next((name for name in groups if _has_room(step, name, by_group[name])), None)
+        now = list((by_group[name] if name else goals).items())
         marks = [Mark("ghost", piece=piece, place=goal, tone="warn") for piece, goal in now]
         marks += [
             Mark("line", ((at.x, at.y), (goal.x, goal.y)), tone="warn")
             for piece, goal in now
             if (at := step.places.get(piece))
         ]
-        more = f" Then {len(groups) - 1} more to go." * (len(groups) > 1)
+        key = f"there:{name}"
+        more = f" Then {len(groups) - 1} more to go." * bool(name and len(groups) > 1)
         return Question(
             "move",
-            f"Put {groups[0]} on the yellow outline{'s' * (len(now) > 1)}",
+            f"Put {name or 'the models'} on the yellow outline{'s' * (len(now) > 1)}",
             detail=f"The camera sees when it is done.{more}",
-            choices=(Choice("as-they-are", "Skip this step"),),
+            choices=(Choice(key, "It is there"), Choice("as-they-are", "Start with every model where it is", worth=1)),
+            warnings=("The camera does not see it there yet. Follow the yellow line.",) * (self.waiting_for == key),
             goals=tuple(now),
             marks=tuple(marks),
         )
 
     def picked(self, step: Turn, key: str) -> None:
-        if key == "as-they-are":
-            step.then(Welcome(as_they_are=True))
+        if key not in ("app", "friend"):
+            step.then(Welcome(key == "as-they-are", waiting_for=key))
             return
         step.change(automatic=step.table.sides[1:] if key == "app" else ())
-        step.note(order=step.table.sides)
+        step.note(order=step.table.sides, starts=step.places)  # a move made during the first lesson counts
         step.then(BeginTurn())

@@ -9,7 +9,10 @@ const KEYS = { ArrowRight: "next", n: "next", Enter: "confirm", " ": "confirm", 
 const hasKeyboard = matchMedia("(pointer: fine) and (min-width: 700px)");
 
 export const showsButtons = () =>
-  Boolean(state.buttons?.wired || state.usesKeys || (state.demo && state.game.has_rules && hasKeyboard.matches));
+  Boolean(
+    state.buttons?.wired ||
+    (!state.keysOff && (state.usesKeys || (state.demo && state.game.has_rules && hasKeyboard.matches))),
+  );
 
 export function buttonBar() {
   if (!showsButtons()) return null;
@@ -26,14 +29,14 @@ export function buttonBar() {
   ];
 }
 
-export function listenForKeys(mayPress = () => true) {
+export function listenForKeys() {
   let holding = null;
   document.addEventListener("keydown", (event) => {
     const name = KEYS[event.key];
     const taken = event.target.closest(
       name === "confirm" && !state.usesKeys ? "input, select, button, a, summary" : "input, select",
     );
-    if (!name || taken || !state.game || !mayPress() || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!name || taken || !state.game || state.keysOff || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     if (event.repeat) return;
     if (!state.usesKeys) change({ usesKeys: true });

@@ -18,9 +18,9 @@ export async function askForCodes() {
 function words({ seat_code: seat, pairing_code: pairing }, report) {
   if (pairing)
     return ["Owner: pair this screen with", html("b", { id: "pairing-code" }, pairing.replace(/.{4}/, "$& "))];
-  if (report) return "Scan for your battle report";
-  if (seat && state.visit.free_seats) return ["Scan to watch, or play with", html("b", { id: "seat-code" }, seat)];
-  return seat ? "Scan to watch" : "Scan to play on your phone";
+  const isOpen = seat && (state.visit.free_seats || report || state.idle);
+  const scan = report ? "Scan for your battle report" : seat ? "Scan to watch" : "Scan to play on your phone";
+  return isOpen ? [`${scan}. Seat code:`, html("b", { id: "seat-code" }, seat)] : scan;
 }
 
 export function codes() {

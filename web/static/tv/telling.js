@@ -53,7 +53,11 @@ function asked(question) {
 export function whatNow() {
   const { question, outcome, title } = state.game;
   if (state.buttons?.leaving)
-    return [html("h2", {}, "Start afresh for the next visitor?"), say("This game will be saved."), choices()];
+    return [
+      html("h2", {}, "Start afresh for the next visitor?"),
+      say(showsButtons() ? "This game will be saved." : "On your phone, choose More, and Next visitor."),
+      choices(),
+    ];
   if (outcome) return [html("h2", {}, verdict(outcome)), troubles().slice(0, 1), say(outcome.reason), choices()];
   return question ? asked(question) : [html("h2", {}, title), troubles().slice(0, 2), readouts()];
 }

@@ -44,12 +44,14 @@ watch((changes) => {
 
 function hear(news) {
   if (news.visit && (news.visit.changes !== latest.visit?.changes || news.layout)) askForCodes();
+  if (news.visit) news.keysOff = news.visit.station_mode;
   Object.assign(latest, news);
   if (!state.replaying) change(news);
   else if (!isIdle()) change({ ...latest, replaying: false });
 }
 
 async function keepAmused() {
+  if (isIdle() !== state.idle) change({ idle: isIdle() });
   const step = isIdle() && (await reruns.next());
   if (step && isIdle()) change({ ...step, opponent: null, replaying: true });
   else if (state.replaying) change({ ...latest, replaying: false });
@@ -57,7 +59,7 @@ async function keepAmused() {
 }
 
 follow(hear, (inContact) => inContact !== state.inContact && change({ inContact }));
-listenForKeys(() => !latest.visit?.station_mode);
+listenForKeys();
 keepAmused();
 addEventListener("resize", fitWords);
 setInterval(() => state.game?.scene.clocks.length && show(byId("score"), score()), 250);
