@@ -20,7 +20,7 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("--full"):
-        items[:] = [item for item in items if not item.get_closest_marker("full")]
+        items[:] = [item for item in items if {"full", "slow"}.isdisjoint(mark.name for mark in item.iter_markers())]
 
 
 @pytest.fixture(scope="session")

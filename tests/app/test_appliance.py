@@ -1,11 +1,15 @@
 import json
 import time
 
+import pytest
+
 from pi_app.buttons import pins
 from pi_app.station import visits
 from tests.support.pins import wired_demo
 from tests.support.players import settle
 from tests.support.server import Client, Server, wait_until
+
+pytestmark = pytest.mark.slow
 
 
 def test_holding_next_asks_for_a_shutdown_unless_station_mode_has_switched_that_off(tmp_path, monkeypatch):

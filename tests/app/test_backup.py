@@ -18,6 +18,8 @@ from rules.table.positions import standing_at
 from tests.app.conftest import TABLE
 from tests.support.server import Server, run, wait_until
 
+pytestmark = pytest.mark.slow
+
 BACKUP = Path(__file__).parent.parent / "fixtures/backup-1.zip"
 
 

@@ -5,11 +5,11 @@ import pytest
 from pi_app.buttons.pins import Pins
 from rules.table.errors import TablesightError
 from tests.support.pins import wired_demo
-from tests.support.players import ONE_OR_ALL, play, second_turn, settle
+from tests.support.players import PLAYABLE, play, second_turn, settle
 from tests.support.server import Server, wait_until
 
 
-@pytest.mark.parametrize("game", ONE_OR_ALL)
+@pytest.mark.parametrize("game", [PLAYABLE[0], *(pytest.param(name, marks=pytest.mark.full) for name in PLAYABLE[1:])])
 def test_the_buttons_alone_play_a_turn_or_with_full_a_game(game, full):
     with wired_demo(game) as demo:
         demo.ask("/api/games", {"game": game, "seed": 3})

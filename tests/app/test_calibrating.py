@@ -60,6 +60,7 @@ def test_a_fit_that_cannot_be_trusted_is_refused(tmp_path, count, tilt, cause):
     assert (done.returncode, cause in done.stderr, (tmp_path / "lens.yml").exists()) == (1, True, False)
 
 
+@pytest.mark.slow
 def test_calibrating_on_the_page_names_the_lens_in_the_table_file(table, photo, tmp_path):
     (data := tmp_path / "data").mkdir()
     shutil.copy(table, data / "table.toml")

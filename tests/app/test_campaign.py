@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.players import ONE_OR_ALL, over_http, play, settle
+from tests.support.players import PLAYABLE, over_http, play, settle
 from tests.support.server import Server
 
 TROOPER = {"WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
@@ -23,7 +23,7 @@ def fate(demo, who):
     return next(each["fate"] for each in demo.ask("/api/campaign")["characters"] if each["id"] == who)
 
 
-@pytest.mark.parametrize("game", ["free", *ONE_OR_ALL])
+@pytest.mark.parametrize("game", ["free", *(pytest.param(name, marks=pytest.mark.slow) for name in PLAYABLE)])
 def test_fate_is_offered_in_every_game_and_undo_gives_it_back(demo, game):
     demo.ask("/api/games", {"game": game, "table": "example", "seed": 3})
     settle(demo)
@@ -40,6 +40,7 @@ def test_fate_is_offered_in_every_game_and_undo_gives_it_back(demo, game):
     assert fate(demo, offer["character"]) == 4
 
 
+@pytest.mark.slow
 def test_a_campaign_moves_to_another_station_and_a_bad_file_changes_nothing(demo):
     who = do(demo, "create", text="Wren", norm=TROOPER)[-1]
     do(demo, "swear", who=who["id"], text="Hold the gate")

@@ -65,7 +65,7 @@ def test_every_real_list_becomes_a_table_with_a_tag_for_each_model(path, tmp_pat
 
 
 @needs_shared
-@pytest.mark.full
+@pytest.mark.slow
 def test_a_list_of_each_system_plays_an_automatic_game_to_its_end(tmp_path):
     ours, theirs = (SHARED / "rosters" / name for name in ("Necron Test.ros", "Stormcast Eternal Sample.ros"))
     first = enlisted(tmp_path, "", ours.read_bytes(), "crossover")

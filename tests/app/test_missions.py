@@ -1,9 +1,13 @@
 import json
 import math
 
+import pytest
+
 from tests.support.pins import wired_demo
 from tests.support.players import settle
 from tests.support.server import Server, wait_until
+
+pytestmark = pytest.mark.slow
 
 QUARTER = {"name": "Corner", "use": "held", "outline": [["0in", "0in"], ["24in", "0in"], ["24in", "24in"]]}
 

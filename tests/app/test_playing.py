@@ -8,7 +8,7 @@ from http.client import HTTPException
 
 import pytest
 
-from tests.support.players import ONE_OR_ALL, move_models, over_http, play, settle
+from tests.support.players import PLAYABLE, move_models, over_http, play, settle
 from tests.support.server import Server, run, wait_until
 
 
@@ -114,7 +114,8 @@ def test_a_server_killed_at_random_loses_no_acknowledged_step(tmp_path):
     assert acknowledged
 
 
-@pytest.mark.parametrize("game", ONE_OR_ALL)
+@pytest.mark.parametrize("game", PLAYABLE)
+@pytest.mark.slow
 def test_a_game_killed_in_the_middle_of_an_attack_resumes_at_the_same_question(game, tmp_path):
     def mid_attack(game):
         return " saves against " in game["question"]["prompt"] or " defends against " in game["question"]["prompt"]
@@ -139,7 +140,8 @@ def test_a_game_killed_in_the_middle_of_an_attack_resumes_at_the_same_question(g
         assert demo.game["question"]["prompt"] == before["question"]["prompt"]
 
 
-@pytest.mark.parametrize("game", ONE_OR_ALL)
+@pytest.mark.parametrize("game", PLAYABLE)
+@pytest.mark.slow
 def test_a_seed_repeats_its_game_exactly(game):
     first, again, other = (run("autoplay", "--game", game, "--seed", seed, "--json").stdout for seed in (7, 7, 8))
     lines = [json.loads(line) for line in first.splitlines()]

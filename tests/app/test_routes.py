@@ -41,6 +41,7 @@ def test_a_watcher_is_refused_by_every_route_that_changes_anything(demo):
     assert (owner.game, owner.ask("/api/games"), owner.ask("/api/station")["screens"]) == before
 
 
+@pytest.mark.slow
 def test_a_seated_player_plays_but_cannot_set_up_delete_shut_down_or_see_the_picture(demo):
     owner, screen = demo.in_station_mode()
     player = demo.seated_by(screen)
@@ -56,6 +57,7 @@ def test_a_seated_player_plays_but_cannot_set_up_delete_shut_down_or_see_the_pic
     assert (roll(player), owner.status("/api/picture")) == (200, 200)
 
 
+@pytest.mark.slow
 def test_at_home_anyone_plays_but_only_the_owner_deletes(demo):
     phone = Client(demo.url, {"X-Forwarded-For": "another device"})
     assert (roll(phone), phone.status("/api/games/again", {})) == (200, 200)
@@ -64,6 +66,7 @@ def test_at_home_anyone_plays_but_only_the_owner_deletes(demo):
     assert [game["id"] for game in demo.ask("/api/games")["games"]] == [2]
 
 
+@pytest.mark.slow
 def test_the_code_shows_only_on_a_paired_screen_and_seats_lapse_with_the_next_visitor(demo):
     owner, screen = demo.in_station_mode()
     code = screen.ask("/api/tv")["seat_code"]
@@ -80,6 +83,7 @@ def test_the_code_shows_only_on_a_paired_screen_and_seats_lapse_with_the_next_vi
     assert screen.ask("/api/tv")["seat_code"] is None
 
 
+@pytest.mark.slow
 def test_watchers_who_take_every_stream_and_ask_too_often_leave_room_for_the_players(demo):
     _, screen = demo.in_station_mode()
     player = demo.seated_by(screen)
@@ -91,6 +95,7 @@ def test_watchers_who_take_every_stream_and_ask_too_often_leave_room_for_the_pla
         assert roll(player) == 200
 
 
+@pytest.mark.slow
 def test_a_request_over_its_limit_is_refused_before_it_is_sent(demo):
     with closing(http.client.HTTPConnection(demo.url.removeprefix("http://"), timeout=30)) as connection:
         connection.request("POST", "/api/command", headers={"Content-Length": "500000000"})
@@ -99,6 +104,7 @@ def test_a_request_over_its_limit_is_refused_before_it_is_sent(demo):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it needs a second loopback address")
+@pytest.mark.slow
 def test_watchers_who_hold_every_thread_with_half_sent_requests_leave_the_players_theirs(demo):
     _, screen = demo.in_station_mode()
     player, port = demo.seated_by(screen), int(demo.url.rpartition(":")[2])

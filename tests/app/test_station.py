@@ -65,6 +65,7 @@ def test_the_wizard_does_not_overwrite_an_edit_made_by_hand(station, table):
     assert (station.open("/api/wizard", draft).status, table.read_text()) == (409, edit)
 
 
+@pytest.mark.slow
 def test_a_lost_tag_and_new_terrain_are_taken_on_in_the_middle_of_a_game(tmp_path):
     with Server("demo", "--game", "simple", "--data", tmp_path) as demo:
         play(demo, over_http(demo), lambda game: "who shoots" in game["question"]["prompt"])
@@ -100,6 +101,7 @@ def test_a_bad_settings_or_army_file_is_named(tmp_path):
         Preferences(tmp_path)
 
 
+@pytest.mark.slow
 def test_the_doctor_passes_a_good_station_and_gives_a_remedy_for_a_bad_one(table, photo, tmp_path):
     good = run("doctor", "--table", table, "--camera", photo, "--data", tmp_path)
     checked = {line.split()[1] for line in good.stdout.splitlines()}

@@ -1,5 +1,6 @@
 from contextlib import ExitStack
 
+import pytest
 from paho.mqtt.publish import single
 from playwright.sync_api import expect
 
@@ -8,6 +9,8 @@ from tests.support.accessibility import needs_axe, serious_faults
 from tests.support.broker import Mosquitto
 from tests.support.pages import TV
 from tests.support.server import Server
+
+pytestmark = pytest.mark.slow
 
 NAMES = ["<img src=x> 1", "Table 2", "Table 10"]
 

@@ -11,7 +11,7 @@ def with_real_dice(page, faces, name):
     press(page, name)
 
 
-@pytest.mark.full
+@pytest.mark.slow
 def test_a_character_swears_spends_fate_falls_recovers_and_is_whole_after_a_restart(visit, tmp_path):
     with Server("demo", "--game", "simple", "--data", tmp_path) as demo:
         demo.ask("/api/games", {"game": "simple", "seed": 5})

@@ -11,6 +11,8 @@ from tests.support.players import over_http, play
 from tests.support.routes import page_paths
 from tests.support.server import Server
 
+pytestmark = pytest.mark.slow
+
 MARKUP = '"><img class=planted src=x>'
 FORMULA = "=1+2"
 TROOPER = {"WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}

@@ -8,6 +8,8 @@ from tests.support.pages import TABLET, drag, pixel_at, press, tap
 from tests.support.players import settle
 from tests.support.server import Server, wait_until
 
+pytestmark = pytest.mark.slow
+
 ARMY = b"""Unit;Models;Base;Height;OC;Move
 Captain;1;40mm;40mm;3;6in
 Troopers;2;25mm;30mm;1;6in
@@ -41,7 +43,6 @@ def fill(page, label, text):
     page.keyboard.press("Tab")
 
 
-@pytest.mark.full
 def test_an_imported_army_plays_five_rounds_of_a_mission(demo, visit):
     page = visit(demo.url + "/new", TABLET)
     page.get_by_label("Import a list").first.set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": ARMY})

@@ -97,6 +97,7 @@ def test_keys_stand_in_for_the_buttons(visit, demo):
     expect(page.locator("#question h2")).to_have_text("Blue: move your units")
 
 
+@pytest.mark.slow
 def test_setting_up_with_names_profiles_and_options(visit, demo):
     page = visit(demo.url + "/new")
     page.get_by_label("Side's name").first.fill("<b>Ørks</b>")

@@ -1,9 +1,12 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import TV, press
 from tests.support.pins import wired_demo
 from tests.support.players import move_models, play, settle
 from tests.support.server import Server, wait_until
+
+pytestmark = pytest.mark.slow
 
 GREETING = "Try a ten-minute battle"
 

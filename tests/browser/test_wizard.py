@@ -10,6 +10,8 @@ from rules.games.registry import GAMES
 from tests.support.pages import TABLET, pixel_at, press
 from tests.support.server import Server, run
 
+pytestmark = pytest.mark.slow
+
 
 def test_from_an_empty_data_folder_to_a_measured_table(visit, tmp_path):
     world = TableSource.example("free").table()

@@ -3,14 +3,10 @@
 import math
 from contextlib import suppress
 
-import pytest
-
 from rules.games.registry import GAMES
 from tests.support.server import wait_until
 
 PLAYABLE = [name for name, game in GAMES.items() if game.has_rules]
-# As a test's parameters, where one game is enough for the quick run.
-ONE_OR_ALL = [PLAYABLE[0], *(pytest.param(name, marks=pytest.mark.full) for name in PLAYABLE[1:])]
 
 
 def settle(server):

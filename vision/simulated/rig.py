@@ -1,6 +1,7 @@
 """The true lens and place of a simulated camera, of which the tracker is told no more than a table file says."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from rules.table.lengths import Point
 _ROOM = 1.1  # the picture spans this much of the table
 
 
+@lru_cache(maxsize=1)  # the same camera again keeps what has been drawn for it
 def hang_camera(size: Point, optics: Optics) -> Camera:
     """A little off centre and off square. Unless calibrated, the lens is not quite as its maker says."""
     lens = optics.lens or PRESETS["pi-module-3"]

@@ -31,7 +31,7 @@ _TERRAIN: dict[str, Colour] = {
 
 def draw_scenery(camera: Camera, table: Table, rng: np.random.Generator) -> Picture:
     width, height = camera.lens.size
-    picture = np.full((height, width, 3), _FLOOR, np.uint8)
+    cv2.rectangle(picture := np.empty((height, width, 3), np.uint8), (0, 0, width, height), _FLOOR, cv2.FILLED)
     fill(picture, camera, shapely.box(0, 0, *table.size), 0.0, _MAT)
     for terrain in sorted(table.terrain, key=lambda terrain: terrain.height):
         _draw_terrain(picture, camera, terrain, rng)
