@@ -12,6 +12,7 @@ from pi_app.armies import armies_for, save_army
 from pi_app.referee import Referee
 from pi_app.retagging import retagged
 from pi_app.sitting import Sitting
+from pi_app.station.memory import give_back_memory
 from pi_app.storage.folder import DataFolder
 from pi_app.storage.games import GameStore, Setup
 from pi_app.table_edits import edited, form_of, with_ground_of
@@ -155,6 +156,7 @@ class Lobby:
             return sitting
 
         self._referee.seat(open_and_lay)
+        give_back_memory()
 
     def setup(self) -> Setup:
         return self._store.setup(self._referee.latest().game_id)
