@@ -19,7 +19,11 @@ function words({ seat_code: seat, pairing_code: pairing }, report) {
   if (pairing)
     return ["Owner: pair this screen with", html("b", { id: "pairing-code" }, pairing.replace(/.{4}/, "$& "))];
   const isOpen = seat && (state.visit.free_seats || report || state.idle);
-  const scan = report ? "Scan for your battle report" : seat ? "Scan to watch" : "Scan to play on your phone";
+  const scan = report
+    ? "Scan for your battle report"
+    : seat
+      ? `Scan to ${isOpen ? "join in" : "watch"}`
+      : "Scan to play on your phone";
   return isOpen ? [`${scan}. Seat code:`, html("b", { id: "seat-code" }, seat)] : scan;
 }
 

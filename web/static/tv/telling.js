@@ -15,7 +15,7 @@ const say = (text, classes) => text && html("p", { class: classes }, text);
 
 // A page of the three buttons' menu, the one that has the cursor.
 function choices() {
-  if (!showsButtons()) return null;
+  if (!showsButtons()) return state.game.question && !state.buttons?.leaving && small("Answer on your phone.");
   const { items, cursor } = state.buttons;
   const at = Math.max(
     items.findIndex(({ key }) => key === cursor),
