@@ -30,6 +30,7 @@ from pi_app.referee import Referee
 from pi_app.server import address_of, listen, serve_until_stopped
 from pi_app.sitting import Sitting
 from pi_app.station.caretaker import Caretaker
+from pi_app.station.memory import share_heaps
 from pi_app.station.power import Power
 from pi_app.station.visits import Visits
 from pi_app.storage.backup import in_use
@@ -112,6 +113,7 @@ def run(settings: Settings) -> None:
 def open_station(settings: Settings) -> Iterator[Station]:
     """Its server is ready to serve."""
     logging.basicConfig(format="%(levelname)s: %(message)s")
+    share_heaps()
     with ExitStack() as running:
         running.enter_context(in_use((data := DataFolder(settings.data)).path))
         yield _wire(running, settings, data)

@@ -101,7 +101,8 @@ def main(count: str = "50") -> bool:
                 games.append(play_one(owner, tv, name, seed, cut))
                 if len(games) % len(ROUND) == 0:
                     time.sleep(15)  # for the last viewers to be missed
-                    signs.append(vital_signs(server.process.pid))
+                    # The least of several looks, since each frame on its way through is 12 MB.
+                    signs.append(min(time.sleep(0.13) or vital_signs(server.process.pid) for _ in range(20)))
                     print(f"{len(games)} games: {{:.0f}} MB, {{}} files, {{}} threads".format(*signs[-1]), flush=True)
             server.process.kill()
         with Server(*arguments) as server:
