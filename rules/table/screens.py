@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -30,6 +31,7 @@ def bystanders(board: Board, involved: Sequence[Standing]) -> list[Standing]:
     return [model for unit in units if ids.isdisjoint(m.id for m in unit.models) for model in board.models(unit)]
 
 
+@lru_cache(maxsize=256)
 def as_screen(model: Standing, name: str) -> Terrain:
     """A solid as wide as its base."""
     outline = tuple((x, y) for x, y in model.outline[:: max(len(model.outline) // 12, 1)].tolist())

@@ -22,7 +22,7 @@ Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
 RIM_STEP = 0.1  # inches between the points tried along a target's rim
-_BATCH = 20_000  # pairs of models at a time, to bound memory
+_BATCH = 200_000  # pairs of models times blockers, at a time, to bound memory
 # Six nudges whose hexagon holds the whole circle of error.
 NUDGES = np.array([(np.cos(a), np.sin(a)) for a in np.arange(6) * np.pi / 3]) / np.cos(np.pi / 6)
 _AS_MEASURED = np.zeros((1, 2))
@@ -43,7 +43,6 @@ class SightLine:
 def passes_through(starts: Points, ends: Points, terrain: Terrain, height: float | None = None) -> Flags:
     """Whether each line, from (x, y, z) to (x, y, z), goes through the terrain below its height."""
     top = (terrain.height if height is None else height) - ROUNDING
-    corners = np.array(terrain.outline)
     (x, y, z), (dx, dy, dz) = starts.T, (ends - starts).T
     if isinstance(terrain, Pillar):
         rx, ry, squared = terrain.centre[0] - x, terrain.centre[1] - y, np.maximum(dx * dx + dy * dy, ROUNDING)
@@ -51,7 +50,7 @@ def passes_through(starts: Points, ends: Points, terrain: Terrain, height: float
         half = np.sqrt(np.maximum(nearest**2 - (rx * rx + ry * ry - terrain.radius**2) / squared, 0))
         enters, leaves = np.maximum(nearest - half, 0), np.minimum(nearest + half, 1)
         return np.asarray((enters < leaves) & (z + np.minimum(enters * dz, leaves * dz) < top))
-    through = np.zeros(len(starts), bool)
+    through, corners = np.zeros(len(starts), bool), np.array(terrain.outline)
     # A line's height changes evenly, so it is lowest inside the outline at a crossing or at one of its ends.
     for (ax, ay), (ex, ey) in zip(corners, np.roll(corners, -1, axis=0) - corners, strict=True):
         rx, ry = ax - x, ay - y
@@ -83,6 +82,7 @@ class _View:
     ) -> None:
         targets = [model for unit in units for model in unit]
         self._blockers = [t for t in terrain if t.blocks_sight]
+        self._circles = np.array([(*t.circle, t.height) for t in self._blockers]).reshape(-1, 4)
         self._shape = (len(lookers), len(units))
         self._unit = np.repeat(np.arange(len(units)), [len(unit) for unit in units])
         self.eyes, self.tops = (np.array([(m.place.x, m.place.y, m.top) for m in ms]) for ms in (lookers, targets))
@@ -101,27 +101,28 @@ class _View:
             for at, error in zip((self.eyes, self.tops), self._errors, strict=True)
         )
         seen, pairs = np.full((len(eyes), self._shape[1], 3), np.nan), len(eyes) * len(self.tops)
-        for first in range(0, pairs, _BATCH):
-            eye, target = np.divmod(np.arange(first, min(first + _BATCH, pairs)), len(self.tops))
+        batch = _BATCH // max(len(self._blockers), 10)
+        for first in range(0, pairs, batch):
+            eye, target = np.divmod(np.arange(first, min(first + batch, pairs)), len(self.tops))
             top = tops[target + eye // len(self.eyes) * len(self.tops)]
             # Furthest first, so that the nearest model seen is the one that is kept.
             order = np.argsort(-np.hypot(*(eyes[eye] - top)[:, :2].T))
             eye, target, top = eye[order], target[order], top[order]
-            threats = [self._threatens(t, eyes[eye], top, self._reach[target]) for t in self._blockers]
+            threats = self._threats(eyes[eye], top, self._reach[target])
             # Most views are settled by the line to a model's middle. Only the rest need its rim.
             clear = self._clear(eyes[eye], top, threats)
             seen[eye[clear], self._unit[target[clear]]] = top[clear]
             left = np.flatnonzero(np.isnan(seen[eye, self._unit[target], 0]))
-            left = left[~self._walled_off(eyes[eye[left]], top[left], target[left], [t[left] for t in threats])]
+            left = left[~self._walled_off(eyes[eye[left]], top[left], target[left], threats[:, left])]
             counts = self._rim_count[target[left]]
             pair = np.repeat(left, counts)
             point = self._rim_start[target[pair]] + np.arange(len(pair)) - np.repeat(np.cumsum(counts) - counts, counts)
             ends = top[pair] + self._rims[point]
-            clear = self._clear(eyes[eye[pair]], ends, [threat[pair] for threat in threats])
+            clear = self._clear(eyes[eye[pair]], ends, threats[:, pair])
             seen[eye[pair[clear]], self._unit[target[pair[clear]]]] = ends[clear]
         return seen.reshape(len(nudges), *self._shape, 3)
 
-    def _walled_off(self, eyes: Points, tops: Points, targets: Indices, threats: Sequence[Flags]) -> Flags:
+    def _walled_off(self, eyes: Points, tops: Points, targets: Indices, threats: Flags) -> Flags:
         """A convex solid casts a convex shadow, so one that hides a square around a rim hides the whole rim."""
         hidden = np.zeros(len(eyes), bool)
         for terrain, threat in zip(self._blockers, threats, strict=True):
@@ -131,34 +132,32 @@ class _View:
                 hidden[lines] = through.reshape(4, -1).all(axis=0)
         return hidden
 
-    def _clear(self, starts: Points, ends: Points, threats: Sequence[Flags]) -> Flags:
+    def _clear(self, starts: Points, ends: Points, threats: Flags) -> Flags:
         clear = np.ones(len(starts), bool)
         for terrain, threat in zip(self._blockers, threats, strict=True):
             if len(lines := np.flatnonzero(threat & clear)):
                 clear[lines] = ~passes_through(starts[lines], ends[lines], terrain)
         return clear
 
-    @staticmethod
-    def _threatens(terrain: Terrain, eyes: Points, tops: Points, reach: Points) -> Flags:
-        """Whether the terrain is near and high enough to block any line between each pair of models."""
-        corners = np.array(terrain.outline)
-        middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
-        span, offset = (tops - eyes)[:, :2], middle - eyes[:, :2]
-        along = np.clip((span * offset).sum(axis=1) / np.maximum((span * span).sum(axis=1), ROUNDING), 0, 1)
-        near = np.hypot(*(offset - along[:, None] * span).T) <= np.hypot(*(corners - middle).T).max() + reach
-        threat: Flags = near & (np.minimum(eyes[:, 2], tops[:, 2]) < terrain.height)
-        if terrain.kind == "ruin":
-            for centres in (eyes, tops):
+    def _threats(self, eyes: Points, tops: Points, reach: Points) -> Flags:
+        """For each blocker (a row), whether it is near and high enough to block any line between each pair."""
+        x, y, radius, height = self._circles.T[..., None]
+        (dx, dy, _), x, y = (tops - eyes).T, x - eyes[:, 0], y - eyes[:, 1]
+        along = np.clip((dx * x + dy * y) / np.maximum(dx * dx + dy * dy, ROUNDING), 0, 1)
+        near = (x - along * dx) ** 2 + (y - along * dy) ** 2 <= (radius + reach) ** 2
+        threats: Flags = near & (np.minimum(eyes[:, 2], tops[:, 2]) < height)
+        for terrain, threat in zip(self._blockers, threats, strict=True):
+            for centres in (eyes, tops) if terrain.kind == "ruin" else ():
                 threat &= ~shapely.intersects_xy(terrain.shape, centres[:, 0], centres[:, 1])
-        return threat
+        return threats
 
     def blockers(self, unit: int) -> tuple[Points, list[tuple[str, ...]]]:
         """For each model, the unit's nearest model, and what stands in the way of its middle."""
         tops = self.tops[self._unit == unit]
         ends = tops[np.linalg.norm((tops - self.eyes[:, None])[..., :2], axis=-1).argmin(axis=1)]
         in_the_way: list[list[tuple[float, str]]] = [[] for _ in ends]
-        for terrain in self._blockers:
-            if len(lines := np.flatnonzero(self._threatens(terrain, self.eyes, ends, np.zeros(1)))):
+        for terrain, threat in zip(self._blockers, self._threats(self.eyes, ends, np.zeros(1)), strict=True):
+            if len(lines := np.flatnonzero(threat)):
                 for eye in lines[passes_through(self.eyes[lines], ends[lines], terrain)]:
                     in_the_way[eye].append((terrain.shape.distance(shapely.Point(self.eyes[eye, :2])), terrain.name))
         return ends, [tuple(name for _, name in sorted(each)) for each in in_the_way]

@@ -1,5 +1,6 @@
 """Terrain: an outline, a height and a kind."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,6 +32,12 @@ class Terrain:
     @cached_property
     def shape(self) -> shapely.Polygon:
         return shapely.Polygon(self.outline)
+
+    @cached_property
+    def circle(self) -> tuple[float, float, float]:
+        """The centre and radius of one that holds it."""
+        x, y = ((min(along) + max(along)) / 2 for along in zip(*self.outline, strict=True))
+        return x, y, max(math.dist((x, y), corner) for corner in self.outline)
 
     @cached_property
     def is_convex(self) -> bool:

@@ -1,13 +1,14 @@
 """X1: what players enter of their models, weapons and powers, and the named options."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from rules.games.crossover.amounts import Amount
 from rules.table.description import Model, Table, Unit
-from rules.table.fields import Field, Listing, choice, names_in, switch
+from rules.table.fields import Field, Listing, Value, choice, names_in, switch
 from rules.table.words import plain, quoted
 
 PROFILE = (
@@ -164,18 +165,34 @@ def has_keyword(model: Model, *keywords: str) -> bool:
     return not {plain(word) for word in names_in(model.profile.get("keywords"))}.isdisjoint(map(plain, keywords))
 
 
-def _listed(table: Table, model: Model, key: str) -> list[Mapping[str, Any]]:
-    entries = {plain(str(entry["name"])): entry for entry in table.lists.get(key, ())}
-    names = [name for name in names_in(model.profile.get(key)) if key == "weapons" or plain(name) not in COMMON]
+@dataclass(frozen=True)
+class _Entries:
+    """One of a table's lists, as a key that is quick to look up."""
+
+    all: Sequence[Mapping[str, Any]]
+
+    def __hash__(self) -> int:
+        return id(self.all)
+
+
+def _listed(listed: _Entries, typed: Value | None, key: str) -> list[Mapping[str, Any]]:
+    entries = {plain(str(entry["name"])): entry for entry in listed.all}
+    names = [name for name in names_in(typed) if key == "weapons" or plain(name) not in COMMON]
     if unknown := next((name for name in names if plain(name) not in entries), None):
         raise ValueError(f"{quoted(unknown)} is not among the [[{key}]]. Add it there, or mend its spelling.")
     return [entries[plain(name)] for name in names]
 
 
+@lru_cache(maxsize=128)
+def _weapons(listed: _Entries, typed: Value | None) -> tuple[Weapon, ...]:
+    return tuple(map(Weapon.of, _listed(listed, typed, "weapons")))
+
+
 def weapons_of(table: Table, model: Model) -> list[Weapon]:
-    return [Weapon.of(entry) for entry in _listed(table, model, "weapons")]
+    return list(_weapons(_Entries(table.lists.get("weapons", ())), model.profile.get("weapons")))
 
 
 def powers_of(table: Table, model: Model) -> list[Power]:
     common = [ARCANE_BOLT, MYSTIC_SHIELD] if is_sigmar(table.unit_of[model.id]) else [SMITE]
-    return common + [Power.of(entry) for entry in _listed(table, model, "powers")]
+    own = _listed(_Entries(table.lists.get("powers", ())), model.profile.get("powers"), "powers")
+    return common + [Power.of(entry) for entry in own]
