@@ -96,5 +96,9 @@ class Game(ABC, Generic[Books]):
 
 def tasks_in(*modules: ModuleType) -> tuple[type[Task], ...]:
     """Every task that these modules define."""
-    names = {module.__name__ for module in modules}
-    return tuple(task for task in Task.__subclasses__() if task.__module__ in names)
+    return tuple(
+        member
+        for module in modules
+        for member in vars(module).values()
+        if isinstance(member, type) and issubclass(member, Task) and member.__module__ == module.__name__
+    )

@@ -66,7 +66,7 @@ def _distance_from(point: shapely.Point) -> Callable[[Terrain], float]:
 
 
 @dataclass(frozen=True)
-class AccountForLost(Task):
+class AccountForLost(Task, tag="account-for-lost"):
     """Before a score: ask about each model that may be under terrain within `reach` of an objective, then the rest."""
 
     reach: float

@@ -10,10 +10,8 @@ from pydantic import TypeAdapter
 
 from rules.play.events import Event
 from rules.play.game import Game
+from rules.play.migrations import VERSION, migrated
 from rules.play.state import Books, Checkpoint, Play, Task
-
-VERSION = 1
-
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
@@ -23,10 +21,10 @@ def _plain(value: object) -> Any:
 
 
 def dump_play(play: Play[Any]) -> str:
-    """Books and tasks are the game's own types, so they are written by their own classes, and each task by name."""
+    """Books and tasks are the game's own types, so they are written by their own classes, and each task under its tag."""
 
     def work(holder: Play[Any] | Checkpoint[Any]) -> dict[str, Any]:
-        return {"books": _plain(holder.books), "stack": [[type(t).__name__, _plain(t)] for t in holder.stack]}
+        return {"books": _plain(holder.books), "stack": [[t.tag, _plain(t)] for t in holder.stack]}
 
     checkpoints = [_plain(replace(each, books=None, stack=())) | work(each) for each in play.checkpoints]
     rest = _plain(replace(play, books=None, stack=(), checkpoints=()))
@@ -35,13 +33,11 @@ def dump_play(play: Play[Any]) -> str:
 
 def load_play(game: Game[Books], text: str) -> Play[Books]:
     """It raises `ValueError` or `LookupError` if the text is not a state of this game."""
-    stored = json.loads(text)
-    if stored["version"] != VERSION:
-        raise ValueError(f"version {stored['version']} is not known")
-    tasks: dict[str, type[Task]] = {task.__name__: task for task in game.tasks}
+    stored = migrated(game.name, json.loads(text))
+    tasks: dict[str, type[Task]] = {task.tag: task for task in game.tasks}
 
     def read(kind: type[Any], fields: dict[str, Any]) -> Any:
-        stack = tuple(_adapter(tasks[name]).validate_python(task) for name, task in fields["stack"])
+        stack = tuple(_adapter(tasks[tag]).validate_python(task) for tag, task in fields["stack"])
         books = _adapter(game.books).validate_python(fields["books"])
         return replace(
             _adapter(kind).validate_python(fields | {"stack": (), "checkpoints": ()}), books=books, stack=stack

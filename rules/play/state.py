@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from rules.play.calls import Places, Verdict
 from rules.play.events import Outcome
@@ -18,7 +18,15 @@ Books = TypeVar("Books")
 
 @dataclass(frozen=True)
 class Task:
-    """A piece of unfinished work. Its class name and fields are stored, so neither may change once released."""
+    """A piece of unfinished work, declared as `class Shoot(Task, tag="shoot")`.
+
+    Its tag and its fields are stored, so changing either needs a migration. The class may be renamed freely.
+    """
+
+    tag: ClassVar[str]
+
+    def __init_subclass__(cls, tag: str) -> None:
+        cls.tag = tag
 
     def run(self, step: "Step[Any]") -> Question | None:
         """Do the work, or ask what it needs. A task that asks is run again whenever the table changes."""

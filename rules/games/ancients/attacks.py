@@ -57,7 +57,7 @@ class Sum:
 
 
 @dataclass(frozen=True)
-class Strike(Task):
+class Strike(Task, tag="strike"):
     """The die has been rolled. A18: a hero may have his own unit's melee die rolled again, before saves."""
 
     striker: str
@@ -96,7 +96,7 @@ class Strike(Task):
 
 
 @dataclass(frozen=True)
-class HeroicRoll(Task):
+class HeroicRoll(Task, tag="heroic-roll"):
     striker: str
     target: str
     sum: Sum
@@ -112,7 +112,7 @@ class HeroicRoll(Task):
 
 
 @dataclass(frozen=True)
-class Saves(Task):
+class Saves(Task, tag="saves"):
     unit: str
     hits: int
 
@@ -130,7 +130,7 @@ class Saves(Task):
 
 
 @dataclass(frozen=True)
-class TakeHits(Task):
+class TakeHits(Task, tag="take-hits"):
     """A16: excess is lost. A17: the General is tested once for an attack that leaves a hit."""
 
     unit: str
@@ -146,7 +146,7 @@ class TakeHits(Task):
 
 
 @dataclass(frozen=True)
-class TestGeneral(Task):
+class TestGeneral(Task, tag="test-general"):
     """A17: on a 1 roll again, and a second 1 kills him."""
 
     unit: str

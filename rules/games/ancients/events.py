@@ -33,7 +33,7 @@ def d3(face: int) -> int:
 
 
 @dataclass(frozen=True)
-class RollForEvent(Task):
+class RollForEvent(Task, tag="roll-for-event"):
     side: str
     which: bool = False
 
@@ -62,7 +62,7 @@ class RollForEvent(Task):
 
 
 @dataclass(frozen=True)
-class RollHowMany(Task):
+class RollHowMany(Task, tag="roll-how-many"):
     side: str
     event: int
 
@@ -76,7 +76,7 @@ class RollHowMany(Task):
 
 
 @dataclass(frozen=True)
-class ChooseUnits(Task):
+class ChooseUnits(Task, tag="choose-units"):
     """A20: victims are random, and owners choose who benefits. If too few qualify, all are affected."""
 
     side: str
@@ -115,7 +115,7 @@ class ChooseUnits(Task):
 
 
 @dataclass(frozen=True)
-class Affect(Task):
+class Affect(Task, tag="affect"):
     side: str
     event: int
     unit: str

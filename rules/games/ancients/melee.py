@@ -76,7 +76,7 @@ def melee_sum(now: Now, striker: Unit, target: Unit, holds: Mapping[str, bool]) 
 
 
 @dataclass(frozen=True)
-class Melee(Task):
+class Melee(Task, tag="melee"):
     def run(self, step: Turn) -> None:
         step.note(phase="melee")
         strikers = [
@@ -88,7 +88,7 @@ class Melee(Task):
 
 
 @dataclass(frozen=True)
-class Fight(Task):
+class Fight(Task, tag="fight"):
     """A13: each unit strikes once."""
 
     striker: str
@@ -137,7 +137,7 @@ class Fight(Task):
 
 
 @dataclass(frozen=True)
-class Eliminate(Task):
+class Eliminate(Task, tag="eliminate"):
     """A16: a unit with 15 hits is eliminated."""
 
     def run(self, step: Turn) -> None:

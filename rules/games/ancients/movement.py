@@ -27,7 +27,7 @@ def _may_turn(now: Now, unit: Unit) -> bool:
 
 
 @dataclass(frozen=True)
-class BeginMovement(Task):
+class BeginMovement(Task, tag="begin-movement"):
     """With `only`, it is the first of the two moves that an event gives that unit."""
 
     only: str | None = None
@@ -53,7 +53,7 @@ class BeginMovement(Task):
 
 
 @dataclass(frozen=True)
-class Movement(Task):
+class Movement(Task, tag="movement"):
     only: str | None = None
 
     def run(self, step: Turn) -> Question:
@@ -94,7 +94,7 @@ class Movement(Task):
 
 
 @dataclass(frozen=True)
-class RecordMoves(Task):
+class RecordMoves(Task, tag="record-moves"):
     """An illegal move that the players leave on the table stands, and the log says so."""
 
     def run(self, step: Turn) -> None:

@@ -36,7 +36,7 @@ def _beside(now: Now, side: str, name: str | None) -> shapely.Polygon:
 
 
 @dataclass(frozen=True)
-class ChooseSpare(Task):
+class ChooseSpare(Task, tag="choose-spare"):
     side: str
     type: str
 
@@ -64,7 +64,7 @@ class ChooseSpare(Task):
 
 
 @dataclass(frozen=True)
-class RollWhere(Task):
+class RollWhere(Task, tag="roll-where"):
     unit: str
 
     def run(self, step: Turn) -> Question | None:
@@ -80,7 +80,7 @@ class RollWhere(Task):
 
 
 @dataclass(frozen=True)
-class Arrive(Task):
+class Arrive(Task, tag="arrive"):
     unit: str
     beside: str | None
 

@@ -42,7 +42,7 @@ def _warnings(now: Now) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True)
-class Muster(Task):
+class Muster(Task, tag="muster"):
     def run(self, step: Turn) -> None:
         step.remove(ids_of(*filter(step.books.is_spare, step.table.units)))
         rolls = step.play.options["roll_scenario"] or step.play.options["campaign"]
@@ -50,7 +50,7 @@ class Muster(Task):
 
 
 @dataclass(frozen=True)
-class RollScenario(Task):
+class RollScenario(Task, tag="roll-scenario"):
     """A4: a die for the group of six, re-rolling 6, and a die within it. A campaign re-rolls a repeat."""
 
     group: int | None = None
@@ -72,7 +72,7 @@ class RollScenario(Task):
 
 
 @dataclass(frozen=True)
-class Deploy(Task):
+class Deploy(Task, tag="deploy"):
     def run(self, step: Turn) -> Question:
         detail = "Set up as your scenario says, or in the shaded zones."
         if step.books.scenario:
@@ -89,7 +89,7 @@ class Deploy(Task):
 
 
 @dataclass(frozen=True)
-class Attach(Task):
+class Attach(Task, tag="attach"):
     """A17: the General is with one unit. A18: a hero is with one that is not skirmishers."""
 
     side: str
@@ -121,7 +121,7 @@ class Attach(Task):
 
 
 @dataclass(frozen=True)
-class BeginTurn(Task):
+class BeginTurn(Task, tag="begin-turn"):
     """A20: events are rolled once a full turn, first player first, before anyone moves."""
 
     def run(self, step: Turn) -> None:
@@ -134,7 +134,7 @@ class BeginTurn(Task):
 
 
 @dataclass(frozen=True)
-class BeginSide(Task):
+class BeginSide(Task, tag="begin-side"):
     """A5: movement, shooting, melee and elimination."""
 
     side: str

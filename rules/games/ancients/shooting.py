@@ -98,7 +98,7 @@ def why_not_target(now: Now, shooter: Unit, target: Unit) -> str | None:
 
 
 @dataclass(frozen=True)
-class ChooseShooter(Task):
+class ChooseShooter(Task, tag="choose-shooter"):
     def run(self, step: Turn) -> Question | None:
         step.note(phase="shooting")
         side, choices = step.books.active, []
@@ -118,7 +118,7 @@ class ChooseShooter(Task):
 
 
 @dataclass(frozen=True)
-class ChooseTarget(Task):
+class ChooseTarget(Task, tag="choose-target"):
     shooter: str
 
     def run(self, step: Turn) -> Question:
@@ -161,7 +161,7 @@ class ChooseTarget(Task):
 
 
 @dataclass(frozen=True)
-class Shoot(Task):
+class Shoot(Task, tag="shoot"):
     shooter: str
     target: str
     forced: bool

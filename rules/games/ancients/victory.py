@@ -51,7 +51,7 @@ def check_wipeout(step: Turn) -> None:
 
 
 @dataclass(frozen=True)
-class AskWhoWon(Task):
+class AskWhoWon(Task, tag="ask-who-won"):
     """A4: the players judge their scenario. Otherwise whoever eliminates more units wins."""
 
     early: bool = False

@@ -46,7 +46,7 @@ def _ask(prompt: str, choices: dict[str, str], step: Turn) -> Question:
 
 
 @dataclass(frozen=True)
-class ChooseUnit(Task):
+class ChooseUnit(Task, tag="choose-unit"):
     among: tuple[str, ...] = ()
 
     def run(self, step: Turn) -> Question:
@@ -61,7 +61,7 @@ class ChooseUnit(Task):
 
 
 @dataclass(frozen=True)
-class Describe(Task):
+class Describe(Task, tag="describe"):
     unit: str
     stat: str = ""
     change: str = ""

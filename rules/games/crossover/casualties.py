@@ -44,7 +44,7 @@ def least_missed(now: Now, unit: Unit, models: Sequence[Model]) -> list[Model]:
 
 
 @dataclass(frozen=True)
-class Suffer(Task):
+class Suffer(Task, tag="suffer"):
     """Damage that carries over comes as blows of 1. Those who flee are not `slain`."""
 
     unit: str
@@ -62,7 +62,7 @@ class Suffer(Task):
 
 
 @dataclass(frozen=True)
-class Lift(Task):
+class Lift(Task, tag="lift"):
     """`order` is the suggestion. Models that were `unseen` before it began have not been lifted for it."""
 
     unit: str
@@ -128,7 +128,7 @@ class Lift(Task):
 
 
 @dataclass(frozen=True)
-class MortalWounds(Task):
+class MortalWounds(Task, tag="mortal-wounds"):
     """They skip wound rolls and saves, and always carry over."""
 
     unit: str

@@ -53,7 +53,7 @@ def _why_not(now: Now, unit: Unit) -> str | None:
 
 
 @dataclass(frozen=True)
-class ChooseCharger(Task):
+class ChooseCharger(Task, tag="choose-charger"):
     def run(self, step: Turn) -> Question | None:
         side, choices = step.books.active, []
         for unit in step.units_of(side):
@@ -88,7 +88,7 @@ class ChooseCharger(Task):
 
 
 @dataclass(frozen=True)
-class DeclareCharge(Task):
+class DeclareCharge(Task, tag="declare-charge"):
     unit: str
     forced: bool
     also: tuple[str, ...] = ()
@@ -123,7 +123,7 @@ class DeclareCharge(Task):
 
 
 @dataclass(frozen=True)
-class Overwatch(Task):
+class Overwatch(Task, tag="overwatch"):
     unit: str
     charger: str
 
@@ -133,7 +133,7 @@ class Overwatch(Task):
 
 
 @dataclass(frozen=True)
-class RollCharge(Task):
+class RollCharge(Task, tag="roll-charge"):
     """It is measured after the casualties of Overwatch."""
 
     unit: str
@@ -168,7 +168,7 @@ class RollCharge(Task):
 
 
 @dataclass(frozen=True)
-class Intervene(Task):
+class Intervene(Task, tag="intervene"):
     """The other player's 40,000 Characters within 3" of an enemy may move 3"."""
 
     def run(self, step: Turn) -> None:

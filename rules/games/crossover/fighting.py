@@ -15,7 +15,7 @@ from rules.table.words import capital
 
 
 @dataclass(frozen=True)
-class ChooseFighter(Task):
+class ChooseFighter(Task, tag="choose-fighter"):
     """`side` is next to choose, once the chargers are done."""
 
     side: str
@@ -49,7 +49,7 @@ class ChooseFighter(Task):
 
 
 @dataclass(frozen=True)
-class PileIn(Task):
+class PileIn(Task, tag="pile-in"):
     """The choices follow the models as they move."""
 
     unit: str
@@ -68,7 +68,7 @@ class PileIn(Task):
 
 
 @dataclass(frozen=True)
-class Consolidate(Task):
+class Consolidate(Task, tag="consolidate"):
     unit: str
 
     def run(self, step: Turn) -> None:

@@ -60,7 +60,7 @@ def _why_not(now: Now, caster: Model, power: Power) -> str | None:
 
 
 @dataclass(frozen=True)
-class ChoosePower(Task):
+class ChoosePower(Task, tag="choose-power"):
     """`sigmar` says whether this is the Hero phase or the Psychic."""
 
     sigmar: bool
@@ -107,7 +107,7 @@ class ChoosePower(Task):
 
 
 @dataclass(frozen=True)
-class Cast(Task):
+class Cast(Task, tag="cast"):
     caster: str
     power: Power
     target: str = ""
@@ -163,7 +163,7 @@ class Cast(Task):
 
 
 @dataclass(frozen=True)
-class Backlash(Task):
+class Backlash(Task, tag="backlash"):
     """X11: if Perils kill it, every unit within 6" suffers, each with a roll of its own."""
 
     caster: str
@@ -178,7 +178,7 @@ class Backlash(Task):
 
 
 @dataclass(frozen=True)
-class Dispel(Task):
+class Dispel(Task, tag="dispel"):
     """X10: one attempt, from within 30", which must exceed the casting total."""
 
     caster: str

@@ -29,7 +29,7 @@ def allow(step: Turn, kind: MoveKind, free: Mapping[str, float]) -> None:
 
 
 @dataclass(frozen=True)
-class BeginMovement(Task):
+class BeginMovement(Task, tag="begin-movement"):
     def run(self, step: Turn) -> None:
         if units := step.units_of(step.books.active):
             did(
@@ -41,7 +41,7 @@ class BeginMovement(Task):
 
 
 @dataclass(frozen=True)
-class Movement(Task):
+class Movement(Task, tag="movement"):
     def run(self, step: Turn) -> Question:
         side, deeds, units = step.books.active, step.books.deeds, step.units_of(step.books.active)
         advances = [
@@ -76,7 +76,7 @@ class Movement(Task):
 
 
 @dataclass(frozen=True)
-class Advance(Task):
+class Advance(Task, tag="advance"):
     unit: str
 
     def run(self, step: Turn) -> Question:
@@ -95,7 +95,7 @@ class Advance(Task):
 
 
 @dataclass(frozen=True)
-class ShortMove(Task):
+class ShortMove(Task, tag="short-move"):
     """A charge, an intervention or a consolidation, which `allow` has already granted."""
 
     prompt: str
@@ -112,7 +112,7 @@ class ShortMove(Task):
 
 
 @dataclass(frozen=True)
-class RecordMoves(Task):
+class RecordMoves(Task, tag="record-moves"):
     """An illegal move that the players leave on the table stands, and the log says so."""
 
     def run(self, step: Turn) -> None:

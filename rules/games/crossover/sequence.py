@@ -19,7 +19,7 @@ DEPLOYMENT = 12.0
 
 
 @dataclass(frozen=True)
-class Deploy(Task):
+class Deploy(Task, tag="deploy"):
     def run(self, step: Turn) -> Question:
         question = ask_to_deploy(step.board, DEPLOYMENT, "Whoever finishes first wins a tie for the first turn.", "X5")
         choices = tuple(Choice(side, f"Start: {capital(side)} finished first") for side in step.table.sides)
@@ -31,7 +31,7 @@ class Deploy(Task):
 
 
 @dataclass(frozen=True)
-class BeginRound(Task):
+class BeginRound(Task, tag="begin-round"):
     def run(self, step: Turn) -> None:
         if step.books.round >= max(int(step.play.options["rounds"] or 0), 1):
             step.then(AccountForLost(objective_range(step), "X25"), Score())
@@ -41,7 +41,7 @@ class BeginRound(Task):
 
 
 @dataclass(frozen=True)
-class RollOff(Task):
+class RollOff(Task, tag="roll-off"):
     """The winner chooses who goes first. A tie goes to whoever went first last round."""
 
     rolls: tuple[int, ...] = ()
@@ -70,7 +70,7 @@ class RollOff(Task):
 
 
 @dataclass(frozen=True)
-class Phase(Task):
+class Phase(Task, tag="phase"):
     name: str
 
     def run(self, step: Turn) -> None:
@@ -79,7 +79,7 @@ class Phase(Task):
 
 
 @dataclass(frozen=True)
-class BeginTurn(Task):
+class BeginTurn(Task, tag="begin-turn"):
     """Sigmar casts before it moves, and 40,000 after. Each phase is skipped by an army that has nothing to do in it."""
 
     side: str

@@ -56,7 +56,7 @@ def target_choices(now: Now, unit: Unit, kind: str) -> list[Choice]:
 
 
 @dataclass(frozen=True)
-class ChooseShooter(Task):
+class ChooseShooter(Task, tag="choose-shooter"):
     def run(self, step: Turn) -> Question | None:
         side = step.books.active
         armed = [
@@ -77,7 +77,7 @@ class ChooseShooter(Task):
 
 
 @dataclass(frozen=True)
-class ChooseTarget(Task):
+class ChooseTarget(Task, tag="choose-target"):
     unit: str
 
     def run(self, step: Turn) -> Question:

@@ -40,7 +40,7 @@ def control(now: Now, objective: Objective) -> Control:
 
 
 @dataclass(frozen=True)
-class Battleshock(Task):
+class Battleshock(Task, tag="battleshock"):
     """X24: a d6 and the models slain, against its best Leadership. Sigmar adds 1 for each full ten models."""
 
     unit: str
@@ -68,7 +68,7 @@ class Battleshock(Task):
 
 
 @dataclass(frozen=True)
-class EndTurn(Task):
+class EndTurn(Task, tag="end-turn"):
     def run(self, step: Turn) -> None:
         shaken = [step.table.unit[name] for name, slain in step.books.deeds.slain.items() if slain]
         shaken.sort(key=lambda unit: unit.side != step.books.active)
@@ -76,7 +76,7 @@ class EndTurn(Task):
 
 
 @dataclass(frozen=True)
-class Regroup(Task):
+class Regroup(Task, tag="regroup"):
     """X8: a split Sigmar unit removes models until one group remains."""
 
     def run(self, step: Turn) -> None:
@@ -92,7 +92,7 @@ class Regroup(Task):
 
 
 @dataclass(frozen=True)
-class TakeObjectives(Task):
+class TakeObjectives(Task, tag="take-objectives"):
     def run(self, step: Turn) -> None:
         if step.play.options["objectives"] == "aos":
             holders = {
@@ -102,7 +102,7 @@ class TakeObjectives(Task):
 
 
 @dataclass(frozen=True)
-class Score(Task):
+class Score(Task, tag="score"):
     """X25: more objectives wins. A scenario's victory points, if the players have kept any, decide instead."""
 
     def run(self, step: Turn) -> None:

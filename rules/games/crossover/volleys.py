@@ -48,7 +48,7 @@ def summary(now: Now, unit: Unit, groups: Sequence[Attacks], overwatch: bool) ->
 
 
 @dataclass(frozen=True)
-class Declare(Task):
+class Declare(Task, tag="declare"):
     """X13: all targets are declared before the first roll, which is asked here with the ways to change the split."""
 
     orders: Orders
@@ -152,7 +152,7 @@ class Declare(Task):
 
 
 @dataclass(frozen=True)
-class Volley(Task):
+class Volley(Task, tag="volley"):
     """The first of `groups` has `dice` left at this `stage`. `blows` wait, by target, until every weapon is done."""
 
     unit: str

@@ -76,7 +76,7 @@ def hold_in_reserve(step: Turn) -> None:
 
 
 @dataclass(frozen=True)
-class AccountForMissing(AccountForLost):
+class AccountForMissing(AccountForLost, tag="account-for-missing"):
     """Players who take their dead right off the table say so once, and are not asked again."""
 
     def run(self, step: Turn) -> Question | None:

@@ -18,7 +18,7 @@ class Free(Game[Books]):
     title = "Free play"
     summary = "A tape measure and a score sheet for any game. You bring the rules."
     profile = PROFILE
-    tasks = (*tasks_in(turns), absences.AccountForMissing)
+    tasks = tasks_in(turns, absences)
     has_rules = False
     books = Books
 

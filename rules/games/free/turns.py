@@ -58,7 +58,7 @@ def _misplaced(now: Now) -> list[tuple[str, Place]]:
 
 
 @dataclass(frozen=True)
-class Prepare(Task):
+class Prepare(Task, tag="prepare"):
     def run(self, step: Turn) -> Question | None:
         if not step.table.sides:
             return None
@@ -92,7 +92,7 @@ class Prepare(Task):
 
 
 @dataclass(frozen=True)
-class TakeTurn(Task):
+class TakeTurn(Task, tag="take-turn"):
     def run(self, step: Turn) -> Question:
         books, mission = step.books, step.table.mission
         side, choices = capital(books.active or ""), [_RECOUNT]
@@ -135,7 +135,7 @@ class TakeTurn(Task):
 
 
 @dataclass(frozen=True)
-class EndTurn(Task):
+class EndTurn(Task, tag="end-turn"):
     """These sides are `scoring` the objectives that they hold."""
 
     scoring: tuple[str, ...]

@@ -32,7 +32,7 @@ def _odds_said(books: Books, ours: Unit, theirs: Unit) -> str:
 
 
 @dataclass(frozen=True)
-class ChooseClash(Task):
+class ChooseClash(Task, tag="choose-clash"):
     """S19: every opposing pair in contact clashes once, in the active player's order."""
 
     def _pairs(self, step: Turn) -> list[tuple[str, str]]:
@@ -71,7 +71,7 @@ def _ring(step: Turn, ours: str, theirs: str) -> Mark:
 
 
 @dataclass(frozen=True)
-class Clash(Task):
+class Clash(Task, tag="clash"):
     ours: str
     theirs: str
 
@@ -81,7 +81,7 @@ class Clash(Task):
 
 
 @dataclass(frozen=True)
-class RollClash(Task):
+class RollClash(Task, tag="roll-clash"):
     """S18: each side rolls a die, and the higher inflicts hits equal to the difference."""
 
     ours: str

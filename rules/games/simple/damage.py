@@ -14,7 +14,7 @@ from rules.table.words import counted
 
 
 @dataclass(frozen=True)
-class Saves(Task):
+class Saves(Task, tag="saves"):
     """S16: one die a hit, and meeting the save cancels it. After a clash, `winner` is who won it."""
 
     unit: str
@@ -47,7 +47,7 @@ class Saves(Task):
 
 
 @dataclass(frozen=True)
-class TakeHits(Task):
+class TakeHits(Task, tag="take-hits"):
     """S24: hits apply one at a time. The hit that breaks a unit causes no test, and each later one does."""
 
     unit: str
@@ -67,7 +67,7 @@ class TakeHits(Task):
 
 
 @dataclass(frozen=True)
-class Survive(Task):
+class Survive(Task, tag="survive"):
     """S24: a broken unit survives a hit on 5+, and is otherwise removed."""
 
     unit: str
@@ -95,7 +95,7 @@ class Survive(Task):
 
 
 @dataclass(frozen=True)
-class Resolve(Task):
+class Resolve(Task, tag="resolve"):
     """S20: above the hits just taken, the loser holds. With none it holds without rolling."""
 
     unit: str

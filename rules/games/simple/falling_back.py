@@ -53,7 +53,7 @@ def fall_back(board: Board, loser: Unit, winner: Unit, distance: float) -> tuple
 
 
 @dataclass(frozen=True)
-class RollFallBack(Task):
+class RollFallBack(Task, tag="roll-fall-back"):
     unit: str
     winner: str
 
@@ -73,7 +73,7 @@ class RollFallBack(Task):
 
 
 @dataclass(frozen=True)
-class PlanFallBack(Task):
+class PlanFallBack(Task, tag="plan-fall-back"):
     unit: str
     winner: str
     distance: int
@@ -95,7 +95,7 @@ class PlanFallBack(Task):
 
 
 @dataclass(frozen=True)
-class FallBack(Task):
+class FallBack(Task, tag="fall-back"):
     """`legs` are each model's id, start and goal."""
 
     unit: str
@@ -131,7 +131,7 @@ class FallBack(Task):
 
 
 @dataclass(frozen=True)
-class FallenBack(Task):
+class FallenBack(Task, tag="fallen-back"):
     unit: str
     distance: float | None
 

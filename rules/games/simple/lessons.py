@@ -39,7 +39,7 @@ _HINTS = {
 
 
 @dataclass(frozen=True)
-class Teach(Task):
+class Teach(Task, tag="teach"):
     """It is nobody's question, so the automatic player waits for people to read it."""
 
     idea: str

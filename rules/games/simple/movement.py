@@ -38,7 +38,7 @@ def _grant(step: Turn, units: list[Unit], then: Task) -> None:
 
 
 @dataclass(frozen=True)
-class BeginMovement(Task):
+class BeginMovement(Task, tag="begin-movement"):
     def run(self, step: Turn) -> None:
         units = step.units_of(step.books.active)
         locked = decide_locked(step, units)
@@ -47,7 +47,7 @@ class BeginMovement(Task):
 
 
 @dataclass(frozen=True)
-class RollBrokenMove(Task):
+class RollBrokenMove(Task, tag="roll-broken-move"):
     unit: str
 
     def run(self, step: Turn) -> Question:
@@ -69,7 +69,7 @@ class RollBrokenMove(Task):
 
 
 @dataclass(frozen=True)
-class Movement(Task):
+class Movement(Task, tag="movement"):
     def run(self, step: Turn) -> Question:
         side = step.books.active
         return Question(
@@ -86,7 +86,7 @@ class Movement(Task):
 
 
 @dataclass(frozen=True)
-class RecordMoves(Task):
+class RecordMoves(Task, tag="record-moves"):
     """An illegal move that the players leave on the table stands, and the log says so."""
 
     def run(self, step: Turn) -> None:
@@ -109,7 +109,7 @@ class RecordMoves(Task):
 
 
 @dataclass(frozen=True)
-class BeginAssaults(Task):
+class BeginAssaults(Task, tag="begin-assaults"):
     def run(self, step: Turn) -> None:
         units = step.units_of(step.books.active)
         locked = decide_locked(step, units)
@@ -159,7 +159,7 @@ def _contact_points(model: Standing, enemies: tuple[Standing, ...]) -> list[Poin
 
 
 @dataclass(frozen=True)
-class ListAssaults(Task):
+class ListAssaults(Task, tag="list-assaults"):
     def run(self, step: Turn) -> None:
         units = [unit for unit in step.board.units if unit.name in step.books.allowances]
         reaches = (reach(step, unit, enemy) for unit in units for enemy in step.board.enemies(unit))
@@ -167,7 +167,7 @@ class ListAssaults(Task):
 
 
 @dataclass(frozen=True)
-class Assaults(Task):
+class Assaults(Task, tag="assaults"):
     """S17: all assaults are made before any clash."""
 
     reaches: tuple[Reach, ...]

@@ -67,7 +67,7 @@ def _holder(sides: Mapping[str, str], near: Mapping[str, bool]) -> str | None:
 
 
 @dataclass(frozen=True)
-class Score(Task):
+class Score(Task, tag="score"):
     """S7: whoever controls more objectives at the end wins, and equal totals draw."""
 
     def run(self, step: Turn) -> None:

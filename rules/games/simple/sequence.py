@@ -47,7 +47,7 @@ def setup_warnings(now: Now) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Deploy(Task):
+class Deploy(Task, tag="deploy"):
     def run(self, step: Turn) -> Question:
         table = step.table
         detail = "Take turns to place objectives; the small rings are suggestions. Each army takes a shaded zone."
@@ -65,7 +65,7 @@ class Deploy(Task):
 
 
 @dataclass(frozen=True)
-class RollOff(Task):
+class RollOff(Task, tag="roll-off"):
     """S4: the higher roll goes first, and ties are rolled again."""
 
     first_roll: int | None = None
@@ -88,7 +88,7 @@ class RollOff(Task):
 
 
 @dataclass(frozen=True)
-class ChooseFirst(Task):
+class ChooseFirst(Task, tag="choose-first"):
     winner: str
 
     def run(self, step: Turn) -> Question | None:
@@ -112,7 +112,7 @@ def turn_name(books: Books) -> str:
 
 
 @dataclass(frozen=True)
-class BeginTurn(Task):
+class BeginTurn(Task, tag="begin-turn"):
     """S5: Movement, Shooting and Close Combat, with the players alternating."""
 
     def run(self, step: Turn) -> None:

@@ -19,7 +19,7 @@ _UNIT = "unit:"
 
 
 @dataclass(frozen=True)
-class ChooseShooter(Task):
+class ChooseShooter(Task, tag="choose-shooter"):
     def run(self, step: Turn) -> Question | None:
         step.note(phase="shooting")
         side, units = step.books.active, step.units_of(step.books.active)
@@ -54,7 +54,7 @@ def _why_not_shooter(now: Now, unit: Unit) -> str | None:
 
 
 @dataclass(frozen=True)
-class ChooseTarget(Task):
+class ChooseTarget(Task, tag="choose-target"):
     shooter: str
     forced: bool = False
 
@@ -94,7 +94,7 @@ def _find(now: Now, shooter: str, target: str) -> Shot | None:
 
 
 @dataclass(frozen=True)
-class Aim(Task):
+class Aim(Task, tag="aim"):
     """The ruling that the shot may be made, once both units are still."""
 
     shooter: str
@@ -124,7 +124,7 @@ def _is_legal(step: Turn, shot: Shot) -> bool:
 
 
 @dataclass(frozen=True)
-class RollToHit(Task):
+class RollToHit(Task, tag="roll-to-hit"):
     shooter: str
     target: str
 

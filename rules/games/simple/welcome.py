@@ -32,7 +32,7 @@ def _has_room(step: Turn, group: str, goals: Places) -> bool:
 
 
 @dataclass(frozen=True)
-class Welcome(Task):
+class Welcome(Task, tag="welcome"):
     """With `as_they_are`, the players have said that the models are near enough. `waiting_for` is their last answer."""
 
     as_they_are: bool = False

@@ -79,7 +79,7 @@ def _choices_for(now: Now, model: str) -> list[Choice]:
 
 
 @dataclass(frozen=True)
-class ChooseAttack(Task):
+class ChooseAttack(Task, tag="choose-attack"):
     """K7: all of a player's movement comes first, and each model attacks once a round."""
 
     def run(self, step: Turn) -> Question | None:
@@ -122,7 +122,7 @@ class ChooseAttack(Task):
 
 
 @dataclass(frozen=True)
-class ChooseTarget(Task):
+class ChooseTarget(Task, tag="choose-target"):
     shooter: str
     weapon: str
 
@@ -180,7 +180,7 @@ class ChooseTarget(Task):
 
 
 @dataclass(frozen=True)
-class Fight(Task):
+class Fight(Task, tag="fight"):
     """K19: two cards against one, and the loser is killed. A downed defender dies without a draw."""
 
     attacker: str

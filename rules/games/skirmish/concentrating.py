@@ -46,7 +46,7 @@ def concentrating_choices(now: Now) -> list[Choice]:
 
 
 @dataclass(frozen=True)
-class ChooseEnemyUnit(Task):
+class ChooseEnemyUnit(Task, tag="choose-enemy-unit"):
     unit: str
 
     def run(self, step: Turn) -> Question:
@@ -86,7 +86,7 @@ class ChooseEnemyUnit(Task):
 
 
 @dataclass(frozen=True)
-class MemberFires(Task):
+class MemberFires(Task, tag="member-fires"):
     """Its target is chosen as it fires."""
 
     model: str
@@ -98,7 +98,7 @@ class MemberFires(Task):
 
 
 @dataclass(frozen=True)
-class PooledFire(Task):
+class PooledFire(Task, tag="pooled-fire"):
     """It has the best AP of its firers, against the least cover that any of them sees, and no blast."""
 
     unit: str

@@ -30,7 +30,7 @@ def odds_said(now: Now, attack: int, defence: int) -> str:
 
 
 @dataclass(frozen=True)
-class Contest(Task):
+class Contest(Task, tag="contest"):
     """The attacker draws all its cards first. The opponent of the acting side draws every defence.
 
     `hit` is the best card of the shot that an armour contest follows.
@@ -116,7 +116,7 @@ class Contest(Task):
 
 
 @dataclass(frozen=True)
-class Fall(Task):
+class Fall(Task, tag="fall"):
     model: str
     rule: str
     killed: bool = False

@@ -29,7 +29,7 @@ def use_up(step: Turn, shooter: str, weapon: str) -> None:
 
 
 @dataclass(frozen=True)
-class Fire(Task):
+class Fire(Task, tag="fire"):
     """K12: one action fires all of a weapon's shots. K13: concentrated fire has one card, and `others` to choose."""
 
     shooter: str

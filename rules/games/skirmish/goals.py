@@ -98,7 +98,7 @@ def claim_choices(now: Now) -> list[Choice]:
 
 
 @dataclass(frozen=True)
-class Claim(Task):
+class Claim(Task, tag="claim"):
     number: int
 
     def run(self, step: Turn) -> None:
@@ -109,7 +109,7 @@ class Claim(Task):
 
 
 @dataclass(frozen=True)
-class CountHeld(Task):
+class CountHeld(Task, tag="count-held"):
     """Markers are counted as each phase ends."""
 
     def run(self, step: Turn) -> None:

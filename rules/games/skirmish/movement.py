@@ -102,7 +102,7 @@ def bought(now: Now) -> list[Move]:
 
 
 @dataclass(frozen=True)
-class Movement(Task):
+class Movement(Task, tag="movement"):
     def run(self, step: Turn) -> Question | None:
         side = step.books.active or ""
         if not (standing(step, side) and step.books.points[side]):
@@ -139,7 +139,7 @@ class Movement(Task):
 
 
 @dataclass(frozen=True)
-class RecordMoves(Task):
+class RecordMoves(Task, tag="record-moves"):
     """An illegal move that the players leave on the table stands, and the log says so."""
 
     apart: bool

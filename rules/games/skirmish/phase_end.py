@@ -21,7 +21,7 @@ def joker(step: Turn) -> None:
 
 
 @dataclass(frozen=True)
-class EndPhase(Task):
+class EndPhase(Task, tag="end-phase"):
     def run(self, step: Turn) -> None:
         def has_medic(model: str) -> bool:
             friends = touching(step, model, friends=True)
@@ -39,7 +39,7 @@ class EndPhase(Task):
 
 
 @dataclass(frozen=True)
-class TestCasualty(Task):
+class TestCasualty(Task, tag="test-casualty"):
     """K18: black recovers and red dies. With a Medic it draws two, and either black will do."""
 
     model: str
@@ -61,7 +61,7 @@ class TestCasualty(Task):
 
 
 @dataclass(frozen=True)
-class TestMorale(Task):
+class TestMorale(Task, tag="test-morale"):
     """K20: one card, and one more for each point of the best standing Leader. The best rank must exceed the dead."""
 
     sides: tuple[str, ...]
@@ -97,7 +97,7 @@ class TestMorale(Task):
 
 
 @dataclass(frozen=True)
-class Reshuffle(Task):
+class Reshuffle(Task, tag="reshuffle"):
     def run(self, step: Turn) -> None:
         step.change(cards_out={})
         step.note(phases=step.books.phases + 1)

@@ -16,7 +16,7 @@ DEPLOYMENT = 8.0
 
 
 @dataclass(frozen=True)
-class Deploy(Task):
+class Deploy(Task, tag="deploy"):
     def run(self, step: Turn) -> Question:
         return ask_to_deploy(step.board, DEPLOYMENT, "Set up as your scenario says, or in the shaded zones.", "K21")
 
@@ -25,7 +25,7 @@ class Deploy(Task):
 
 
 @dataclass(frozen=True)
-class BeginRound(Task):
+class BeginRound(Task, tag="begin-round"):
     """K4: rounds repeat until a joker is drawn. This stays at the bottom of the stack."""
 
     def run(self, step: Turn) -> None:
@@ -34,7 +34,7 @@ class BeginRound(Task):
 
 
 @dataclass(frozen=True)
-class DrawInitiative(Task):
+class DrawInitiative(Task, tag="draw-initiative"):
     """K3: the higher card acts first, and each has its own card's value in points. Both draw even after a joker."""
 
     first: str = ""
@@ -59,7 +59,7 @@ class DrawInitiative(Task):
 
 
 @dataclass(frozen=True)
-class BeginSide(Task):
+class BeginSide(Task, tag="begin-side"):
     side: str
 
     def run(self, step: Turn) -> None:

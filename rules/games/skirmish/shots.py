@@ -117,7 +117,7 @@ def blast_marks(now: Now, shooter: str, weapon: Weapon, target: str) -> list[Mar
 
 
 @dataclass(frozen=True)
-class Shot(Task):
+class Shot(Task, tag="shot"):
     """One shot of so many `cards`. K12: it stops when its target falls. K16: a blast always fires."""
 
     shooter: str
