@@ -10,12 +10,12 @@ import time
 from collections import defaultdict
 from dataclasses import replace
 
-from pi_app.table_edits import edited, form_of
-from pi_app.tables import TableSource
+from pi_app.tables.forms import edited, form_of
+from pi_app.tables.source import TableSource
 from rules.games.registry import GAMES
-from rules.play.automatic import answer, handiwork
-from rules.play.dice import seeded
-from rules.play.match import Match
+from rules.play.automatic.player import answer, pieces_to_move
+from rules.play.chance.dice import seeded
+from rules.play.engine.match import Match
 from rules.table.description import Table
 from rules.table.positions import Place, Position, State
 
@@ -35,22 +35,22 @@ def big_table() -> Table:
 
 
 def main() -> bool:
-    match, shake, times = Match(GAMES["crossover"], big_table()), seeded(1), defaultdict(list)
+    match, dice_source, times = Match(GAMES["crossover"], big_table()), seeded(1), defaultdict(list)
     places: dict[str, Place | None] = dict(match.game.lay_out(match.table))
     assert len(places) == 123
-    play, _ = match.start({"close_calls": "favour"})
-    while not play.outcome:
+    state, _ = match.start({"close_calls": "favour"})
+    while not state.outcome:
         seen = {k: Position(State.SEEN, replace(p, error=0.08)) if p else Position() for k, p in places.items()}
-        play, _ = match.look(play, seen)
-        if play.question and (moves := handiwork(match.game, match.at(play, seen))):
+        state, _ = match.look(state, seen)
+        if state.question and (moves := pieces_to_move(match.game, match.at(state, seen))):
             places |= moves
             seen = {k: Position(State.SEEN, replace(p, error=0.08)) if p else Position() for k, p in places.items()}
-            play, _ = match.look(play, seen)
-        if play.question:
+            state, _ = match.look(state, seen)
+        if state.question:
             start = time.perf_counter()
-            play, _ = match.obey(play, answer(play.question), seen, shake)
-            match.game.scene(now := match.at(play, seen)), match.game.control(now), match.game.calls(now)
-            times[play.books.phase].append(1000 * (time.perf_counter() - start))
+            state, _ = match.obey(state, answer(state.question), seen, dice_source)
+            match.game.scene(view := match.at(state, seen)), match.game.control(view), match.game.calls(view)
+            times[state.rules_state.phase].append(1000 * (time.perf_counter() - start))
     for phase, each in times.items():
         print(f"{phase:12}{len(each):4} steps: median {statistics.median(each):3.0f} ms, slowest {max(each):3.0f} ms")
     return max(map(max, times.values())) < LIMIT_MS

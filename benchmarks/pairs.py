@@ -5,11 +5,11 @@ import sys
 import time
 from pathlib import Path
 
-from pi_app.measuring import measure_frames
-from pi_app.tables import TableSource
+from pi_app.cli.measure_frames import measure_frames
+from pi_app.tables.source import TableSource
 from rules.table.board import Board
 from rules.table.pairs import survey
-from vision.sources import open_file
+from vision.sources.files import open_file
 
 LIMIT_MS = 100
 

@@ -11,12 +11,12 @@ import time
 from pathlib import Path
 from unittest.mock import patch
 
-import pi_app.serving
+import pi_app.wiring
 from pi_app.server import address_of
-from pi_app.serving import Settings, open_station
+from pi_app.wiring import Settings, open_station
 from tests.support.server import Client
 from vision.frames import Frame
-from vision.pictures import read_picture
+from vision.sources.pictures import read_picture
 
 SECONDS, MOST_SHARE, MOST_MB = 20, 0.15, 500
 
@@ -38,7 +38,7 @@ class Still:
 def main(table: str, photo: str) -> bool:
     with (
         tempfile.TemporaryDirectory() as data,
-        patch.object(pi_app.serving, "camera_opener", lambda *_: lambda: Still(photo)),
+        patch.object(pi_app.wiring, "camera_opener", lambda *_: lambda: Still(photo)),
         open_station(Settings("127.0.0.1", 0, data=Path(data), pins="none", table=Path(table))) as station,
     ):
         threading.Thread(target=station.server.serve, daemon=True).start()

@@ -24,15 +24,15 @@ import numpy as np
 from calibration.camera import Camera
 from calibration.pose import Optics
 from calibration.presets import PRESETS
-from pi_app.tables import TableSource
+from pi_app.tables.source import TableSource
 from rules.table.description import Table
 from rules.table.positions import Place
 from tests.support.scenes import Scene, arm
 from tests.support.tables import Layout
-from vision.codebook import opencv_dictionary
 from vision.frames import Frame, Picture
-from vision.pictures import read_picture
 from vision.simulated.rig import hang_camera
+from vision.sources.pictures import read_picture
+from vision.tags.codebook import opencv_dictionary
 from vision.tracker import Tracker
 
 Result = TypeVar("Result")

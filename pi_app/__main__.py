@@ -1,3 +1,3 @@
-from pi_app.cli import main
+from pi_app.cli.commands import main
 
 main()

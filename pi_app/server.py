@@ -14,9 +14,9 @@ from cheroot.workers.threadpool import ThreadPool
 from cheroot.wsgi import Gateway_10, Server
 from flask import Flask
 
-from pi_app.watchdog import notify
+from pi_app.hardware.watchdog import notify
 from rules.table.errors import TablesightError
-from web.routes.news import KEPT_FOR_PLAYERS, MOST_STREAMS
+from web.routes.event_stream import KEPT_FOR_PLAYERS, MOST_STREAMS
 
 _SPARE_THREADS = 16  # for commands and files, when every stream is taken
 _MOST_WAITING = 200  # connections, well within a process's 1,024 open files

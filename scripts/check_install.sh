@@ -15,8 +15,8 @@ for source in wheels/*.whl "git+file://$project"; do
   env/bin/pip install --quiet --disable-pip-version-check "$source"
   env/bin/python - <<'PYTHON'
 import cv2
-from pi_app.tables import TableSource
-from rules.play.deployment import lay_out
+from pi_app.tables.source import TableSource
+from rules.play.phases.deployment import lay_out
 from vision.simulated.camera import SimulatedCamera, World
 from vision.simulated.rig import hang_camera
 

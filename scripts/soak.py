@@ -27,7 +27,7 @@ MOST_GROWTH_MB, MOST_MORE_FILES = 30, 2
 
 def serve_with_a_loose_cable() -> None:
     """The real command, with a camera that fails while the file named in `CUT` exists."""
-    from pi_app.cli import main
+    from pi_app.cli.commands import main
     from rules.table.errors import TablesightError
     from vision.simulated.camera import SimulatedCamera
 

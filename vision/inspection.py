@@ -14,10 +14,10 @@ from calibration.pose import Optics, Pose
 from rules.table.description import Table
 from rules.table.lengths import MM
 from rules.table.words import listed
-from vision.anchors import PoseError, find_anchors, locate_camera
-from vision.codebook import cells_across
 from vision.frames import Frame, Picture
 from vision.overhead import sample, shrunk
+from vision.tags.anchors import PoseError, find_anchors, locate_camera
+from vision.tags.codebook import cells_across
 
 _MOST_BLUR = 1.9  # pixels
 _DIMMEST_PAPER, _BURNT_OUT = 90, 252  # grey levels

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
-class Snapshot:
+class CameraSnapshot:
     """`number` counts frames from 0. `trouble` says why the camera is lost."""
 
     table: Table
@@ -38,7 +38,7 @@ class Snapshot:
             raise CameraLostError(self.trouble or "No picture is coming from the camera.")
         return self.frame
 
-    def blind(self, health: Health, trouble: str = "") -> "Snapshot":
+    def blind(self, health: Health, trouble: str = "") -> "CameraSnapshot":
         """The same, when its picture can no longer be trusted to show the table as it is."""
         positions = {piece: unseen(position) for piece, position in self.tracked.positions.items()}
         return replace(
@@ -53,7 +53,7 @@ class LiveCamera:
         self._opener, self._alive = opener, alive
         self._wanted = table, optics
         self._tracking: tuple[tuple[Table, Optics], Tracker] | None = None
-        self._snapshot, self._published_at, self._frames = Snapshot(table), time.monotonic(), 0
+        self._snapshot, self._published_at, self._frames = CameraSnapshot(table), time.monotonic(), 0
         self._news, self._stopped = threading.Condition(), False
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
 
@@ -79,7 +79,7 @@ class LiveCamera:
             self._opener = opener
             self._news.notify_all()
 
-    def next(self, after: Snapshot | None, patience: float = 0.5) -> Snapshot:
+    def next(self, after: CameraSnapshot | None, patience: float = 0.5) -> CameraSnapshot:
         """A newer snapshot, or after waiting the same one. A picture that has stopped coming is marked stale here."""
         with self._news:
             self._news.wait_for(lambda: self._snapshot is not after or self._stopped, patience)
@@ -87,7 +87,7 @@ class LiveCamera:
                 self._snapshot = self._snapshot.blind("stale")
             return self._snapshot
 
-    def _publish(self, snapshot: Snapshot) -> None:
+    def _publish(self, snapshot: CameraSnapshot) -> None:
         with self._news:
             self._snapshot, self._published_at = snapshot, time.monotonic()
             self._news.notify_all()
@@ -117,7 +117,7 @@ class LiveCamera:
                 # Whatever went wrong, the game goes on by hand while the camera is tried again.
                 log.exception("The camera failed")
                 trouble, self._tracking = f"The camera failed ({type(error).__name__}). The log has more.", None
-            last = self._snapshot if self._snapshot.table is self._wanted[0] else Snapshot(self._wanted[0])
+            last = self._snapshot if self._snapshot.table is self._wanted[0] else CameraSnapshot(self._wanted[0])
             self._publish(last.blind("lost", trouble))
             retry = min(2 * retry, _LONGEST_RETRY) if self._frames == frames else 0.5
             self._pause(retry, opener)
@@ -150,7 +150,7 @@ class LiveCamera:
         wanted = self._wanted
         if not self._tracking or self._tracking[0] is not wanted:
             self._tracking = wanted, Tracker(*wanted)
-            self._publish(Snapshot(wanted[0], number=self._frames, frame=frame))
+            self._publish(CameraSnapshot(wanted[0], number=self._frames, frame=frame))
         tracked = self._tracking[1].track(frame)
-        self._publish(Snapshot(wanted[0], health, self._frames, frame, tracked))
+        self._publish(CameraSnapshot(wanted[0], health, self._frames, frame, tracked))
         self._frames += 1

@@ -13,13 +13,13 @@ from calibration.lens import Array
 from calibration.pose import Optics, Pose
 from rules.table.description import Table
 from rules.table.positions import Position, Positions, State
-from vision.anchors import PoseError, locate_camera
-from vision.changes import QUIET, RESTING, Changes
 from vision.frames import Floats, Frame, Picture
 from vision.overhead import Region
-from vision.tracks import Track, Tracks
-from vision.view import View
-from vision.watch import Check, Look, Watch, partly_there
+from vision.tags.anchors import PoseError, locate_camera
+from vision.tracking.changes import QUIET, RESTING, Changes
+from vision.tracking.tracks import Track, Tracks
+from vision.tracking.view import View
+from vision.tracking.watch import Check, Look, Watch, partly_there
 
 _WHILE_BUSY = 0.9  # seconds between searches while an arm is about, since most of what rests then is its shadow
 

@@ -6,26 +6,26 @@ from flask import Blueprint, Flask, Response, abort, jsonify, request
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
-from rules.play.corrections import RefusedError
+from rules.play.overrides.corrections import RefusedError
 from rules.table.errors import TablesightError
-from web.access import Access, access_of, own_names, refuse_strangers
-from web.crowd import Crowd
-from web.door import LONGEST_COOKIE, Door, NotAdmitted
+from web.auth.access import Access, access_of, own_names, refuse_strangers
+from web.auth.identity import LONGEST_COOKIE, Auth, NotAdmitted
+from web.auth.rate_limiter import RateLimiter
 
 _MEGABYTE = 1_000_000
 _POLICY = "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
 
 
-def create_app(blueprints: Iterable[Blueprint], door: Door, names: Iterable[str] = ()) -> Flask:
+def create_app(blueprints: Iterable[Blueprint], auth: Auth, names: Iterable[str] = ()) -> Flask:
     """`names` are host names to answer to, besides this machine's own and any IP address."""
     app, known = Flask("web", static_folder=None), own_names(names)
-    app.config.update(PERMANENT_SESSION_LIFETIME=LONGEST_COOKIE, SECRET_KEY=door.key, SESSION_COOKIE_SAMESITE="Strict")
+    app.config.update(PERMANENT_SESSION_LIFETIME=LONGEST_COOKIE, SECRET_KEY=auth.key, SESSION_COOKIE_SAMESITE="Strict")
     app.config.update(SESSION_COOKIE_NAME="tablesight", SESSION_REFRESH_EACH_REQUEST=False)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(lambda: refuse_strangers(known))
-    crowd = Crowd()
-    app.before_request(lambda: _admit(door, crowd, access_of(app.view_functions.get(request.endpoint or ""))))
-    app.teardown_request(crowd.served)
+    rate_limiter = RateLimiter()
+    app.before_request(lambda: _admit(auth, rate_limiter, access_of(app.view_functions.get(request.endpoint or ""))))
+    app.teardown_request(rate_limiter.served)
     app.register_error_handler(NotAdmitted, lambda error: (jsonify(error=error.description, needs=error.needs), 401))
     app.after_request(_add_headers)
     app.register_error_handler(HTTPException, lambda error: _error(error.description, error.code))
@@ -37,14 +37,14 @@ def create_app(blueprints: Iterable[Blueprint], door: Door, names: Iterable[str]
     return app
 
 
-def _admit(door: Door, crowd: Crowd, access: Access | None) -> None:
+def _admit(auth: Auth, rate_limiter: RateLimiter, access: Access | None) -> None:
     access = access or Access("watch", "watch")  # no such route
     request.max_content_length = access.largest * _MEGABYTE
     if (request.content_length or 0) > request.max_content_length:
         abort(413, f"That is over the limit of {access.largest} MB.")
-    if door.is_watcher() and not request.path.startswith("/static/"):
-        crowd.queue()
-    door.admit(access.in_station_mode if door.station_mode else access.level)
+    if auth.is_watcher() and not request.path.startswith("/static/"):
+        rate_limiter.queue()
+    auth.admit(access.in_station_mode if auth.station_mode else access.level)
 
 
 def _add_headers(response: Response) -> Response:

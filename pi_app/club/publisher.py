@@ -5,16 +5,16 @@ import threading
 from collections.abc import Callable
 
 from pi_app.club.broker import EVERY, TOPIC, Broker, SideScore, TableScore
+from pi_app.session.snapshot import AppSnapshot
 from pi_app.storage.preferences import Preferences
+from pi_app.tables.colours import side_styles
 from rules.table.words import capital
-from web.palette import liveries
-from web.situation import Situation
 
 
 class Publisher:
     """`identity` tells this station from another of the same name."""
 
-    def __init__(self, identity: str, preferences: Preferences, latest: Callable[[], Situation]) -> None:
+    def __init__(self, identity: str, preferences: Preferences, latest: Callable[[], AppSnapshot]) -> None:
         self._topic, self._preferences, self._latest = f"{TOPIC}/{identity}", preferences, latest
         self.is_connected, self._stopped = False, threading.Event()
         self._thread = threading.Thread(target=self._run, name="publisher", daemon=True)
@@ -45,17 +45,17 @@ class Publisher:
         client.loop_stop()
 
     def _score(self) -> TableScore:
-        situation = self._latest()
-        game, play = situation.match.game, situation.play
+        snapshot = self._latest()
+        game, state = snapshot.match.game, snapshot.state
         sides = [
             SideScore(
                 name=capital(side),
                 colour=look.colour,
                 sign=look.sign,
-                score=max(min(situation.score[side], 10**6), -(10**6)),
+                score=max(min(snapshot.score[side], 10**6), -(10**6)),
             )
-            for side, look in liveries(situation.match.table.sides[:8]).items()
+            for side, look in side_styles(snapshot.match.table.sides[:8]).items()
         ]
-        standing = play.outcome.reason if play.outcome else game.stage(play.books)
+        standing = state.outcome.reason if state.outcome else game.stage(state.rules_state)
         name = self._preferences.chosen.name or socket.gethostname()
         return TableScore(name=name, game=game.title, standing=standing[:300], sides=sides)

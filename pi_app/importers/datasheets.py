@@ -11,7 +11,7 @@ from rules.games.crossover.amounts import Amount
 from rules.games.crossover.profiles import COMMON
 from rules.table.fields import LONGEST_TEXT
 from rules.table.words import plain, quoted
-from web.report import Json
+from web.views.table_report import Json
 
 _KEYWORDS = ("character", "hero", "fly", "monster", "war machine", "vehicle", "infantry", "psyker", "wizard")
 _NOTHING = ("-", "n/a", "–")

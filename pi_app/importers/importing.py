@@ -18,8 +18,8 @@ from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.lengths import parse_length
 from rules.table.words import quoted
-from web.report import Json
 from web.routes.importing import Enlisting, Size
+from web.views.table_report import Json
 
 
 class _Remembered(BaseModel):

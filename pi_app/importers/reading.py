@@ -10,7 +10,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from pi_app.importers.battlescribe import read_battlescribe
 from pi_app.importers.roster import Roster
 from pi_app.importers.spreadsheet import read_spreadsheet
-from pi_app.tables import decoded
+from pi_app.tables.source import decoded
 from rules.table.errors import TablesightError
 
 LARGEST, DEEPEST, _MOST_ELEMENTS = 20_000_000, 50, 400_000

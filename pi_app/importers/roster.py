@@ -8,7 +8,7 @@ from typing import Any
 from rules.table.errors import TablesightError
 from rules.table.sections import LONGEST_NAME, MOST_TAGS
 from rules.table.words import tidy
-from web.report import Json
+from web.views.table_report import Json
 
 
 @dataclass

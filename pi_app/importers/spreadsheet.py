@@ -13,7 +13,7 @@ from rules.table.errors import TablesightError
 from rules.table.fields import Field, Listing, parse_count
 from rules.table.lengths import parse_length
 from rules.table.words import one_of, plain, quoted
-from web.report import Json
+from web.views.table_report import Json
 
 _OWN = ("unit", "model", "models", "base", "height", "mount", "points")
 _ALSO = {

@@ -10,17 +10,17 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from pi_app.session.snapshot import LogEntry
+from pi_app.storage.campaign import CampaignStore, add_campaign_events
 from pi_app.storage.database import Database
-from pi_app.storage.deeds import DeedStore, add_deeds
-from pi_app.tables import TableSource
-from rules.campaign.records import Deed
-from rules.play.events import Event
-from rules.play.game import Game
-from rules.play.saving import dump_event, dump_play, load_event, load_play
-from rules.play.state import Play
-from rules.play.stills import Still
+from pi_app.tables.source import TableSource
+from rules.campaign.records import CampaignEvent
+from rules.play.engine.events import Event
+from rules.play.engine.game import Game
+from rules.play.engine.replay import ReplayFrame
+from rules.play.engine.saving import dump_event, dump_state, load_event, load_state
+from rules.play.engine.state import GameState
 from rules.table.errors import TablesightError
-from web.situation import Entry
 
 _NEXT_OPENED = "(SELECT coalesce(max(opened), 0) + 1 FROM games)"
 
@@ -40,7 +40,7 @@ class Saved:
 
     game: int
     step: int
-    play: Play[Any]
+    state: GameState[Any]
     undo_to: int | None = None
 
 
@@ -55,19 +55,19 @@ class Listed:
     finished: bool
 
 
-_SETUP, _STILL = TypeAdapter(Setup), TypeAdapter(Still)
+_SETUP, _STILL = TypeAdapter(Setup), TypeAdapter(ReplayFrame)
 
 
 class GameStore:
     def __init__(self, database: Database) -> None:
-        self._database, self.deeds = database, DeedStore(database)
+        self._database, self.deeds = database, CampaignStore(database)
 
     def begin(
         self,
         setup: Setup,
         origin: str,
         title: str,
-        play: Play[Any],
+        state: GameState[Any],
         events: Sequence[Event],
         replacing: int | None = None,
     ) -> Saved:
@@ -79,7 +79,7 @@ class GameStore:
                 f"INSERT INTO games VALUES (NULL, {_NEXT_OPENED}, ?, ?, ?, ?, '', 0) RETURNING id",
                 (started, _SETUP.dump_json(setup).decode(), origin, title),
             ).fetchone()
-            _add(sql, saved := Saved(game, 0, play), events)
+            _add(sql, saved := Saved(game, 0, state), events)
         return saved
 
     def add(
@@ -89,14 +89,14 @@ class GameStore:
         standing: str,
         undoing_after: int | None = None,
         setup: Setup | None = None,
-        deeds: Sequence[Deed] = (),
-        still: Still | None = None,
+        deeds: Sequence[CampaignEvent] = (),
+        still: ReplayFrame | None = None,
     ) -> None:
         """The state, its events and any new `setup` or `deeds` are stored together or not at all."""
         with self._database.transaction() as sql:
             if setup:
                 sql.execute("UPDATE games SET setup = ? WHERE id = ?", (_SETUP.dump_json(setup).decode(), saved.game))
-            add_deeds(sql, deeds, saved.game, saved.step)
+            add_campaign_events(sql, deeds, saved.game, saved.step)
             if undoing_after is not None:
                 sql.execute("UPDATE deeds SET undone = 1 WHERE game = ? AND step > ?", (saved.game, undoing_after))
                 sql.execute("UPDATE events SET undone = 1 WHERE game = ? AND step > ?", (saved.game, undoing_after))
@@ -108,7 +108,7 @@ class GameStore:
                 )
             sql.execute(
                 "UPDATE games SET standing = ?, finished = ? WHERE id = ?",
-                (standing, bool(saved.play.outcome), saved.game),
+                (standing, bool(saved.state.outcome), saved.game),
             )
 
     def reopen(self, game: int, origin: str) -> None:
@@ -124,7 +124,7 @@ class GameStore:
         with self._reading(game) as sql:
             sql.execute("DELETE FROM games WHERE id = ?", (game,))
 
-    def stills(self, game: int) -> dict[int, Still]:
+    def stills(self, game: int) -> dict[int, ReplayFrame]:
         """By step, for each that has events."""
         with self._reading(game) as sql:
             rows = sql.execute("SELECT step, still FROM steps WHERE game = ? AND still NOT NULL", (game,)).fetchall()
@@ -148,14 +148,14 @@ class GameStore:
         with self._reading(game) as sql:
             query = "SELECT step, undo_to, state FROM steps WHERE game = ? AND step <= ? ORDER BY step DESC LIMIT 1"
             number, undo_to, state = sql.execute(query, (game, 2**62 if step is None else step)).fetchall()[0]
-            return Saved(game, number, load_play(rules, zlib.decompress(state).decode()), undo_to)
+            return Saved(game, number, load_state(rules, zlib.decompress(state).decode()), undo_to)
 
-    def log(self, game: int, last: int = -1) -> tuple[Entry, ...]:
+    def log(self, game: int, last: int = -1) -> tuple[LogEntry, ...]:
         with self._reading(game) as sql:
             rows = sql.execute(
                 "SELECT step, event, undone FROM events WHERE game = ? ORDER BY id DESC LIMIT ?", (game, last)
             )
-            return tuple(Entry(step, load_event(event), bool(undone)) for step, event, undone in rows)[::-1]
+            return tuple(LogEntry(step, load_event(event), bool(undone)) for step, event, undone in rows)[::-1]
 
     @contextmanager
     def _reading(self, game: int) -> Iterator[sqlite3.Connection]:
@@ -168,9 +168,9 @@ class GameStore:
                 raise self._database.damaged(f"game {game} in this file") from None
 
 
-def _add(sql: sqlite3.Connection, saved: Saved, events: Sequence[Event], still: Still | None = None) -> None:
+def _add(sql: sqlite3.Connection, saved: Saved, events: Sequence[Event], still: ReplayFrame | None = None) -> None:
     picture = still and zlib.compress(_STILL.dump_json(still))
-    state = zlib.compress(dump_play(saved.play).encode(), 3)
+    state = zlib.compress(dump_state(saved.state).encode(), 3)
     sql.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", (saved.game, saved.step, saved.undo_to, state, picture))
     rows = [(saved.game, saved.step, dump_event(event)) for event in events]
     sql.executemany("INSERT INTO events (game, step, event) VALUES (?, ?, ?)", rows)

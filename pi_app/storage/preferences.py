@@ -10,7 +10,7 @@ from pydantic import Field, PlainValidator, ValidationError
 
 from pi_app.club.broker import Broker
 from pi_app.storage.files import write_whole
-from pi_app.tables import TableSource
+from pi_app.tables.source import TableSource
 from rules.table.errors import TablesightError
 from rules.table.fields import parse_count
 from rules.table.sections import Name, Section, Switch

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from rules.campaign.records import HIGHEST, STATS, Advance, Character, Deed, Stat
-from rules.play.corrections import RefusedError
+from rules.campaign.records import HIGHEST, STATS, Advance, CampaignEvent, Character, Stat
+from rules.play.overrides.corrections import RefusedError
 from rules.table.words import plain, tidy
 
 Done = tuple[Character, str]
@@ -21,7 +21,7 @@ def below_limit(who: Character) -> list[Stat]:
     return [stat for stat in STATS if who.stats[stat] < min(who.norm[stat] + who.limits[stat], HIGHEST)]
 
 
-def swear(who: Character, deed: Deed) -> Done:
+def swear(who: Character, deed: CampaignEvent) -> Done:
     require(not who.shirked, f"{who.name} has shirked an Oath, and may never swear another (C14).")
     require(not who.oath, f"{who.name} already has an Oath pending (C13).")
     require(tidy(deed.text), "Say what the Oath is.")
@@ -33,7 +33,7 @@ def swear(who: Character, deed: Deed) -> Done:
     return who, said
 
 
-def roll_advance(who: Character, deed: Deed) -> Done:
+def roll_advance(who: Character, deed: CampaignEvent) -> Done:
     """C15: two dice for the row, and one for the column. C16: at a limit take the other, and then any."""
     require(who.owed == "roll", "No Advance is owed.")
     total, open_ = sum(deed.faces[:2]), below_limit(who)
@@ -46,7 +46,7 @@ def roll_advance(who: Character, deed: Deed) -> Done:
     return who, f"{said} {gained}"
 
 
-def choose_advance(who: Character, deed: Deed) -> Done:
+def choose_advance(who: Character, deed: CampaignEvent) -> Done:
     if who.owed == "characteristic":
         stat = next((stat for stat in below_limit(who) if stat == deed.text), None)
         require(stat, "Choose a characteristic that is below its limit (C16).")
@@ -67,7 +67,7 @@ def _gain(who: Character, advance: Advance) -> Done:
     return who, f"Gains {advance}."
 
 
-def end_oath(who: Character, deed: Deed) -> Done:
+def end_oath(who: Character, deed: CampaignEvent) -> Done:
     """C14: a failed or shirked Oath takes back exactly its own Advance."""
     require(who.oath, "No Oath is pending.")
     require(deed.text in ("fulfilled", "failed", "shirked"), "An Oath is fulfilled, failed or shirked.")

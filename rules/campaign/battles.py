@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from rules.campaign.records import Character, Deed
-from rules.play.moment import Moment
+from rules.campaign.records import CampaignEvent, Character
+from rules.play.engine.view import GameView
 from rules.table.board import Standing
 from rules.table.description import Model, Table
 from rules.table.gaps import gap
@@ -33,10 +33,10 @@ class FateOffer:
     roll: str
 
 
-def fate_offers(now: Moment[Any], characters: Iterable[Character], after_plain_roll: bool) -> tuple[FateOffer, ...]:
+def fate_offers(view: GameView[Any], characters: Iterable[Character], after_plain_roll: bool) -> tuple[FateOffer, ...]:
     """C10: a roll just made for that character. C2: it shares its unit's rolls."""
-    linked = [(model, who) for model, who in on_table(now.table, characters).items() if who.fate]
-    rolls = [(n, point.prompt, point.about) for n, point in enumerate(now.play.checkpoints)]
+    linked = [(model, who) for model, who in on_table(view.table, characters).items() if who.fate]
+    rolls = [(n, point.prompt, point.about) for n, point in enumerate(view.state.checkpoints)]
     offers = [
         FateOffer(who.id, who.name, who.fate, n, roll) for n, roll, about in rolls for m, who in linked if m.id in about
     ]
@@ -46,15 +46,17 @@ def fate_offers(now: Moment[Any], characters: Iterable[Character], after_plain_r
     )
 
 
-def fallen(now: Moment[Any], characters: Iterable[Character], winner: str | None) -> list[Deed]:
+def fallen(view: GameView[Any], characters: Iterable[Character], winner: str | None) -> list[CampaignEvent]:
     """C7: a casualty is brought home if its side won, or a standing friend ends within 1" of where it fell."""
-    deeds, word = [], now.play.word
-    for model, who in on_table(now.table, characters).items():
-        place = now.play.fell.get(model.id) or now.board.position(model).vanished
-        if model.id in now.board.standing or not place:
+    deeds, overrides = [], view.state.overrides
+    for model, who in on_table(view.table, characters).items():
+        place = view.state.fell.get(model.id) or view.board.position(model).vanished
+        if model.id in view.board.standing or not place:
             continue
-        side = now.table.unit_of[model.id].side
-        friends = [m for unit in now.units_of(side) for m in now.board.models(unit) if m.piece.id not in word.held]
+        side = view.table.unit_of[model.id].side
+        friends = [
+            m for unit in view.units_of(side) for m in view.board.models(unit) if m.piece.id not in overrides.held
+        ]
         near = [friend for friend in friends if gap([Standing(model, place)], [friend]).within(_CARRIED_FROM).possibly]
         why = (
             "Its side won"
@@ -66,5 +68,5 @@ def fallen(now: Moment[Any], characters: Iterable[Character], winner: str | None
         text = (
             f'At {place.x:.0f}", {place.y:.0f}". {why}, so it is {"brought home" if side == winner or near else "lost"}'
         )
-        deeds.append(Deed("fall", who.id, text, number=int(side == winner or bool(near))))
+        deeds.append(CampaignEvent("fall", who.id, text, number=int(side == winner or bool(near))))
     return deeds

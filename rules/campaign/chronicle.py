@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from rules.campaign import advances, fortunes
 from rules.campaign.advances import Done, require
-from rules.campaign.records import LIMITS, STATS, Character, Deed
-from rules.play.corrections import RefusedError
+from rules.campaign.records import LIMITS, STATS, CampaignEvent, Character
+from rules.play.overrides.corrections import RefusedError
 from rules.table.words import quoted, tidy
 
 
-def _edit(who: Character, deed: Deed) -> Done:
+def _edit(who: Character, deed: CampaignEvent) -> Done:
     require(tidy(deed.text), "Give the character a name.")
     stats = {**who.stats, **deed.stats}
     changed = replace(
@@ -25,7 +25,7 @@ def _edit(who: Character, deed: Deed) -> Done:
     return replace(changed, wounds=min(max(deed.number, 0), stats["W"])), "Its record is edited (C1)."
 
 
-_DEEDS: dict[str, Callable[[Character, Deed], Done]] = {
+_DEEDS: dict[str, Callable[[Character, CampaignEvent], Done]] = {
     "edit": _edit,
     "test": fortunes.take_test,
     "fall": fortunes.fall,
@@ -45,13 +45,13 @@ _DEEDS: dict[str, Callable[[Character, Deed], Done]] = {
 }
 
 
-def dice_for(who: Character | None, deed: Deed) -> int:
+def dice_for(who: Character | None, deed: CampaignEvent) -> int:
     if deed.do in ("reroll", "support"):
         return len(who.last_roll.faces) if who and who.last_roll else 0
     return {"create": 1, "recover": 1, "advance": 3, "test": 1 + (deed.text == "Ld")}.get(deed.do, 0)
 
 
-def after(who: Character | None, deed: Deed) -> Character:
+def after(who: Character | None, deed: CampaignEvent) -> Character:
     """It raises `RefusedError` for a deed that the rules do not allow."""
     require(len(deed.faces) == dice_for(who, deed), f"This takes {dice_for(who, deed)} dice.")
     if not who:
@@ -71,7 +71,7 @@ def after(who: Character | None, deed: Deed) -> Character:
     )
 
 
-def _created(deed: Deed) -> Character:
+def _created(deed: CampaignEvent) -> Character:
     require(deed.do == "create", "There is no such character.")
     require(tidy(deed.text) and set(deed.norm) == set(STATS), "A character needs a name and all eight characteristics.")
     stats, fate = {**deed.norm, **deed.stats}, fortunes.starting_fate(deed.faces[0]) * deed.options.fate
@@ -94,7 +94,7 @@ def _created(deed: Deed) -> Character:
     )
 
 
-def _rerolled(who: Character, deed: Deed) -> Character:
+def _rerolled(who: Character, deed: CampaignEvent) -> Character:
     """C10: every die is rolled again, and no roll is re-rolled twice by any means. C6: support's re-roll is free."""
     if not (who.last_roll and who.stood):
         raise RefusedError("That roll stands (C10).")
@@ -103,12 +103,12 @@ def _rerolled(who: Character, deed: Deed) -> Character:
         require(who.last_roll.do == "recover", "Support re-rolls only a recovery (C6).")
         before = replace(before, history=(*before.history, "Support gives a re-roll (C6)."))
     else:
-        before = after(before, Deed("spend", who.id, "its last roll", options=deed.options))
+        before = after(before, CampaignEvent("spend", who.id, "its last roll", options=deed.options))
     again = after(before, replace(who.last_roll, faces=deed.faces))
     return again if deed.options.fate_chain else replace(again, last_roll=None, stood=None)
 
 
-def characters(deeds: Iterable[Deed]) -> dict[str, Character]:
+def characters(deeds: Iterable[CampaignEvent]) -> dict[str, Character]:
     """A deed that rested on one that has since been undone is passed over."""
     found: dict[str, Character] = {}
     for deed in deeds:

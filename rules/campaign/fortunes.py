@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rules.campaign.advances import Done, require
-from rules.campaign.records import STATS, Character, Deed
+from rules.campaign.records import STATS, CampaignEvent, Character
 from rules.table.words import listed, tidy
 
 
@@ -19,7 +19,7 @@ def passes(value: int, modifier: int, faces: tuple[int, ...]) -> bool:
     return bool(value) and (sum(faces) == len(faces) or sum(faces) <= value + modifier)
 
 
-def take_test(who: Character, deed: Deed) -> Done:
+def take_test(who: Character, deed: CampaignEvent) -> Done:
     """C3: with no characteristic, `number` is the chance that the Referee names."""
     if stat := next((stat for stat in STATS if stat == deed.text), None):
         value = who.wounds if stat == "W" else who.stats[stat]
@@ -31,13 +31,13 @@ def take_test(who: Character, deed: Deed) -> Done:
     return who, f"{'Passes' if passed else 'Fails'} a test of {what} with {listed(deed.faces)} ({rule})."
 
 
-def fall(who: Character, deed: Deed) -> Done:
+def fall(who: Character, deed: CampaignEvent) -> Done:
     """C7: `number` says whether it is brought home, and `text` why."""
     require(who.condition == "fit", f"{who.name} is not in the field.")
     return replace(who, wounds=0, condition="casualty" if deed.number else "lost"), f"Falls. {deed.text} (C7)."
 
 
-def referee(who: Character, deed: Deed) -> Done:
+def referee(who: Character, deed: CampaignEvent) -> Done:
     """C7: the Referee may record a rescue, a loss or a death."""
     turns = {
         "rescue": (("lost",), "casualty"),
@@ -49,7 +49,7 @@ def referee(who: Character, deed: Deed) -> Done:
     return replace(who, condition=turns[deed.do][1]), said  # type: ignore[arg-type]
 
 
-def recover(who: Character, deed: Deed) -> Done:
+def recover(who: Character, deed: CampaignEvent) -> Done:
     """C6: a Toughness test. One who fails is dying, until a re-roll, burnt Fate or the players' word."""
     require(who.condition == "casualty", f"{who.name} is not a casualty that has been brought home.")
     flat = deed.options.recovery
@@ -58,17 +58,17 @@ def recover(who: Character, deed: Deed) -> Done:
     return replace(who, condition="recuperating" if lives else "dying"), said
 
 
-def spend(who: Character, deed: Deed) -> Done:
+def spend(who: Character, deed: CampaignEvent) -> Done:
     """C10."""
     require(deed.options.fate and who.fate, f"{who.name} has no Fate to spend (C10).")
     return replace(who, fate=who.fate - 1), f"Spends Fate to re-roll: {deed.text} (C10)."
 
 
-def can_burn(who: Character, deed: Deed) -> bool:
+def can_burn(who: Character, deed: CampaignEvent) -> bool:
     return deed.options.fate and bool(who.fate if deed.options.burn_needs_unspent else who.most_fate)
 
 
-def burn(who: Character, deed: Deed) -> Done:
+def burn(who: Character, deed: CampaignEvent) -> Done:
     """C11: a spent point can be burned. It lives, and takes no further part in that battle."""
     require(can_burn(who, deed), f"{who.name} has no Fate to burn (C11).")
     fate = min(who.fate - deed.options.burn_needs_unspent, who.most_fate - 1)
@@ -77,15 +77,15 @@ def burn(who: Character, deed: Deed) -> Done:
     ), "Burns Fate, and lives (C11)."
 
 
-def award(who: Character, deed: Deed) -> Done:
+def award(who: Character, deed: CampaignEvent) -> Done:
     return replace(who, fate=who.fate + 1, most_fate=who.most_fate + 1), "Is awarded a point of Fate (C12)."
 
 
-def refresh(who: Character, deed: Deed) -> Done:
+def refresh(who: Character, deed: CampaignEvent) -> Done:
     return replace(who, fate=who.most_fate), "Regains its spent Fate (C12)."
 
 
-def new_session(who: Character, deed: Deed) -> Done:
+def new_session(who: Character, deed: CampaignEvent) -> Done:
     """C8: recuperation restores all but lingering wounds. C12: spent Fate returns."""
     heals = who.condition in ("fit", "recuperating")
     wounds = max(who.stats["W"] - len(who.lingering), 0) if heals else who.wounds
@@ -93,7 +93,7 @@ def new_session(who: Character, deed: Deed) -> Done:
     return replace(who, fate=who.most_fate, wounds=wounds, condition="fit" if heals else who.condition), said
 
 
-def linger(who: Character, deed: Deed) -> Done:
+def linger(who: Character, deed: CampaignEvent) -> Done:
     require(tidy(deed.text), "Say what caused the wound.")
     require(len(who.lingering) < who.stats["W"], "It has no more wounds to lose.")
     return replace(
@@ -101,7 +101,7 @@ def linger(who: Character, deed: Deed) -> Done:
     ), f"Has a lingering wound: {tidy(deed.text)} (C8)."
 
 
-def cure(who: Character, deed: Deed) -> Done:
+def cure(who: Character, deed: CampaignEvent) -> Done:
     require(deed.text in who.lingering, "It has no such wound.")
     at, wounds = who.lingering.index(deed.text), min(who.wounds + (who.condition == "fit"), who.stats["W"])
     return replace(

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.play.commands import Face
+from rules.play.engine.commands import Face
 
 Stat = Literal["WS", "BS", "S", "T", "W", "I", "A", "Ld"]
 STATS: tuple[Stat, ...] = ("WS", "BS", "S", "T", "W", "I", "A", "Ld")
@@ -31,7 +31,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Deed:
+class CampaignEvent:
     """One thing that happened to a character, with its dice and the options then in force. This is what is stored."""
 
     do: Words
@@ -79,7 +79,7 @@ class Character:
     sworn_for: Advance | None = None
     forfeited: Advance | None = None
     shirked: bool = False
-    last_roll: Deed | None = None
+    last_roll: CampaignEvent | None = None
     stood: "Character | None" = None
     history: tuple[str, ...] = ()
 

@@ -7,7 +7,7 @@ from rules.games.crossover.game import Crossover
 from rules.games.free.game import Free
 from rules.games.simple.game import Simple
 from rules.games.skirmish.game import Skirmish
-from rules.play.game import Game
+from rules.play.engine.game import Game
 from rules.table.fields import Schema
 
 GAMES: dict[str, Game[Any]] = {game.name: game for game in (Free(), Simple(), Ancients(), Skirmish(), Crossover())}

@@ -1,7 +1,7 @@
 """Which opposing units touch."""
 
-from rules.play.calls import Call
-from rules.play.moment import ids_of
+from rules.play.engine.view import ids_of
+from rules.play.overrides.close_calls import Call
 from rules.table.board import Board
 from rules.table.gaps import near_pairs
 

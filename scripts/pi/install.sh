@@ -49,7 +49,7 @@ build() {
   run cp -r pyproject.toml README.md calibration pi_app rules vision web "$venv/source"
   run "$venv/bin/pip" install --quiet --no-cache-dir --no-warn-conflicts --only-binary=:all: -c "$venv/constraints.txt" "$venv/source"
   run rm -r "$venv/source"
-  run env -C "$data" runuser -u tablesight -- "$venv/bin/python" -c 'import cv2, picamera2, pi_app.serving' ||
+  run env -C "$data" runuser -u tablesight -- "$venv/bin/python" -c 'import cv2, picamera2, pi_app.wiring' ||
     fail "The new environment cannot load OpenCV and picamera2. Run sudo apt full-upgrade, and then this again."
 }
 

@@ -15,8 +15,8 @@ from rules.table.sight import passes_through
 from rules.table.terrain import Terrain
 from rules.table.viewshed import viewshed
 from tests.support.tables import Layout, block, model
-from web.answers import Asking, answer
-from web.measurements import ruler_view, unit_view
+from web.views.measurements import ruler_view, unit_view
+from web.views.questions import Asking, answer
 
 
 def said(layout, what, about="model:A:1", **distances):

@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from pi_app.buttons import pins
-from pi_app.station import visits
+from pi_app.hardware import gpio
+from pi_app.station import visitors
 from tests.support.pins import wired_demo
 from tests.support.players import settle
 from tests.support.server import Client, Server, wait_until
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 
 def test_holding_next_asks_for_a_shutdown_unless_station_mode_has_switched_that_off(tmp_path, monkeypatch):
     monkeypatch.setenv("TABLESIGHT_SHUTDOWN_FILE", str(asked := tmp_path / "shut-down"))
-    monkeypatch.setattr(pins, "HOLD_TO_SHUT_DOWN", pins.HOLD)
+    monkeypatch.setattr(gpio, "HOLD_TO_SHUT_DOWN", gpio.HOLD)
     with wired_demo("simple") as demo:
         owner, _ = demo.in_station_mode()
         demo.pin("buzzer").clear_states()
@@ -40,7 +40,7 @@ def test_a_press_or_a_move_at_an_abandoned_game_offers_a_fresh_start_and_the_new
         demo.give("roll")
         owner, screen = demo.in_station_mode()
         gone = [demo.seated_by(screen) for _ in range(2)]
-        monkeypatch.setattr(visits, "_MID_GAME", 1)
+        monkeypatch.setattr(visitors, "_MID_GAME", 1)
         owner.ask("/api/station", {"replay_after": "1"})
         before, demo.headers = demo.game, screen.headers
         idle(demo)

@@ -9,11 +9,11 @@ import pytest
 from calibration.lens import CALIBRATED, Lens
 from calibration.lens_file import lens_text
 from pi_app.importers.importing import Importing
-from pi_app.sitting import Sitting
+from pi_app.session.game_session import GameSession
 from pi_app.storage.database import Database
 from pi_app.storage.games import GameStore
 from rules.games.registry import GAMES
-from rules.play.automatic import answer
+from rules.play.automatic.player import answer
 from rules.table.positions import standing_at
 from tests.app.conftest import TABLE
 from tests.support.server import Server, run, wait_until
@@ -64,12 +64,12 @@ def test_a_version_1_backup_has_its_remembered_sizes_and_every_game_in_it_plays_
     assert models == [{"name": "Spearman", "base": "25mm", "height": "30mm"}]
     with closing(Database(tmp_path)) as database:
         store = GameStore(database)
-        sittings = [Sitting.resume(store, game.id) for game in store.listed()]
-        assert {sitting.match.game.name for sitting in sittings} == set(GAMES)
-        for sitting in sittings:
-            before = sitting.saved.step
-            sitting.obey(answer(sitting.play.question), standing_at(sitting.play.places))
-            assert (sitting.saved.step, bool(store.stills(sitting.saved.game))) == (before + 1, True)
+        sittings = [GameSession.resume(store, game.id) for game in store.listed()]
+        assert {session.match.game.name for session in sittings} == set(GAMES)
+        for session in sittings:
+            before = session.saved.step
+            session.obey(answer(session.state.question), standing_at(session.state.places))
+            assert (session.saved.step, bool(store.stills(session.saved.game))) == (before + 1, True)
 
 
 def test_a_restore_from_the_page_starts_the_station_again_and_keeps_what_was_there(tmp_path):

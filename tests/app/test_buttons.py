@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from pi_app.buttons.pins import Pins
+from pi_app.hardware.gpio import Pins
 from rules.table.errors import TablesightError
 from tests.support.pins import wired_demo
 from tests.support.players import PLAYABLE, play, second_turn, settle

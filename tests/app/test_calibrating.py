@@ -8,7 +8,7 @@ from calibration.camera import Camera
 from calibration.charuco import Charuco
 from calibration.lens import CALIBRATED, Lens
 from calibration.lens_file import read_lens
-from pi_app.tables import TableSource
+from pi_app.tables.source import TableSource
 from tests.support.server import Server, run, wait_until
 from tests.support.shared import SHARED, needs_shared
 

@@ -7,12 +7,12 @@ import pytest
 from pi_app.importers.importing import Importing
 from pi_app.importers.reading import read_roster
 from pi_app.importers.spreadsheet import template
-from pi_app.table_edits import edited, form_of
-from pi_app.tables import TableSource
+from pi_app.tables.forms import edited, form_of
+from pi_app.tables.source import TableSource
 from rules.games.registry import GAMES
-from rules.play.automatic import play_out
-from rules.play.dice import seeded
-from rules.play.match import Match
+from rules.play.automatic.player import play_out
+from rules.play.chance.dice import seeded
+from rules.play.engine.match import Match
 from rules.table.errors import TablesightError
 from tests.support.server import run
 from tests.support.shared import SHARED, needs_shared
@@ -72,8 +72,8 @@ def test_a_list_of_each_system_plays_an_automatic_game_to_its_end(tmp_path):
     table = table_with("crossover", first, enlisted(tmp_path, "", theirs.read_bytes(), "crossover", [20]))
     steps = list(play_out(Match(GAMES["crossover"], table), {}, seeded(1)))
     assert not steps[0][0].missing()
-    assert steps[-1][0].play.outcome
-    assert len({table.unit_of[model].side for model in steps[-1][0].play.word.removed}) == 2
+    assert steps[-1][0].state.outcome
+    assert len({table.unit_of[model].side for model in steps[-1][0].state.overrides.removed}) == 2
 
 
 @pytest.mark.parametrize(

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from pi_app.tables import TableSource
+from pi_app.tables.source import TableSource
 from rules.table.errors import TablesightError
 from tests.support.server import COMMAND, run
 from tests.support.shared import SHARED, needs_shared
-from vision.pictures import read_picture
-from vision.sources import open_file
+from vision.sources.files import open_file
+from vision.sources.pictures import read_picture
 
 
 def reports(*arguments):

@@ -4,7 +4,7 @@ import pypdfium2
 import pytest
 
 from calibration.charuco import Charuco, find_board
-from pi_app.tables import TableSource
+from pi_app.tables.source import TableSource
 from rules.table.blocks import blocks
 from tests.support.server import Server, run
 from tests.support.shared import SHARED, needs_shared

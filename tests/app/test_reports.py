@@ -1,13 +1,13 @@
 import icepool
 import pytest
 
-from rules.play.events import Event
-from rules.play.luck import luck_of
-from rules.play.questions import Dice
-from rules.play.stills import Held, Still
+from pi_app.session.snapshot import Entry
+from rules.play.chance.luck import luck_of
+from rules.play.display.questions import Dice
+from rules.play.engine.events import Event
+from rules.play.engine.replay import Held, ReplayFrame
 from web.reports.record import Record
 from web.reports.story import turning_points, turns_of
-from web.situation import Entry
 
 
 def rolled(side, faces, **dice):
@@ -33,7 +33,7 @@ def test_luck_is_the_share_of_fair_games_that_go_worse():
 def test_the_turning_points_leave_out_quiet_turns_and_what_was_undone():
     def still(holder, gone=()):
         score = {side: int(side == holder) for side in ("red", "blue")}
-        return Still("", "", score, {}, (Held("well", "the Well", 6, {}, holder),), gone)
+        return ReplayFrame("", "", score, {}, (Held("well", "the Well", 6, {}, holder),), gone)
 
     steps = [
         ("Turn 1.", still(None)),

@@ -8,10 +8,10 @@ import pytest
 from PIL import ExifTags, Image
 
 from calibration.lens import CALIBRATED, Lens
-from pi_app.armies import armies_for
 from pi_app.storage.folder import DataFolder
 from pi_app.storage.owner import owner_of
 from pi_app.storage.preferences import Preferences
+from pi_app.tables.armies import armies_for
 from rules.table.errors import TablesightError
 from tests.support.players import over_http, play, settle
 from tests.support.scenes import Scene, hung

@@ -5,47 +5,47 @@ from pathlib import Path
 
 import pytest
 
-from pi_app.sitting import Sitting
+from pi_app.session.game_session import GameSession
 from pi_app.storage.database import FILE_NAME, Database, StorageError
 from pi_app.storage.games import GameStore, Setup
-from pi_app.tables import TableSource
-from rules.play.automatic import answer
-from rules.play.commands import RollFreely
+from pi_app.tables.source import TableSource
+from rules.play.automatic.player import answer
+from rules.play.engine.commands import RollFreely
 from rules.table.positions import Position, State
 from tests.support.server import run
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 
 
-def as_it_was(sitting):
-    return {piece: Position(State.SEEN, place) for piece, place in sitting.play.places.items()}
+def as_it_was(session):
+    return {piece: Position(State.SEEN, place) for piece, place in session.state.places.items()}
 
 
 def test_a_version_1_game_opens_in_the_middle_of_its_clash_undoes_and_plays_to_its_end(tmp_path):
     shutil.copy(FIXTURES / "games-1.sqlite3", tmp_path / FILE_NAME)
     with closing(Database(tmp_path)) as database:
-        sitting = Sitting.resume(GameStore(database), 1)
-        assert " saves against " in sitting.play.question.prompt
-        sitting.undo(seen := as_it_was(sitting))
-        assert " fights back " in sitting.play.question.prompt
-        while not sitting.play.outcome:
-            sitting.obey(answer(sitting.play.question), seen)
-        assert sitting.log[-1].event.kind == "end"
+        session = GameSession.resume(GameStore(database), 1)
+        assert " saves against " in session.state.question.prompt
+        session.undo(seen := as_it_was(session))
+        assert " fights back " in session.state.question.prompt
+        while not session.state.outcome:
+            session.obey(answer(session.state.question), seen)
+        assert session.log[-1].event.kind == "end"
 
 
 def test_a_full_disk_refuses_the_step_and_keeps_the_game(tmp_path):
     with closing(Database(tmp_path)) as database:
-        sitting = Sitting.begin(store := GameStore(database), Setup(TableSource.example("free")), {}, "")
+        session = GameSession.begin(store := GameStore(database), Setup(TableSource.example("free")), {}, "")
         with database.transaction() as sql:
             sql.execute("PRAGMA max_page_count = 1")  # SQLite makes that the size it has now
         with pytest.raises(StorageError, match="disk is full"):
             for _ in range(99):
-                before = sitting.saved
-                sitting.obey(RollFreely(200), {})
-        assert sitting.saved == before == store.load(1, sitting.match.game)
+                before = session.saved
+                session.obey(RollFreely(200), {})
+        assert session.saved == before == store.load(1, session.match.game)
         with database.transaction() as sql:
             sql.execute("PRAGMA max_page_count = 1000")
-        sitting.obey(RollFreely(1), {})
+        session.obey(RollFreely(1), {})
         assert store.log(1)[-1].step == before.step + 1
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from pi_app.table_edits import edited, form_of
-from pi_app.tables import TableSource
+from pi_app.tables.forms import edited, form_of
+from pi_app.tables.source import TableSource
 from rules.table.errors import TablesightError
 
 TEXT = """# The kitchen table

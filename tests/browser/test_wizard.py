@@ -5,7 +5,7 @@ import tomllib
 import pytest
 from playwright.sync_api import expect
 
-from pi_app.tables import TableSource
+from pi_app.tables.source import TableSource
 from rules.games.registry import GAMES
 from tests.support.pages import TABLET, pixel_at, press
 from tests.support.server import Server, run

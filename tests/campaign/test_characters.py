@@ -8,8 +8,8 @@ from icepool import d6
 
 from rules.campaign.battles import fallen, fate_offers
 from rules.campaign.chronicle import after, dice_for
-from rules.campaign.records import LIMITS, STATS, Deed, Options
-from rules.play.corrections import RefusedError
+from rules.campaign.records import LIMITS, STATS, CampaignEvent, Options
+from rules.play.overrides.corrections import RefusedError
 from tests.games.crossover.tables import Field, aimed, apart, row
 
 TROOPER = {"WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
@@ -19,10 +19,12 @@ class Hero:
     def __init__(self, fate_die=5, norm=None, stats=None, limits=None, **options):
         self.options = Options(**options)
         fields = {"norm": TROOPER | (norm or {}), "stats": stats or {}, "limits": limits or {}}
-        self.who = after(None, Deed("create", "x", "Ash", "A #1", faces=(fate_die,), options=self.options, **fields))
+        self.who = after(
+            None, CampaignEvent("create", "x", "Ash", "A #1", faces=(fate_die,), options=self.options, **fields)
+        )
 
     def do(self, deed, text="", *faces, number=0):
-        self.who = after(self.who, Deed(deed, "x", text, number=number, faces=faces, options=self.options))
+        self.who = after(self.who, CampaignEvent(deed, "x", text, number=number, faces=faces, options=self.options))
         return self
 
     def refuses(self, deed, text="", *faces):
@@ -43,8 +45,8 @@ class Hero:
 
 def spread(who, deed, result, **fields):
     """Each result's chance, over every way that the deed's dice can fall."""
-    ways = list(itertools.product(range(1, 7), repeat=dice_for(who, Deed(deed, **fields))))
-    counts = Counter(result(after(who, Deed(deed, "x", faces=faces, **fields))) for faces in ways)
+    ways = list(itertools.product(range(1, 7), repeat=dice_for(who, CampaignEvent(deed, **fields))))
+    counts = Counter(result(after(who, CampaignEvent(deed, "x", faces=faces, **fields))) for faces in ways)
     return {outcome: Fraction(count, len(ways)) for outcome, count in counts.items()}
 
 
@@ -67,7 +69,7 @@ def test_c1_a_record_keeps_its_norm_apart_from_a_veterans_characteristics():
 def test_c2_an_advance_improves_the_roll_in_a_battle_to_a_best_of_2():
     battle = aimed("red", apart(20, red={"weapons": "Rifle", "bs": 4}))
     for gained, needs in ((1, 3), (3, 2)):
-        battle.play = replace(battle.play, gains={"model:A:1": Hero(stats={"BS": 3 + gained}).who.gains})
+        battle.state = replace(battle.state, gains={"model:A:1": Hero(stats={"BS": 3 + gained}).who.gains})
         assert battle.look().question.dice.needs == needs
 
 
@@ -113,7 +115,7 @@ def test_c6_a_flat_recovery_roll():
 def test_c7_a_casualty_is_brought_home_by_a_win_or_a_friend_within_1(winner, gap, home):
     field = Field().red("A", (20, 10)).red("Friend", (21 + gap, 10)).blue("B", (20, 30), weapons="Bow")
     battle = aimed("blue", field).roll(6, 6).lift("A")
-    (deed,) = fallen(battle.now, [Hero().who], winner)
+    (deed,) = fallen(battle.view, [Hero().who], winner)
     assert (deed.number, deed.text[:11]) == (home, 'At 20", 10"')
 
 
@@ -149,8 +151,8 @@ def test_c10_a_reroll_stands_and_an_advance_is_excluded_unless_the_options_say()
 def test_c10_fate_is_offered_for_the_characters_own_rolls_in_a_battle():
     field = Field().red("A", *row(2, 10), weapons="Rifle").blue("B", (20, 30), save=4)
     battle = aimed("red", field).roll((6, 6))
-    assert [offer.roll[:11] for offer in fate_offers(battle.now, [Hero().who], False)] == ["A shoots B."]
-    assert fate_offers(battle.roll((6, 6), (6, 6)).now, [Hero().who], False) == ()
+    assert [offer.roll[:11] for offer in fate_offers(battle.view, [Hero().who], False)] == ["A shoots B."]
+    assert fate_offers(battle.roll((6, 6), (6, 6)).view, [Hero().who], False) == ()
 
 
 def test_c11_c12_spend_burn_and_a_new_night():

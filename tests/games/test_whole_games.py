@@ -6,13 +6,13 @@ from collections import Counter
 
 import pytest
 
-from pi_app.tables import TableSource
+from pi_app.tables.source import TableSource
 from rules.games.registry import GAMES
-from rules.play.automatic import play_out
-from rules.play.cards import JOKER
-from rules.play.dice import seeded
-from rules.play.match import Match
-from rules.play.routes import footprint
+from rules.play.automatic.player import play_out
+from rules.play.chance.cards import JOKER
+from rules.play.chance.dice import seeded
+from rules.play.engine.match import Match
+from rules.play.paths import footprint
 
 COUNTS = {"simple": 200, "ancients": 200, "skirmish": 200, "crossover": 100}
 BATCH = 50
@@ -54,39 +54,42 @@ MET = {
 }
 
 
-def simple(before, now, events):
-    books = now.books
-    assert Counter(books.hits) >= Counter(before.books.hits)
-    assert books.turn <= books.last_turn
-    assert (len(set(books.shot)), len(set(books.fought))) == (len(books.shot), len(books.fought))
-    if now.play.outcome and not books.options.wipeout_wins:
-        held = Counter(control.held_by for control in GAMES["simple"].control(now))
-        assert now.play.outcome.winner == (
+def simple(before, view, events):
+    rules_state = view.rules_state
+    assert Counter(rules_state.hits) >= Counter(before.rules_state.hits)
+    assert rules_state.turn <= rules_state.last_turn
+    assert (len(set(rules_state.shot)), len(set(rules_state.fought))) == (
+        len(rules_state.shot),
+        len(rules_state.fought),
+    )
+    if view.state.outcome and not rules_state.options.wipeout_wins:
+        held = Counter(control.held_by for control in GAMES["simple"].control(view))
+        assert view.state.outcome.winner == (
             None if held["red"] == held["blue"] else "red" if held["red"] > held["blue"] else "blue"
         )
 
 
-def ancients(before, now, events):
-    assert now.books.turn <= 15
-    assert all(0 <= hits <= 15 for hits in now.books.hits.values())
-    assert set(now.books.generals) <= set(before.books.generals) or not before.books.turn
+def ancients(before, view, events):
+    assert view.rules_state.turn <= 15
+    assert all(0 <= hits <= 15 for hits in view.rules_state.hits.values())
+    assert set(view.rules_state.generals) <= set(before.rules_state.generals) or not before.rules_state.turn
 
 
-def skirmish(before, now, events):
-    for out in now.play.cards_out.values():
+def skirmish(before, view, events):
+    for out in view.state.cards_out.values():
         assert all(count <= (2 if card == JOKER else 1) for card, count in Counter(out).items())
-    assert all(0 <= points <= 13 for points in now.books.points.values())
-    assert set(now.play.word.held).isdisjoint(now.play.word.removed)
-    assert not (now.play.question and now.play.question.warnings)
+    assert all(0 <= points <= 13 for points in view.rules_state.points.values())
+    assert set(view.state.overrides.held).isdisjoint(view.state.overrides.removed)
+    assert not (view.state.question and view.state.question.warnings)
 
 
-def crossover(before, now, events):
-    deeds = now.books.deeds
-    assert set(now.play.word.removed) >= set(before.play.word.removed)
-    assert all(0 <= lost < now.table.pieces[model].profile["wounds"] for model, lost in now.books.lost.items())
+def crossover(before, view, events):
+    deeds = view.rules_state.deeds
+    assert set(view.state.overrides.removed) >= set(before.state.overrides.removed)
+    assert all(0 <= lost < view.table.pieces[model].profile["wounds"] for model, lost in view.rules_state.lost.items())
     assert all(len(set(done)) == len(done) for done in (deeds.shot, deeds.fought, deeds.cast))
     assert not (set(deeds.charged) & {*deeds.fell_back, *deeds.advances})
-    assert now.books.round <= 5
+    assert view.rules_state.round <= 5
 
 
 def options_for(game, seed):
@@ -98,17 +101,17 @@ def options_for(game, seed):
 def played(game, seed):
     """Its log, once every step has been checked."""
     log, before = [], None
-    for now, events in play_out(
+    for view, events in play_out(
         Match(GAMES[game], TableSource.example(game).table()), options_for(game, seed), seeded(seed)
     ):
         assert not [event.text for event in events if event.kind in ("warning", "override") or not event.rules], seed
-        if before and now.places != before.places:
-            shapes = [footprint(model).buffer(-0.03) for unit in now.board.units for model in now.board.models(unit)]
-            assert all(now.table.holds(*corner) for shape in shapes for corner in shape.exterior.coords), seed
+        if before and view.places != before.places:
+            shapes = [footprint(model).buffer(-0.03) for unit in view.board.units for model in view.board.models(unit)]
+            assert all(view.table.holds(*corner) for shape in shapes for corner in shape.exterior.coords), seed
             assert not any(a.intersects(b) for a, b in itertools.combinations(shapes, 2)), seed
-        assert before or not now.missing()
-        globals()[game](before or now, now, events)
-        log, before = [*log, *(event.text for event in events)], now
+        assert before or not view.missing()
+        globals()[game](before or view, view, events)
+        log, before = [*log, *(event.text for event in events)], view
     assert events[-1].kind == "end"
     return " ".join(log)
 

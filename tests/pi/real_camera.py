@@ -6,12 +6,12 @@ from pathlib import Path
 import cv2
 import virtual_camera
 
-from pi_app.demo_table import DemoTable
-from pi_app.tables import TableSource
+from pi_app.hardware.demo_table import DemoTable
+from pi_app.tables.source import TableSource
 from rules.table.positions import State
 from vision.frames import CameraLostError
 from vision.live import LiveCamera
-from vision.pi_camera import PiCamera
+from vision.sources.pi_camera import PiCamera
 
 simulated, source = DemoTable(None).camera, TableSource.example("free")
 cv2.imwrite("/tmp/table.jpg", cv2.cvtColor(simulated.read().grey, cv2.COLOR_GRAY2BGR), [cv2.IMWRITE_JPEG_QUALITY, 95])

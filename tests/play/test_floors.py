@@ -1,8 +1,8 @@
 import pytest
 
-from rules.play.commands import SetFloor
-from rules.play.corrections import RefusedError
-from rules.play.floors import floor_questions
+from rules.play.engine.commands import SetFloor
+from rules.play.overrides.corrections import RefusedError
+from rules.play.overrides.floors import floor_questions
 from rules.table.positions import Position, Sighting, State
 from rules.table.standing import stand
 from tests.support.battles import Battle
@@ -32,19 +32,19 @@ def battle():
 
 
 def test_it_asks_once_and_places_the_model_on_that_floor(battle):
-    (asked,) = floor_questions(battle.now)
+    (asked,) = floor_questions(battle.view)
     assert (asked.name, asked.ruin, asked.heights, asked.pieces) == ("A", "Chapel", (0, 3, 6), ("model:A:1",))
-    assert battle.now.places["model:A:1"].error > 0.9
-    place = battle.tell(SetFloor(asked.pieces, 3.0)).look().now.places["model:A:1"]
-    assert (place.x, place.z, floor_questions(battle.now)) == (pytest.approx(24.1), 3, [])
+    assert battle.view.places["model:A:1"].error > 0.9
+    place = battle.tell(SetFloor(asked.pieces, 3.0)).look().view.places["model:A:1"]
+    assert (place.x, place.z, floor_questions(battle.view)) == (pytest.approx(24.1), 3, [])
     assert place.error < 0.1
-    assert len(battle.books.trails["model:A:1"]) == 2
+    assert len(battle.rules_state.trails["model:A:1"]) == 2
 
 
 def test_it_asks_again_when_the_model_moves_and_forgets_when_it_is_lifted(battle):
     battle.tell(SetFloor(("model:A:1",), 3.0)).move("A", (25, 24))
-    assert len(floor_questions(battle.now)) == 1
-    assert "model:A:1" not in battle.tell(SetFloor(("model:A:1",), 0.0)).lift("A").now.places
+    assert len(floor_questions(battle.view)) == 1
+    assert "model:A:1" not in battle.tell(SetFloor(("model:A:1",), 0.0)).lift("A").view.places
 
 
 @pytest.mark.parametrize(

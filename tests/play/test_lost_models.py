@@ -17,7 +17,7 @@ def beside_a_wood(objective=(10, 20)):
 @pytest.mark.parametrize(("answer", "winner"), [("Yes", "red"), ("No", None)])
 def test_a_model_that_vanished_beside_a_wood_is_asked_about_before_it_decides_the_score(answer, winner):
     battle = vanish(moving(beside_a_wood((10, 17))), "C").skip_to("Is C #1 under wood?")
-    assert battle.pick(answer).play.outcome.winner == winner
+    assert battle.pick(answer).state.outcome.winner == winner
 
 
 def test_nothing_is_asked_if_it_could_not_count():
@@ -27,7 +27,7 @@ def test_nothing_is_asked_if_it_could_not_count():
 
 def test_in_free_play_it_puts_the_holder_in_doubt():
     battle = vanish(Battle(beside_a_wood(), "free"), "C")
-    assert [(each.held_by, each.in_doubt) for each in battle.game.control(battle.now)] == [(None, True)]
+    assert [(each.held_by, each.in_doubt) for each in battle.game.control(battle.view)] == [(None, True)]
 
 
 def test_one_answer_does_for_a_whole_unit_that_was_lifted():
@@ -35,4 +35,4 @@ def test_one_answer_does_for_a_whole_unit_that_was_lifted():
     battle = moving(layout)
     battle.vanished = dict(layout.places)
     battle.lift("C").skip_to("Is C #1 under wood?").pick("No, nor any")
-    assert (battle.play.outcome.winner, battle.log.count("is off the table")) == (None, 3)
+    assert (battle.state.outcome.winner, battle.log.count("is off the table")) == (None, 3)

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from pi_app.tables import TableSource
+from pi_app.tables.source import TableSource
 from tests.games.simple.tables import aiming, duel
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from rules.play.commands import ChooseDice, Overrule, Pick, PlaceByHand, Reroll, Roll, RollFreely, TrustCamera
-from rules.play.corrections import RefusedError
+from rules.play.engine.commands import ChooseDice, Overrule, Pick, PlaceByHand, Reroll, Roll, RollFreely, TrustCamera
+from rules.play.overrides.corrections import RefusedError
 from rules.table.errors import TablesightError
 from tests.games.simple.tables import aiming, duel, fighting, moving
 from tests.support.battles import Battle
@@ -54,7 +54,7 @@ def test_a_call_may_be_overruled_and_handed_back():
 
 def test_a_place_given_by_hand_has_no_error_and_stands_until_the_tag_is_seen_again():
     battle = Battle(duel(error=0.1).objective("O", 10, 20)).lift("A").tell(PlaceByHand("model:A:1", (10, 15)))
-    assert (battle.holders, battle.now.places["model:A:1"].error) == (["red"], 0)
+    assert (battle.holders, battle.view.places["model:A:1"].error) == (["red"], 0)
     assert battle.move("A", (40, 5), heading=90.0).holders == [None]
 
 
@@ -66,7 +66,7 @@ def test_a_place_given_by_hand_may_be_taken_back():
 def test_the_app_s_dice_run_on_until_a_side_that_rolls_its_own():
     battle = fighting().tell(ChooseDice("red", False)).tell(Roll())
     assert battle.asks.startswith("B fights back")
-    assert (battle.tell(Roll()).play.real_dice, "fights" in battle.asks) == ((), False)
+    assert (battle.tell(Roll()).state.real_dice, "fights" in battle.asks) == ((), False)
 
 
 def test_a_re_roll_voids_what_followed_and_cannot_be_made_twice():

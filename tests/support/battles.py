@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from rules.games.registry import GAMES
-from rules.play.commands import Overrule, Pick, Roll, SetCounter
-from rules.play.dice import seeded
-from rules.play.match import Match
-from rules.play.saving import dump_play, load_play
+from rules.play.chance.dice import seeded
+from rules.play.engine.commands import Overrule, Pick, Roll, SetCounter
+from rules.play.engine.match import Match
+from rules.play.engine.saving import dump_state, load_state
 
 
 class Battle:
@@ -15,8 +15,8 @@ class Battle:
     def __init__(self, layout, game="simple", real_dice=True, **options):
         self.layout, self.game, self.moving, self.vanished = layout, GAMES[game], (), {}
         self.match = Match(self.game, layout.table)
-        play, events = self.match.start(options)
-        self.play, self.events = replace(play, real_dice=layout.table.sides * real_dice), list(events)
+        state, events = self.match.start(options)
+        self.state, self.events = replace(state, real_dice=layout.table.sides * real_dice), list(events)
         self.look()
 
     @property
@@ -26,17 +26,17 @@ class Battle:
             for k, p in self.layout.positions.items()
         }
 
-    def _took(self, play, events):
-        self.play = load_play(self.game, dump_play(play))
-        assert self.play == play
+    def _took(self, state, events):
+        self.state = load_state(self.game, dump_state(state))
+        assert self.state == state
         self.events += events
         return self
 
     def look(self):
-        return self._took(*self.match.look(self.play, self.seen))
+        return self._took(*self.match.look(self.state, self.seen))
 
     def tell(self, command):
-        return self._took(*self.match.obey(self.play, command, self.seen, seeded(1)))
+        return self._took(*self.match.obey(self.state, command, self.seen, seeded(1)))
 
     def choice(self, label):
         found = [choice for choice in self.question.choices if choice.label.startswith(label)]
@@ -72,34 +72,34 @@ class Battle:
         return self.tell(SetCounter(key, value))
 
     def overrule(self, claim, holds):
-        calls = (*self.question.calls, *self.game.calls(self.now))
+        calls = (*self.question.calls, *self.game.calls(self.view))
         return self.tell(Overrule(next(call.key for call in calls if claim in call.claim), holds))
 
     def skip_to(self, asked=None, face=6):
         """Do nothing, until this is asked or the game ends."""
-        while not self.play.outcome and not (asked and asked in self.asks):
+        while not self.state.outcome and not (asked and asked in self.asks):
             if self.question.dice:
                 self.roll((face,) * self.question.dice.count)
             else:
                 self.pick([choice for choice in self.question.legal if choice.worth >= 0][-1].label)
-        assert not (asked and self.play.outcome)
+        assert not (asked and self.state.outcome)
         return self
 
     @property
-    def now(self):
-        return self.match.at(self.play, self.seen)
+    def view(self):
+        return self.match.at(self.state, self.seen)
 
     @property
     def question(self):
-        return self.play.question
+        return self.state.question
 
     @property
     def asks(self):
         return self.question.prompt
 
     @property
-    def books(self):
-        return self.play.books
+    def rules_state(self):
+        return self.state.rules_state
 
     @property
     def log(self):
@@ -107,11 +107,11 @@ class Battle:
 
     @property
     def scene(self):
-        return self.game.scene(self.now)
+        return self.game.scene(self.view)
 
     @property
     def score(self):
-        return self.game.score(self.now)
+        return self.game.score(self.view)
 
     @property
     def warnings(self):
@@ -122,4 +122,4 @@ class Battle:
 
     @property
     def holders(self):
-        return [control.held_by for control in self.game.control(self.now)]
+        return [control.held_by for control in self.game.control(self.view)]

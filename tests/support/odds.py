@@ -7,7 +7,7 @@ from functools import cache
 
 from icepool import d6
 
-from rules.play.commands import Roll
+from rules.play.engine.commands import Roll
 
 
 @cache
@@ -21,18 +21,18 @@ def throws(dice):
     return [(Roll(faces), Fraction(count, 6**dice.count)) for faces, count in ways.items()]
 
 
-def chances(battle, result, until=lambda play: False):
+def chances(battle, result, until=lambda state: False):
     """Each result's chance, from here until the game asks for something other than dice."""
     seen, known = battle.seen, {}
 
-    def spread(play):
-        if not (play.question and play.question.dice) or until(play):
-            return Counter({result(play): Fraction(1)})
-        if (key := repr((play.books, play.stack, play.word.removed))) not in known:
+    def spread(state):
+        if not (state.question and state.question.dice) or until(state):
+            return Counter({result(state): Fraction(1)})
+        if (key := repr((state.rules_state, state.stack, state.overrides.removed))) not in known:
             known[key] = Counter()
-            for roll, weight in throws(play.question.dice):
-                for outcome, chance in spread(battle.match.obey(play, roll, seen, None)[0]).items():
+            for roll, weight in throws(state.question.dice):
+                for outcome, chance in spread(battle.match.obey(state, roll, seen, None)[0]).items():
                     known[key][outcome] += chance * weight
         return known[key]
 
-    return spread(battle.play)
+    return spread(battle.state)

@@ -7,8 +7,8 @@ import re
 from unittest.mock import Mock
 
 import web.routes
-from web.access import access_of
 from web.app import create_app
+from web.auth.access import access_of
 
 
 def station_routes():

@@ -8,7 +8,7 @@ from tests.support.scenes import LENS, Scene
 from tests.support.server import wait_until
 from vision import live
 from vision.frames import CameraLostError
-from vision.usb import UsbCamera
+from vision.sources.usb import UsbCamera
 
 
 class Cable:

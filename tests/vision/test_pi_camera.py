@@ -14,7 +14,7 @@ from tests.support.scenes import LENS, Scene
 from tests.support.server import wait_until
 from vision.frames import CameraLostError
 from vision.live import LiveCamera
-from vision.pi_camera import PiCamera
+from vision.sources.pi_camera import PiCamera
 
 FIXED_FOCUS = {"FrameDurationLimits", "AeFlickerMode", "AeFlickerPeriod", "NoiseReductionMode"}
 

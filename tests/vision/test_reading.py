@@ -9,8 +9,8 @@ from rules.table.dictionaries import TAGS_IN
 from rules.table.lengths import MM
 from rules.table.positions import Place, State
 from tests.support.scenes import LENS, Scene, arm, skirmish
-from vision.codebook import opencv_dictionary
 from vision.frames import Frame
+from vision.tags.codebook import opencv_dictionary
 
 RIFLE = "model:Rifles:1"
 

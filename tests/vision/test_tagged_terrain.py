@@ -1,7 +1,7 @@
 import pytest
 
 from calibration.pose import Optics
-from pi_app.tables import TableSource
+from pi_app.tables.source import TableSource
 from rules.table.positions import Place
 from tests.support.scenes import LENS, hung
 from vision.simulated.camera import SimulatedCamera, World

@@ -5,8 +5,8 @@ import math
 from rules.table.bases import Base
 from rules.table.description import Anchor, Piece
 from rules.table.lengths import MM, Point
-from vision.codebook import cells_across
 from vision.printing.sheets import HEIGHT, Cutout, Pen
+from vision.tags.codebook import cells_across
 
 _ARROW = 2.2
 _LEAST_TOPPER = 12.0  # a lower tag lies on something, and needs no stand

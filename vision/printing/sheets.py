@@ -16,7 +16,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from rules.table.errors import TablesightError
 from rules.table.lengths import Point
-from vision.codebook import tag_bits
+from vision.tags.codebook import tag_bits
 
 PAPERS = {"a4": A4, "letter": LETTER}
 WIDTH, HEIGHT = 188.0, 232.0  # below the heading, and within both papers' margins

@@ -12,9 +12,9 @@ from calibration.lens import Array
 from rules.table.bases import turned
 from rules.table.description import Anchor, Model, Piece
 from rules.table.positions import Place
-from vision.codebook import tag_bits
 from vision.frames import Floats, Picture
-from vision.patches import with_surround
+from vision.tags.codebook import tag_bits
+from vision.tags.patches import with_surround
 
 Colour = tuple[float, float, float]  # blue, green and red, as levels from 0 to 255
 

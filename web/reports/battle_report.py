@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 from flask import render_template
 
-from rules.play.luck import Luck, luck_of
+from pi_app.tables.colours import MAT, TERRAIN, side_styles
+from rules.play.chance.luck import Luck, luck_of
 from rules.table.description import Table
 from rules.table.words import capital, counted
-from web.palette import MAT, TERRAIN, liveries
-from web.report import Json
 from web.reports.record import Record
 from web.reports.story import Turn, turning_points, turns_of
+from web.views.table_report import Json
 
 _CHART = (600, 200)
 _FEWEST_TRIES = 5
@@ -25,7 +25,7 @@ def battle_report(record: Record) -> str:
         "report.html",
         record=record,
         table=table,
-        looks=liveries(table.sides),
+        looks=side_styles(table.sides),
         capital=capital,
         path=_path,
         colours={"mat": MAT, **TERRAIN},

@@ -5,21 +5,21 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import groupby
 
-from rules.play.events import Event
-from rules.play.stills import Still
+from pi_app.session.snapshot import LogEntry
+from rules.play.engine.events import Event
+from rules.play.engine.replay import ReplayFrame
 from rules.table.description import Table
 from rules.table.positions import Place, standing_at
-from web.report import Json
-from web.screens import entry_view, layout_view
-from web.situation import Entry
+from web.views.dashboard import entry_view, layout_view
+from web.views.table_report import Json
 
 
 @dataclass(frozen=True)
 class Beat:
     """One step that was not undone: what was said, and how things stood afterwards."""
 
-    entries: tuple[Entry, ...]
-    still: Still
+    entries: tuple[LogEntry, ...]
+    still: ReplayFrame
 
     @property
     def events(self) -> list[Event]:
@@ -35,8 +35,8 @@ class Record:
     started: str
     standing: str
     described: Table
-    log: tuple[Entry, ...]
-    stills: Mapping[int, Still]
+    log: tuple[LogEntry, ...]
+    stills: Mapping[int, ReplayFrame]
 
     @cached_property
     def beats(self) -> list[Beat]:

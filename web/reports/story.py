@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rules.play.control import leader
-from rules.play.events import Event
-from rules.play.stills import Still
+from rules.play.engine.events import Event
+from rules.play.engine.replay import ReplayFrame
 from rules.table.words import capital, listed
 from web.reports.record import Record
 
@@ -15,8 +15,8 @@ _MOST_TURNING_POINTS = 6
 @dataclass
 class Turn:
     title: str
-    before: Still
-    after: Still
+    before: ReplayFrame
+    after: ReplayFrame
     events: list[Event]
 
 

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template
 
-from web.access import allow
+from web.auth.access import allow
 
 
 def board() -> Blueprint:

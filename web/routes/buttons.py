@@ -6,8 +6,8 @@ from typing import Literal
 from flask import Blueprint, request
 from pydantic import BaseModel
 
-from web.access import allow
-from web.report import Json
+from web.auth.access import allow
+from web.views.table_report import Json
 
 Press = Literal["next", "confirm", "back", "undo"]
 

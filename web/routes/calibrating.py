@@ -4,8 +4,8 @@ from typing import Protocol
 
 from flask import Blueprint, render_template
 
-from web.access import allow
-from web.report import Json
+from web.auth.access import allow
+from web.views.table_report import Json
 
 
 class Calibrator(Protocol):

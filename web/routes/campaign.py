@@ -5,13 +5,13 @@ from typing import Protocol
 from flask import Blueprint, Response, render_template, request
 from pydantic import BaseModel
 
-from rules.campaign.records import Deed
-from web.access import allow
-from web.report import Json
+from rules.campaign.records import CampaignEvent
+from web.auth.access import allow
+from web.views.table_report import Json
 
 
 class Doing(BaseModel):
-    deed: Deed
+    deed: CampaignEvent
     seen: int | None = None
 
 
@@ -22,7 +22,7 @@ class Ending(BaseModel):
 class Chronicler(Protocol):
     def view(self) -> Json: ...
 
-    def do(self, deed: Deed, seen: int | None) -> None: ...
+    def do(self, deed: CampaignEvent, seen: int | None) -> None: ...
 
     def end_battle(self, winner: str | None) -> None: ...
 

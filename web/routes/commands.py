@@ -6,10 +6,10 @@ from typing import Annotated
 from flask import Blueprint, request
 from pydantic import BaseModel, Field
 
-from rules.play.commands import Order
-from web.access import allow
-from web.report import Json
-from web.situation import Situation
+from pi_app.session.snapshot import AppSnapshot
+from rules.play.engine.commands import Order
+from web.auth.access import allow
+from web.views.table_report import Json
 
 
 class Told(BaseModel):
@@ -17,7 +17,7 @@ class Told(BaseModel):
     command: Annotated[Order, Field(discriminator="do")]
 
 
-def commands(tell: Callable[[Order, str], Situation]) -> Blueprint:
+def commands(tell: Callable[[Order, str], AppSnapshot]) -> Blueprint:
     routes = Blueprint("commands", __name__, url_prefix="/api")
 
     @routes.post("/command")

@@ -6,12 +6,12 @@ from typing import Protocol
 from flask import Blueprint, request
 from pydantic import BaseModel
 
-from rules.play.automatic import handiwork
-from rules.play.commands import Coordinate
+from pi_app.session.snapshot import AppSnapshot
+from rules.play.automatic.player import pieces_to_move
+from rules.play.engine.commands import Coordinate
 from rules.table.positions import Place
-from web.access import allow
-from web.report import Json
-from web.situation import Situation
+from web.auth.access import allow
+from web.views.table_report import Json
 
 
 class Hands(Protocol):
@@ -33,7 +33,7 @@ class Lifted(BaseModel):
     pieces: list[str]
 
 
-def demo(hands: Hands, latest: Callable[[], Situation]) -> Blueprint:
+def demo(hands: Hands, latest: Callable[[], AppSnapshot]) -> Blueprint:
     routes = Blueprint("demo", __name__, url_prefix="/api/demo")
 
     @routes.post("/move")
@@ -53,8 +53,8 @@ def demo(hands: Hands, latest: Callable[[], Situation]) -> Blueprint:
     @allow("play")
     def lend_a_hand() -> Json:
         """Make the moves that the automatic player would, and lift what has been removed."""
-        situation = latest()
-        hands.move(moves := handiwork(situation.match.game, situation.now))
+        snapshot = latest()
+        hands.move(moves := pieces_to_move(snapshot.match.game, snapshot.view))
         return {"moved": [{"id": piece, "to": place and (place.x, place.y)} for piece, place in moves.items()]}
 
     return routes

@@ -4,24 +4,24 @@ from typing import Protocol
 
 from flask import Blueprint, Response, render_template
 
-from web.access import allow
-from web.report import Json
+from web.auth.access import allow
 from web.reports.battle_report import battle_report
 from web.reports.exports import log_csv, log_json
 from web.reports.record import Record, replay_view
-from web.screens import entry_view
+from web.views.dashboard import entry_view
+from web.views.table_report import Json
 
 _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 
 
-class Archive(Protocol):
+class GameHistory(Protocol):
     def listed(self) -> list[Json]: ...
     def record(self, game: int) -> Record: ...
     def reopen(self, game: int) -> None: ...
     def delete(self, game: int) -> None: ...
 
 
-def history(archive: Archive) -> Blueprint:
+def history(archive: GameHistory) -> Blueprint:
     routes = Blueprint("history", __name__)
 
     @routes.get("/games")

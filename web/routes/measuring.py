@@ -7,16 +7,16 @@ from functools import lru_cache
 
 from flask import Blueprint, Response, abort, request
 
+from pi_app.session.snapshot import AppSnapshot
 from rules.table.pairs import Survey, survey
-from web.access import allow
-from web.answers import Asking, answer
-from web.measurements import ruler_view, unit_view
-from web.overlay import overlay_jpeg
-from web.report import Json, table_report
-from web.situation import Situation
+from web.auth.access import allow
+from web.views.camera_picture import overlay_jpeg
+from web.views.measurements import ruler_view, unit_view
+from web.views.questions import Asking, answer
+from web.views.table_report import Json, table_report
 
 
-def measuring(latest: Callable[[], Situation]) -> Blueprint:
+def measuring(latest: Callable[[], AppSnapshot]) -> Blueprint:
     routes = Blueprint("measuring", __name__, url_prefix="/api")
     surveyed: Survey | None = None
     # One picture is encoded for all who look at it.
@@ -26,33 +26,37 @@ def measuring(latest: Callable[[], Situation]) -> Blueprint:
     @allow("watch")
     def table() -> Json:
         nonlocal surveyed
-        situation = latest()
-        snapshot = situation.snapshot
-        surveyed = pairs = survey(situation.now.board, surveyed)
-        return table_report(snapshot.number, snapshot.tracked.ms, snapshot.tracked.settled, pairs, situation.control)
+        snapshot = latest()
+        camera_snapshot = snapshot.camera_snapshot
+        surveyed = pairs = survey(snapshot.view.board, surveyed)
+        return table_report(
+            camera_snapshot.number, camera_snapshot.tracked.ms, camera_snapshot.tracked.settled, pairs, snapshot.control
+        )
 
     @routes.get("/unit")
     @allow("watch")
     def unit() -> Json:
-        return unit_view(latest().now.board, request.args["name"])
+        return unit_view(latest().view.board, request.args["name"])
 
     @routes.get("/ruler")
     @allow("watch")
     def ruler() -> Json:
-        return ruler_view(latest().now.board, request.args["from"], request.args["to"], request.args.get("at"))
+        return ruler_view(latest().view.board, request.args["from"], request.args["to"], request.args.get("at"))
 
     @routes.get("/ask")
     @allow("watch")
     def ask() -> Json:
-        return asdict(answer(latest().now.board, Asking.model_validate(request.args.to_dict())))
+        return asdict(answer(latest().view.board, Asking.model_validate(request.args.to_dict())))
 
     @routes.get("/picture")
     @allow("watch", in_station_mode="owner")
     def picture() -> Response:
-        snapshot = latest().snapshot
-        if not snapshot.frame:
+        camera_snapshot = latest().camera_snapshot
+        if not camera_snapshot.frame:
             abort(503, "The camera has given no picture yet.")
         with drawing:
-            return Response(picture_of(snapshot, snapshot.frame, "whole" in request.args), mimetype="image/jpeg")
+            return Response(
+                picture_of(camera_snapshot, camera_snapshot.frame, "whole" in request.args), mimetype="image/jpeg"
+            )
 
     return routes

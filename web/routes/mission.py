@@ -5,8 +5,8 @@ from typing import Any, Protocol
 from flask import Blueprint, render_template, request
 from pydantic import BaseModel
 
-from web.access import allow
-from web.report import Json
+from web.auth.access import allow
+from web.views.table_report import Json
 
 
 class Draft(BaseModel):

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Protocol
 from flask import Blueprint, Response, render_template, request
 from pydantic import BaseModel, Field
 
-from web.access import allow
-from web.report import Json
+from web.auth.access import allow
+from web.views.table_report import Json
 
 
 class Order(BaseModel):

@@ -5,8 +5,8 @@ from typing import IO, Protocol
 from flask import Blueprint, Response, render_template, request, send_file
 from pydantic import BaseModel
 
-from web.access import allow
-from web.report import Json
+from web.auth.access import allow
+from web.views.table_report import Json
 
 
 class Settings(BaseModel):
@@ -23,7 +23,7 @@ class Pairing(BaseModel):
     code: str | None
 
 
-class Caretaker(Protocol):
+class StationAdmin(Protocol):
     def view(self) -> Json: ...
     def change(self, settings: Settings) -> None: ...
     def pair(self, code: str | None) -> None: ...
@@ -32,7 +32,7 @@ class Caretaker(Protocol):
     def shut_down(self) -> None: ...
 
 
-def station(caretaker: Caretaker) -> Blueprint:
+def station(admin: StationAdmin) -> Blueprint:
     routes = Blueprint("station", __name__)
 
     @routes.get("/station")
@@ -43,37 +43,35 @@ def station(caretaker: Caretaker) -> Blueprint:
     @routes.get("/api/station")
     @allow("owner")
     def view() -> Json:
-        return caretaker.view()
+        return admin.view()
 
     @routes.post("/api/station")
     @allow("owner")
     def change() -> Json:
-        caretaker.change(Settings.model_validate_json(request.get_data()))
-        return caretaker.view()
+        admin.change(Settings.model_validate_json(request.get_data()))
+        return admin.view()
 
     @routes.post("/api/station/pair")
     @allow("owner")
     def pair() -> Json:
-        caretaker.pair(Pairing.model_validate_json(request.get_data()).code)
-        return caretaker.view()
+        admin.pair(Pairing.model_validate_json(request.get_data()).code)
+        return admin.view()
 
     @routes.get("/api/station/backup.zip")
     @allow("owner")
     def back_up() -> Response:
-        return send_file(
-            caretaker.back_up(), "application/zip", as_attachment=True, download_name="tablesight-backup.zip"
-        )
+        return send_file(admin.back_up(), "application/zip", as_attachment=True, download_name="tablesight-backup.zip")
 
     @routes.post("/api/station/restore")
     @allow("owner", largest=2000)
     def restore() -> Json:
-        caretaker.restore(request.stream)
+        admin.restore(request.stream)
         return {}
 
     @routes.post("/api/station/shut-down")
     @allow("owner")
     def shut_down() -> Json:
-        caretaker.shut_down()
+        admin.shut_down()
         return {}
 
     return routes

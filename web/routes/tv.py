@@ -8,9 +8,9 @@ import segno
 from flask import Blueprint, Response, abort, render_template, request
 from segno.helpers import make_wifi
 
-from web.access import allow
-from web.door import Door
-from web.report import Json
+from web.auth.access import allow
+from web.auth.identity import Auth
+from web.views.table_report import Json
 
 
 @dataclass(frozen=True)
@@ -19,12 +19,12 @@ class Wifi:
     password: str
 
 
-def tv(door: Door, address: Callable[[], str], hotspot: Wifi | None) -> Blueprint:
+def tv(auth: Auth, address: Callable[[], str], hotspot: Wifi | None) -> Blueprint:
     """`address` is where phones find the station."""
     routes = Blueprint("tv", __name__)
 
     def is_trusted() -> bool:
-        return door.is_paired() or not door.station_mode
+        return auth.is_paired() or not auth.station_mode
 
     @routes.get("/tv")
     @allow("watch")
@@ -37,8 +37,8 @@ def tv(door: Door, address: Callable[[], str], hotspot: Wifi | None) -> Blueprin
         return {
             "address": address(),
             "wifi": hotspot if is_trusted() else None,
-            "seat_code": door.seats.code if door.station_mode and door.is_paired() else None,
-            "pairing_code": None if is_trusted() else door.pairing_code(),
+            "seat_code": auth.seats.code if auth.station_mode and auth.is_paired() else None,
+            "pairing_code": None if is_trusted() else auth.pairing_code(),
         }
 
     @routes.get("/api/tv/address.svg")

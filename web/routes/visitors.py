@@ -5,8 +5,8 @@ from collections.abc import Callable
 from flask import Blueprint, request
 from pydantic import BaseModel
 
-from web.access import allow
-from web.report import Json
+from web.auth.access import allow
+from web.views.table_report import Json
 
 
 class Leaving(BaseModel):

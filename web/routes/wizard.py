@@ -6,8 +6,8 @@ from flask import Blueprint, Response, abort, render_template, request
 from pydantic import BaseModel, Field
 
 from rules.table.lengths import parse_length
-from web.access import allow
-from web.report import Json
+from web.auth.access import allow
+from web.views.table_report import Json
 
 
 class Saving(BaseModel):

@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from rules.games.ancients.books import ELIMINATED_AT, Turn
-from rules.play import odds
-from rules.play.moment import ids_of
-from rules.play.questions import Choice, Dice, Question
-from rules.play.state import Task
+from rules.games.ancients.state import ELIMINATED_AT, AncientsStep
+from rules.play.chance import odds
+from rules.play.display.questions import Choice, Dice, Question
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
 from rules.table.words import capital, counted
 
 
@@ -66,7 +66,7 @@ class Strike(Task, tag="strike"):
     face: int
     hero: bool = False
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: AncientsStep) -> Question | None:
         side, hits = step.table.unit[self.striker].side, self.sum.hits(self.face)
         if self.hero:
             choices = (
@@ -80,19 +80,19 @@ class Strike(Task, tag="strike"):
                 rules=("A18",),
                 choices=choices,
             )
-        step.say(f"{self.sum.working(f'Die {self.face}')}: {counted(hits, 'hit')}.", "A15", side=side)
+        step.log(f"{self.sum.working(f'Die {self.face}')}: {counted(hits, 'hit')}.", "A15", side=side)
         if hits:
-            step.then(
+            step.push(
                 Saves(self.target, hits)
-                if step.books.troop(step.table.unit[self.target]).save
+                if step.rules_state.troop(step.table.unit[self.target]).save
                 else TakeHits(self.target, hits)
             )
         return None
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: AncientsStep, key: str) -> None:
         if key == "again":
-            step.note(heroes={side: unit for side, unit in step.books.heroes.items() if unit != self.striker})
-        step.then(HeroicRoll(self.striker, self.target, self.sum) if key == "again" else replace(self, hero=False))
+            step.update(heroes={side: unit for side, unit in step.rules_state.heroes.items() if unit != self.striker})
+        step.push(HeroicRoll(self.striker, self.target, self.sum) if key == "again" else replace(self, hero=False))
 
 
 @dataclass(frozen=True)
@@ -101,14 +101,14 @@ class HeroicRoll(Task, tag="heroic-roll"):
     target: str
     sum: Sum
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: AncientsStep) -> Question:
         side = step.table.unit[self.striker].side
         return Question(
             "roll", f"The hero of {self.striker} strikes", side, rules=("A18",), dice=Dice(runs_on=True), is_final=True
         )
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
-        step.then(Strike(self.striker, self.target, self.sum, faces[0]))
+    def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
+        step.push(Strike(self.striker, self.target, self.sum, faces[0]))
 
 
 @dataclass(frozen=True)
@@ -116,16 +116,18 @@ class Saves(Task, tag="saves"):
     unit: str
     hits: int
 
-    def run(self, step: Turn) -> Question:
-        save = step.books.troop(unit := step.table.unit[self.unit]).save
+    def run(self, step: AncientsStep) -> Question:
+        save = step.rules_state.troop(unit := step.table.unit[self.unit]).save
         prompt = f"{self.unit} saves against {counted(self.hits, 'hit')}, needing {save}+"
         return Question(
             "roll", prompt, unit.side, rules=("A15",), dice=Dice(self.hits, save, runs_on=True), about=ids_of(unit)
         )
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
-        step.then(
-            TakeHits(self.unit, sum(face < (step.books.troop(step.table.unit[self.unit]).save or 7) for face in faces))
+    def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
+        step.push(
+            TakeHits(
+                self.unit, sum(face < (step.rules_state.troop(step.table.unit[self.unit]).save or 7) for face in faces)
+            )
         )
 
 
@@ -136,13 +138,13 @@ class TakeHits(Task, tag="take-hits"):
     unit: str
     hits: int
 
-    def run(self, step: Turn) -> None:
-        books, side = step.books, step.table.unit[self.unit].side
-        total = min(books.hits.get(self.unit, 0) + self.hits, ELIMINATED_AT)
-        step.note(hits={**books.hits, self.unit: total})
-        step.say(f"{self.unit} takes {counted(self.hits, 'hit')}, and has {total}.", "A15", side=side)
+    def run(self, step: AncientsStep) -> None:
+        rules_state, side = step.rules_state, step.table.unit[self.unit].side
+        total = min(rules_state.hits.get(self.unit, 0) + self.hits, ELIMINATED_AT)
+        step.update(hits={**rules_state.hits, self.unit: total})
+        step.log(f"{self.unit} takes {counted(self.hits, 'hit')}, and has {total}.", "A15", side=side)
         if self.hits:
-            step.then(TestGeneral(self.unit, self.hits if step.play.options["general_test"] == "per_hit" else 1))
+            step.push(TestGeneral(self.unit, self.hits if step.state.options["general_test"] == "per_hit" else 1))
 
 
 @dataclass(frozen=True)
@@ -153,19 +155,19 @@ class TestGeneral(Task, tag="test-general"):
     tests: int
     again: bool = False
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: AncientsStep) -> Question | None:
         unit = step.table.unit[self.unit]
-        if step.books.generals.get(unit.side) != self.unit:
+        if step.rules_state.generals.get(unit.side) != self.unit:
             return None
         prompt = f"{capital(unit.side)}'s General {'dies on another 1' if self.again else 'is at risk on a 1'}"
         return Question(
             "roll", prompt, unit.side, rules=("A17",), dice=Dice(self.tests, 2, runs_on=True), about=ids_of(unit)
         )
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+    def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
         side = step.table.unit[self.unit].side
         if 1 in faces and self.again:
-            step.note(generals={other: unit for other, unit in step.books.generals.items() if other != side})
-            step.say(f"{capital(side)}'s General is killed.", "A17", side=side)
+            step.update(generals={other: unit for other, unit in step.rules_state.generals.items() if other != side})
+            step.log(f"{capital(side)}'s General is killed.", "A17", side=side)
         elif 1 in faces:
-            step.then(TestGeneral(self.unit, faces.count(1), again=True))
+            step.push(TestGeneral(self.unit, faces.count(1), again=True))

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from rules.games.ancients.books import Now, foes_touching, tray
 from rules.games.ancients.facing import OUTWARD, Face, face_struck, front_centre, on_table, sector
 from rules.games.ancients.ground import in_the_way, overlapped
-from rules.play.routes import footprint
+from rules.games.ancients.state import AncientsView, foes_touching, tray
+from rules.play.paths import footprint
 from rules.table.bases import turned
 from rules.table.board import Standing
 from rules.table.description import Unit
@@ -34,23 +34,25 @@ class Charge:
     end: Place | None = None
 
 
-def start_of(now: Now, unit: Unit) -> Standing:
-    here = tray(now, unit)
-    return Standing(here.piece, now.books.starts.get(here.piece.id, here.place))
+def start_of(view: AncientsView, unit: Unit) -> Standing:
+    here = tray(view, unit)
+    return Standing(here.piece, view.rules_state.starts.get(here.piece.id, here.place))
 
 
-def charges_by(now: Now, unit: Unit) -> list[Charge]:
-    start, reach = start_of(now, unit), now.books.troop(unit).move + NEARLY
-    return [charge(now, unit, foe) for foe in now.board.enemies(unit) if gap([start], [tray(now, foe)]).value <= reach]
+def charges_by(view: AncientsView, unit: Unit) -> list[Charge]:
+    start, reach = start_of(view, unit), view.rules_state.troop(unit).move + NEARLY
+    return [
+        charge(view, unit, foe) for foe in view.board.enemies(unit) if gap([start], [tray(view, foe)]).value <= reach
+    ]
 
 
-def charge(now: Now, unit: Unit, target: Unit) -> Charge:
+def charge(view: AncientsView, unit: Unit, target: Unit) -> Charge:
     """A9: one pivot of up to 45°, then straight on until its front touches. Each face admits one attacker."""
-    start, theirs, move = start_of(now, unit), tray(now, target), now.books.troop(unit).move
+    start, theirs, move = start_of(view, unit), tray(view, target), view.rules_state.troop(unit).move
     face = sector(theirs, front_centre(start))
-    if now.books.types[unit.name] == "ballista":
+    if view.rules_state.types[unit.name] == "ballista":
         return Charge(target, face, "ballistas cannot charge (A9)")
-    if any(foe != unit and face_struck(tray(now, foe), theirs) == face for foe in foes_touching(now, target)):
+    if any(foe != unit and face_struck(tray(view, foe), theirs) == face for foe in foes_touching(view, target)):
         return Charge(target, face, f"its {face} already has an attacker (A9)")
     slack, why_not = math.hypot(start.edge_error, theirs.edge_error) + 1e-6, "it is not within a pivot of 45° (A9)"
     ways = []
@@ -66,28 +68,30 @@ def charge(now: Now, unit: Unit, target: Unit) -> Charge:
         if distance > move + slack:
             why_not = why_not if number else f"it is {inches(distance)} away, and the move is {inches(move)} (A9)"
             break
-        if not (blocked := in_the_way(now, unit, start, touch, touch.heading, but=target)):
-            return Charge(target, face, None, pivot, distance, squared_up(now, unit, target, face))
+        if not (blocked := in_the_way(view, unit, start, touch, touch.heading, but=target)):
+            return Charge(target, face, None, pivot, distance, squared_up(view, unit, target, face))
         why_not = why_not if number else f"{unit.name} {blocked}"
     return Charge(target, face, why_not)
 
 
-def squared_up(now: Now, unit: Unit, target: Unit, face: Face) -> Place | None:
+def squared_up(view: AncientsView, unit: Unit, target: Unit, face: Face) -> Place | None:
     """Centred on the face, or as nearly as its neighbours allow."""
-    ours, theirs = tray(now, unit), tray(now, target)
+    ours, theirs = tray(view, unit), tray(view, target)
     base, turn = theirs.piece.base, OUTWARD[face]
     out = ((base.width if "flank" in face else base.depth) + ours.piece.base.depth) / 2 + _SQUARED_GAP
     facing_out = Standing(theirs.piece, replace(theirs.place, heading=theirs.place.heading + turn))
     for aside in sorted(np.arange(-1.5, 1.6, 0.5).tolist(), key=abs):
         x, y = on_table(facing_out, [(out, aside)])[0].tolist()
-        there = Standing(ours.piece, Place(x, y, now.table.ground_at(x, y), (facing_out.place.heading + 180) % 360))
-        if not (overlapped(now, unit, there) or stands_badly(now, unit, there)):
+        there = Standing(ours.piece, Place(x, y, view.table.ground_at(x, y), (facing_out.place.heading + 180) % 360))
+        if not (overlapped(view, unit, there) or stands_badly(view, unit, there)):
             return there.place
     return None
 
 
-def stands_badly(now: Now, unit: Unit, there: Standing) -> bool:
-    if not all(now.table.holds(x, y) for x, y in there.outline):
+def stands_badly(view: AncientsView, unit: Unit, there: Standing) -> bool:
+    if not all(view.table.holds(x, y) for x, y in there.outline):
         return True
-    barred = ("lake", "river") if now.books.types[unit.name] == "skirmishers" else ("lake", "river", "wood", "marsh")
-    return any(each.kind in barred and each.shape.intersects(footprint(there)) for each in now.table.terrain)
+    barred = (
+        ("lake", "river") if view.rules_state.types[unit.name] == "skirmishers" else ("lake", "river", "wood", "marsh")
+    )
+    return any(each.kind in barred and each.shape.intersects(footprint(there)) for each in view.table.terrain)

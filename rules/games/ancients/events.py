@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 
 from rules.games.ancients.attacks import TakeHits
-from rules.games.ancients.books import Turn
 from rules.games.ancients.melee import Eliminate
 from rules.games.ancients.reinforcements import ChooseSpare
-from rules.play.lots import drawn_lot, roll_for_lot
-from rules.play.moment import ids_of
-from rules.play.questions import Choice, Dice, Question
-from rules.play.state import Task
+from rules.games.ancients.state import AncientsStep
+from rules.play.chance.random_choice import chosen_by_roll, roll_to_choose
+from rules.play.display.questions import Choice, Dice, Question
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
 from rules.table.description import Unit
 from rules.table.words import capital, counted
 
@@ -37,28 +37,28 @@ class RollForEvent(Task, tag="roll-for-event"):
     side: str
     which: bool = False
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: AncientsStep) -> Question:
         prompt = f"{capital(self.side)} rolls for {'which event' if self.which else 'an event, on a 6'}"
         dice = Dice(2, None, "sum", True) if self.which else Dice(1, 6, runs_on=True)
         return Question("roll", prompt, self.side, rules=("A19",), dice=dice)
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+    def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
         if not self.which:
-            step.then(*[RollForEvent(self.side, which=True)] * (faces[0] == 6))
+            step.push(*[RollForEvent(self.side, which=True)] * (faces[0] == 6))
             return
-        books, event = step.books, sum(faces)
-        step.say(f"Event {event} for {capital(self.side)}: {_EVENTS[event]}.", "A19", side=self.side)
+        rules_state, event = step.rules_state, sum(faces)
+        step.log(f"Event {event} for {capital(self.side)}: {_EVENTS[event]}.", "A19", side=self.side)
         if event in (2, 3, 6):
-            step.then(RollHowMany(self.side, event))
+            step.push(RollHowMany(self.side, event))
         elif event <= 7:
-            step.then(ChooseUnits(self.side, event, 1))
+            step.push(ChooseUnits(self.side, event, 1))
         elif event <= 10:
-            infantry = "legionaries" if self.side == books.nations[0] else "warband"
-            step.then(ChooseSpare(self.side, {8: infantry, 9: "light_cavalry", 10: "skirmishers"}[event]))
+            infantry = "legionaries" if self.side == rules_state.nations[0] else "warband"
+            step.push(ChooseSpare(self.side, {8: infantry, 9: "light_cavalry", 10: "skirmishers"}[event]))
         elif event == 11:
-            step.note(rain=True)
-        elif self.side in books.generals:
-            step.note(inspired=tuple(sorted({*books.inspired, self.side})))
+            step.update(rain=True)
+        elif self.side in rules_state.generals:
+            step.update(inspired=tuple(sorted({*rules_state.inspired, self.side})))
 
 
 @dataclass(frozen=True)
@@ -66,13 +66,13 @@ class RollHowMany(Task, tag="roll-how-many"):
     side: str
     event: int
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: AncientsStep) -> Question:
         return Question(
             "roll", "How many units, on a d3", self.side, "Half the die, rounded up.", ("A20",), dice=Dice(runs_on=True)
         )
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
-        step.then(ChooseUnits(self.side, self.event, d3(faces[0])))
+    def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
+        step.push(ChooseUnits(self.side, self.event, d3(faces[0])))
 
 
 @dataclass(frozen=True)
@@ -84,21 +84,21 @@ class ChooseUnits(Task, tag="choose-units"):
     count: int
     taken: tuple[str, ...] = ()
 
-    def _open(self, step: Turn) -> list[Unit]:
+    def _open(self, step: AncientsStep) -> list[Unit]:
         side = step.other_side(self.side) if self.event == 7 else self.side
         units = [u for u in step.table.units if u.side == side and not step.is_removed(u) and u.name not in self.taken]
-        return [unit for unit in units if self.event != 3 or step.books.troop(unit).range]
+        return [unit for unit in units if self.event != 3 or step.rules_state.troop(unit).range]
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: AncientsStep) -> Question | None:
         units, wanted = self._open(step), self.count - len(self.taken)
         if not wanted or len(units) <= wanted:
-            step.then(
+            step.push(
                 *(Affect(self.side, self.event, name) for name in (*self.taken, *(u.name for u in units if wanted)))
             )
             return None
-        if self.event not in (5, 6) and step.play.options["event_targets"] == "random":
-            return roll_for_lot("Which unit", self.side, [unit.name for unit in units], "A20")
-        hits = step.books.hits
+        if self.event not in (5, 6) and step.state.options["event_targets"] == "random":
+            return roll_to_choose("Which unit", self.side, [unit.name for unit in units], "A20")
+        hits = step.rules_state.hits
         choices = tuple(
             Choice(u.name, u.name, counted(hits.get(u.name, 0), "hit"), u.name, worth=hits.get(u.name, 0))
             for u in units
@@ -106,12 +106,12 @@ class ChooseUnits(Task, tag="choose-units"):
         prompt = f"{capital(self.side)}: choose {counted(wanted, 'unit')}"
         return Question("pick", prompt, self.side, f"Event {self.event}: {_EVENTS[self.event]}.", ("A20",), choices)
 
-    def picked(self, step: Turn, key: str) -> None:
-        step.then(replace(self, taken=(*self.taken, key)))
+    def picked(self, step: AncientsStep, key: str) -> None:
+        step.push(replace(self, taken=(*self.taken, key)))
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
-        unit = drawn_lot(self._open(step), faces)
-        step.then(replace(self, taken=(*self.taken, unit.name)) if unit else self)
+    def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
+        unit = chosen_by_roll(self._open(step), faces)
+        step.push(replace(self, taken=(*self.taken, unit.name)) if unit else self)
 
 
 @dataclass(frozen=True)
@@ -120,8 +120,8 @@ class Affect(Task, tag="affect"):
     event: int
     unit: str
 
-    def run(self, step: Turn) -> Question | None:
-        books, unit = step.books, step.table.unit[self.unit]
+    def run(self, step: AncientsStep) -> Question | None:
+        rules_state, unit = step.rules_state, step.table.unit[self.unit]
         if self.event in (4, 6, 7):
             prompt = f"{self.unit} removes d3 hits" if self.event == 6 else f"{self.unit} takes d6 hits, with no save"
             return Question(
@@ -137,14 +137,14 @@ class Affect(Task, tag="affect"):
             3: ("out_of_missiles", "cannot shoot"),
             5: ("eager", "may move twice"),
         }[self.event]
-        step.note(**{field: (*getattr(books, field), self.unit)})
-        step.say(f"{self.unit} {words} this turn.", "A19", side=unit.side)
+        step.update(**{field: (*getattr(rules_state, field), self.unit)})
+        step.log(f"{self.unit} {words} this turn.", "A19", side=unit.side)
         return None
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+    def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
         if self.event != 6:
-            step.then(TakeHits(self.unit, faces[0]), Eliminate())
+            step.push(TakeHits(self.unit, faces[0]), Eliminate())
             return
-        left = max(step.books.hits.get(self.unit, 0) - d3(faces[0]), 0)
-        step.note(hits={**step.books.hits, self.unit: left})
-        step.say(f"{self.unit} rallies, and has {counted(left, 'hit')}.", "A20", side=self.side)
+        left = max(step.rules_state.hits.get(self.unit, 0) - d3(faces[0]), 0)
+        step.update(hits={**step.rules_state.hits, self.unit: left})
+        step.log(f"{self.unit} rallies, and has {counted(left, 'hit')}.", "A20", side=self.side)

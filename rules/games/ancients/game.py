@@ -15,15 +15,15 @@ from rules.games.ancients import (
     tactics,
     victory,
 )
-from rules.games.ancients.books import Books, Now, Turn, contacts, nations_of
 from rules.games.ancients.options import OPTIONS, earlier_games
+from rules.games.ancients.state import AncientsStep, AncientsView, RulesState, contacts, nations_of
 from rules.games.ancients.troops import PROFILE, SPARE, TRAY, rolled_army
-from rules.play.calls import Call, Places
 from rules.play.control import Control, control_by_units
-from rules.play.deployment import lay_out
-from rules.play.game import Entry, Game, tasks_in
-from rules.play.marks import Scene
-from rules.play.state import Play, Task
+from rules.play.display.marks import Scene
+from rules.play.engine.game import Entry, Game, tasks_in
+from rules.play.engine.state import GameState, Task
+from rules.play.overrides.close_calls import Call, Places
+from rules.play.phases.deployment import lay_out
 from rules.table.blocks import spares
 from rules.table.description import Table
 from rules.table.errors import TablesightError
@@ -33,14 +33,14 @@ from rules.table.words import capital, quoted, whose
 _SPARES_EACH = 4
 
 
-class Ancients(Game[Books]):
+class Ancients(Game[RulesState]):
     name = "ancients"
     title = "Ancients"
     summary = "Romans against Britons, on trays, where facing is everything. After Neil Thomas's One-Hour Wargames."
     profile = PROFILE
     options = OPTIONS
     tasks = tasks_in(sequence, events, reinforcements, movement, shooting, melee, attacks, victory)
-    books = Books
+    rules_state = RulesState
 
     def check(self, table: Table) -> None:
         if unit := next((unit for unit in table.units if len(unit.models) != 1), None):
@@ -61,7 +61,7 @@ class Ancients(Game[Books]):
             for n, tag in enumerate(tags, 1)
         ]
 
-    def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[Books, tuple[Task, ...]]:
+    def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[RulesState, tuple[Task, ...]]:
         earlier_games(str(options["earlier"]))
         nations, types = (
             nations_of(table),
@@ -71,37 +71,37 @@ class Ancients(Game[Books]):
             zip(nations, (int(options[f"{each}_activations"] or 0) for each in ("roman", "briton")), strict=False)
         )
         order = nations[:: -1 if options["first"] == "britons" else 1]
-        return Books(nations, types, max(int(options["turns"] or 0), 1), limits, order), (sequence.Muster(),)
+        return RulesState(nations, types, max(int(options["turns"] or 0), 1), limits, order), (sequence.Muster(),)
 
-    def sequel(self, play: Play[Books]) -> Mapping[str, Value]:
-        if not (play.outcome and play.options["campaign"]):
+    def sequel(self, state: GameState[RulesState]) -> Mapping[str, Value]:
+        if not (state.outcome and state.options["campaign"]):
             return {}
-        games = victory.campaign_with(play, play.outcome.winner)
+        games = victory.campaign_with(state, state.outcome.winner)
         return {"earlier": ", ".join(f"{n} {result}" for n, result in games if len(games) < victory.CAMPAIGN_GAMES)}
 
-    def control(self, now: Now) -> tuple[Control, ...]:
-        return control_by_units(now.board)
+    def control(self, view: AncientsView) -> tuple[Control, ...]:
+        return control_by_units(view.board)
 
     def lay_out(self, table: Table) -> Places:
         fielded = tuple(unit for unit in table.units if unit.profile.get("type") != SPARE)
         return lay_out(replace(table, units=fielded), sequence.DEPLOYMENT + 3)
 
-    def stage(self, books: Books) -> str:
-        if books.phase in ("deployment", "over"):
-            return "Game over" if books.turn else "Deployment"
-        return f"Turn {books.turn} of {books.last_turn}: {whose(books.active, books.phase)}"
+    def stage(self, rules_state: RulesState) -> str:
+        if rules_state.phase in ("deployment", "over"):
+            return "Game over" if rules_state.turn else "Deployment"
+        return f"Turn {rules_state.turn} of {rules_state.last_turn}: {whose(rules_state.active, rules_state.phase)}"
 
-    def score(self, now: Now) -> Mapping[str, int]:
-        return victory.kills(now)
+    def score(self, view: AncientsView) -> Mapping[str, int]:
+        return victory.kills(view)
 
-    def scene(self, now: Now) -> Scene:
-        return scene.scene(now)
+    def scene(self, view: AncientsView) -> Scene:
+        return scene.scene(view)
 
-    def calls(self, now: Now) -> tuple[Call, ...]:
-        return tuple(now.once(contacts).values())
+    def calls(self, view: AncientsView) -> tuple[Call, ...]:
+        return tuple(view.once(contacts).values())
 
-    def set_counter(self, step: Turn, key: str, value: int) -> None:
+    def set_counter(self, step: AncientsStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)
 
-    def advise(self, now: Now) -> Places:
-        return tactics.advise(now)
+    def advise(self, view: AncientsView) -> Places:
+        return tactics.advise(view)

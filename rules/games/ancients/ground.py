@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from rules.games.ancients.books import Now, foes_touching
+from rules.games.ancients.state import AncientsView, foes_touching
 from rules.games.ancients.troops import LIGHT
-from rules.play.routes import footprint
+from rules.play.paths import footprint
 from rules.table.board import Standing
 from rules.table.description import Unit
 from rules.table.measures import Finding
@@ -20,8 +20,8 @@ CROSSINGS = ("bridge", "ford")
 _BY_HAND = 0.06  # inches of overlap that are forgiven, on top of the camera's error
 
 
-def of_kind(now: Now, *kinds: str) -> list[Terrain]:
-    return [terrain for terrain in now.table.terrain if terrain.kind in kinds]
+def of_kind(view: AncientsView, *kinds: str) -> list[Terrain]:
+    return [terrain for terrain in view.table.terrain if terrain.kind in kinds]
 
 
 def is_in(tray: Standing, terrain: Sequence[Terrain]) -> Finding:
@@ -29,10 +29,10 @@ def is_in(tray: Standing, terrain: Sequence[Terrain]) -> Finding:
     return tray.stands_in([each.shape for each in terrain])
 
 
-def is_by_road(now: Now, start: Place, end: Place) -> bool:
+def is_by_road(view: AncientsView, start: Place, end: Place) -> bool:
     """A7: the centre must stay on the road throughout."""
-    roads = shapely.union_all([each.shape for each in of_kind(now, "road", *CROSSINGS)]).buffer(end.error + 0.01)
-    return bool(of_kind(now, "road")) and roads.contains(shapely.LineString([(start.x, start.y), (end.x, end.y)]))
+    roads = shapely.union_all([each.shape for each in of_kind(view, "road", *CROSSINGS)]).buffer(end.error + 0.01)
+    return bool(of_kind(view, "road")) and roads.contains(shapely.LineString([(start.x, start.y), (end.x, end.y)]))
 
 
 def swept(start: Standing, end: Place, heading: float) -> shapely.Polygon:
@@ -42,45 +42,47 @@ def swept(start: Standing, end: Place, heading: float) -> shapely.Polygon:
 
 
 def in_the_way(
-    now: Now, unit: Unit, start: Standing, end: Place, heading: float, but: Unit | None = None
+    view: AncientsView, unit: Unit, start: Standing, end: Place, heading: float, but: Unit | None = None
 ) -> str | None:
     """Why it cannot go straight there, such as "cannot enter Marsh (A7)"."""
     arrived = swept(Standing(start.piece, end), end, end.heading)
-    if not shapely.box(0, 0, *now.table.size).contains(arrived):
+    if not shapely.box(0, 0, *view.table.size).contains(arrived):
         return "would be over the table's edge (A6)"
     # These share edges almost exactly, which GEOS can only be trusted with on a grid.
     area = swept(start, end, heading).union(arrived, grid_size=1e-6)
     area = area.difference(footprint(start).buffer(0.01), grid_size=1e-6)
-    barred = ("lake",) if now.books.types[unit.name] == "skirmishers" else ("lake", "wood", "marsh")
-    if terrain := next((each for each in of_kind(now, *barred) if each.shape.intersects(area)), None):
+    barred = ("lake",) if view.rules_state.types[unit.name] == "skirmishers" else ("lake", "wood", "marsh")
+    if terrain := next((each for each in of_kind(view, *barred) if each.shape.intersects(area)), None):
         return f"cannot enter {terrain.name} (A7)"
-    crossings = shapely.union_all([each.shape for each in of_kind(now, *CROSSINGS)])
+    crossings = shapely.union_all([each.shape for each in of_kind(view, *CROSSINGS)])
     path = shapely.MultiPoint([(start.place.x, start.place.y), (end.x, end.y)]).convex_hull
-    for river in of_kind(now, "river"):
+    for river in of_kind(view, "river"):
         # A tray is wider than most bridges, so it may overhang one that its centre keeps to.
         wet = river.shape.difference(crossings.buffer(end.error + _BY_HAND))
         if wet.intersects(path) or wet.difference(crossings.buffer(start.piece.base.reach)).intersects(area):
             return f"can cross {river.name} only at a bridge or ford (A7)"
-    for other in now.board.units:
-        if other not in (unit, but) and (reason := _blocks(now, unit, other, area)):
+    for other in view.board.units:
+        if other not in (unit, but) and (reason := _blocks(view, unit, other, area)):
             return reason
     return None
 
 
-def _blocks(now: Now, unit: Unit, other: Unit, area: shapely.Geometry) -> str | None:
+def _blocks(view: AncientsView, unit: Unit, other: Unit, area: shapely.Geometry) -> str | None:
     """A8. The camera cannot tell which moved first, so one that has moved too must be in the way at both its ends."""
-    there = now.board.models(other)[0]
+    there = view.board.models(other)[0]
     if not (
         footprint(there).intersects(area)
-        and footprint(Standing(there.piece, now.books.starts.get(there.piece.id, there.place))).intersects(area)
+        and footprint(Standing(there.piece, view.rules_state.starts.get(there.piece.id, there.place))).intersects(area)
     ):
         return None
-    light = any(now.books.types[each.name] in LIGHT for each in (unit, other))
-    if other.side == unit.side and light and not foes_touching(now, other):
+    light = any(view.rules_state.types[each.name] in LIGHT for each in (unit, other))
+    if other.side == unit.side and light and not foes_touching(view, other):
         return None
     return f"cannot pass through {other.name} (A8)"
 
 
-def overlapped(now: Now, unit: Unit, tray: Standing, clear: float = 0.0) -> Unit | None:
+def overlapped(view: AncientsView, unit: Unit, tray: Standing, clear: float = 0.0) -> Unit | None:
     inner = footprint(tray).buffer(clear) if clear else swept(tray, tray.place, tray.place.heading)
-    return next((u for u in now.board.units if u != unit and footprint(now.board.models(u)[0]).intersects(inner)), None)
+    return next(
+        (u for u in view.board.units if u != unit and footprint(view.board.models(u)[0]).intersects(inner)), None
+    )

@@ -7,39 +7,39 @@ from functools import partial
 import shapely
 
 from rules.games.ancients.attacks import Strike, Sum
-from rules.games.ancients.books import ELIMINATED_AT, Now, Turn, contacts_of, tray
 from rules.games.ancients.facing import face_struck, gap_from_front
 from rules.games.ancients.ground import CROSSINGS, TOWNS, is_in, of_kind
+from rules.games.ancients.state import ELIMINATED_AT, AncientsStep, AncientsView, contacts_of, tray
 from rules.games.ancients.victory import check_wipeout
-from rules.play.calls import Call
 from rules.play.contact import CONTACT
-from rules.play.marks import Mark
-from rules.play.moment import ids_of
-from rules.play.questions import Choice, Dice, Question
-from rules.play.routes import footprint
-from rules.play.state import Task
+from rules.play.display.marks import Mark
+from rules.play.display.questions import Choice, Dice, Question
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
+from rules.play.overrides.close_calls import Call
+from rules.play.paths import footprint
 from rules.table.description import Unit
 from rules.table.measures import Finding
 from rules.table.words import capital
 
 
-def front_contact(now: Now, striker: Unit, target: Unit) -> Call:
+def front_contact(view: AncientsView, striker: Unit, target: Unit) -> Call:
     """A13: it strikes at an enemy touching its front."""
-    gap, key = gap_from_front(tray(now, striker), tray(now, target)), f"front:{striker.name}:{target.name}"
+    gap, key = gap_from_front(tray(view, striker), tray(view, target)), f"front:{striker.name}:{target.name}"
     claim = f"The front of {striker.name} touches {target.name}"
     return Call(key, claim, "A13", gap.within(CONTACT), ids_of(striker, target), evidence=f"The gap is {gap}.")
 
 
-def modifiers(now: Now, striker: Unit, target: Unit) -> tuple[Call, Call]:
+def modifiers(view: AncientsView, striker: Unit, target: Unit) -> tuple[Call, Call]:
     """A14: whether it is a flank or rear attack, and whether the target has the advantage of the ground."""
-    ours, theirs, hills = tray(now, striker), tray(now, target), of_kind(now, "hill")
+    ours, theirs, hills = tray(view, striker), tray(view, target), of_kind(view, "hill")
     face, pieces = face_struck(ours, theirs), ids_of(striker, target)
-    crossing = shapely.union_all([each.shape for each in of_kind(now, *CROSSINGS)])
+    crossing = shapely.union_all([each.shape for each in of_kind(view, *CROSSINGS)])
     grounds = {
-        "It is in a wood or town.": is_in(theirs, of_kind(now, "wood", *TOWNS)),
+        "It is in a wood or town.": is_in(theirs, of_kind(view, "wood", *TOWNS)),
         "It is uphill.": is_in(theirs, hills) & ~is_in(ours, hills),
         "It holds the bank.": Finding(crossing.intersects(footprint(ours)))
-        & ~is_in(theirs, of_kind(now, "river", *CROSSINGS)),
+        & ~is_in(theirs, of_kind(view, "river", *CROSSINGS)),
     }
     wood, hill, bank = grounds.values()
     why = " ".join(reason for reason, holds in grounds.items() if holds.possibly)
@@ -64,27 +64,31 @@ def modifiers(now: Now, striker: Unit, target: Unit) -> tuple[Call, Call]:
     )
 
 
-def melee_sum(now: Now, striker: Unit, target: Unit, holds: Mapping[str, bool]) -> Sum:
-    books, options = now.books, now.play.options
-    flanked, ground = (holds[call.key] for call in modifiers(now, striker, target))
-    bonus = (3 if options["inspired"] == "stack" else 2) if striker.side in books.inspired else 1
-    general = bonus * (books.generals.get(striker.side) == striker.name)
-    doubled = ("rear" if face_struck(tray(now, striker), tray(now, target)) == "rear" else "flank") * flanked
+def melee_sum(view: AncientsView, striker: Unit, target: Unit, holds: Mapping[str, bool]) -> Sum:
+    rules_state, options = view.rules_state, view.state.options
+    flanked, ground = (holds[call.key] for call in modifiers(view, striker, target))
+    bonus = (3 if options["inspired"] == "stack" else 2) if striker.side in rules_state.inspired else 1
+    general = bonus * (rules_state.generals.get(striker.side) == striker.name)
+    doubled = ("rear" if face_struck(tray(view, striker), tray(view, target)) == "rear" else "flank") * flanked
     return Sum(
-        books.troop(striker).strikes or 0, general, doubled, ("terrain",) * ground, options["general_bonus"] == "last"
+        rules_state.troop(striker).strikes or 0,
+        general,
+        doubled,
+        ("terrain",) * ground,
+        options["general_bonus"] == "last",
     )
 
 
 @dataclass(frozen=True)
 class Melee(Task, tag="melee"):
-    def run(self, step: Turn) -> None:
-        step.note(phase="melee")
+    def run(self, step: AncientsStep) -> None:
+        step.update(phase="melee")
         strikers = [
             u
-            for u in step.units_of(step.books.active)
-            if step.books.troop(u).strikes is not None and contacts_of(step, u)
+            for u in step.units_of(step.rules_state.active)
+            if step.rules_state.troop(u).strikes is not None and contacts_of(step, u)
         ]
-        step.then(*(Fight(unit.name) for unit in strikers))
+        step.push(*(Fight(unit.name) for unit in strikers))
 
 
 @dataclass(frozen=True)
@@ -94,26 +98,28 @@ class Fight(Task, tag="fight"):
     striker: str
     chosen: str | None = None
 
-    def _targets(self, step: Turn) -> list[Unit]:
+    def _targets(self, step: AncientsStep) -> list[Unit]:
         """The one to strike comes first."""
         striker = step.table.unit[self.striker]
         near = [foe for foe, call in contacts_of(step, striker).items() if step.finds(call).possibly]
         step.wait_for(ids_of(striker, *near))
         foes = [foe for foe in near if step.holds(front_contact(step, striker, foe))]
         return sorted(
-            foes, key=lambda foe: (foe.name != self.chosen, step.books.hits.get(foe.name, 0) >= ELIMINATED_AT)
+            foes, key=lambda foe: (foe.name != self.chosen, step.rules_state.hits.get(foe.name, 0) >= ELIMINATED_AT)
         )
 
-    def _sum(self, step: Turn, target: Unit) -> Sum:
+    def _sum(self, step: AncientsStep, target: Unit) -> Sum:
         striker = step.table.unit[self.striker]
         return step.decide(modifiers(step, striker, target), partial(melee_sum, step, striker, target))
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: AncientsStep) -> Question | None:
         striker = step.table.unit[self.striker]
         if not (targets := self._targets(step)):
             return None
         target, *others = targets
-        detail = self._sum(step, target).odds_said(step.books.troop(target).save, step.books.hits.get(target.name, 0))
+        detail = self._sum(step, target).odds_said(
+            step.rules_state.troop(target).save, step.rules_state.hits.get(target.name, 0)
+        )
         there = tray(step, target).place
         return Question(
             "roll",
@@ -128,27 +134,27 @@ class Fight(Task, tag="fight"):
             about=ids_of(striker),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
-        step.then(replace(self, chosen=key.removeprefix("unit:")))
+    def picked(self, step: AncientsStep, key: str) -> None:
+        step.push(replace(self, chosen=key.removeprefix("unit:")))
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
-        target, hero = self._targets(step)[0], self.striker in step.books.heroes.values()
-        step.then(Strike(self.striker, target.name, self._sum(step, target), faces[0], hero))
+    def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
+        target, hero = self._targets(step)[0], self.striker in step.rules_state.heroes.values()
+        step.push(Strike(self.striker, target.name, self._sum(step, target), faces[0], hero))
 
 
 @dataclass(frozen=True)
 class Eliminate(Task, tag="eliminate"):
     """A16: a unit with 15 hits is eliminated."""
 
-    def run(self, step: Turn) -> None:
+    def run(self, step: AncientsStep) -> None:
         for unit in step.table.units:
-            if step.books.hits.get(unit.name, 0) >= ELIMINATED_AT and not step.is_removed(unit):
-                step.say(f"{unit.name} is eliminated.", "A16", side=unit.side)
+            if step.rules_state.hits.get(unit.name, 0) >= ELIMINATED_AT and not step.is_removed(unit):
+                step.log(f"{unit.name} is eliminated.", "A16", side=unit.side)
                 step.remove(ids_of(unit))
-                if step.books.generals.get(unit.side) == unit.name:
-                    step.say(f"{capital(unit.side)}'s General leaves the table alive.", "A17", side=unit.side)
-                step.note(
-                    generals={side: name for side, name in step.books.generals.items() if name != unit.name},
-                    heroes={side: name for side, name in step.books.heroes.items() if name != unit.name},
+                if step.rules_state.generals.get(unit.side) == unit.name:
+                    step.log(f"{capital(unit.side)}'s General leaves the table alive.", "A17", side=unit.side)
+                step.update(
+                    generals={side: name for side, name in step.rules_state.generals.items() if name != unit.name},
+                    heroes={side: name for side, name in step.rules_state.heroes.items() if name != unit.name},
                 )
         check_wipeout(step)

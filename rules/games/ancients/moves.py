@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rules.games.ancients.books import Now, contacts_of, tray
 from rules.games.ancients.charges import Charge, charge, start_of
 from rules.games.ancients.facing import bearing, face_struck, gap_from_front, swing
 from rules.games.ancients.ground import in_the_way, is_by_road, overlapped
+from rules.games.ancients.state import AncientsView, contacts_of, tray
 from rules.play.contact import CONTACT
-from rules.play.legs import STIRRED
-from rules.play.matching import NEAR_ENOUGH
+from rules.play.overrides.put_back import NEAR_ENOUGH
+from rules.play.phases.legs import STIRRED
 from rules.table.board import Standing
 from rules.table.description import Unit
 from rules.table.lengths import inches
@@ -43,12 +43,14 @@ class Move:
         return ", ".join(filter(None, (first, goes, last)))
 
 
-def moves(now: Now) -> list[Move]:
+def moves(view: AncientsView) -> list[Move]:
     """Every unit that is not as it started."""
-    found = [move for unit in now.board.units if (move := move_of(now, unit))]
-    active = [move for move in found if move.unit.side == now.books.active and now.books.phase == "movement"]
-    limit = now.books.activations.get(now.books.active or "", 0)
-    if limit and len({*now.books.acted, *(move.unit.name for move in active)}) > limit:
+    found = [move for unit in view.board.units if (move := move_of(view, unit))]
+    active = [
+        move for move in found if move.unit.side == view.rules_state.active and view.rules_state.phase == "movement"
+    ]
+    limit = view.rules_state.activations.get(view.rules_state.active or "", 0)
+    if limit and len({*view.rules_state.acted, *(move.unit.name for move in active)}) > limit:
         too_many = f"is one of too many: the scenario allows {limit} a turn (A4)"
         return [_faulted(move, too_many) if move in active else move for move in found]
     return found
@@ -59,61 +61,61 @@ def _faulted(move: Move, fault: str | None) -> Move:
     return Move(move.unit, move.start, move.pivots, move.distance, move.allowance, move.charge, said)
 
 
-def move_of(now: Now, unit: Unit) -> Move | None:
-    books, start, end = now.books, start_of(now, unit), tray(now, unit).place
+def move_of(view: AncientsView, unit: Unit) -> Move | None:
+    rules_state, start, end = view.rules_state, start_of(view, unit), tray(view, unit).place
     distance, turn = start.place.distance(end), swing(start.place.heading, end.heading)
-    its_move = unit.name in (*books.free, *books.may_turn)
+    its_move = unit.name in (*rules_state.free, *rules_state.may_turn)
     if distance <= (STIRRED if its_move else NEAR_ENOUGH) and abs(turn) <= _TWITCH * (2 - its_move):
         return None
     travel = bearing(np.array([start.place.x, start.place.y]), np.array([end.x, end.y]))
     distance, travel = (distance, travel) if distance > STIRRED else (0.0, end.heading)
     pivots = swing(start.place.heading, travel), swing(travel, end.heading)
-    allowance = books.troop(unit).move + ROAD_BONUS * is_by_road(now, start.place, end)
+    allowance = rules_state.troop(unit).move + ROAD_BONUS * is_by_road(view, start.place, end)
     move = Move(unit, start, pivots, distance, allowance)
-    if unit.name in books.may_turn:
-        return _faulted(Move(unit, start, (turn, 0), 0, 0), _fault_in_turning(now, unit, start))
+    if unit.name in rules_state.may_turn:
+        return _faulted(Move(unit, start, (turn, 0), 0, 0), _fault_in_turning(view, unit, start))
     if not its_move:
-        mine = unit.side == books.active and books.phase == "movement"
-        why = "it is held by an event (A19)" if unit.name in books.halted else "it is engaged (A10)"
-        return _faulted(move, f"has moved, but {why if mine and books.may_charge else 'it is not its move (A5)'}")
-    if foes := [foe for foe, call in contacts_of(now, unit).items() if now.finds(call).measured]:
-        return _as_charge(now, move, foes)
-    return _faulted(move, _fault(now, move, travel))
+        mine = unit.side == rules_state.active and rules_state.phase == "movement"
+        why = "it is held by an event (A19)" if unit.name in rules_state.halted else "it is engaged (A10)"
+        return _faulted(move, f"has moved, but {why if mine and rules_state.may_charge else 'it is not its move (A5)'}")
+    if foes := [foe for foe, call in contacts_of(view, unit).items() if view.finds(call).measured]:
+        return _as_charge(view, move, foes)
+    return _faulted(move, _fault(view, move, travel))
 
 
-def _fault(now: Now, move: Move, travel: float) -> str | None:
-    start, end = move.start, tray(now, move.unit)
+def _fault(view: AncientsView, move: Move, travel: float) -> str | None:
+    start, end = move.start, tray(view, move.unit)
     slip = math.hypot(start.place.error, end.place.error) + 1e-9
     if move.distance > move.allowance + slip:
         return f"has moved {inches(move.distance)}, and may move {inches(move.allowance)} (A2)"
     doubt = end.place.heading_error + math.degrees(math.atan2(slip, move.distance or math.inf))
     if (
-        now.play.options["pivot_limit"] == "45"
+        view.state.options["pivot_limit"] == "45"
         and max(map(abs, move.pivots)) > (45 if move.distance else 90) + doubt + 1e-6
     ):
         return f"has pivoted {max(map(abs, move.pivots)):.0f}°, and may pivot 45° (A6)"
-    if other := overlapped(now, move.unit, end):
+    if other := overlapped(view, move.unit, end):
         return f"cannot finish overlapping {other.name} (A8)"
-    return in_the_way(now, move.unit, start, end.place, travel)
+    return in_the_way(view, move.unit, start, end.place, travel)
 
 
-def _as_charge(now: Now, move: Move, foes: list[Unit]) -> Move:
+def _as_charge(view: AncientsView, move: Move, foes: list[Unit]) -> Move:
     """A6: only charges may make enemy contact."""
-    end = tray(now, move.unit)
-    tries = [charge(now, move.unit, foe) for foe in foes]
-    made = min(tries, key=lambda each: (bool(each.why_not), gap_from_front(end, tray(now, each.target)).value))
-    if made.why_not or not now.books.may_charge:
+    end = tray(view, move.unit)
+    tries = [charge(view, move.unit, foe) for foe in foes]
+    made = min(tries, key=lambda each: (bool(each.why_not), gap_from_front(end, tray(view, each.target)).value))
+    if made.why_not or not view.rules_state.may_charge:
         return _faulted(move, f"cannot charge {made.target.name}: {made.why_not or 'only its second move may (A20)'}")
-    theirs = tray(now, made.target)
+    theirs = tray(view, made.target)
     squared = face_struck(end, theirs) == made.face and gap_from_front(end, theirs).within(CONTACT).possibly
-    move = Move(move.unit, move.start, (made.pivot, 0), made.distance, now.books.troop(move.unit).move, made)
+    move = Move(move.unit, move.start, (made.pivot, 0), made.distance, view.rules_state.troop(move.unit).move, made)
     return _faulted(move, None if squared else f"should square up to the {made.face} of {made.target.name} (A9)")
 
 
-def _fault_in_turning(now: Now, unit: Unit, start: Standing) -> str | None:
+def _fault_in_turning(view: AncientsView, unit: Unit, start: Standing) -> str | None:
     """A10: it may turn to face, and make no other move."""
-    end = tray(now, unit)
-    facing = any(gap_from_front(end, tray(now, foe)).within(CONTACT).possibly for foe in contacts_of(now, unit))
+    end = tray(view, unit)
+    facing = any(gap_from_front(end, tray(view, foe)).within(CONTACT).possibly for foe in contacts_of(view, unit))
     return (
         None
         if facing and start.place.distance(end.place) <= 2 * start.piece.base.reach

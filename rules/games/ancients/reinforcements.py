@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import shapely
 
-from rules.games.ancients.books import Now, Turn, foes_touching, tray
 from rules.games.ancients.charges import stands_badly
 from rules.games.ancients.ground import overlapped
+from rules.games.ancients.state import AncientsStep, AncientsView, foes_touching, tray
 from rules.games.ancients.troops import TROOPS
-from rules.play.deployment import deployment_zones
-from rules.play.lots import drawn_lot, roll_for_lot
-from rules.play.marks import Mark
-from rules.play.moment import ids_of
-from rules.play.questions import Choice, Question
-from rules.play.routes import footprint
-from rules.play.state import Task
+from rules.play.chance.random_choice import chosen_by_roll, roll_to_choose
+from rules.play.display.marks import Mark
+from rules.play.display.questions import Choice, Question
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
+from rules.play.paths import footprint
+from rules.play.phases.deployment import deployment_zones
 from rules.table.board import Standing
 from rules.table.description import Unit
 from rules.table.positions import Place
@@ -22,17 +22,17 @@ from rules.table.positions import Place
 _WITHIN = 1.0
 
 
-def _home(now: Now, side: str, depth: float | None = None) -> shapely.Polygon:
+def _home(view: AncientsView, side: str, depth: float | None = None) -> shapely.Polygon:
     """Its own half, or a strip along its own edge."""
-    return deployment_zones(now.table.size, depth or min(now.table.size) / 2)[now.books.homes[side]]
+    return deployment_zones(view.table.size, depth or min(view.table.size) / 2)[view.rules_state.homes[side]]
 
 
-def _landmarks(now: Now, side: str) -> list[str]:
-    return [terrain.name for terrain in now.table.terrain if _home(now, side).intersects(terrain.shape.centroid)]
+def _landmarks(view: AncientsView, side: str) -> list[str]:
+    return [terrain.name for terrain in view.table.terrain if _home(view, side).intersects(terrain.shape.centroid)]
 
 
-def _beside(now: Now, side: str, name: str | None) -> shapely.Polygon:
-    return next((terrain.shape for terrain in now.table.terrain if terrain.name == name), _home(now, side, 0.01))
+def _beside(view: AncientsView, side: str, name: str | None) -> shapely.Polygon:
+    return next((terrain.shape for terrain in view.table.terrain if terrain.name == name), _home(view, side, 0.01))
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ class ChooseSpare(Task, tag="choose-spare"):
     side: str
     type: str
 
-    def run(self, step: Turn) -> Question | None:
-        spares = [unit for unit in step.table.units if unit.side == self.side and step.books.is_spare(unit)]
+    def run(self, step: AncientsStep) -> Question | None:
+        spares = [unit for unit in step.table.units if unit.side == self.side and step.rules_state.is_spare(unit)]
         if not spares:
-            step.say("No spare tray is left, so the reinforcements cannot come.", "A20", side=self.side)
+            step.log("No spare tray is left, so the reinforcements cannot come.", "A20", side=self.side)
         elif len(spares) == 1:
             self.picked(step, spares[0].name)
         else:
@@ -57,26 +57,26 @@ class ChooseSpare(Task, tag="choose-spare"):
             )
         return None
 
-    def picked(self, step: Turn, key: str) -> None:
-        step.note(types={**step.books.types, key: self.type})
+    def picked(self, step: AncientsStep, key: str) -> None:
+        step.update(types={**step.rules_state.types, key: self.type})
         step.restore(ids_of(step.table.unit[key]))
-        step.then(RollWhere(key))
+        step.push(RollWhere(key))
 
 
 @dataclass(frozen=True)
 class RollWhere(Task, tag="roll-where"):
     unit: str
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: AncientsStep) -> Question | None:
         names = _landmarks(step, side := step.table.unit[self.unit].side)
         if len(names) > 1:
-            return roll_for_lot("Where they arrive", side, names, "A20")
-        step.then(Arrive(self.unit, names[0] if names else None))
+            return roll_to_choose("Where they arrive", side, names, "A20")
+        step.push(Arrive(self.unit, names[0] if names else None))
         return None
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
-        name = drawn_lot(_landmarks(step, step.table.unit[self.unit].side), faces)
-        step.then(Arrive(self.unit, name) if name else self)
+    def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
+        name = chosen_by_roll(_landmarks(step, step.table.unit[self.unit].side), faces)
+        step.push(Arrive(self.unit, name) if name else self)
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Arrive(Task, tag="arrive"):
     unit: str
     beside: str | None
 
-    def _fault(self, step: Turn) -> str | None:
+    def _fault(self, step: AncientsStep) -> str | None:
         unit = step.table.unit[self.unit]
         if unit not in step.board.units:
             return f"The camera has not found tag {unit.models[0].tag}."
@@ -94,12 +94,12 @@ class Arrive(Task, tag="arrive"):
             return f'{self.unit} should be in its own half, within 1" of {self.beside or "its home edge"} (A20).'
         return f"{self.unit} should be clear of enemy contact (A20)." if foes_touching(step, unit) else None
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: AncientsStep) -> Question:
         unit, fault = step.table.unit[self.unit], self._fault(step)
         area = _beside(step, unit.side, self.beside).buffer(_WITHIN, quad_segs=3)
         return Question(
             "move",
-            f"Place the new {step.books.troop(unit).label.lower()}, with tag {unit.models[0].tag}",
+            f"Place the new {step.rules_state.troop(unit).label.lower()}, with tag {unit.models[0].tag}",
             unit.side,
             f'In your own half, within 1" of {self.beside or "your home edge"}.',
             ("A20",),
@@ -108,27 +108,27 @@ class Arrive(Task, tag="arrive"):
             warnings=(fault,) if fault else (),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: AncientsStep, key: str) -> None:
         unit, fault = step.table.unit[self.unit], self._fault(step)
-        said = f"{self.unit} arrives as {step.books.troop(unit).label.lower()}."
-        step.say(f"{said} {fault}" if fault else said, "A20", kind="warning" if fault else "ruling", side=unit.side)
-        step.note(starts={k: place for k, place in step.books.starts.items() if k not in ids_of(unit)})
+        said = f"{self.unit} arrives as {step.rules_state.troop(unit).label.lower()}."
+        step.log(f"{said} {fault}" if fault else said, "A20", kind="warning" if fault else "ruling", side=unit.side)
+        step.update(starts={k: place for k, place in step.rules_state.starts.items() if k not in ids_of(unit)})
 
 
-def place_for(now: Now, arrival: Arrive) -> Place | None:
+def place_for(view: AncientsView, arrival: Arrive) -> Place | None:
     """A legal place, for the automatic player."""
-    unit: Unit = now.table.unit[arrival.unit]
-    model, beside, home = unit.models[0], _beside(now, unit.side, arrival.beside), _home(now, unit.side)
-    across = now.table.size[0] >= now.table.size[1]
-    room = shapely.box(0, 0, *now.table.size).difference(
-        shapely.MultiPoint([a.at for a in now.table.anchors]).buffer(1.5)
+    unit: Unit = view.table.unit[arrival.unit]
+    model, beside, home = unit.models[0], _beside(view, unit.side, arrival.beside), _home(view, unit.side)
+    across = view.table.size[0] >= view.table.size[1]
+    room = shapely.box(0, 0, *view.table.size).difference(
+        shapely.MultiPoint([a.at for a in view.table.anchors]).buffer(1.5)
     )
-    foes = shapely.union_all([footprint(tray(now, foe)) for foe in now.board.enemies(unit)])
+    foes = shapely.union_all([footprint(tray(view, foe)) for foe in view.board.enemies(unit)])
     for turn in (0, 90, 45, -45):
         for out in (0.5, 1.5, 2.5, -1.0):
             for x, y in shapely.get_coordinates(beside.buffer(model.base.depth / 2 + out).segmentize(0.7)).tolist():
-                heading = (90.0 * across + 180 * now.books.homes[unit.side] + turn) % 360
-                there = Standing(model, Place(x, y, now.table.ground_at(x, y), heading))
+                heading = (90.0 * across + 180 * view.rules_state.homes[unit.side] + turn) % 360
+                there = Standing(model, Place(x, y, view.table.ground_at(x, y), heading))
                 shape = footprint(there)
                 fits = (
                     home.contains(shapely.Point(x, y))
@@ -136,7 +136,7 @@ def place_for(now: Now, arrival: Arrive) -> Place | None:
                     and beside.distance(shape) < _WITHIN - 0.2
                 )
                 if fits and not (
-                    foes.dwithin(shape, 0.7) or overlapped(now, unit, there, 0.3) or stands_badly(now, unit, there)
+                    foes.dwithin(shape, 0.7) or overlapped(view, unit, there, 0.3) or stands_badly(view, unit, there)
                 ):
                     return there.place
     return None

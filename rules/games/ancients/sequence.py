@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass, replace
 
-from rules.games.ancients.books import Now, Turn
 from rules.games.ancients.events import RollForEvent
 from rules.games.ancients.melee import Eliminate, Melee
 from rules.games.ancients.movement import BeginMovement
 from rules.games.ancients.options import earlier_games
 from rules.games.ancients.shooting import ChooseShooter
+from rules.games.ancients.state import AncientsStep, AncientsView
 from rules.games.ancients.troops import MAIN_INFANTRY, SPARE
 from rules.games.ancients.victory import AskWhoWon
-from rules.play.deployment import ask_to_deploy, deployment_zones, zones_of
-from rules.play.moment import ids_of
-from rules.play.questions import Choice, Dice, Question
-from rules.play.state import Task
+from rules.play.display.questions import Choice, Dice, Question
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
+from rules.play.phases.deployment import ask_to_deploy, deployment_zones, zones_of
 from rules.table.description import Table
 from rules.table.words import capital, listed
 
@@ -31,22 +31,22 @@ def army_warning(table: Table, side: str) -> str:
     )
 
 
-def _warnings(now: Now) -> tuple[str, ...]:
-    odd = [unit.name for unit in now.table.units if not 3.9 <= unit.models[0].base.width <= 6.1]
+def _warnings(view: AncientsView) -> tuple[str, ...]:
+    odd = [unit.name for unit in view.table.units if not 3.9 <= unit.models[0].base.width <= 6.1]
     said = [
-        'The table is usually 36×36" (A1).' * any(abs(side - 36) > 1 for side in now.table.size),
+        'The table is usually 36×36" (A1).' * any(abs(side - 36) > 1 for side in view.table.size),
         f'Units are usually 4 to 6" wide, unlike {listed(odd[:4])} (A1).' * bool(odd),
-        *(army_warning(now.table, side) for side in now.table.sides),
+        *(army_warning(view.table, side) for side in view.table.sides),
     ]
     return tuple(filter(None, said))
 
 
 @dataclass(frozen=True)
 class Muster(Task, tag="muster"):
-    def run(self, step: Turn) -> None:
-        step.remove(ids_of(*filter(step.books.is_spare, step.table.units)))
-        rolls = step.play.options["roll_scenario"] or step.play.options["campaign"]
-        step.then(*[RollScenario()] * bool(rolls and step.table.sides), Deploy())
+    def run(self, step: AncientsStep) -> None:
+        step.remove(ids_of(*filter(step.rules_state.is_spare, step.table.units)))
+        rolls = step.state.options["roll_scenario"] or step.state.options["campaign"]
+        step.push(*[RollScenario()] * bool(rolls and step.table.sides), Deploy())
 
 
 @dataclass(frozen=True)
@@ -56,36 +56,35 @@ class RollScenario(Task, tag="roll-scenario"):
     group: int | None = None
     again: bool = False
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: AncientsStep) -> Question:
         prompt = "Roll for the scenario within the group" if self.group else "Roll for the scenario's group"
-        return Question("roll", prompt, step.books.order[0], rules=("A4",), dice=Dice(runs_on=self.again))
+        return Question("roll", prompt, step.rules_state.order[0], rules=("A4",), dice=Dice(runs_on=self.again))
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+    def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
         if not self.group:
-            step.then(RollScenario(faces[0] % 6 or None, again=True))
-        elif (number := 6 * (self.group - 1) + faces[0]) in dict(earlier_games(str(step.play.options["earlier"]))):
-            step.say(f"Scenario {number} has been played, so roll again.", "A4")
-            step.then(RollScenario(again=True))
+            step.push(RollScenario(faces[0] % 6 or None, again=True))
+        elif (number := 6 * (self.group - 1) + faces[0]) in dict(earlier_games(str(step.state.options["earlier"]))):
+            step.log(f"Scenario {number} has been played, so roll again.", "A4")
+            step.push(RollScenario(again=True))
         else:
-            step.note(scenario=number)
-            step.say(f"Scenario {number}.", "A4")
+            step.update(scenario=number)
+            step.log(f"Scenario {number}.", "A4")
 
 
 @dataclass(frozen=True)
 class Deploy(Task, tag="deploy"):
-    def run(self, step: Turn) -> Question:
+    def run(self, step: AncientsStep) -> Question:
         detail = "Set up as your scenario says, or in the shaded zones."
-        if step.books.scenario:
-            detail = (
-                f"Set up scenario {step.books.scenario} from your book. Fix has its limits on turns and activations."
-            )
+        if step.rules_state.scenario:
+            scenario = step.rules_state.scenario
+            detail = f"Set up scenario {scenario} from your book. Fix has its limits on turns and activations."
         return replace(ask_to_deploy(step.board, DEPLOYMENT, detail, "A1"), warnings=_warnings(step))
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: AncientsStep, key: str) -> None:
         zones = deployment_zones(step.table.size, DEPLOYMENT)
-        step.note(homes={side: zones.index(zone) for side, zone in zones_of(step.board, DEPLOYMENT).items()})
-        leaders = ("general", "hero") if step.play.options["heroes"] else ("general",)
-        step.then(*(Attach(side, leader) for side in step.books.order for leader in leaders), BeginTurn())
+        step.update(homes={side: zones.index(zone) for side, zone in zones_of(step.board, DEPLOYMENT).items()})
+        leaders = ("general", "hero") if step.state.options["heroes"] else ("general",)
+        step.push(*(Attach(side, leader) for side in step.rules_state.order for leader in leaders), BeginTurn())
 
 
 @dataclass(frozen=True)
@@ -95,14 +94,18 @@ class Attach(Task, tag="attach"):
     side: str
     leader: str
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: AncientsStep) -> Question | None:
         barred = (SPARE, "skirmishers") if self.leader == "hero" else (SPARE,)
         units = [
-            unit for unit in step.table.units if unit.side == self.side and step.books.types[unit.name] not in barred
+            unit
+            for unit in step.table.units
+            if unit.side == self.side and step.rules_state.types[unit.name] not in barred
         ]
         units = [unit for unit in units if unit.profile.get(self.leader)] or units
         if len(units) > 1:
-            choices = tuple(Choice(u.name, u.name, unit=u.name, worth=step.books.troop(u).strikes or 0) for u in units)
+            choices = tuple(
+                Choice(u.name, u.name, unit=u.name, worth=step.rules_state.troop(u).strikes or 0) for u in units
+            )
             rule = "A18" if self.leader == "hero" else "A17"
             return Question(
                 "pick",
@@ -115,22 +118,22 @@ class Attach(Task, tag="attach"):
             self.picked(step, unit.name)
         return None
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: AncientsStep, key: str) -> None:
         field = "heroes" if self.leader == "hero" else "generals"
-        step.note(**{field: {**getattr(step.books, field), self.side: key}})
+        step.update(**{field: {**getattr(step.rules_state, field), self.side: key}})
 
 
 @dataclass(frozen=True)
 class BeginTurn(Task, tag="begin-turn"):
     """A20: events are rolled once a full turn, first player first, before anyone moves."""
 
-    def run(self, step: Turn) -> None:
-        books = step.books
-        if books.turn >= books.last_turn:
-            step.then(AskWhoWon())
+    def run(self, step: AncientsStep) -> None:
+        rules_state = step.rules_state
+        if rules_state.turn >= rules_state.last_turn:
+            step.push(AskWhoWon())
             return
-        step.note(turn=books.turn + 1, phase="events", active=None, halted=(), out_of_missiles=(), eager=())
-        step.then(*map(RollForEvent, books.order), *map(BeginSide, books.order), BeginTurn())
+        step.update(turn=rules_state.turn + 1, phase="events", active=None, halted=(), out_of_missiles=(), eager=())
+        step.push(*map(RollForEvent, rules_state.order), *map(BeginSide, rules_state.order), BeginTurn())
 
 
 @dataclass(frozen=True)
@@ -139,13 +142,15 @@ class BeginSide(Task, tag="begin-side"):
 
     side: str
 
-    def run(self, step: Turn) -> None:
-        step.note(active=self.side, moved=(), acted=(), shot=())
-        step.say(
-            f"Turn {step.books.turn} of {step.books.last_turn}: {capital(self.side)}.",
+    def run(self, step: AncientsStep) -> None:
+        step.update(active=self.side, moved=(), acted=(), shot=())
+        step.log(
+            f"Turn {step.rules_state.turn} of {step.rules_state.last_turn}: {capital(self.side)}.",
             "A5",
             kind="stage",
             side=self.side,
         )
-        first_moves = [BeginMovement(name) for name in step.books.eager if step.table.unit[name].side == self.side]
-        step.then(*first_moves, BeginMovement(), ChooseShooter(), Melee(), Eliminate())
+        first_moves = [
+            BeginMovement(name) for name in step.rules_state.eager if step.table.unit[name].side == self.side
+        ]
+        step.push(*first_moves, BeginMovement(), ChooseShooter(), Melee(), Eliminate())

@@ -7,39 +7,39 @@ import numpy as np
 import shapely
 
 from rules.games.ancients.attacks import Strike, Sum
-from rules.games.ancients.books import ELIMINATED_AT, Now, Turn, foes_touching, tray
 from rules.games.ancients.facing import arc, front_centre, swing
 from rules.games.ancients.ground import TOWNS, is_in, of_kind
-from rules.play.calls import Call
-from rules.play.marks import Mark
-from rules.play.moment import ids_of
-from rules.play.questions import BACK, Choice, Dice, Question, who_shoots
-from rules.play.routes import footprint
-from rules.play.state import Task
+from rules.games.ancients.state import ELIMINATED_AT, AncientsStep, AncientsView, foes_touching, tray
+from rules.play.display.marks import Mark
+from rules.play.display.questions import BACK, Choice, Dice, Question, who_shoots
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
+from rules.play.overrides.close_calls import Call
+from rules.play.paths import footprint
 from rules.table.description import Unit
 from rules.table.lengths import inches
 from rules.table.measures import Finding
 
 
-def half_arc(now: Now, unit: Unit) -> float:
+def half_arc(view: AncientsView, unit: Unit) -> float:
     """A11: 45° to either side, or all round from a town."""
-    return 180.0 if is_in(tray(now, unit), of_kind(now, *TOWNS)).measured else 45.0
+    return 180.0 if is_in(tray(view, unit), of_kind(view, *TOWNS)).measured else 45.0
 
 
-def can_hit(now: Now, shooter: Unit, target: Unit) -> Call:
+def can_hit(view: AncientsView, shooter: Unit, target: Unit) -> Call:
     """A11: some point of the target must be in arc, range and sight from the shooter's front centre."""
-    ours, theirs, reach = tray(now, shooter), tray(now, target), now.books.troop(shooter).range
+    ours, theirs, reach = tray(view, shooter), tray(view, target), view.rules_state.troop(shooter).range
     eye, points = front_centre(ours), shapely.get_coordinates(footprint(theirs).exterior.segmentize(0.1))
     points = np.vstack(
         [points, shapely.get_coordinates(shapely.shortest_line(footprint(theirs), shapely.Point(eye)))[0]]
     )
     x, y = (points - eye).T
     far, off = np.hypot(x, y), np.abs([swing(ours.place.heading, angle) for angle in np.degrees(np.arctan2(y, x))])
-    features = of_kind(now, "wood", "hill", *TOWNS)
+    features = of_kind(view, "wood", "hill", *TOWNS)
     blockers = {t.name: t.shape for t in features if not any(is_in(each, [t]).measured for each in (ours, theirs))}
-    if now.play.options["units_block"]:
-        blockers |= {u.name: footprint(tray(now, u)) for u in now.board.units if u not in (shooter, target)}
-    slip, half = math.hypot(ours.edge_error, theirs.edge_error), half_arc(now, shooter)
+    if view.state.options["units_block"]:
+        blockers |= {u.name: footprint(tray(view, u)) for u in view.board.units if u not in (shooter, target)}
+    slip, half = math.hypot(ours.edge_error, theirs.edge_error), half_arc(view, shooter)
 
     def why_not(doubt: int) -> str | None:
         in_range = far <= reach + doubt * slip + 1e-9
@@ -63,47 +63,49 @@ def can_hit(now: Now, shooter: Unit, target: Unit) -> Call:
     return Call(f"shot:{shooter.name}:{target.name}", claim, "A11", finding, ids_of(shooter, target), evidence=evidence)
 
 
-def cover(now: Now, target: Unit) -> Call:
-    finding = is_in(tray(now, target), of_kind(now, "wood", *TOWNS))
+def cover(view: AncientsView, target: Unit) -> Call:
+    finding = is_in(tray(view, target), of_kind(view, "wood", *TOWNS))
     return Call(
         f"cover:{target.name}", f"{target.name} is in a wood or town", "A12", finding, ids_of(target), favours=False
     )
 
 
-def shot_sum(now: Now, shooter: Unit, in_cover: bool) -> Sum:
+def shot_sum(view: AncientsView, shooter: Unit, in_cover: bool) -> Sum:
     """A12: cover halves the hits, and so does rain."""
-    return Sum(now.books.troop(shooter).shoots or 0, halvings=("cover",) * in_cover + ("rain",) * now.books.rain)
+    return Sum(
+        view.rules_state.troop(shooter).shoots or 0, halvings=("cover",) * in_cover + ("rain",) * view.rules_state.rain
+    )
 
 
-def why_not_shooter(now: Now, unit: Unit) -> str | None:
-    books, kind = now.books, now.books.types[unit.name]
-    stands_to_shoot = kind == "archers" or (kind == "ballista" and not now.play.options["ballista_move_shoot"])
-    limit = books.activations.get(unit.side, 0)
+def why_not_shooter(view: AncientsView, unit: Unit) -> str | None:
+    rules_state, kind = view.rules_state, view.rules_state.types[unit.name]
+    stands_to_shoot = kind == "archers" or (kind == "ballista" and not view.state.options["ballista_move_shoot"])
+    limit = rules_state.activations.get(unit.side, 0)
     reasons = {
-        "It has shot this turn (A11).": unit.name in books.shot,
-        "It is engaged (A11).": bool(foes_touching(now, unit)),
-        "It has moved (A11).": stands_to_shoot and unit.name in books.moved,
-        "It is out of missiles this turn (A19).": unit.name in books.out_of_missiles,
-        f"The scenario allows {limit} units a turn (A4).": 0 < limit <= len(books.acted)
-        and unit.name not in books.acted,
+        "It has shot this turn (A11).": unit.name in rules_state.shot,
+        "It is engaged (A11).": bool(foes_touching(view, unit)),
+        "It has moved (A11).": stands_to_shoot and unit.name in rules_state.moved,
+        "It is out of missiles this turn (A19).": unit.name in rules_state.out_of_missiles,
+        f"The scenario allows {limit} units a turn (A4).": 0 < limit <= len(rules_state.acted)
+        and unit.name not in rules_state.acted,
     }
     return next((reason for reason, holds in reasons.items() if holds), None)
 
 
-def why_not_target(now: Now, shooter: Unit, target: Unit) -> str | None:
-    if foes_touching(now, target) and not now.play.options["shoot_into_melee"]:
+def why_not_target(view: AncientsView, shooter: Unit, target: Unit) -> str | None:
+    if foes_touching(view, target) and not view.state.options["shoot_into_melee"]:
         return "It is engaged (A11)."
-    call = can_hit(now, shooter, target)
-    return None if now.finds(call).possibly else f"{call.evidence.rstrip('.')} (A11)."
+    call = can_hit(view, shooter, target)
+    return None if view.finds(call).possibly else f"{call.evidence.rstrip('.')} (A11)."
 
 
 @dataclass(frozen=True)
 class ChooseShooter(Task, tag="choose-shooter"):
-    def run(self, step: Turn) -> Question | None:
-        step.note(phase="shooting")
-        side, choices = step.books.active, []
+    def run(self, step: AncientsStep) -> Question | None:
+        step.update(phase="shooting")
+        side, choices = step.rules_state.active, []
         for unit in step.units_of(side):
-            if step.books.troop(unit).range:
+            if step.rules_state.troop(unit).range:
                 why_not = why_not_shooter(step, unit)
                 if not why_not and all(why_not_target(step, unit, foe) for foe in step.board.enemies(unit)):
                     why_not = "It has no target in arc, range and sight (A11)."
@@ -112,26 +114,30 @@ class ChooseShooter(Task, tag="choose-shooter"):
             return None
         return who_shoots(side, "A11", *choices)
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: AncientsStep, key: str) -> None:
         if key != "done":
-            step.then(ChooseTarget(key.removeprefix("unit:")))
+            step.push(ChooseTarget(key.removeprefix("unit:")))
 
 
 @dataclass(frozen=True)
 class ChooseTarget(Task, tag="choose-target"):
     shooter: str
 
-    def run(self, step: Turn) -> Question:
-        shooter, books, choices, marks = step.table.unit[self.shooter], step.books, [], []
+    def run(self, step: AncientsStep) -> Question:
+        shooter, rules_state, choices, marks = step.table.unit[self.shooter], step.rules_state, [], []
         if shooter in step.board.units:
             marks.append(
-                Mark("zone", arc(tray(step, shooter), books.troop(shooter).range, half_arc(step, shooter)), tone="good")
+                Mark(
+                    "zone",
+                    arc(tray(step, shooter), rules_state.troop(shooter).range, half_arc(step, shooter)),
+                    tone="good",
+                )
             )
             for foe in step.board.enemies(shooter):
                 total, save, has = (
                     shot_sum(step, shooter, step.finds(cover(step, foe)).measured),
-                    books.troop(foe).save,
-                    books.hits.get(foe.name, 0),
+                    rules_state.troop(foe).save,
+                    rules_state.hits.get(foe.name, 0),
                 )
                 worth = float(total.mean(save)) * (1 + has / 10) * (has < ELIMINATED_AT)
                 choices.append(
@@ -154,8 +160,8 @@ class ChooseTarget(Task, tag="choose-target"):
             marks=tuple(marks),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
-        step.then(
+    def picked(self, step: AncientsStep, key: str) -> None:
+        step.push(
             ChooseShooter() if key == BACK.key else Shoot(self.shooter, key.removeprefix("unit:"), step.is_forced(key))
         )
 
@@ -166,18 +172,20 @@ class Shoot(Task, tag="shoot"):
     target: str
     forced: bool
 
-    def _sum(self, step: Turn) -> Sum:
+    def _sum(self, step: AncientsStep) -> Sum:
         return shot_sum(step, step.table.unit[self.shooter], step.holds(cover(step, step.table.unit[self.target])))
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: AncientsStep) -> Question | None:
         shooter, target = step.table.unit[self.shooter], step.table.unit[self.target]
         step.wait_for(ids_of(shooter, target))
         if not (
             {shooter, target} <= set(step.board.units) and (self.forced or step.holds(can_hit(step, shooter, target)))
         ):
-            step.then(ChooseTarget(self.shooter))
+            step.push(ChooseTarget(self.shooter))
             return None
-        detail = self._sum(step).odds_said(step.books.troop(target).save, step.books.hits.get(self.target, 0))
+        detail = self._sum(step).odds_said(
+            step.rules_state.troop(target).save, step.rules_state.hits.get(self.target, 0)
+        )
         return Question(
             "roll",
             f"{self.shooter} shoots {self.target}",
@@ -190,9 +198,12 @@ class Shoot(Task, tag="shoot"):
             about=ids_of(shooter),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
-        step.then(ChooseTarget(self.shooter))
+    def picked(self, step: AncientsStep, key: str) -> None:
+        step.push(ChooseTarget(self.shooter))
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
-        step.note(shot=(*step.books.shot, self.shooter), acted=tuple(dict.fromkeys((*step.books.acted, self.shooter))))
-        step.then(Strike(self.shooter, self.target, self._sum(step), faces[0]), ChooseShooter())
+    def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
+        step.update(
+            shot=(*step.rules_state.shot, self.shooter),
+            acted=tuple(dict.fromkeys((*step.rules_state.acted, self.shooter))),
+        )
+        step.push(Strike(self.shooter, self.target, self._sum(step), faces[0]), ChooseShooter())

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.play.game import Entry
+from rules.play.engine.game import Entry
 from rules.table.fields import Field
 
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from rules.games.crossover.amounts import Amount
-from rules.games.crossover.books import Ability, Turn
 from rules.games.crossover.casualties import MortalWounds
-from rules.play.questions import BACK, Choice, Question
-from rules.play.state import Task
+from rules.games.crossover.state import Ability, CrossoverStep
+from rules.play.display.questions import BACK, Choice, Question
+from rules.play.engine.state import Task
 
 ABILITY = Choice("ability", "Enter an ability", worth=-1)
 STATS = {
@@ -39,9 +39,13 @@ def described(ability: Ability) -> str:
     return f"{ability.name}{': ' * bool(ability.name)}{change} for {STATS[ability.stat]}"
 
 
-def _ask(prompt: str, choices: dict[str, str], step: Turn) -> Question:
+def _ask(prompt: str, choices: dict[str, str], step: CrossoverStep) -> Question:
     return Question(
-        "pick", prompt, step.books.active, rules=("X1",), choices=(*(Choice(*each) for each in choices.items()), BACK)
+        "pick",
+        prompt,
+        step.rules_state.active,
+        rules=("X1",),
+        choices=(*(Choice(*each) for each in choices.items()), BACK),
     )
 
 
@@ -49,15 +53,15 @@ def _ask(prompt: str, choices: dict[str, str], step: Turn) -> Question:
 class ChooseUnit(Task, tag="choose-unit"):
     among: tuple[str, ...] = ()
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: CrossoverStep) -> Question:
         names = self.among or [unit.name for unit in step.board.units]
         choices = (*(Choice(f"unit:{name}", name, unit=name) for name in names), BACK)
         return Question(
-            "pick", "Which unit does the ability affect?", step.books.active, rules=("X1",), choices=choices
+            "pick", "Which unit does the ability affect?", step.rules_state.active, rules=("X1",), choices=choices
         )
 
-    def picked(self, step: Turn, key: str) -> None:
-        step.then(*[Describe(key.removeprefix("unit:"))] * (key != BACK.key))
+    def picked(self, step: CrossoverStep, key: str) -> None:
+        step.push(*[Describe(key.removeprefix("unit:"))] * (key != BACK.key))
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,7 @@ class Describe(Task, tag="describe"):
     stat: str = ""
     change: str = ""
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: CrossoverStep) -> Question:
         if not self.stat:
             stats = {key: f"Its {words}" for key, words in STATS.items()} | {"mortal": "It suffers mortal wounds"}
             return _ask(f"What changes for {self.unit}?", stats, step)
@@ -80,18 +84,18 @@ class Describe(Task, tag="describe"):
             )
         return _ask("For how long?", _LASTS, step)
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: CrossoverStep, key: str) -> None:
         side = step.table.unit[self.unit].side
         if key == BACK.key:
             return
         if self.stat == "mortal":
-            step.then(MortalWounds(self.unit, Amount.parse(key), "X1"))
+            step.push(MortalWounds(self.unit, Amount.parse(key), "X1"))
         elif not self.change:
-            step.then(Describe(self.unit, self.stat, key) if self.stat else Describe(self.unit, key))
+            step.push(Describe(self.unit, self.stat, key) if self.stat else Describe(self.unit, key))
         else:
             until, adds = f"next:{side}" if key == "next" else key, 0 if self.change in _REROLLS else int(self.change)
             ability = Ability(
                 self.unit, self.stat, adds, "" if adds else "ones" if self.change == "ones" else "failures", until
             )
-            step.note(abilities=(*step.books.abilities, ability))
-            step.say(f"{self.unit} has {described(ability)}: {_LASTS[key].lower()}.", "X1", side=side)
+            step.update(abilities=(*step.rules_state.abilities, ability))
+            step.log(f"{self.unit} has {described(ability)}: {_LASTS[key].lower()}.", "X1", side=side)

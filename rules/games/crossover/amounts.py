@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from rules.play.questions import Dice
+from rules.play.display.questions import Dice
 from rules.table.words import quoted
 
 MOST_DICE = 200

@@ -4,31 +4,31 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rules.games.crossover.amounts import Amount
-from rules.games.crossover.books import Now, Turn, did, living, stat, wounds_left
 from rules.games.crossover.nearness import groups
-from rules.play.marks import Mark
-from rules.play.moment import ids_of
-from rules.play.questions import Choice, Question
-from rules.play.state import Task
+from rules.games.crossover.state import CrossoverStep, CrossoverView, did, living, stat, wounds_left
+from rules.play.display.marks import Mark
+from rules.play.display.questions import Choice, Question
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
 from rules.table.description import Model, Unit
 from rules.table.words import counted, listed
 
 WHOLE_MODEL = 999
 
 
-def allocated(now: Now, order: Sequence[Model], blows: Sequence[int]) -> tuple[list[Model], dict[str, int]]:
+def allocated(view: CrossoverView, order: Sequence[Model], blows: Sequence[int]) -> tuple[list[Model], dict[str, int]]:
     """Who dies, and the wounds left on the next. Each blow falls on one model, and its excess is lost."""
     dead, taken = list[Model](), 0
     for blow in blows:
-        if len(dead) < len(order) and (taken := taken + blow) >= wounds_left(now, order[len(dead)]):
+        if len(dead) < len(order) and (taken := taken + blow) >= wounds_left(view, order[len(dead)]):
             dead, taken = [*dead, order[len(dead)]], 0
     return dead, {order[len(dead)].id: taken} if taken else {}
 
 
-def least_missed(now: Now, unit: Unit, models: Sequence[Model]) -> list[Model]:
+def least_missed(view: CrossoverView, unit: Unit, models: Sequence[Model]) -> list[Model]:
     """The commonest kind first, from the back, and keeping the unit in one group while it can."""
-    kinds, places = [dict(model.profile) for model in unit.models], now.places
-    foes = [places[model] for foe in now.board.enemies(unit) for model in ids_of(foe) if model in places]
+    kinds, places = [dict(model.profile) for model in unit.models], view.places
+    foes = [places[model] for foe in view.board.enemies(unit) for model in ids_of(foe) if model in places]
 
     def worth(model: Model) -> tuple[int, float]:
         near = min((places[model.id].distance(foe) for foe in foes), default=0) if model.id in places else 1e3
@@ -36,7 +36,7 @@ def least_missed(now: Now, unit: Unit, models: Sequence[Model]) -> list[Model]:
 
     left, order = sorted(models, key=worth), list[Model]()
     while left:
-        standing = {model: now.board.standing[model.id] for model in left if model.id in places}
+        standing = {model: view.board.standing[model.id] for model in left if model.id in places}
         spare = (m for m in left if len(groups(unit, [at for other, at in standing.items() if other != m])) <= 1)
         order.append(model := next(spare, left[0]) if len(order) < 12 else left[0])
         left.remove(model)
@@ -53,12 +53,12 @@ class Suffer(Task, tag="suffer"):
     slain: bool = True
     only: tuple[str, ...] = ()
 
-    def run(self, step: Turn) -> None:
+    def run(self, step: CrossoverStep) -> None:
         unit = step.table.unit[self.unit]
         if self.blows and (models := [model for model in living(step, unit) if not self.only or model.id in self.only]):
             order = tuple(model.id for model in least_missed(step, unit, models))
             unseen = tuple(model for model in order if model not in step.board.standing)
-            step.then(Lift(self.unit, self.blows, self.rule, self.slain, order, unseen))
+            step.push(Lift(self.unit, self.blows, self.rule, self.slain, order, unseen))
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Lift(Task, tag="lift"):
     order: tuple[str, ...]
     unseen: tuple[str, ...]
 
-    def _reckon(self, step: Turn) -> tuple[list[Model], dict[str, int], list[Model]]:
+    def _reckon(self, step: CrossoverStep) -> tuple[list[Model], dict[str, int], list[Model]]:
         """Who dies, who is left wounded, and who has been lifted. A wounded model must be finished first."""
         models = sorted(
             (m for m in living(step, step.table.unit[self.unit]) if m.id in self.order),
@@ -82,13 +82,13 @@ class Lift(Task, tag="lift"):
             m for m in models if m.id not in (*step.board.standing, *self.unseen) and step.board.position(m).still
         ]
         order = sorted(
-            models, key=lambda model: (not (self.slain and step.books.lost.get(model.id)), model not in lifted)
+            models, key=lambda model: (not (self.slain and step.rules_state.lost.get(model.id)), model not in lifted)
         )
         return *allocated(step, order, self.blows), lifted
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: CrossoverStep) -> Question | None:
         unit, (dead, _, lifted) = step.table.unit[self.unit], self._reckon(step)
-        forced = [model for model in dead if self.slain and step.books.lost.get(model.id)]
+        forced = [model for model in dead if self.slain and step.rules_state.lost.get(model.id)]
         open_ = [model for model in dead if model not in (*lifted, *forced)]
         too_many = [model.name for model in lifted if model not in dead]
         if len(dead) == len(self.order) or not (open_ or too_many):
@@ -109,13 +109,19 @@ class Lift(Task, tag="lift"):
             warnings=(f"Put {listed(too_many)} back: too many are lifted.",) * bool(too_many),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: CrossoverStep, key: str) -> None:
         unit, (dead, wounded, _) = step.table.unit[self.unit], self._reckon(step)
-        lost = {model: step.books.lost.get(model, 0) + taken for model, taken in wounded.items()}
-        step.note(lost={**step.books.lost, **lost})
+        lost = {model: step.rules_state.lost.get(model, 0) + taken for model, taken in wounded.items()}
+        step.update(lost={**step.rules_state.lost, **lost})
         step.remove(model.id for model in dead)
         if self.slain:
-            did(step, slain={**step.books.deeds.slain, self.unit: step.books.deeds.slain.get(self.unit, 0) + len(dead)})
+            did(
+                step,
+                slain={
+                    **step.rules_state.deeds.slain,
+                    self.unit: step.rules_state.deeds.slain.get(self.unit, 0) + len(dead),
+                },
+            )
         said = [
             f"{self.unit} loses {counted(len(dead), 'model')}{'' if living(step, unit) else ', and is destroyed'}."
         ] * bool(dead)
@@ -124,7 +130,7 @@ class Lift(Task, tag="lift"):
             for m in unit.models
             if m.id in lost
         ]
-        step.say(" ".join(said) or f"{self.unit} is unharmed.", self.rule, side=unit.side)
+        step.log(" ".join(said) or f"{self.unit} is unharmed.", self.rule, side=unit.side)
 
 
 @dataclass(frozen=True)
@@ -136,17 +142,17 @@ class MortalWounds(Task, tag="mortal-wounds"):
     rule: str
     only: tuple[str, ...] = ()
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: CrossoverStep) -> Question | None:
         if not self.amount.dice:
             self.rolled(step, ())
             return None
         prompt = f"{self.unit} suffers {self.amount} mortal wounds"
-        return Question("roll", prompt, step.books.active, rules=(self.rule,), dice=self.amount.roll())
+        return Question("roll", prompt, step.rules_state.active, rules=(self.rule,), dice=self.amount.roll())
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
-        step.say(
+    def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
+        step.log(
             f"{counted(total := self.amount.total(faces), 'mortal wound')} on {self.unit}.",
             self.rule,
-            side=step.books.active,
+            side=step.rules_state.active,
         )
-        step.then(Suffer(self.unit, (1,) * total, only=self.only))
+        step.push(Suffer(self.unit, (1,) * total, only=self.only))

@@ -4,17 +4,17 @@ import math
 from dataclasses import dataclass
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
-from rules.games.crossover.books import Now, Turn, bonus, did, present, use_up
 from rules.games.crossover.movement import ShortMove, allow
 from rules.games.crossover.moves import charge_reach
 from rules.games.crossover.nearness import FIGHTING, between, decide_near, engagement, foes_within, within
 from rules.games.crossover.profiles import has_keyword, is_sigmar
+from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, did, present, use_up
 from rules.games.crossover.targeting import Orders
 from rules.games.crossover.volleys import Declare
-from rules.play.moment import ids_of
-from rules.play.odds import percent, two_dice
-from rules.play.questions import BACK, Choice, Dice, Question
-from rules.play.state import Task
+from rules.play.chance.odds import percent, two_dice
+from rules.play.display.questions import BACK, Choice, Dice, Question
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
 from rules.table.description import Unit
 from rules.table.lengths import inches
 from rules.table.words import capital, listed
@@ -22,40 +22,40 @@ from rules.table.words import capital, listed
 _DECLARED_WITHIN = 12.0
 
 
-def needed(now: Now, unit: Unit, foe: Unit) -> int:
+def needed(view: CrossoverView, unit: Unit, foe: Unit) -> int:
     """A charge that would end within error of its limit is legal."""
-    gap = between(now, unit, foe)
-    return max(math.ceil(gap.value - gap.error - charge_reach(unit) - 1e-9) - bonus(now, unit, "charge"), 2)
+    gap = between(view, unit, foe)
+    return max(math.ceil(gap.value - gap.error - charge_reach(unit) - 1e-9) - bonus(view, unit, "charge"), 2)
 
 
-def _odds(now: Now, unit: Unit, foe: Unit) -> str:
-    needs = needed(now, unit, foe)
-    return f"{inches(between(now, unit, foe).value)}: needs {needs}, {percent(two_dice(needs))}"
+def _odds(view: CrossoverView, unit: Unit, foe: Unit) -> str:
+    needs = needed(view, unit, foe)
+    return f"{inches(between(view, unit, foe).value)}: needs {needs}, {percent(two_dice(needs))}"
 
 
-def _in_reach(now: Now, unit: Unit) -> list[Unit]:
+def _in_reach(view: CrossoverView, unit: Unit) -> list[Unit]:
     foes = [
-        foe for foe in now.board.enemies(unit) if now.finds(within(now, unit, foe, _DECLARED_WITHIN, "X20")).possibly
+        foe for foe in view.board.enemies(unit) if view.finds(within(view, unit, foe, _DECLARED_WITHIN, "X20")).possibly
     ]
-    return sorted(foes, key=lambda foe: between(now, unit, foe).value)
+    return sorted(foes, key=lambda foe: between(view, unit, foe).value)
 
 
-def _why_not(now: Now, unit: Unit) -> str | None:
-    deeds = now.books.deeds
+def _why_not(view: CrossoverView, unit: Unit) -> str | None:
+    deeds = view.rules_state.deeds
     reasons = {
         "It has tried this turn (X20).": unit.name in deeds.declared,
         "It advanced or ran (X7).": unit.name in deeds.advances,
         "It fell back (X7).": unit.name in deeds.fell_back,
-        "It is engaged (X20).": bool(foes_within(now, unit, engagement(now, unit), surely=True)),
-        'No enemy is within 12" (X20).': not _in_reach(now, unit),
+        "It is engaged (X20).": bool(foes_within(view, unit, engagement(view, unit), surely=True)),
+        'No enemy is within 12" (X20).': not _in_reach(view, unit),
     }
     return next((reason for reason, holds in reasons.items() if holds), None)
 
 
 @dataclass(frozen=True)
 class ChooseCharger(Task, tag="choose-charger"):
-    def run(self, step: Turn) -> Question | None:
-        side, choices = step.books.active, []
+    def run(self, step: CrossoverStep) -> Question | None:
+        side, choices = step.rules_state.active, []
         for unit in step.units_of(side):
             nearest = next(iter(_in_reach(step, unit)), None)
             worth = float(two_dice(needed(step, unit, nearest))) - 0.25 if nearest else 0
@@ -79,9 +79,9 @@ class ChooseCharger(Task, tag="choose-charger"):
             choices=(*choices, Choice("done", "Done charging"), ABILITY),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: CrossoverStep, key: str) -> None:
         if key != "done":
-            step.then(
+            step.push(
                 ChooseUnit() if key == ABILITY.key else DeclareCharge(key.removeprefix("unit:"), step.is_forced(key)),
                 self,
             )
@@ -93,7 +93,7 @@ class DeclareCharge(Task, tag="declare-charge"):
     forced: bool
     also: tuple[str, ...] = ()
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: CrossoverStep) -> Question | None:
         unit = step.table.unit[self.unit]
         if not self.forced and decide_near(step, unit, engagement(step, unit), "X20"):
             return None
@@ -111,15 +111,15 @@ class DeclareCharge(Task, tag="declare-charge"):
         choices += [Choice(f"and:{foe.name}", f"{foe.name}, and another", worth=-0.5) for foe in foes if len(foes) > 1]
         return Question("pick", f"{self.unit} charges whom?", unit.side, rules=("X20",), choices=(*choices, BACK))
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: CrossoverStep, key: str) -> None:
         deed, _, name = key.partition(":")
         targets = (*self.also, name)
         if deed == "and":
-            step.then(DeclareCharge(self.unit, self.forced, targets))
+            step.push(DeclareCharge(self.unit, self.forced, targets))
         elif deed == "at":
-            did(step, declared={**step.books.deeds.declared, self.unit: targets})
-            step.say(f"{self.unit} declares a charge against {listed(targets)}.", "X20", side=step.books.active)
-            step.then(*(Overwatch(target, self.unit) for target in targets), RollCharge(self.unit))
+            did(step, declared={**step.rules_state.deeds.declared, self.unit: targets})
+            step.log(f"{self.unit} declares a charge against {listed(targets)}.", "X20", side=step.rules_state.active)
+            step.push(*(Overwatch(target, self.unit) for target in targets), RollCharge(self.unit))
 
 
 @dataclass(frozen=True)
@@ -127,9 +127,9 @@ class Overwatch(Task, tag="overwatch"):
     unit: str
     charger: str
 
-    def run(self, step: Turn) -> None:
+    def run(self, step: CrossoverStep) -> None:
         if not decide_near(step, step.table.unit[self.unit], 1.0, "X21"):
-            step.then(Declare(Orders(self.unit, self.charger, "overwatch")))
+            step.push(Declare(Orders(self.unit, self.charger, "overwatch")))
 
 
 @dataclass(frozen=True)
@@ -138,11 +138,11 @@ class RollCharge(Task, tag="roll-charge"):
 
     unit: str
 
-    def _needs(self, step: Turn) -> int:
+    def _needs(self, step: CrossoverStep) -> int:
         unit = step.table.unit[self.unit]
-        return min(needed(step, unit, step.table.unit[name]) for name in step.books.deeds.declared[self.unit])
+        return min(needed(step, unit, step.table.unit[name]) for name in step.rules_state.deeds.declared[self.unit])
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: CrossoverStep) -> Question | None:
         unit = step.table.unit[self.unit]
         step.wait_for(ids_of(unit))
         if not present(step, unit):
@@ -155,24 +155,24 @@ class RollCharge(Task, tag="roll-charge"):
             "roll", prompt, unit.side, detail, ("X20",), dice=Dice(2, None, "sum", True), about=ids_of(unit)
         )
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+    def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
         unit = step.table.unit[self.unit]
         reaches, distance = sum(faces) >= self._needs(step), sum(faces) + bonus(step, unit, "charge")
         use_up(step, unit, "charge")
         if not reaches:
-            step.say(f"{self.unit} falls short, and does not move.", "X20", side=unit.side)
+            step.log(f"{self.unit} falls short, and does not move.", "X20", side=unit.side)
             return
         allow(step, "charge", {self.unit: distance})
         detail = f'End within {inches(charge_reach(unit))} of a target, and over 1" from any other enemy.'
-        step.then(ShortMove(f"Charge {self.unit} up to {inches(distance)}", unit.side, detail))
+        step.push(ShortMove(f"Charge {self.unit} up to {inches(distance)}", unit.side, detail))
 
 
 @dataclass(frozen=True)
 class Intervene(Task, tag="intervene"):
     """The other player's 40,000 Characters within 3" of an enemy may move 3"."""
 
-    def run(self, step: Turn) -> None:
-        side = step.other_side(step.books.active)
+    def run(self, step: CrossoverStep) -> None:
+        side = step.other_side(step.rules_state.active)
         characters = [
             u
             for u in step.units_of(side)
@@ -180,4 +180,4 @@ class Intervene(Task, tag="intervene"):
         ]
         if near := [unit.name for unit in characters if decide_near(step, unit, FIGHTING, "X21")]:
             allow(step, "intervene", dict.fromkeys(near, FIGHTING))
-            step.then(ShortMove(f"{listed(near)} may intervene", side, 'Up to 3", ending closer to the nearest enemy.'))
+            step.push(ShortMove(f"{listed(near)} may intervene", side, 'Up to 3", ending closer to the nearest enemy.'))

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from rules.games.crossover.books import Turn, did, present
 from rules.games.crossover.movement import RecordMoves, ShortMove, allow
 from rules.games.crossover.nearness import FIGHTING, decide_near
 from rules.games.crossover.shooting import target_choices
+from rules.games.crossover.state import CrossoverStep, did, present
 from rules.games.crossover.targeting import Orders
 from rules.games.crossover.volleys import Declare
-from rules.play.questions import Choice, Question
-from rules.play.state import Task
+from rules.play.display.questions import Choice, Question
+from rules.play.engine.state import Task
 from rules.table.description import Unit
 from rules.table.words import capital
 
@@ -20,15 +20,15 @@ class ChooseFighter(Task, tag="choose-fighter"):
 
     side: str
 
-    def _open(self, step: Turn) -> list[Unit]:
-        deeds = step.books.deeds
+    def _open(self, step: CrossoverStep) -> list[Unit]:
+        deeds = step.rules_state.deeds
         waiting = [unit for unit in step.board.units if unit.name not in deeds.fought]
         if chargers := [unit for unit in waiting if unit.name in deeds.charged]:
             return chargers
         near = [unit for unit in waiting if decide_near(step, unit, FIGHTING, "X22")]
         return [unit for unit in near if unit.side == self.side] or near
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: CrossoverStep) -> Question | None:
         if len(units := self._open(step)) > 1:
             choices = tuple(Choice(unit.name, unit.name, unit=unit.name) for unit in units)
             return Question(
@@ -38,13 +38,13 @@ class ChooseFighter(Task, tag="choose-fighter"):
             self.picked(step, unit.name)
         return None
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: CrossoverStep, key: str) -> None:
         unit = step.table.unit[key]
         allow(step, "pile in", {key: FIGHTING})
-        step.then(
+        step.push(
             PileIn(key),
             Consolidate(key),
-            self if key in step.books.deeds.charged else ChooseFighter(step.other_side(unit.side)),
+            self if key in step.rules_state.deeds.charged else ChooseFighter(step.other_side(unit.side)),
         )
 
 
@@ -54,29 +54,29 @@ class PileIn(Task, tag="pile-in"):
 
     unit: str
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: CrossoverStep) -> Question:
         unit = step.table.unit[self.unit]
         choices = (*target_choices(step, unit, "melee"), Choice("none", "Make no attacks"))
-        detail = 'Move each model up to 3" towards the nearest enemy, and then choose.' if step.books.free else ""
+        detail = 'Move each model up to 3" towards the nearest enemy, and then choose.' if step.rules_state.free else ""
         return Question("move", f"{self.unit}: pile in, and fight whom?", unit.side, detail, ("X22", "X23"), choices)
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: CrossoverStep, key: str) -> None:
         if key == "none":
-            did(step, fought=(*step.books.deeds.fought, self.unit))
+            did(step, fought=(*step.rules_state.deeds.fought, self.unit))
         attack = Declare(Orders(self.unit, key.removeprefix("at:"), "melee", step.is_forced(key)))
-        step.then(RecordMoves(), *[attack] * (key != "none"))
+        step.push(RecordMoves(), *[attack] * (key != "none"))
 
 
 @dataclass(frozen=True)
 class Consolidate(Task, tag="consolidate"):
     unit: str
 
-    def run(self, step: Turn) -> None:
+    def run(self, step: CrossoverStep) -> None:
         unit = step.table.unit[self.unit]
-        if self.unit not in step.books.deeds.fought and present(step, unit):
-            step.then(PileIn(self.unit), self)
+        if self.unit not in step.rules_state.deeds.fought and present(step, unit):
+            step.push(PileIn(self.unit), self)
         elif present(step, unit) and step.board.enemies(unit):
             allow(step, "consolidate", {self.unit: FIGHTING})
-            step.then(
+            step.push(
                 ShortMove(f"{self.unit} may consolidate", unit.side, 'Up to 3", ending closer to the nearest enemy.')
             )

@@ -16,7 +16,6 @@ from rules.games.crossover import (
     turn_end,
     volleys,
 )
-from rules.games.crossover.books import Books, Now, Turn
 from rules.games.crossover.nearness import between, engagement, within
 from rules.games.crossover.profiles import (
     OPTIONS,
@@ -29,20 +28,21 @@ from rules.games.crossover.profiles import (
     powers_of,
     weapons_of,
 )
-from rules.play import lost
-from rules.play.calls import Call, Places
+from rules.games.crossover.state import CrossoverStep, CrossoverView, RulesState
 from rules.play.control import Control
-from rules.play.deployment import lay_out
-from rules.play.game import Game, tasks_in
-from rules.play.marks import Scene
-from rules.play.state import Task
+from rules.play.display.marks import Scene
+from rules.play.engine.game import Game, tasks_in
+from rules.play.engine.state import Task
+from rules.play.overrides import lost_models
+from rules.play.overrides.close_calls import Call, Places
+from rules.play.phases.deployment import lay_out
 from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.fields import Value
 from rules.table.words import quoted, whose
 
 
-class Crossover(Game[Books]):
+class Crossover(Game[RulesState]):
     name = "crossover"
     title = "Crossover"
     summary = "A Warhammer 40,000 army against an Age of Sigmar army, each under its own rules. Bring your own lists."
@@ -50,9 +50,9 @@ class Crossover(Game[Books]):
     lists = (WEAPONS, POWERS)
     options = OPTIONS
     tasks = tasks_in(
-        sequence, movement, magic, shooting, volleys, casualties, charging, fighting, turn_end, abilities, lost
+        sequence, movement, magic, shooting, volleys, casualties, charging, fighting, turn_end, abilities, lost_models
     )
-    books = Books
+    rules_state = RulesState
 
     def check(self, table: Table) -> None:
         try:
@@ -76,32 +76,32 @@ class Crossover(Game[Books]):
         )
         return f"{full:g} points" + f", which count as {counts:g} (X3)" * (counts != full) + "."
 
-    def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[Books, tuple[Task, ...]]:
-        return Books(), (sequence.Deploy(),)
+    def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[RulesState, tuple[Task, ...]]:
+        return RulesState(), (sequence.Deploy(),)
 
-    def control(self, now: Now) -> tuple[Control, ...]:
-        return tuple(turn_end.control(now, objective) for objective in now.table.objectives)
+    def control(self, view: CrossoverView) -> tuple[Control, ...]:
+        return tuple(turn_end.control(view, objective) for objective in view.table.objectives)
 
     def lay_out(self, table: Table) -> Places:
         return lay_out(table, sequence.DEPLOYMENT - 0.3)
 
-    def stage(self, books: Books) -> str:
-        if books.phase in ("deployment", "over"):
-            return "Game over" if books.round else "Deployment"
-        return f"Round {books.round}: {whose(books.active, books.phase)}"
+    def stage(self, rules_state: RulesState) -> str:
+        if rules_state.phase in ("deployment", "over"):
+            return "Game over" if rules_state.round else "Deployment"
+        return f"Round {rules_state.round}: {whose(rules_state.active, rules_state.phase)}"
 
-    def scene(self, now: Now) -> Scene:
-        return scene.scene(now)
+    def scene(self, view: CrossoverView) -> Scene:
+        return scene.scene(view)
 
-    def calls(self, now: Now) -> tuple[Call, ...]:
-        pairs = [(u, foe, engagement(now, u)) for u in now.board.units for foe in now.board.enemies(u)]
+    def calls(self, view: CrossoverView) -> tuple[Call, ...]:
+        pairs = [(u, foe, engagement(view, u)) for u in view.board.units for foe in view.board.enemies(u)]
         calls = [
-            within(now, u, foe, limit, "X6") for u, foe, limit in pairs if abs(between(now, u, foe).value - limit) < 1
+            within(view, u, foe, limit, "X6") for u, foe, limit in pairs if abs(between(view, u, foe).value - limit) < 1
         ]
         return tuple({call.key: call for call in calls}.values())
 
-    def set_counter(self, step: Turn, key: str, value: int) -> None:
+    def set_counter(self, step: CrossoverStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)
 
-    def advise(self, now: Now) -> Places:
-        return tactics.advise(now)
+    def advise(self, view: CrossoverView) -> Places:
+        return tactics.advise(view)

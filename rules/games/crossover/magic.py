@@ -6,14 +6,14 @@ from typing import cast
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.amounts import Amount
-from rules.games.crossover.books import Ability, Now, Turn, bonus, did, present, stat, use_up
 from rules.games.crossover.casualties import MortalWounds
 from rules.games.crossover.profiles import MYSTIC_SHIELD, SMITE, Power, is_sigmar, powers_of
+from rules.games.crossover.state import Ability, CrossoverStep, CrossoverView, bonus, did, present, stat, use_up
 from rules.games.crossover.targeting import Outlook
-from rules.play.calls import Call
-from rules.play.odds import percent, two_dice
-from rules.play.questions import BACK, Choice, Dice, Question
-from rules.play.state import Task
+from rules.play.chance.odds import percent, two_dice
+from rules.play.display.questions import BACK, Choice, Dice, Question
+from rules.play.engine.state import Task
+from rules.play.overrides.close_calls import Call
 from rules.table.description import Model, Unit
 from rules.table.gaps import gap
 from rules.table.words import capital
@@ -22,23 +22,26 @@ _DISPEL_RANGE, _PERILS_RANGE = 30.0, 6.0
 _D3 = Amount(0, 1, 3)
 
 
-def _model(now: Now, model: str) -> Model:
-    return cast(Model, now.table.pieces[model])
+def _model(view: CrossoverView, model: str) -> Model:
+    return cast(Model, view.table.pieces[model])
 
 
-def casting_value(now: Now, unit: Unit, power: Power) -> int:
+def casting_value(view: CrossoverView, unit: Unit, power: Power) -> int:
     earlier = (
-        sum(name == SMITE.name for _, name in now.books.deeds.cast)
-        if power == SMITE and now.play.options["smite_escalates"]
+        sum(name == SMITE.name for _, name in view.rules_state.deeds.cast)
+        if power == SMITE and view.state.options["smite_escalates"]
         else 0
     )
-    return power.value + earlier - bonus(now, unit, "cast")
+    return power.value + earlier - bonus(view, unit, "cast")
 
 
-def _targets(now: Now, caster: Model, power: Power) -> list[Unit]:
-    unit = now.table.unit_of[caster.id]
+def _targets(view: CrossoverView, caster: Model, power: Power) -> list[Unit]:
+    unit = view.table.unit_of[caster.id]
     outlook = Outlook(
-        now, unit, lambda call: now.finds(call).possibly, now.units_of(unit.side) if power.target == "friend" else None
+        view,
+        unit,
+        lambda call: view.finds(call).possibly,
+        view.units_of(unit.side) if power.target == "friend" else None,
     )
     seen = [
         foe
@@ -48,14 +51,16 @@ def _targets(now: Now, caster: Model, power: Power) -> list[Unit]:
     return [foe for foe in seen if power.target != "closest" or outlook.is_closest(caster, foe)]
 
 
-def _why_not(now: Now, caster: Model, power: Power) -> str | None:
-    tried = now.books.deeds.cast
-    if sum(who == caster.id for who, _ in tried) >= stat(now, caster, "casts"):
+def _why_not(view: CrossoverView, caster: Model, power: Power) -> str | None:
+    tried = view.rules_state.deeds.cast
+    if sum(who == caster.id for who, _ in tried) >= stat(view, caster, "casts"):
         return "It has no casts left this turn (X9)."
-    if any(name == power.name and (who == caster.id or is_sigmar(now.table.unit_of[caster.id])) for who, name in tried):
+    if any(
+        name == power.name and (who == caster.id or is_sigmar(view.table.unit_of[caster.id])) for who, name in tried
+    ):
         return "It has been attempted this turn (X9)."
     return (
-        None if power.target == "none" or _targets(now, caster, power) else "It has no visible target in range (X12)."
+        None if power.target == "none" or _targets(view, caster, power) else "It has no visible target in range (X12)."
     )
 
 
@@ -65,8 +70,8 @@ class ChoosePower(Task, tag="choose-power"):
 
     sigmar: bool
 
-    def run(self, step: Turn) -> Question | None:
-        side = step.books.active
+    def run(self, step: CrossoverStep) -> Question | None:
+        side = step.rules_state.active
         casters = [
             (u, m)
             for u in step.units_of(side)
@@ -96,12 +101,12 @@ class ChoosePower(Task, tag="choose-power"):
             choices=(*choices, Choice("done", "Done casting"), ABILITY),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: CrossoverStep, key: str) -> None:
         caster, _, name = key.removeprefix("cast:").partition("\t")
         if key == ABILITY.key:
-            step.then(ChooseUnit(), self)
+            step.push(ChooseUnit(), self)
         elif key != "done":
-            step.then(
+            step.push(
                 Cast(caster, next(p for p in powers_of(step.table, _model(step, caster)) if p.name == name)), self
             )
 
@@ -112,7 +117,7 @@ class Cast(Task, tag="cast"):
     power: Power
     target: str = ""
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: CrossoverStep) -> Question | None:
         unit, caster = step.table.unit_of[self.caster], _model(step, self.caster)
         step.wait_for([self.caster])
         if self.caster not in step.board.standing:
@@ -143,23 +148,23 @@ class Cast(Task, tag="cast"):
         )
         return Question("roll", prompt, unit.side, detail, ("X9",), (BACK,), Dice(2, None, "sum"), about=(self.caster,))
 
-    def picked(self, step: Turn, key: str) -> None:
-        step.then(*[Cast(self.caster, self.power, key.removeprefix("at:"))] * (key != BACK.key))
+    def picked(self, step: CrossoverStep, key: str) -> None:
+        step.push(*[Cast(self.caster, self.power, key.removeprefix("at:"))] * (key != BACK.key))
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+    def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
         unit = step.table.unit_of[self.caster]
         cast_it, total = sum(faces) >= casting_value(step, unit, self.power), sum(faces) + bonus(step, unit, "cast")
-        did(step, cast=(*step.books.deeds.cast, (self.caster, self.power.name)))
+        did(step, cast=(*step.rules_state.deeds.cast, (self.caster, self.power.name)))
         use_up(step, unit, "cast")
-        step.say(f"{self.power.name} {'is cast' if cast_it else 'fails'}.", "X9", side=unit.side)
-        step.then(*[Dispel(self.caster, self.power, self.target, total)] * cast_it)
+        step.log(f"{self.power.name} {'is cast' if cast_it else 'fails'}.", "X9", side=unit.side)
+        step.push(*[Dispel(self.caster, self.power, self.target, total)] * cast_it)
         if sum(faces) in (2, 12) and not is_sigmar(unit):
             here = [step.board.standing[self.caster]]
             near = tuple(
                 u.name for u in step.board.units if gap(here, step.board.models(u)).within(_PERILS_RANGE).measured
             )
-            step.say("Perils!", "X11", side=unit.side)
-            step.then(MortalWounds(unit.name, _D3, "X11", (self.caster,)), Backlash(self.caster, near))
+            step.log("Perils!", "X11", side=unit.side)
+            step.push(MortalWounds(unit.name, _D3, "X11", (self.caster,)), Backlash(self.caster, near))
 
 
 @dataclass(frozen=True)
@@ -169,10 +174,10 @@ class Backlash(Task, tag="backlash"):
     caster: str
     near: tuple[str, ...]
 
-    def run(self, step: Turn) -> None:
-        if self.caster in step.play.word.removed:
-            step.say("The psyker is slain, and its power fails.", "X11")
-            step.then(
+    def run(self, step: CrossoverStep) -> None:
+        if self.caster in step.state.overrides.removed:
+            step.log("The psyker is slain, and its power fails.", "X11")
+            step.push(
                 *(MortalWounds(name, _D3, "X11") for name in self.near if not step.is_removed(step.table.unit[name]))
             )
 
@@ -187,13 +192,13 @@ class Dispel(Task, tag="dispel"):
     total: int
     by: str = ""
 
-    def _able(self, step: Turn) -> list[Model]:
+    def _able(self, step: CrossoverStep) -> list[Model]:
         side, here = step.other_side(step.table.unit_of[self.caster].side), [step.board.standing[self.caster]]
         models = [
             m
             for u in step.units_of(side)
             for m in present(step, u)
-            if stat(step, m, "denials") > step.books.deeds.dispelled.count(m.id)
+            if stat(step, m, "denials") > step.rules_state.deeds.dispelled.count(m.id)
         ]
 
         def is_near(model: Model) -> bool:
@@ -211,7 +216,7 @@ class Dispel(Task, tag="dispel"):
 
         return sorted(filter(is_near, models), key=lambda model: model.id != self.by)
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: CrossoverStep) -> Question | None:
         if self.caster not in step.board.standing:
             return None
         if not (able := self._able(step)) or self.total >= 12:
@@ -229,25 +234,28 @@ class Dispel(Task, tag="dispel"):
             about=(able[0].id,),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: CrossoverStep, key: str) -> None:
         power, side = self.power, step.table.unit_of[self.caster].side
         if key != "let":
-            step.then(Dispel(self.caster, power, self.target, self.total, key.removeprefix("by:")))
+            step.push(Dispel(self.caster, power, self.target, self.total, key.removeprefix("by:")))
         elif power == MYSTIC_SHIELD:
-            step.note(
-                abilities=(*step.books.abilities, Ability(self.target, "save", 0, "ones", f"next:{side}", power.name))
+            step.update(
+                abilities=(
+                    *step.rules_state.abilities,
+                    Ability(self.target, "save", 0, "ones", f"next:{side}", power.name),
+                )
             )
-            step.say(f"{self.target} re-rolls saves of 1 until {capital(side)}'s next Hero phase.", "X12", side=side)
+            step.log(f"{self.target} re-rolls saves of 1 until {capital(side)}'s next Hero phase.", "X12", side=side)
         elif power.damage.mean and self.target:
-            step.then(
+            step.push(
                 MortalWounds(self.target, power.mighty_damage if self.total >= power.mighty else power.damage, "X12")
             )
         else:
-            step.say(f"{power.name} takes effect. Enter what it does as an ability.", "X1", side=side)
+            step.log(f"{power.name} takes effect. Enter what it does as an ability.", "X1", side=side)
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
-        did(step, dispelled=(*step.books.deeds.dispelled, self._able(step)[0].id))
+    def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
+        did(step, dispelled=(*step.rules_state.deeds.dispelled, self._able(step)[0].id))
         if sum(faces) > self.total:
-            step.say(f"{self.power.name} is dispelled.", "X10")
+            step.log(f"{self.power.name} is dispelled.", "X10")
         else:
             self.picked(step, "let")

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
-from rules.games.crossover.books import MoveKind, Turn, did, use_up
 from rules.games.crossover.moves import RULES, has_reached, moves
 from rules.games.crossover.nearness import decide_near, engagement, groups
 from rules.games.crossover.profiles import is_sigmar
-from rules.play.legs import furthest_of
-from rules.play.moment import ids_of
-from rules.play.questions import Choice, Dice, Question
-from rules.play.state import Task
+from rules.games.crossover.state import CrossoverStep, MoveKind, did, use_up
+from rules.play.display.questions import Choice, Dice, Question
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
+from rules.play.phases.legs import furthest_of
 from rules.table.lengths import inches
 from rules.table.words import capital
 
@@ -24,26 +24,26 @@ _VERBS = {
 }
 
 
-def allow(step: Turn, kind: MoveKind, free: Mapping[str, float]) -> None:
-    step.note(moving=kind, free=free, starts={**step.places, **step.books.starts})
+def allow(step: CrossoverStep, kind: MoveKind, free: Mapping[str, float]) -> None:
+    step.update(moving=kind, free=free, starts={**step.places, **step.rules_state.starts})
 
 
 @dataclass(frozen=True)
 class BeginMovement(Task, tag="begin-movement"):
-    def run(self, step: Turn) -> None:
-        if units := step.units_of(step.books.active):
+    def run(self, step: CrossoverStep) -> None:
+        if units := step.units_of(step.rules_state.active):
             did(
                 step,
                 engaged=tuple(unit.name for unit in units if decide_near(step, unit, engagement(step, unit), "X6")),
             )
             allow(step, "move", {unit.name: 0.0 for unit in units})
-            step.then(Movement())
+            step.push(Movement())
 
 
 @dataclass(frozen=True)
 class Movement(Task, tag="movement"):
-    def run(self, step: Turn) -> Question:
-        side, deeds, units = step.books.active, step.books.deeds, step.units_of(step.books.active)
+    def run(self, step: CrossoverStep) -> Question:
+        side, deeds, units = step.rules_state.active, step.rules_state.deeds, step.units_of(step.rules_state.active)
         advances = [
             Choice(
                 f"advance:{unit.name}",
@@ -68,18 +68,18 @@ class Movement(Task, tag="movement"):
             "move", f"{capital(side or '')}: move your units", side, detail, ("X6", "X7"), choices, notes=tuple(notes)
         )
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: CrossoverStep, key: str) -> None:
         if key == "done":
-            step.then(RecordMoves())
+            step.push(RecordMoves())
         else:
-            step.then(ChooseUnit() if key == ABILITY.key else Advance(key.removeprefix("advance:")), self)
+            step.push(ChooseUnit() if key == ABILITY.key else Advance(key.removeprefix("advance:")), self)
 
 
 @dataclass(frozen=True)
 class Advance(Task, tag="advance"):
     unit: str
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: CrossoverStep) -> Question:
         unit = step.table.unit[self.unit]
         return Question(
             "roll",
@@ -90,8 +90,8 @@ class Advance(Task, tag="advance"):
             about=ids_of(unit),
         )
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
-        did(step, advances={**step.books.deeds.advances, self.unit: faces[0]})
+    def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
+        did(step, advances={**step.rules_state.deeds.advances, self.unit: faces[0]})
 
 
 @dataclass(frozen=True)
@@ -102,42 +102,47 @@ class ShortMove(Task, tag="short-move"):
     side: str
     detail: str
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: CrossoverStep) -> Question:
         return Question(
-            "move", self.prompt, self.side, self.detail, (RULES[step.books.moving],), (Choice("done", "Done moving"),)
+            "move",
+            self.prompt,
+            self.side,
+            self.detail,
+            (RULES[step.rules_state.moving],),
+            (Choice("done", "Done moving"),),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
-        step.then(RecordMoves())
+    def picked(self, step: CrossoverStep, key: str) -> None:
+        step.push(RecordMoves())
 
 
 @dataclass(frozen=True)
 class RecordMoves(Task, tag="record-moves"):
     """An illegal move that the players leave on the table stands, and the log says so."""
 
-    def run(self, step: Turn) -> None:
-        books, units = step.books, [step.table.unit[name] for name in step.books.free]
+    def run(self, step: CrossoverStep) -> None:
+        rules_state, units = step.rules_state, [step.table.unit[name] for name in step.rules_state.free]
         step.wait_for(ids_of(*units))
-        rule = RULES[books.moving]
+        rule = RULES[rules_state.moving]
         for move in moves(step):
-            name, deeds = move.unit.name, step.books.deeds
-            retreats = books.moving == "move" and name in deeds.engaged
-            verb = "falls back" if retreats else _VERBS[books.moving]
+            name, deeds = move.unit.name, step.rules_state.deeds
+            retreats = rules_state.moving == "move" and name in deeds.engaged
+            verb = "falls back" if retreats else _VERBS[rules_state.moving]
             said = f"{name} {verb} {inches(furthest_of(move.legs).distance)}."
-            step.say(
+            step.log(
                 f"{move.fault} The move stands." if move.fault else said,
                 rule,
                 kind="warning" if move.fault else "ruling",
                 side=move.unit.side,
             )
-            if books.moving == "move" and name in books.free:
+            if rules_state.moving == "move" and name in rules_state.free:
                 did(
                     step,
                     moved=(*deeds.moved, *(leg.model.piece.id for leg in move.legs)),
                     fell_back=deeds.fell_back + (name,) * retreats,
                 )
         for unit in units:
-            use_up(step, unit, *["move"] * (books.moving == "move"))
-            if books.moving == "charge" and has_reached(step, unit):
-                did(step, charged=(*step.books.deeds.charged, unit.name))
-        step.note(starts={**books.starts, **step.places}, free={})
+            use_up(step, unit, *["move"] * (rules_state.moving == "move"))
+            if rules_state.moving == "charge" and has_reached(step, unit):
+                did(step, charged=(*step.rules_state.deeds.charged, unit.name))
+        step.update(starts={**rules_state.starts, **step.places}, free={})

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rules.games.crossover.books import Now, Turn
 from rules.games.crossover.profiles import is_sigmar
-from rules.play.calls import Call
-from rules.play.moment import ids_of
+from rules.games.crossover.state import CrossoverStep, CrossoverView
+from rules.play.engine.view import ids_of
+from rules.play.overrides.close_calls import Call
 from rules.table.board import Board, Standing
 from rules.table.description import Unit
 from rules.table.gaps import gap_table, near_pairs
@@ -31,12 +31,12 @@ def _gaps(board: Board) -> dict[tuple[str, str], Measure]:
     }
 
 
-def between(now: Now, unit: Unit, foe: Unit) -> Measure:
-    return now.once(_gaps).get((unit.name, foe.name), _FAR)
+def between(view: CrossoverView, unit: Unit, foe: Unit) -> Measure:
+    return view.once(_gaps).get((unit.name, foe.name), _FAR)
 
 
-def within(now: Now, unit: Unit, foe: Unit, limit: float, rule: str) -> Call:
-    (a, b), gap = sorted((unit.name, foe.name)), between(now, unit, foe)
+def within(view: CrossoverView, unit: Unit, foe: Unit, limit: float, rule: str) -> Call:
+    (a, b), gap = sorted((unit.name, foe.name)), between(view, unit, foe)
     claim = f"{a} and {b} are within {inches(limit)}"
     return Call(
         f"within:{limit:g}:{a}:{b}",
@@ -49,18 +49,18 @@ def within(now: Now, unit: Unit, foe: Unit, limit: float, rule: str) -> Call:
     )
 
 
-def engagement(now: Now, unit: Unit) -> float:
+def engagement(view: CrossoverView, unit: Unit) -> float:
     """X6: each army uses its own figure."""
-    return 3.0 if is_sigmar(unit) or now.play.options["engagement"] == "3" else 1.0
+    return 3.0 if is_sigmar(unit) or view.state.options["engagement"] == "3" else 1.0
 
 
-def foes_within(now: Now, unit: Unit, limit: float, surely: bool = False) -> list[Unit]:
-    near = [foe for foe in now.board.enemies(unit) if between(now, unit, foe).value <= limit + 1]
-    findings = {foe: now.finds(within(now, unit, foe, limit, "X6")) for foe in near}
+def foes_within(view: CrossoverView, unit: Unit, limit: float, surely: bool = False) -> list[Unit]:
+    near = [foe for foe in view.board.enemies(unit) if between(view, unit, foe).value <= limit + 1]
+    findings = {foe: view.finds(within(view, unit, foe, limit, "X6")) for foe in near}
     return [foe for foe, finding in findings.items() if (finding.surely if surely else finding.measured)]
 
 
-def decide_near(step: Turn, unit: Unit, limit: float, rule: str) -> bool:
+def decide_near(step: CrossoverStep, unit: Unit, limit: float, rule: str) -> bool:
     calls = [
         within(step, unit, foe, limit, rule)
         for foe in step.board.enemies(unit)

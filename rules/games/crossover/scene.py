@@ -1,13 +1,13 @@
 """What the game shows at all times: each unit's state and move, and the counters that players may set."""
 
 from rules.games.crossover.abilities import described
-from rules.games.crossover.books import Now, Turn, living, stat, wounds_left
 from rules.games.crossover.moves import Move, moves
 from rules.games.crossover.nearness import engagement, foes_within
-from rules.play.legs import furthest_of, leg_marks, leg_readout
-from rules.play.marks import Counter, Mark, Row, Scene
-from rules.play.moment import ids_of
-from rules.play.tidying import tidying
+from rules.games.crossover.state import CrossoverStep, CrossoverView, living, stat, wounds_left
+from rules.play.display.marks import Counter, Mark, Row, Scene
+from rules.play.display.reminders import reminders
+from rules.play.engine.view import ids_of
+from rules.play.phases.legs import furthest_of, leg_marks, leg_readout
 from rules.table.description import Unit
 from rules.table.lengths import inches
 from rules.table.words import capital
@@ -16,18 +16,21 @@ _MOST = 999
 _SIDES_COUNTERS = {"command": "command points", "victory": "victory points"}
 
 
-def scene(now: Now) -> Scene:
-    books = now.books
-    made = {move.unit: move for move in moves(now)} if books.phase not in ("over", "deployment") else {}
+def scene(view: CrossoverView) -> Scene:
+    rules_state = view.rules_state
+    made = {move.unit: move for move in moves(view)} if rules_state.phase not in ("over", "deployment") else {}
     marks = [mark for move in made.values() for mark in _marks(move)]
-    hurt = [model for unit in now.table.units for model in living(now, unit) if books.lost.get(model.id)]
-    marks += [Mark("badge", piece=model.id, text=f"{wounds_left(now, model)} W", tone="warn") for model in hurt]
+    hurt = [model for unit in view.table.units for model in living(view, unit) if rules_state.lost.get(model.id)]
+    marks += [Mark("badge", piece=model.id, text=f"{wounds_left(view, model)} W", tone="warn") for model in hurt]
     rows = [
-        _row(now, unit, made.get(unit)) for unit in sorted(now.table.units, key=lambda unit: unit.side != books.active)
+        _row(view, unit, made.get(unit))
+        for unit in sorted(view.table.units, key=lambda unit: unit.side != rules_state.active)
     ]
     warnings = tuple(f"{move.fault} Put them back, or go on." for move in made.values() if move.fault)
     readouts = tuple(leg_readout(unit.name, move.legs, move.fault) for unit, move in made.items())
-    return tidying(now, books.reserve) + Scene(tuple(rows), tuple(marks), warnings, _counters(now), readouts=readouts)
+    return reminders(view, rules_state.reserve) + Scene(
+        tuple(rows), tuple(marks), warnings, _counters(view), readouts=readouts
+    )
 
 
 def _left(move: Move) -> str:
@@ -40,33 +43,35 @@ def _marks(move: Move) -> list[Mark]:
     return [badge, *leg_marks(move.legs, move.unit.side, badge.tone)]
 
 
-def _row(now: Now, unit: Unit, move: Move | None) -> Row:
-    books, models, name = now.books, living(now, unit), unit.name
+def _row(view: CrossoverView, unit: Unit, move: Move | None) -> Row:
+    rules_state, models, name = view.rules_state, living(view, unit), unit.name
     if not models:
-        return Row(name, "in reserve" if set(ids_of(unit)) & set(books.reserve) else "destroyed", unit.side, "bad")
+        return Row(
+            name, "in reserve" if set(ids_of(unit)) & set(rules_state.reserve) else "destroyed", unit.side, "bad"
+        )
     said = [
         f"{len(models)} of {len(unit.models)}"
         if len(unit.models) > 1
-        else f"{wounds_left(now, models[0])} of {stat(now, models[0], 'wounds')} wounds",
-        "engaged" * bool(foes_within(now, unit, engagement(now, unit))),
-        f'+{books.deeds.advances.get(name)}"' * (name in books.deeds.advances),
-        "fell back" * (name in books.deeds.fell_back),
-        "charged" * (name in books.deeds.charged),
+        else f"{wounds_left(view, models[0])} of {stat(view, models[0], 'wounds')} wounds",
+        "engaged" * bool(foes_within(view, unit, engagement(view, unit))),
+        f'+{rules_state.deeds.advances.get(name)}"' * (name in rules_state.deeds.advances),
+        "fell back" * (name in rules_state.deeds.fell_back),
+        "charged" * (name in rules_state.deeds.charged),
         _left(move) if move else "",
-        *(described(ability) for ability in books.abilities if ability.unit == name),
+        *(described(ability) for ability in rules_state.abilities if ability.unit == name),
     ]
     return Row(name, ", ".join(filter(None, said)), unit.side, "bad" if move and move.fault else "plain")
 
 
-def _counters(now: Now) -> tuple[Counter, ...]:
-    books = now.books
-    counters = [Counter("round", "Round", books.round, _MOST, 1)] * bool(books.round)
-    for side in now.table.sides:
+def _counters(view: CrossoverView) -> tuple[Counter, ...]:
+    rules_state = view.rules_state
+    counters = [Counter("round", "Round", rules_state.round, _MOST, 1)] * bool(rules_state.round)
+    for side in view.table.sides:
         counters += [
             Counter(
                 f"{k}:{side}",
                 f"{capital(side)}'s {words}",
-                books.counters.get(f"{k}:{side}", 0),
+                rules_state.counters.get(f"{k}:{side}", 0),
                 _MOST,
                 side=side,
                 kind="points" if k == "victory" else "keep",
@@ -74,26 +79,28 @@ def _counters(now: Now) -> tuple[Counter, ...]:
             for k, words in _SIDES_COUNTERS.items()
         ]
     counters += [
-        Counter(f"ability:{n}", described(each), 1, 1, unit=each.unit) for n, each in enumerate(books.abilities)
+        Counter(f"ability:{n}", described(each), 1, 1, unit=each.unit) for n, each in enumerate(rules_state.abilities)
     ]
-    for unit in now.table.units:
+    for unit in view.table.units:
         counters.append(
             Counter(
                 f"reserve:{unit.name}",
                 "In reserve or embarked",
-                bool(set(ids_of(unit)) & set(books.reserve)),
+                bool(set(ids_of(unit)) & set(rules_state.reserve)),
                 1,
                 unit=unit.name,
             )
         )
         for model in unit.models:
-            left = wounds_left(now, model) * (model.id not in now.play.word.removed or model.id in books.reserve)
+            left = wounds_left(view, model) * (
+                model.id not in view.state.overrides.removed or model.id in rules_state.reserve
+            )
             counters.append(
                 Counter(
                     f"wounds:{model.id}",
                     f"{model.name}: wounds",
                     left,
-                    max(stat(now, model, "wounds"), left),
+                    max(stat(view, model, "wounds"), left),
                     unit=unit.name,
                     piece=model.id,
                 )
@@ -101,27 +108,29 @@ def _counters(now: Now) -> tuple[Counter, ...]:
     return tuple(counters)
 
 
-def set_counter(step: Turn, key: str, value: int) -> None:
-    books, (kind, _, which) = step.books, key.partition(":")
+def set_counter(step: CrossoverStep, key: str, value: int) -> None:
+    rules_state, (kind, _, which) = step.rules_state, key.partition(":")
     if kind == "round":
-        step.note(round=value)
+        step.update(round=value)
     elif kind in _SIDES_COUNTERS:
-        step.note(counters={**books.counters, key: value})
+        step.update(counters={**rules_state.counters, key: value})
     elif kind == "ability":
-        step.note(abilities=tuple(each for n, each in enumerate(books.abilities) if value or n != int(which)))
+        step.update(abilities=tuple(each for n, each in enumerate(rules_state.abilities) if value or n != int(which)))
     elif kind == "reserve":
         unit = step.table.unit[which]
         models = (
-            [model.id for model in living(step, unit)] if value else [m for m in books.reserve if m in ids_of(unit)]
+            [model.id for model in living(step, unit)]
+            if value
+            else [m for m in rules_state.reserve if m in ids_of(unit)]
         )
         (step.remove if value else step.restore)(models)
-        kept = tuple(model for model in books.reserve if model not in models)
-        step.note(
+        kept = tuple(model for model in rules_state.reserve if model not in models)
+        step.update(
             reserve=(*kept, *models) if value else kept,
-            starts={k: p for k, p in books.starts.items() if k not in models},
+            starts={k: p for k, p in rules_state.starts.items() if k not in models},
         )
     else:
         model = next(model for model in step.table.unit_of[which].models if model.id == which)
-        step.note(lost={**books.lost, which: (stat(step, model, "wounds") - value) * bool(value)})
-        if which not in books.reserve:
+        step.update(lost={**rules_state.lost, which: (stat(step, model, "wounds") - value) * bool(value)})
+        if which not in rules_state.reserve:
             (step.restore if value else step.remove)([which])

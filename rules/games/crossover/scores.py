@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from rules.games.crossover.amounts import Amount
-from rules.games.crossover.books import Now, bonus, living, present, reroll_below, stat
 from rules.games.crossover.profiles import Weapon, has_keyword, is_sigmar
-from rules.play.calls import Call
-from rules.play.moment import ids_of
-from rules.play.odds import at_least
+from rules.games.crossover.state import CrossoverView, bonus, living, present, reroll_below, stat
+from rules.play.chance.odds import at_least
+from rules.play.engine.view import ids_of
+from rules.play.overrides.close_calls import Call
 from rules.table.description import Model, Unit
 from rules.table.measures import at_least as enough
 
@@ -42,42 +42,42 @@ class Attacks:
     strength: int
 
 
-def _modified(now: Now, unit: Unit, what: str, score: int, modifier: int = 0, reroll: int = 0) -> Need:
+def _modified(view: CrossoverView, unit: Unit, what: str, score: int, modifier: int = 0, reroll: int = 0) -> Need:
     """X2: a natural 1 always fails, and a natural 6 always succeeds for a Sigmar attacker."""
-    needs = max(score - modifier - bonus(now, unit, what), 2)
-    return Need(min(needs, 6 if is_sigmar(unit) else 7), max(reroll, reroll_below(now, unit, what, score)))
+    needs = max(score - modifier - bonus(view, unit, what), 2)
+    return Need(min(needs, 6 if is_sigmar(unit) else 7), max(reroll, reroll_below(view, unit, what, score)))
 
 
-def to_hit(now: Now, unit: Unit, attacks: Attacks, overwatch: bool) -> Need:
+def to_hit(view: CrossoverView, unit: Unit, attacks: Attacks, overwatch: bool) -> Need:
     """X21: only a natural 6 hits in Overwatch."""
     return (
-        Need(6, reroll_below(now, unit, "hit", 6))
+        Need(6, reroll_below(view, unit, "hit", 6))
         if overwatch
-        else _modified(now, unit, "hit", attacks.skill, attacks.modifier)
+        else _modified(view, unit, "hit", attacks.skill, attacks.modifier)
     )
 
 
-def typical(now: Now, unit: Unit) -> Model:
+def typical(view: CrossoverView, unit: Unit) -> Model:
     """The model that attacks fall on first: a wounded one, or else one of the commonest kind."""
-    models = living(now, unit) or list(unit.models)
+    models = living(view, unit) or list(unit.models)
     kinds = Counter(tuple(model.profile.get(key) for key in ("toughness", "save", "invulnerable")) for model in models)
     return max(
         models,
         key=lambda m: (
-            bool(now.books.lost.get(m.id)),
+            bool(view.rules_state.lost.get(m.id)),
             kinds[tuple(m.profile.get(k) for k in ("toughness", "save", "invulnerable"))],
         ),
     )
 
 
-def to_wound(now: Now, unit: Unit, attacks: Attacks) -> Need:
+def to_wound(view: CrossoverView, unit: Unit, attacks: Attacks) -> Need:
     """X16: Sigmar's weapons ignore Toughness. X17: against Sigmar, only Strength counts."""
-    target, strength = now.table.unit[attacks.target], attacks.strength
+    target, strength = view.table.unit[attacks.target], attacks.strength
     if is_sigmar(unit):
-        return _modified(now, unit, "wound", attacks.weapon.to_wound)
+        return _modified(view, unit, "wound", attacks.weapon.to_wound)
     if is_sigmar(target):
-        return _modified(now, unit, "wound", min(max(7 - strength, 2), 6), reroll=2 * (strength >= 10))
-    tough = stat(now, typical(now, target), "toughness")
+        return _modified(view, unit, "wound", min(max(7 - strength, 2), 6), reroll=2 * (strength >= 10))
+    tough = stat(view, typical(view, target), "toughness")
     score = (
         2
         if strength >= 2 * tough
@@ -89,13 +89,13 @@ def to_wound(now: Now, unit: Unit, attacks: Attacks) -> Need:
         if 2 * strength <= tough
         else 5
     )
-    return _modified(now, unit, "wound", score)
+    return _modified(view, unit, "wound", score)
 
 
-def in_terrain(now: Now, target: Unit) -> Call:
+def in_terrain(view: CrossoverView, target: Unit) -> Call:
     """X18: cover needs every model in or on terrain."""
-    areas = [t.shape for t in now.table.terrain if (t.cover != "none" if t.cover else t.kind not in _NOT_COVER)]
-    each = [now.board.standing[model.id].stands_in(areas) for model in present(now, target)]
+    areas = [t.shape for t in view.table.terrain if (t.cover != "none" if t.cover else t.kind not in _NOT_COVER)]
+    each = [view.board.standing[model.id].stands_in(areas) for model in present(view, target)]
     evidence = f"{sum(inside.measured for inside in each)} of {len(each)} are."
     return Call(
         f"cover:{target.name}",
@@ -108,31 +108,34 @@ def in_terrain(now: Now, target: Unit) -> Call:
     )
 
 
-def can_use_cover(now: Now, target: Unit, melee: bool) -> bool:
+def can_use_cover(view: CrossoverView, target: Unit, melee: bool) -> bool:
     """The target's own system decides."""
     if not is_sigmar(target):
         return not melee
-    model = typical(now, target)
+    model = typical(view, target)
     huge = has_keyword(model, "monster", "war machine") and int(model.profile.get("wounds") or 0) >= 8
-    return not huge and not (melee and target.name in now.books.deeds.charged)
+    return not huge and not (melee and target.name in view.rules_state.deeds.charged)
 
 
-def to_save(now: Now, unit: Unit, attacks: Attacks, in_cover: bool) -> Need:
+def to_save(view: CrossoverView, unit: Unit, attacks: Attacks, in_cover: bool) -> Need:
     """X18: an invulnerable save ignores AP, Rend and cover."""
-    target, ap = now.table.unit[attacks.target], attacks.weapon.ap + bonus(now, unit, "ap")
+    target, ap = view.table.unit[attacks.target], attacks.weapon.ap + bonus(view, unit, "ap")
     if is_sigmar(target) and not is_sigmar(unit):
-        ap += (attacks.strength >= 6) + (attacks.strength >= (9 if now.play.options["ap_bonus"] == "example" else 10))
-    save, ward = (stat(now, typical(now, target), name) or 7 for name in ("save", "invulnerable"))
-    cover, helped = in_cover and can_use_cover(now, target, attacks.weapon.type == "melee"), bonus(now, target, "save")
+        ap += (attacks.strength >= 6) + (attacks.strength >= (9 if view.state.options["ap_bonus"] == "example" else 10))
+    save, ward = (stat(view, typical(view, target), name) or 7 for name in ("save", "invulnerable"))
+    cover, helped = (
+        in_cover and can_use_cover(view, target, attacks.weapon.type == "melee"),
+        bonus(view, target, "save"),
+    )
     needs, unmodified = min((save + ap - cover - helped, save), (ward - helped if ward < 7 else 7, ward))
-    return Need(min(max(needs, 2), 7), reroll_below(now, target, "save", unmodified))
+    return Need(min(max(needs, 2), 7), reroll_below(view, target, "save", unmodified))
 
 
-def gets_through(now: Now, unit: Unit, attacks: Attacks, overwatch: bool = False) -> Fraction:
+def gets_through(view: CrossoverView, unit: Unit, attacks: Attacks, overwatch: bool = False) -> Fraction:
     """The chance for each attack."""
-    cover = now.finds(in_terrain(now, now.table.unit[attacks.target])).measured
+    cover = view.finds(in_terrain(view, view.table.unit[attacks.target])).measured
     return (
-        to_hit(now, unit, attacks, overwatch).chance
-        * to_wound(now, unit, attacks).chance
-        * (1 - to_save(now, unit, attacks, cover).chance)
+        to_hit(view, unit, attacks, overwatch).chance
+        * to_wound(view, unit, attacks).chance
+        * (1 - to_save(view, unit, attacks, cover).chance)
     )

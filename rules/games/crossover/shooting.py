@@ -3,37 +3,40 @@
 from dataclasses import dataclass
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
-from rules.games.crossover.books import Now, Turn, did, present
 from rules.games.crossover.nearness import decide_near, engagement
 from rules.games.crossover.profiles import has_keyword, is_sigmar, weapons_of
+from rules.games.crossover.state import CrossoverStep, CrossoverView, did, present
 from rules.games.crossover.targeting import Orders, Outlook, is_screened, volley, why_not_target
 from rules.games.crossover.volleys import Declare, expected_damage
-from rules.play.questions import BACK, Choice, Question, who_shoots
-from rules.play.state import Task
+from rules.play.display.questions import BACK, Choice, Question, who_shoots
+from rules.play.engine.state import Task
 from rules.table.description import Unit
 from rules.table.words import counted, listed
 
 
-def _why_not_shooter(now: Now, unit: Unit) -> str | None:
-    deeds, types = now.books.deeds, {w.type for model in present(now, unit) for w in weapons_of(now.table, model)}
-    flies = not is_sigmar(unit) and all(has_keyword(model, "fly") for model in present(now, unit))
+def _why_not_shooter(view: CrossoverView, unit: Unit) -> str | None:
+    deeds, types = (
+        view.rules_state.deeds,
+        {w.type for model in present(view, unit) for w in weapons_of(view.table, model)},
+    )
+    flies = not is_sigmar(unit) and all(has_keyword(model, "fly") for model in present(view, unit))
     if unit.name in deeds.shot:
         return "It has shot this turn (X13)."
     if unit.name in deeds.fell_back and not flies:
         return "It fell back (X7)."
     if unit.name in deeds.advances and "assault" not in types:
         return "It advanced or ran (X7)."
-    return None if volley(Outlook(now, unit), Orders(unit.name, "")) else "It has no target that it may shoot (X13)."
+    return None if volley(Outlook(view, unit), Orders(unit.name, "")) else "It has no target that it may shoot (X13)."
 
 
-def target_choices(now: Now, unit: Unit, kind: str) -> list[Choice]:
+def target_choices(view: CrossoverView, unit: Unit, kind: str) -> list[Choice]:
     """Each says how many models can attack it, and where the rest of the attacks would go."""
-    outlook, choices = Outlook(now, unit), []
+    outlook, choices = Outlook(view, unit), []
     for foe in outlook.foes:
         groups = volley(outlook, Orders(unit.name, foe.name, kind))
         if not (own := [group for group in groups if group.target == foe.name]):
-            screened = "It is a character, and not the closest visible enemy (X15)." * is_screened(now, foe)
-            why_not = why_not_target(now, unit, foe) or f"No model has it in range and sight (X13). {screened}".strip()
+            screened = "It is a character, and not the closest visible enemy (X15)." * is_screened(view, foe)
+            why_not = why_not_target(view, unit, foe) or f"No model has it in range and sight (X13). {screened}".strip()
             choices.append(
                 Choice(
                     f"at:{foe.name}",
@@ -44,7 +47,7 @@ def target_choices(now: Now, unit: Unit, kind: str) -> list[Choice]:
             )
             continue
         damage, rest = (
-            float(expected_damage(now, unit, own)),
+            float(expected_damage(view, unit, own)),
             list(dict.fromkeys(g.target for g in groups if g not in own)),
         )
         detail = (
@@ -57,8 +60,8 @@ def target_choices(now: Now, unit: Unit, kind: str) -> list[Choice]:
 
 @dataclass(frozen=True)
 class ChooseShooter(Task, tag="choose-shooter"):
-    def run(self, step: Turn) -> Question | None:
-        side = step.books.active
+    def run(self, step: CrossoverStep) -> Question | None:
+        side = step.rules_state.active
         armed = [
             u
             for u in step.units_of(side)
@@ -71,16 +74,16 @@ class ChooseShooter(Task, tag="choose-shooter"):
             return None
         return who_shoots(side, "X13", *choices, after=(ABILITY,))
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: CrossoverStep, key: str) -> None:
         if key != "done":
-            step.then(ChooseUnit() if key == ABILITY.key else ChooseTarget(key.removeprefix("unit:")), self)
+            step.push(ChooseUnit() if key == ABILITY.key else ChooseTarget(key.removeprefix("unit:")), self)
 
 
 @dataclass(frozen=True)
 class ChooseTarget(Task, tag="choose-target"):
     unit: str
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: CrossoverStep) -> Question:
         unit = step.table.unit[self.unit]
         decide_near(step, unit, engagement(step, unit), "X13")
         choices = target_choices(step, unit, "shooting")
@@ -89,8 +92,8 @@ class ChooseTarget(Task, tag="choose-target"):
             "pick", f"{self.unit} shoots at whom?", unit.side, rules=("X13", "X15"), choices=(*choices, give_up, BACK)
         )
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: CrossoverStep, key: str) -> None:
         if key == "hold":
-            did(step, shot=(*step.books.deeds.shot, self.unit))
+            did(step, shot=(*step.rules_state.deeds.shot, self.unit))
         elif key != BACK.key:
-            step.then(Declare(Orders(self.unit, key.removeprefix("at:"), forced=step.is_forced(key))))
+            step.push(Declare(Orders(self.unit, key.removeprefix("at:"), forced=step.is_forced(key))))

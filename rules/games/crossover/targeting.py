@@ -7,12 +7,12 @@ from functools import lru_cache
 import numpy as np
 
 from rules.games.crossover.amounts import Amount
-from rules.games.crossover.books import Now, bonus, present, stat
 from rules.games.crossover.nearness import engagement, foes_within
 from rules.games.crossover.profiles import Weapon, has_keyword, is_sigmar, weapons_of
 from rules.games.crossover.scores import Attacks
-from rules.play.calls import Call
-from rules.play.moment import ids_of
+from rules.games.crossover.state import CrossoverView, bonus, present, stat
+from rules.play.engine.view import ids_of
+from rules.play.overrides.close_calls import Call
 from rules.table.board import Standing
 from rules.table.description import Model, Unit
 from rules.table.gaps import each_gap, gap_table
@@ -52,12 +52,14 @@ def _views(
 class Outlook:
     """One unit's view of some others. `judge` answers each call, by the camera or by settling it."""
 
-    def __init__(self, now: Now, unit: Unit, judge: Judge | None = None, of: Sequence[Unit] | None = None) -> None:
-        self.now, self.unit, self.judge = now, unit, judge or (lambda call: now.finds(call).measured)
-        self.foes = [foe for foe in (now.board.enemies(unit) if of is None else of) if now.board.models(foe)]
-        self.models = present(now, unit)
+    def __init__(
+        self, view: CrossoverView, unit: Unit, judge: Judge | None = None, of: Sequence[Unit] | None = None
+    ) -> None:
+        self.view, self.unit, self.judge = view, unit, judge or (lambda call: view.finds(call).measured)
+        self.foes = [foe for foe in (view.board.enemies(unit) if of is None else of) if view.board.models(foe)]
+        self.models = present(view, unit)
         views = (
-            _views(now.board.models(unit), tuple(map(now.board.models, self.foes)), now.table.terrain)
+            _views(view.board.models(unit), tuple(map(view.board.models, self.foes)), view.table.terrain)
             if self.models
             else []
         )
@@ -101,12 +103,12 @@ class Outlook:
         """X15: joint closest qualifies, and so does one that the camera cannot tell from it."""
         own = self.gap(model, foe)
         nearer = [other for other in self.foes if self.gap(model, other).value < own.value - own.error - 1e-9]
-        return not any(not visible or self.now.finds(self.sight(model, other)).measured for other in nearer)
+        return not any(not visible or self.view.finds(self.sight(model, other)).measured for other in nearer)
 
 
-def why_not_target(now: Now, unit: Unit, foe: Unit) -> str | None:
+def why_not_target(view: CrossoverView, unit: Unit, foe: Unit) -> str | None:
     """X13, for all but pistols."""
-    engaged_with = foes_within(now, unit, engagement(now, unit))
+    engaged_with = foes_within(view, unit, engagement(view, unit))
     if is_sigmar(unit):
         return (
             'It is engaged, and may shoot only at units within 3" (X13).'
@@ -115,14 +117,14 @@ def why_not_target(now: Now, unit: Unit, foe: Unit) -> str | None:
         )
     if engaged_with:
         return "It is engaged, and may fire only pistols at the closest enemy (X13)."
-    return 'They are within 1" of a friend (X13).' if foes_within(now, foe, 1.0) else None
+    return 'They are within 1" of a friend (X13).' if foes_within(view, foe, 1.0) else None
 
 
-def is_screened(now: Now, foe: Unit) -> bool:
+def is_screened(view: CrossoverView, foe: Unit) -> bool:
     """X15, by printed Wounds."""
     return all(
         has_keyword(m, "character", "hero") and int(m.profile.get("wounds") or 0) < _SCREENED_BELOW
-        for m in present(now, foe)
+        for m in present(view, foe)
     )
 
 
@@ -131,7 +133,7 @@ def volley(outlook: Outlook, orders: Orders) -> list[Attacks]:
     found: dict[Attacks, list[tuple[str, int]]] = {}
     for model, attacks, times in (_strikes if orders.kind == "melee" else _shots)(outlook, orders):
         found.setdefault(attacks, []).append((model.id, times))
-    more = bonus(outlook.now, outlook.unit, "attacks")
+    more = bonus(outlook.view, outlook.unit, "attacks")
     groups = []
     for attacks, each in found.items():
         total = attacks.count.times(sum(times for _, times in each))
@@ -147,23 +149,23 @@ def _in_order(outlook: Outlook, orders: Orders, model: Model, weapon: Weapon) ->
 
 
 def _attacks(outlook: Outlook, model: Model, weapon: Weapon, foe: Unit, count: Amount, modifier: int = 0) -> Attacks:
-    now, unit = outlook.now, outlook.unit
-    skill = weapon.to_hit if is_sigmar(unit) else stat(now, model, "ws" if weapon.type == "melee" else "bs")
-    strength = max(weapon.times * stat(now, model, "strength") + weapon.plus + bonus(now, unit, "strength"), 1)
+    view, unit = outlook.view, outlook.unit
+    skill = weapon.to_hit if is_sigmar(unit) else stat(view, model, "ws" if weapon.type == "melee" else "bs")
+    strength = max(weapon.times * stat(view, model, "strength") + weapon.plus + bonus(view, unit, "strength"), 1)
     return Attacks(weapon, foe.name, (), count, skill, modifier, 0 if is_sigmar(unit) else strength)
 
 
 def _shots(outlook: Outlook, orders: Orders) -> Iterator[tuple[Model, Attacks, int]]:
-    now, unit, deeds, normal = outlook.now, outlook.unit, outlook.now.books.deeds, orders.kind == "shooting"
-    barred = {foe for foe in outlook.foes if normal and why_not_target(now, unit, foe)}
-    screened = {foe for foe in outlook.foes if normal and is_screened(now, foe)}
-    engaged_with, advanced = foes_within(now, unit, engagement(now, unit)), normal and unit.name in deeds.advances
+    view, unit, deeds, normal = outlook.view, outlook.unit, outlook.view.rules_state.deeds, orders.kind == "shooting"
+    barred = {foe for foe in outlook.foes if normal and why_not_target(view, unit, foe)}
+    screened = {foe for foe in outlook.foes if normal and is_screened(view, foe)}
+    engaged_with, advanced = foes_within(view, unit, engagement(view, unit)), normal and unit.name in deeds.advances
 
     def aim(model: Model, weapon: Weapon) -> Unit | None:
         for foe in _in_order(outlook, orders, model, weapon):
             if orders.forced and foe.name == orders.target:
                 if weapon.range >= outlook.gap(model, foe).value or weapon.range == max(
-                    w.range for w in weapons_of(now.table, model)
+                    w.range for w in weapons_of(view.table, model)
                 ):
                     return foe
             elif foe in barred and not (
@@ -181,7 +183,9 @@ def _shots(outlook: Outlook, orders: Orders) -> Iterator[tuple[Model, Attacks, i
     thrown = False
     for model in outlook.models:
         carried = [
-            w for w in weapons_of(now.table, model) if w.type != "melee" and (is_sigmar(unit) or stat(now, model, "bs"))
+            w
+            for w in weapons_of(view.table, model)
+            if w.type != "melee" and (is_sigmar(unit) or stat(view, model, "bs"))
         ]
         carried = [weapon for weapon in carried if not advanced or weapon.type == "assault" or orders.forced]
         # X14: one grenade, or its pistols, or its other weapons.
@@ -205,13 +209,13 @@ def _shots(outlook: Outlook, orders: Orders) -> Iterator[tuple[Model, Attacks, i
 
 def _strikes(outlook: Outlook, orders: Orders) -> Iterator[tuple[Model, Attacks, int]]:
     """X23."""
-    now, unit, models = outlook.now, outlook.unit, outlook.models
+    view, unit, models = outlook.view, outlook.unit, outlook.models
     declared = (
-        now.books.deeds.declared.get(unit.name)
-        if unit.name in now.books.deeds.charged and not is_sigmar(unit)
+        view.rules_state.deeds.declared.get(unit.name)
+        if unit.name in view.rules_state.deeds.charged and not is_sigmar(unit)
         else None
     )
-    standing = now.board.models(unit)
+    standing = view.board.models(unit)
     beside = gap_table(standing, standing) <= 1 + np.array([model.edge_error for model in standing]) + 1e-9
     front = {
         foe: np.array([outlook.reaches(model, foe, 1.0) for model in models])
@@ -219,7 +223,7 @@ def _strikes(outlook: Outlook, orders: Orders) -> Iterator[tuple[Model, Attacks,
         if not is_sigmar(unit)
     }
     for number, model in enumerate(models):
-        weapons = [weapon for weapon in weapons_of(now.table, model) if weapon.type == "melee"]
+        weapons = [weapon for weapon in weapons_of(view.table, model) if weapon.type == "melee"]
         if not is_sigmar(unit):
             weapons = [
                 max(
@@ -227,7 +231,7 @@ def _strikes(outlook: Outlook, orders: Orders) -> Iterator[tuple[Model, Attacks,
                     key=lambda w: (w.name == orders.using, (w.damage.mean + w.ap / 2) * (w.times * 4 + w.plus)),
                 )
             ]
-        for weapon in weapons if is_sigmar(unit) or stat(now, model, "ws") else ():
+        for weapon in weapons if is_sigmar(unit) or stat(view, model, "ws") else ():
             for foe in _in_order(outlook, orders, model, weapon):
                 near = (
                     outlook.reaches(model, foe, weapon.range)
@@ -237,6 +241,6 @@ def _strikes(outlook: Outlook, orders: Orders) -> Iterator[tuple[Model, Attacks,
                 if (orders.forced and foe.name == orders.target) or (
                     near and (declared is None or foe.name in declared)
                 ):
-                    count, times = (weapon.shots, 1) if is_sigmar(unit) else (Amount(1), stat(now, model, "attacks"))
+                    count, times = (weapon.shots, 1) if is_sigmar(unit) else (Amount(1), stat(view, model, "attacks"))
                     yield model, _attacks(outlook, model, weapon, foe, count), times
                     break

@@ -2,41 +2,41 @@
 
 from dataclasses import dataclass
 
-from rules.games.crossover.books import Now, Turn, bonus, living, present, stat, use_up
 from rules.games.crossover.casualties import WHOLE_MODEL, Suffer
 from rules.games.crossover.nearness import groups
 from rules.games.crossover.profiles import has_keyword, is_sigmar
+from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, living, present, stat, use_up
+from rules.play.chance.odds import at_least, percent
 from rules.play.control import Claim, Control, centre_of, count_control, leader
-from rules.play.events import Outcome
-from rules.play.holding import decide_holder
-from rules.play.moment import ids_of
-from rules.play.odds import at_least, percent
-from rules.play.questions import Dice, Question
-from rules.play.state import Task
+from rules.play.display.questions import Dice, Question
+from rules.play.engine.events import Outcome
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
+from rules.play.scoring import decide_holder
 from rules.table.description import Objective
 from rules.table.gaps import each_gap
 from rules.table.words import capital, counted
 
 
-def objective_range(now: Now) -> float:
-    return 6.0 if now.play.options["objectives"] == "aos" else 3.0
+def objective_range(view: CrossoverView) -> float:
+    return 6.0 if view.state.options["objectives"] == "aos" else 3.0
 
 
-def control(now: Now, objective: Objective) -> Control:
+def control(view: CrossoverView, objective: Objective) -> Control:
     """X25, counting models from the marker's centre."""
     reach, sigmar, marker = (
-        objective_range(now),
-        now.play.options["objectives"] == "aos",
-        now.board.standing.get(objective.id),
+        objective_range(view),
+        view.state.options["objectives"] == "aos",
+        view.board.standing.get(objective.id),
     )
     claims = []
-    for unit in now.board.units if marker else ():
-        gaps = each_gap(now.board.models(unit), [centre_of(marker)] if marker else [])
-        for model, gap in zip(present(now, unit), gaps, strict=True):
+    for unit in view.board.units if marker else ():
+        gaps = each_gap(view.board.models(unit), [centre_of(marker)] if marker else [])
+        for model, gap in zip(present(view, unit), gaps, strict=True):
             claims.append(
                 Claim(unit.side, gap.within(reach), trumps=not sigmar and has_keyword(model, "objective secured"))
             )
-    return count_control(objective, reach, now.table.sides, claims, now.books.held.get(objective.id))
+    return count_control(objective, reach, view.table.sides, claims, view.rules_state.held.get(objective.id))
 
 
 @dataclass(frozen=True)
@@ -45,41 +45,41 @@ class Battleshock(Task, tag="battleshock"):
 
     unit: str
 
-    def _to_spare(self, step: Turn) -> int:
+    def _to_spare(self, step: CrossoverStep) -> int:
         unit = step.table.unit[self.unit]
         models = living(step, unit)
         best = max(stat(step, model, "leadership") for model in models) + bonus(step, unit, "leadership")
-        return best + len(models) // 10 * is_sigmar(unit) - step.books.deeds.slain[self.unit]
+        return best + len(models) // 10 * is_sigmar(unit) - step.rules_state.deeds.slain[self.unit]
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: CrossoverStep) -> Question | None:
         unit = step.table.unit[self.unit]
         if not living(step, unit) or self._to_spare(step) >= 6:
             return None
-        prompt = f"{self.unit} tests, having lost {step.books.deeds.slain[self.unit]}"
+        prompt = f"{self.unit} tests, having lost {step.rules_state.deeds.slain[self.unit]}"
         spare = self._to_spare(step)
         detail = f"One flees for each point above {spare}: {percent(at_least(spare + 1))} that any do."
         return Question("roll", prompt, unit.side, detail, ("X24",), dice=Dice(), about=ids_of(unit))
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+    def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
         unit, flee = step.table.unit[self.unit], max(faces[0] - self._to_spare(step), 0)
         use_up(step, unit, "leadership")
-        step.say(f"{flee} flee from {self.unit}." if flee else f"{self.unit} holds.", "X24", side=unit.side)
-        step.then(Suffer(self.unit, (WHOLE_MODEL,) * flee, "X24", slain=False))
+        step.log(f"{flee} flee from {self.unit}." if flee else f"{self.unit} holds.", "X24", side=unit.side)
+        step.push(Suffer(self.unit, (WHOLE_MODEL,) * flee, "X24", slain=False))
 
 
 @dataclass(frozen=True)
 class EndTurn(Task, tag="end-turn"):
-    def run(self, step: Turn) -> None:
-        shaken = [step.table.unit[name] for name, slain in step.books.deeds.slain.items() if slain]
-        shaken.sort(key=lambda unit: unit.side != step.books.active)
-        step.then(*(Battleshock(unit.name) for unit in shaken), Regroup(), TakeObjectives())
+    def run(self, step: CrossoverStep) -> None:
+        app_dice = [step.table.unit[name] for name, slain in step.rules_state.deeds.slain.items() if slain]
+        app_dice.sort(key=lambda unit: unit.side != step.rules_state.active)
+        step.push(*(Battleshock(unit.name) for unit in app_dice), Regroup(), TakeObjectives())
 
 
 @dataclass(frozen=True)
 class Regroup(Task, tag="regroup"):
     """X8: a split Sigmar unit removes models until one group remains."""
 
-    def run(self, step: Turn) -> None:
+    def run(self, step: CrossoverStep) -> None:
         for unit in filter(is_sigmar, step.board.units):
             if (
                 len(step.board.models(unit)) == len(living(step, unit))
@@ -87,32 +87,33 @@ class Regroup(Task, tag="regroup"):
             ):
                 step.wait_for(ids_of(unit))
                 strays = tuple(model.piece.id for part in parts[1:] for model in part)
-                step.say(f"{unit.name} is split, so all but its largest group are removed.", "X8", side=unit.side)
-                step.then(Suffer(unit.name, (WHOLE_MODEL,) * len(strays), "X8", False, strays))
+                step.log(f"{unit.name} is split, so all but its largest group are removed.", "X8", side=unit.side)
+                step.push(Suffer(unit.name, (WHOLE_MODEL,) * len(strays), "X8", False, strays))
 
 
 @dataclass(frozen=True)
 class TakeObjectives(Task, tag="take-objectives"):
-    def run(self, step: Turn) -> None:
-        if step.play.options["objectives"] == "aos":
+    def run(self, step: CrossoverStep) -> None:
+        if step.state.options["objectives"] == "aos":
             holders = {
-                o.id: decide_holder(step, control(step, o), "X25", step.books.active) for o in step.table.objectives
+                o.id: decide_holder(step, control(step, o), "X25", step.rules_state.active)
+                for o in step.table.objectives
             }
-            step.note(held={objective: side for objective, side in holders.items() if side})
+            step.update(held={objective: side for objective, side in holders.items() if side})
 
 
 @dataclass(frozen=True)
 class Score(Task, tag="score"):
     """X25: more objectives wins. A scenario's victory points, if the players have kept any, decide instead."""
 
-    def run(self, step: Turn) -> None:
-        holders = [decide_holder(step, control(step, o), "X25", step.books.active) for o in step.table.objectives]
-        points = {side: step.books.counters.get(f"victory:{side}", 0) for side in step.table.sides}
+    def run(self, step: CrossoverStep) -> None:
+        holders = [decide_holder(step, control(step, o), "X25", step.rules_state.active) for o in step.table.objectives]
+        points = {side: step.rules_state.counters.get(f"victory:{side}", 0) for side in step.table.sides}
         scores, what = (
             (points, "victory point") if any(points.values()) else ({s: holders.count(s) for s in points}, "objective")
         )
         winner, (fewer, more) = leader(scores), sorted(scores.values())
-        step.note(phase="over")
+        step.update(phase="over")
         said = (
             f"{capital(winner)} wins, with {counted(more, what)} to {fewer}."
             if winner

@@ -6,7 +6,6 @@ from fractions import Fraction
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.amounts import MOST_DICE
-from rules.games.crossover.books import Now, Turn, bonus, did, living, stat, use_up
 from rules.games.crossover.casualties import Suffer
 from rules.games.crossover.profiles import is_sigmar, weapons_of
 from rules.games.crossover.scores import (
@@ -20,29 +19,30 @@ from rules.games.crossover.scores import (
     to_wound,
     typical,
 )
+from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, did, living, stat, use_up
 from rules.games.crossover.targeting import Orders, Outlook, volley
-from rules.play.moment import ids_of
-from rules.play.odds import percent
-from rules.play.questions import BACK, Choice, Dice, Question
-from rules.play.state import Task
+from rules.play.chance.odds import percent
+from rules.play.display.questions import BACK, Choice, Dice, Question
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
 from rules.table.description import Unit
 from rules.table.words import counted
 
 _STAGES = ("count", "hit", "wound", "save", "damage")
 
 
-def expected_damage(now: Now, unit: Unit, groups: Sequence[Attacks], overwatch: bool = False) -> Fraction:
+def expected_damage(view: CrossoverView, unit: Unit, groups: Sequence[Attacks], overwatch: bool = False) -> Fraction:
     def each(attacks: Attacks) -> Fraction:
-        most = stat(now, typical(now, now.table.unit[attacks.target]), "wounds")
+        most = stat(view, typical(view, view.table.unit[attacks.target]), "wounds")
         return attacks.weapon.damage.mean if is_sigmar(unit) else min(attacks.weapon.damage.mean, Fraction(most))
 
-    return sum((g.count.mean * gets_through(now, unit, g, overwatch) * each(g) for g in groups), Fraction())
+    return sum((g.count.mean * gets_through(view, unit, g, overwatch) * each(g) for g in groups), Fraction())
 
 
-def summary(now: Now, unit: Unit, groups: Sequence[Attacks], overwatch: bool) -> tuple[str, ...]:
+def summary(view: CrossoverView, unit: Unit, groups: Sequence[Attacks], overwatch: bool) -> tuple[str, ...]:
     return tuple(
-        f"{g.count} × {g.weapon.name} at {g.target}: hits on {to_hit(now, unit, g, overwatch).score}+, wounds on "
-        f"{to_wound(now, unit, g).score}+, and {percent(gets_through(now, unit, g, overwatch))} get through."
+        f"{g.count} × {g.weapon.name} at {g.target}: hits on {to_hit(view, unit, g, overwatch).score}+, wounds on "
+        f"{to_wound(view, unit, g).score}+, and {percent(gets_through(view, unit, g, overwatch))} get through."
         for g in groups
     )
 
@@ -54,7 +54,7 @@ class Declare(Task, tag="declare"):
     orders: Orders
     splitting: str = ""
 
-    def _volley(self, step: Turn) -> "Volley | None":
+    def _volley(self, step: CrossoverStep) -> "Volley | None":
         unit = step.table.unit[self.orders.unit]
         step.wait_for(ids_of(unit, step.table.unit[self.orders.target]))
         if not (groups := volley(Outlook(step, unit, step.holds), self.orders)):
@@ -63,7 +63,7 @@ class Declare(Task, tag="declare"):
         cover = tuple(t.name for t in targets if can_use_cover(step, t, melee) and step.holds(in_terrain(step, t)))
         return Volley(unit.name, tuple(groups), cover, self.orders.kind == "overwatch").started()
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: CrossoverStep) -> Question | None:
         if not (started := self._volley(step)):
             return None
         unit, target, kind = step.table.unit[self.orders.unit], step.table.unit[self.orders.target], self.orders.kind
@@ -86,7 +86,7 @@ class Declare(Task, tag="declare"):
         dice = started.dice(step)
         if not dice:
             self._commit(step)
-            step.then(started)
+            step.push(started)
             return None
         carried = {weapon for model in outlook.models for weapon in weapons_of(step.table, model)}
         ways = (
@@ -125,16 +125,16 @@ class Declare(Task, tag="declare"):
     def _split(self, target: str) -> Orders:
         return replace(self.orders, split=tuple({**dict(self.orders.split), self.splitting: target}.items()))
 
-    def _commit(self, step: Turn) -> None:
+    def _commit(self, step: CrossoverStep) -> None:
         if self.orders.kind == "shooting":
-            did(step, shot=(*step.books.deeds.shot, self.orders.unit))
+            did(step, shot=(*step.rules_state.deeds.shot, self.orders.unit))
         elif self.orders.kind == "melee":
-            did(step, fought=(*step.books.deeds.fought, self.orders.unit))
+            did(step, fought=(*step.rules_state.deeds.fought, self.orders.unit))
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: CrossoverStep, key: str) -> None:
         deed, _, what = key.partition(":")
         if deed == ABILITY.key:
-            step.then(ChooseUnit((self.orders.unit, self.orders.target)), self)
+            step.push(ChooseUnit((self.orders.unit, self.orders.target)), self)
         elif deed != BACK.key:
             orders = (
                 self._split(what)
@@ -143,9 +143,9 @@ class Declare(Task, tag="declare"):
                 if deed == "using"
                 else self.orders
             )
-            step.then(Declare(orders, what if deed == "split" else ""))
+            step.push(Declare(orders, what if deed == "split" else ""))
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+    def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
         if started := self._volley(step):
             self._commit(step)
             started.rolled(step, faces)
@@ -171,19 +171,19 @@ class Volley(Task, tag="volley"):
             else replace(self, stage="hit", left=count.total(()))
         )
 
-    def _need(self, now: Now) -> Need:
-        unit, attacks = now.table.unit[self.unit], self.groups[0]
+    def _need(self, view: CrossoverView) -> Need:
+        unit, attacks = view.table.unit[self.unit], self.groups[0]
         if self.stage == "save":
-            return to_save(now, unit, attacks, attacks.target in self.cover)
-        return to_hit(now, unit, attacks, self.overwatch) if self.stage == "hit" else to_wound(now, unit, attacks)
+            return to_save(view, unit, attacks, attacks.target in self.cover)
+        return to_hit(view, unit, attacks, self.overwatch) if self.stage == "hit" else to_wound(view, unit, attacks)
 
-    def dice(self, now: Now) -> Dice | None:
+    def dice(self, view: CrossoverView) -> Dice | None:
         """None, where no roll could change anything."""
-        attacks, unit = self.groups[0], now.table.unit[self.unit]
+        attacks, unit = self.groups[0], view.table.unit[self.unit]
         if self.stage == "count":
             return attacks.count.roll()
         if self.stage != "damage":
-            need = self._need(now)
+            need = self._need(view)
             return (
                 Dice(min(self.left, MOST_DICE), need.score, runs_on=True, reroll_below=need.reroll)
                 if self.left and need.score < 7
@@ -191,15 +191,15 @@ class Volley(Task, tag="volley"):
             )
         damage = attacks.weapon.damage.times(self.left)
         frail = not is_sigmar(unit) and all(
-            stat(now, model, "wounds") == 1 for model in living(now, now.table.unit[attacks.target])
+            stat(view, model, "wounds") == 1 for model in living(view, view.table.unit[attacks.target])
         )
         return (
             None if frail or not damage.dice else damage.roll() if is_sigmar(unit) else Dice(damage.dice, runs_on=True)
         )
 
-    def ask(self, now: Now, dice: Dice) -> Question:
+    def ask(self, view: CrossoverView, dice: Dice) -> Question:
         attacks = self.groups[0]
-        weapon, target = attacks.weapon, now.table.unit[attacks.target]
+        weapon, target = attacks.weapon, view.table.unit[attacks.target]
         prompt = {
             "count": f"{weapon.name} makes {attacks.count} attacks",
             "hit": f"{weapon.name} hits on {dice.needs}+",
@@ -209,25 +209,25 @@ class Volley(Task, tag="volley"):
         }[self.stage]
         rule = {"wound": "X17", "save": "X18", "damage": "X19"}.get(self.stage, "X21" if self.overwatch else "X16")
         side, about = (
-            (target.side, ids_of(target)) if self.stage == "save" else (now.table.unit[self.unit].side, attacks.models)
+            (target.side, ids_of(target)) if self.stage == "save" else (view.table.unit[self.unit].side, attacks.models)
         )
         return Question("roll", prompt, side, rules=(rule,), dice=dice, about=about)
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: CrossoverStep) -> Question | None:
         if not self.groups:
             unit = step.table.unit[self.unit]
             use_up(step, unit, "hit", "wound", "attacks", "strength", "ap", "damage")
             targets = dict.fromkeys(target for target, _ in self.blows)
-            step.then(*(Suffer(name, tuple(blow for target, blow in self.blows if target == name)) for name in targets))
+            step.push(*(Suffer(name, tuple(blow for target, blow in self.blows if target == name)) for name in targets))
             if not targets:
-                step.say(f"{self.unit} does no damage.", "X16", side=unit.side)
+                step.log(f"{self.unit} does no damage.", "X16", side=unit.side)
         elif dice := self.dice(step):
             return self.ask(step, dice)
         else:
             self.rolled(step, ())
         return None
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+    def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
         attacks, unit = self.groups[0], step.table.unit[self.unit]
         if self.stage == "damage":
             damage, more = attacks.weapon.damage, bonus(step, unit, "damage")
@@ -237,8 +237,8 @@ class Volley(Task, tag="volley"):
             # X19: Sigmar's damage carries over, and excess from 40,000 is lost.
             blows = [(attacks.target, blow) for blow in ([1] * sum(each) if is_sigmar(unit) else each)]
             if self.left:
-                step.say(f"{attacks.weapon.name}: {counted(self.left, 'unsaved wound')}.", "X19", side=unit.side)
-            step.then(replace(self, groups=self.groups[1:], blows=(*self.blows, *blows)).started())
+                step.log(f"{attacks.weapon.name}: {counted(self.left, 'unsaved wound')}.", "X19", side=unit.side)
+            step.push(replace(self, groups=self.groups[1:], blows=(*self.blows, *blows)).started())
             return
         made = (
             attacks.count.total(faces)
@@ -247,7 +247,7 @@ class Volley(Task, tag="volley"):
         )
         if self.stage == "save" and faces:
             use_up(step, step.table.unit[attacks.target], "save")
-        step.then(
+        step.push(
             replace(
                 self,
                 stage=_STAGES[_STAGES.index(self.stage) + 1],

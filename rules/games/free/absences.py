@@ -3,95 +3,100 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from rules.games.free.books import Away, Now, Reason, Turn
-from rules.play.lost import AccountForLost
-from rules.play.matching import is_at
-from rules.play.questions import Choice, Question
+from rules.games.free.state import Away, FreeStep, FreeView, Reason
+from rules.play.display.questions import Choice, Question
+from rules.play.overrides.lost_models import AccountForLost
+from rules.play.overrides.put_back import is_at
 from rules.table.description import Unit
 from rules.table.positions import Position
 from rules.table.words import listed
 
 
-def is_dead(now: Now, model: str) -> bool:
-    return model in now.play.word.removed and now.books.away.get(model, Away("a casualty")).why == "a casualty"
+def is_dead(view: FreeView, model: str) -> bool:
+    return (
+        model in view.state.overrides.removed
+        and view.rules_state.away.get(model, Away("a casualty")).why == "a casualty"
+    )
 
 
-def living(now: Now, unit: Unit) -> list[str]:
-    return [model.id for model in unit.models if not is_dead(now, model.id)]
+def living(view: FreeView, unit: Unit) -> list[str]:
+    return [model.id for model in unit.models if not is_dead(view, model.id)]
 
 
-def whereabouts(now: Now, unit: Unit) -> Reason | None:
+def whereabouts(view: FreeView, unit: Unit) -> Reason | None:
     """Why the unit's living models are off the table, if all of them are."""
-    reasons = [now.books.away[model].why if model in now.books.away else None for model in living(now, unit)]
+    reasons = [
+        view.rules_state.away[model].why if model in view.rules_state.away else None for model in living(view, unit)
+    ]
     return reasons[0] if reasons and None not in reasons else None
 
 
-def send_away(step: Turn, models: Iterable[str], why: Reason) -> None:
+def send_away(step: FreeStep, models: Iterable[str], why: Reason) -> None:
     away = {model: Away(why, step.seen.get(model, Position()).place) for model in models}
     step.remove(away)
-    step.note(away={**step.books.away, **away})
+    step.update(away={**step.rules_state.away, **away})
 
 
-def bring_back(step: Turn, models: list[str]) -> None:
+def bring_back(step: FreeStep, models: list[str]) -> None:
     step.restore(models)
-    step.note(away={model: away for model, away in step.books.away.items() if model not in models})
+    step.update(away={model: away for model, away in step.rules_state.away.items() if model not in models})
 
 
-def kill(step: Turn, models: list[str]) -> None:
+def kill(step: FreeStep, models: list[str]) -> None:
     """Unlike a model in the casualty area, it stays dead wherever it is put."""
     bring_back(step, models)
     step.remove(models)
 
 
-def notice(step: Turn) -> None:
+def notice(step: FreeStep) -> None:
     for unit in step.table.units:
-        fallen, back, away = [], [], step.books.away
+        fallen, back, away = [], [], step.rules_state.away
         for model in unit.models:
             if not (seen := step.seen.get(model.id, Position())).still:
                 continue
-            if model.id in step.in_casualty_area and model.id not in step.play.word.removed:
+            if model.id in step.in_casualty_area and model.id not in step.state.overrides.removed:
                 fallen.append(model)
             elif model.id in away and not seen.place:
-                step.note(away={**step.books.away, model.id: replace(away[model.id], left=None)})
+                step.update(away={**step.rules_state.away, model.id: replace(away[model.id], left=None)})
             elif model.id in away and not is_at(seen.place, away[model.id].left):
                 back.append(model)
         if fallen:
             send_away(step, [model.id for model in fallen], "a casualty")
-            step.say(f"Dead, in the casualty area: {listed(model.name for model in fallen)}.", side=unit.side)
+            step.log(f"Dead, in the casualty area: {listed(model.name for model in fallen)}.", side=unit.side)
         if revived := [model.name for model in back if is_dead(step, model.id)]:
-            step.say(f"Back from the casualty area: {listed(revived)}.", side=unit.side)
+            step.log(f"Back from the casualty area: {listed(revived)}.", side=unit.side)
         elif back and (why := whereabouts(step, unit)):
-            step.say(f"{unit.name} {'disembarks' if why == 'embarked' else 'arrives from reserve'}.", side=unit.side)
+            step.log(f"{unit.name} {'disembarks' if why == 'embarked' else 'arrives from reserve'}.", side=unit.side)
         if back:
             bring_back(step, [model.id for model in back])
 
 
-def hold_in_reserve(step: Turn) -> None:
+def hold_in_reserve(step: FreeStep) -> None:
     """At the start, a unit that the camera cannot find at all is taken to be in reserve."""
     missing = {piece.id for piece in step.missing()}
     for unit in step.table.units:
         if all(model.id in missing and model.tag is not None for model in unit.models):
             send_away(step, living(step, unit), "in reserve")
-            step.say(f"{unit.name} is not on the table, so it starts in reserve.", side=unit.side)
+            step.log(f"{unit.name} is not on the table, so it starts in reserve.", side=unit.side)
 
 
 @dataclass(frozen=True)
 class AccountForMissing(AccountForLost, tag="account-for-missing"):
     """Players who take their dead right off the table say so once, and are not asked again."""
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: FreeStep) -> Question | None:
         question = super().run(step)
         if question and len(question.choices) == 1 and self._lifted(step):
             return replace(question, choices=(Choice("dead", "Those models are dead"), *question.choices))
         return question
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: FreeStep, key: str) -> None:
         if key != "dead":
             super().picked(step, key)
         elif lifted := self._lifted(step):
-            step.say(f"Dead: {listed(step.table.pieces[model].name for model in lifted)}.")
+            step.log(f"Dead: {listed(step.table.pieces[model].name for model in lifted)}.")
             kill(step, lifted)
 
     @staticmethod
-    def _lifted(step: Turn) -> list[str]:
+    def _lifted(step: FreeStep) -> list[str]:
         return [piece.id for piece in step.missing() if piece.id in step.table.unit_of]

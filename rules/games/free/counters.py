@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from rules.games.free.absences import bring_back, is_dead, kill, living, send_away, whereabouts
-from rules.games.free.books import Now, Reason, Turn
-from rules.play.marks import Counter
-from rules.play.moment import ids_of
+from rules.games.free.state import FreeStep, FreeView, Reason
+from rules.play.display.marks import Counter
+from rules.play.engine.view import ids_of
 from rules.table.description import Unit
 from rules.table.words import capital
 
@@ -13,29 +13,37 @@ _MOST = 9999
 _REASONS: dict[str, Reason] = {"reserve": "in reserve", "embarked": "embarked"}
 
 
-def counters(now: Now) -> Iterator[Counter]:
-    books = now.books
-    for side in now.table.sides if books.round else ():
+def counters(view: FreeView) -> Iterator[Counter]:
+    rules_state = view.rules_state
+    for side in view.table.sides if rules_state.round else ():
         name = capital(side)
         yield Counter(
-            f"points:{side}", f"{name}'s points", books.points.get(side, 0), _MOST, -_MOST, side=side, kind="points"
+            f"points:{side}",
+            f"{name}'s points",
+            rules_state.points.get(side, 0),
+            _MOST,
+            -_MOST,
+            side=side,
+            kind="points",
         )
-        for each in now.table.mission.counters:
+        for each in view.table.mission.counters:
             key = f"counter:{side}:{each}"
-            yield Counter(key, f"{name}: {each}", books.counters.get(key, 0), _MOST, side=side, kind="keep")
-    if books.round:
-        yield Counter("round", "Round", books.round, now.table.mission.rounds or _MOST, 1)
-    for unit in now.table.units:
-        yield from _of_unit(now, unit)
+            yield Counter(key, f"{name}: {each}", rules_state.counters.get(key, 0), _MOST, side=side, kind="keep")
+    if rules_state.round:
+        yield Counter("round", "Round", rules_state.round, view.table.mission.rounds or _MOST, 1)
+    for unit in view.table.units:
+        yield from _of_unit(view, unit)
 
 
-def _of_unit(now: Now, unit: Unit) -> Iterator[Counter]:
-    books, name, away = now.books, unit.name, whereabouts(now, unit)
+def _of_unit(view: FreeView, unit: Unit) -> Iterator[Counter]:
+    rules_state, name, away = view.rules_state, unit.name, whereabouts(view, unit)
     if len(unit.models) > 1:
-        yield Counter(f"wounds:{name}", "Wounds on the unit", books.wounds.get(name, 0), _MOST, unit=name, kind="keep")
+        yield Counter(
+            f"wounds:{name}", "Wounds on the unit", rules_state.wounds.get(name, 0), _MOST, unit=name, kind="keep"
+        )
     for model in unit.models:
         whose = f"{model.name}: " * (len(unit.models) > 1)
-        taken, dead = books.wounds.get(model.id, 0), is_dead(now, model.id)
+        taken, dead = rules_state.wounds.get(model.id, 0), is_dead(view, model.id)
         yield Counter(
             f"wounds:{model.id}",
             f"{whose}wounds taken" if whose else "Wounds taken",
@@ -47,24 +55,26 @@ def _of_unit(now: Now, unit: Unit) -> Iterator[Counter]:
         )
         if whose:
             yield Counter(f"slain:{model.id}", f"{whose}dead", int(dead), 1, unit=name, piece=model.id, kind="keep")
-    yield Counter(f"dead:{name}", "Dead", int(not living(now, unit)), 1, unit=name, kind="keep")
+    yield Counter(f"dead:{name}", "Dead", int(not living(view, unit)), 1, unit=name, kind="keep")
     for key, why in _REASONS.items():
         yield Counter(f"{key}:{name}", why.capitalize(), int(away == why), 1, unit=name, kind="keep")
     yield Counter(
-        f"counts:{name}", "Counts at objectives", int(name not in books.not_counting), 1, unit=name, kind="keep"
+        f"counts:{name}", "Counts at objectives", int(name not in rules_state.not_counting), 1, unit=name, kind="keep"
     )
 
 
-def set_counter(step: Turn, key: str, value: int) -> None:
-    books, (kind, _, which) = step.books, key.partition(":")
+def set_counter(step: FreeStep, key: str, value: int) -> None:
+    rules_state, (kind, _, which) = step.rules_state, key.partition(":")
     if kind == "round":
-        step.note(round=value)
+        step.update(round=value)
     elif kind == "points":
-        step.note(points={**books.points, which: value})
+        step.update(points={**rules_state.points, which: value})
     elif kind == "counter":
-        step.note(counters={**books.counters, key: value})
+        step.update(counters={**rules_state.counters, key: value})
     elif kind == "counts":
-        step.note(not_counting=(*(name for name in books.not_counting if name != which), *[which] * (1 - value)))
+        step.update(
+            not_counting=(*(name for name in rules_state.not_counting if name != which), *[which] * (1 - value))
+        )
     elif kind == "wounds":
         _wound(step, which, value)
     elif kind in ("slain", "dead"):
@@ -75,14 +85,14 @@ def set_counter(step: Turn, key: str, value: int) -> None:
         bring_back(step, living(step, step.table.unit[which]))
 
 
-def _wound(step: Turn, which: str, taken: int) -> None:
+def _wound(step: FreeStep, which: str, taken: int) -> None:
     """A model whose profile gives its Wounds dies of that many."""
-    had = step.books.wounds.get(which, 0)
-    step.note(wounds={**step.books.wounds, which: taken})
+    had = step.rules_state.wounds.get(which, 0)
+    step.update(wounds={**step.rules_state.wounds, which: taken})
     models = step.table.unit_of[which].models if which in step.table.unit_of else ()
     for model in (model for model in models if model.id == which):
         if (wounds := int(model.profile.get("wounds") or 0)) and had < wounds <= taken:
             kill(step, [which])
-            step.say(f"{model.name} is dead.", side=step.table.unit_of[which].side)
+            step.log(f"{model.name} is dead.", side=step.table.unit_of[which].side)
         elif taken < wounds <= had:
             bring_back(step, [which])

@@ -4,50 +4,58 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from rules.games.free import absences, counters, holding, scene, trails, turns
-from rules.games.free.books import PROFILE, Books, Now, Turn
+from rules.games.free.state import PROFILE, FreeStep, FreeView, RulesState
 from rules.play.control import Control
-from rules.play.game import Game, tasks_in
-from rules.play.marks import Scene
-from rules.play.state import Play, Task
+from rules.play.display.marks import Scene
+from rules.play.engine.game import Game, tasks_in
+from rules.play.engine.state import GameState, Task
 from rules.table.description import Table
 from rules.table.fields import Value
 
 
-class Free(Game[Books]):
+class Free(Game[RulesState]):
     name = "free"
     title = "Free play"
     summary = "A tape measure and a score sheet for any game. You bring the rules."
     profile = PROFILE
     tasks = tasks_in(turns, absences)
     has_rules = False
-    books = Books
+    rules_state = RulesState
 
-    def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[Books, tuple[Task, ...]]:
-        return Books(), (turns.Prepare(),)
+    def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[RulesState, tuple[Task, ...]]:
+        return RulesState(), (turns.Prepare(),)
 
-    def control(self, now: Now) -> tuple[Control, ...]:
-        return holding.control(now)
+    def control(self, view: FreeView) -> tuple[Control, ...]:
+        return holding.control(view)
 
-    def notice(self, step: Turn) -> None:
+    def notice(self, step: FreeStep) -> None:
         absences.notice(step)
         trails.follow(step)
         # With no turns to end, control is remembered whenever the table is still, and never from a close call.
-        if step.table.control.sticky and not step.books.round and not step.moving(step.table.pieces):
+        if step.table.control.sticky and not step.rules_state.round and not step.moving(step.table.pieces):
             taken = {c.objective.id: c.held_by for c in self.control(step) if c.held_by and not c.in_doubt}
-            step.note(held={**step.books.held, **taken})
+            step.update(held={**step.rules_state.held, **taken})
 
-    def reopened(self, play: Play[Books]) -> Play[Books]:
+    def reopened(self, state: GameState[RulesState]) -> GameState[RulesState]:
         """Before the start, nobody minds where the models stood last time."""
-        return super().reopened(play) if play.books.round else replace(play, books=replace(play.books, trails={}))
+        return (
+            super().reopened(state)
+            if state.rules_state.round
+            else replace(state, rules_state=replace(state.rules_state, trails={}))
+        )
 
-    def stage(self, books: Books) -> str:
-        return turns.stage(books.round, books.active)
+    def stage(self, rules_state: RulesState) -> str:
+        return turns.stage(rules_state.round, rules_state.active)
 
-    def score(self, now: Now) -> Mapping[str, int] | None:
-        return {side: now.books.points.get(side, 0) for side in now.table.sides} if now.books.round else None
+    def score(self, view: FreeView) -> Mapping[str, int] | None:
+        return (
+            {side: view.rules_state.points.get(side, 0) for side in view.table.sides}
+            if view.rules_state.round
+            else None
+        )
 
-    def scene(self, now: Now) -> Scene:
-        return scene.scene(now)
+    def scene(self, view: FreeView) -> Scene:
+        return scene.scene(view)
 
-    def set_counter(self, step: Turn, key: str, value: int) -> None:
+    def set_counter(self, step: FreeStep, key: str, value: int) -> None:
         counters.set_counter(step, key, value)

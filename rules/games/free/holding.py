@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from rules.games.free.books import Now
+from rules.games.free.state import FreeView
 from rules.play.control import Claim, Control, centre_of, count_control
-from rules.play.lost import lurkers
+from rules.play.overrides.lost_models import covered_models
 from rules.table.board import Standing
 from rules.table.description import Objective, Zone
 from rules.table.gaps import each_gap
@@ -12,41 +12,45 @@ from rules.table.measures import Finding, at_least
 from rules.table.ranges import spans_to_area
 
 
-def control(now: Now) -> tuple[Control, ...]:
-    models = [model for unit in now.board.units for model in now.board.models(unit)]
+def control(view: FreeView) -> tuple[Control, ...]:
+    models = [model for unit in view.board.units for model in view.board.models(unit)]
     return (
-        *(_of_marker(now, objective, models) for objective in now.table.objectives),
-        *(_of_zone(now, zone, models) for zone in now.table.zones if zone.use == "held"),
+        *(_of_marker(view, objective, models) for objective in view.table.objectives),
+        *(_of_zone(view, zone, models) for zone in view.table.zones if zone.use == "held"),
     )
 
 
-def _of_marker(now: Now, objective: Objective, models: list[Standing]) -> Control:
-    rule, marker = now.table.control, now.board.standing.get(objective.id)
+def _of_marker(view: FreeView, objective: Objective, models: list[Standing]) -> Control:
+    rule, marker = view.table.control, view.board.standing.get(objective.id)
     from_edge = rule.measured_from == "edge"
     reach = rule.range + objective.base.reach * from_edge
     gaps = (
-        each_gap(models, [marker if from_edge else centre_of(marker)], now.table.measuring.straight) if marker else []
+        each_gap(models, [marker if from_edge else centre_of(marker)], view.table.measuring.straight) if marker else []
     )
     near = {model.piece.id: gap.within(rule.range) for model, gap in zip(models, gaps, strict=False)}
-    unseen = {each.standing.piece.id for each in lurkers(now) if marker and each.may_be_within(reach, marker)}
-    return _counted(now, objective, reach, near | dict.fromkeys(unseen, Finding(False, sure=False)), wholly=False)
+    unseen = {each.standing.piece.id for each in covered_models(view) if marker and each.may_be_within(reach, marker)}
+    return _counted(view, objective, reach, near | dict.fromkeys(unseen, Finding(False, sure=False)), wholly=False)
 
 
-def _of_zone(now: Now, zone: Zone, models: list[Standing]) -> Control:
-    spans = spans_to_area(models, zone.shape, now.table.size)
+def _of_zone(view: FreeView, zone: Zone, models: list[Standing]) -> Control:
+    spans = spans_to_area(models, zone.shape, view.table.size)
     near = {
         m.piece.id: (s.furthest if zone.wholly else s.nearest).within(0) for m, s in zip(models, spans, strict=True)
     }
-    unseen = {each.standing.piece.id for each in lurkers(now) if each.under.shape.intersects(zone.shape)}
-    return _counted(now, zone, 0.0, near | dict.fromkeys(unseen, Finding(False, sure=False)), zone.wholly)
+    unseen = {each.standing.piece.id for each in covered_models(view) if each.under.shape.intersects(zone.shape)}
+    return _counted(view, zone, 0.0, near | dict.fromkeys(unseen, Finding(False, sure=False)), zone.wholly)
 
 
-def _counted(now: Now, held: Objective | Zone, reach: float, near: Mapping[str, Finding], wholly: bool) -> Control:
-    rule = now.table.control
+def _counted(
+    view: FreeView, held: Objective | Zone, reach: float, near: Mapping[str, Finding], wholly: bool
+) -> Control:
+    rule = view.table.control
 
     def claims() -> Iterator[Claim]:
-        for unit in now.table.units:
-            models = [model for model in unit.models if model.id in near and unit.name not in now.books.not_counting]
+        for unit in view.table.units:
+            models = [
+                model for model in unit.models if model.id in near and unit.name not in view.rules_state.not_counting
+            ]
             if rule.count != "units":
                 for model in models:
                     value = int(model.profile["control"] or 0) if rule.count == "value" else 1
@@ -55,5 +59,5 @@ def _counted(now: Now, held: Objective | Zone, reach: float, near: Mapping[str, 
                 yield Claim(unit.side, at_least(len(models) if wholly else 1, (near[model.id] for model in models)))
 
     return count_control(
-        held, reach, now.table.sides, list(claims()), now.books.held.get(held.id) if rule.sticky else None
+        held, reach, view.table.sides, list(claims()), view.rules_state.held.get(held.id) if rule.sticky else None
     )

@@ -3,41 +3,45 @@
 from dataclasses import replace
 
 from rules.games.free.absences import living, whereabouts
-from rules.games.free.books import Now
 from rules.games.free.counters import counters
+from rules.games.free.state import FreeView
 from rules.games.free.trails import Move, moves
-from rules.play.legs import move_readout
-from rules.play.marks import Clock, Mark, Row, Scene
-from rules.play.tidying import tidying
+from rules.play.display.marks import Clock, Mark, Row, Scene
+from rules.play.display.reminders import reminders
+from rules.play.phases.legs import move_readout
 from rules.table.description import Unit
 from rules.table.lengths import inches
 from rules.table.words import counted
 
 
-def scene(now: Now) -> Scene:
-    books, sides, minutes = now.books, now.table.sides, now.table.mission.clock
+def scene(view: FreeView) -> Scene:
+    rules_state, sides, minutes = view.rules_state, view.table.sides, view.table.mission.clock
     # Lifting a model is how it is moved here, so one that is not found draws no warning until a score.
-    shown = tidying(now, books.away, minds_missing=False)
-    for unit in sorted(now.table.units, key=lambda unit: unit.side != books.active):
-        shown += _of_unit(now, unit, moves(now, unit))
+    shown = reminders(view, rules_state.away, minds_missing=False)
+    for unit in sorted(view.table.units, key=lambda unit: unit.side != rules_state.active):
+        shown += _of_unit(view, unit, moves(view, unit))
     return shown + Scene(
-        counters=tuple(counters(now)),
+        counters=tuple(counters(view)),
         clocks=tuple(
-            Clock(side, 60 * minutes - books.spent.get(side, 0.0), books.since if side == books.active else None)
-            for side in sides * bool(minutes and books.round)
+            Clock(
+                side,
+                60 * minutes - rules_state.spent.get(side, 0.0),
+                rules_state.since if side == rules_state.active else None,
+            )
+            for side in sides * bool(minutes and rules_state.round)
         ),
     )
 
 
-def _of_unit(now: Now, unit: Unit, made: list[Move]) -> Scene:
-    alive, wounds = living(now, unit), now.books.wounds
+def _of_unit(view: FreeView, unit: Unit, made: list[Move]) -> Scene:
+    alive, wounds = living(view, unit), view.rules_state.wounds
     hurt = [model for model in alive if wounds.get(model)]
     taken = wounds.get(unit.name, 0) + sum(wounds[model] for model in hurt)
     said = [
-        whereabouts(now, unit),
+        whereabouts(view, unit),
         f"{len(alive)} of {len(unit.models)} left" * (len(alive) < len(unit.models)),
         counted(taken, "wound") * bool(taken),
-        "does not count" * (unit.name in now.books.not_counting),
+        "does not count" * (unit.name in view.rules_state.not_counting),
         made and f"moved {inches(made[0].length.value)}",
     ]
     words = ", ".join(str(each) for each in said if each) if alive else "dead"

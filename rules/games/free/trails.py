@@ -4,9 +4,9 @@ import itertools
 import math
 from dataclasses import dataclass
 
-from rules.games.free.books import Now, Turn
-from rules.play.legs import STIRRED
-from rules.play.matching import is_at
+from rules.games.free.state import FreeStep, FreeView
+from rules.play.overrides.put_back import is_at
+from rules.play.phases.legs import STIRRED
 from rules.table.description import Model, Unit
 from rules.table.measures import Measure
 from rules.table.positions import Place, Position
@@ -17,8 +17,10 @@ _TURNING_BACK = math.cos(math.radians(135))
 Trail = tuple[Place, ...]
 
 
-def follow(step: Turn) -> None:
-    trails = {model: trail for model, trail in step.books.trails.items() if model not in step.play.word.removed}
+def follow(step: FreeStep) -> None:
+    trails = {
+        model: trail for model, trail in step.rules_state.trails.items() if model not in step.state.overrides.removed
+    }
     for unit in step.board.units:
         for model in unit.models:
             if (position := step.board.position(model)).place and position.still:
@@ -27,7 +29,7 @@ def follow(step: Turn) -> None:
                 trails[model.id] = (
                     (*trail[:-1], position.place) if trail and refloored else _extended(trail or (), position.place)
                 )
-    step.note(trails=trails)
+    step.update(trails=trails)
 
 
 def _only_its_floor_changed(model: Model, last: Place, position: Position) -> bool:
@@ -70,13 +72,15 @@ class Move:
         return self.allowance is not None and not self.length.within(self.allowance).possibly
 
 
-def moves(now: Now, unit: Unit) -> list[Move]:
+def moves(view: FreeView, unit: Unit) -> list[Move]:
     """Those of its models that have moved: any that has gone too far first, and then the furthest."""
     found = []
     for model in unit.models:
-        if model.id in now.board.standing and (legs := list(itertools.pairwise(now.books.trails.get(model.id, ())))):
-            length = sum(math.hypot(a.distance(b), (a.z - b.z) * now.table.measuring.straight) for a, b in legs)
+        if model.id in view.board.standing and (
+            legs := list(itertools.pairwise(view.rules_state.trails.get(model.id, ())))
+        ):
+            length = sum(math.hypot(a.distance(b), (a.z - b.z) * view.table.measuring.straight) for a, b in legs)
             error = math.hypot(*(end.error for leg in legs for end in leg))
             climb = sum(abs(a.z - b.z) for a, b in legs)
-            found.append(Move(model, now.books.trails[model.id], Measure(length, error), climb))
+            found.append(Move(model, view.rules_state.trails[model.id], Measure(length, error), climb))
     return sorted(found, key=lambda move: (move.is_too_long, move.length.value), reverse=True)

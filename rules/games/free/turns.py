@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 
 from rules.games.free.absences import AccountForMissing, hold_in_reserve
-from rules.games.free.books import Now, Turn
 from rules.games.free.holding import control
+from rules.games.free.state import FreeStep, FreeView
 from rules.games.free.trails import follow, moves
 from rules.play.control import leader
-from rules.play.events import Outcome
-from rules.play.holding import decide_holder
-from rules.play.marks import Mark
-from rules.play.matching import is_at
-from rules.play.questions import Choice, Question
-from rules.play.state import Task
+from rules.play.display.marks import Mark
+from rules.play.display.questions import Choice, Question
+from rules.play.engine.events import Outcome
+from rules.play.engine.state import Task
+from rules.play.overrides.put_back import is_at
+from rules.play.scoring import decide_holder
 from rules.table.lengths import inches
 from rules.table.positions import Place
 from rules.table.words import capital, counted, listed
@@ -24,42 +24,44 @@ def stage(round_: int, side: str | None) -> str:
     return f"Round {round_}: {capital(side or '')}'s turn" if round_ else ""
 
 
-def _log_moves(step: Turn) -> None:
+def _log_moves(step: FreeStep) -> None:
     for unit in step.board.units:
         if made := moves(step, unit):
             move = made[0]
             limit = f" of {inches(move.allowance)}" if move.allowance is not None else ""
-            step.say(
+            step.log(
                 f"{unit.name} moved {inches(move.length.value)}{limit}.",
                 kind="warning" if move.is_too_long else "ruling",
                 side=unit.side,
             )
-    step.note(trails={model: trail[-1:] for model, trail in step.books.trails.items() if model in step.board.standing})
+    step.update(
+        trails={model: trail[-1:] for model, trail in step.rules_state.trails.items() if model in step.board.standing}
+    )
 
 
-def _stop_clock(step: Turn) -> None:
-    books = step.books
-    if books.active and books.since is not None:
-        spent = books.spent.get(books.active, 0.0) + step.play.time - books.since
-        step.note(spent={**books.spent, books.active: spent}, since=None)
+def _stop_clock(step: FreeStep) -> None:
+    rules_state = step.rules_state
+    if rules_state.active and rules_state.since is not None:
+        spent = rules_state.spent.get(rules_state.active, 0.0) + step.state.time - rules_state.since
+        step.update(spent={**rules_state.spent, rules_state.active: spent}, since=None)
 
 
-def _begin_turn(step: Turn, round_: int, turn: int, first: str | None = None) -> None:
+def _begin_turn(step: FreeStep, round_: int, turn: int, first: str | None = None) -> None:
     sides = step.table.sides
-    order = sides[sides.index(first) :] + sides[: sides.index(first)] if first else step.books.order
-    step.note(round=round_, turn=turn, order=order, since=step.play.time)
-    step.say(f"{stage(round_, order[turn])}.", kind="stage", side=order[turn])
-    step.then(TakeTurn())
+    order = sides[sides.index(first) :] + sides[: sides.index(first)] if first else step.rules_state.order
+    step.update(round=round_, turn=turn, order=order, since=step.state.time)
+    step.log(f"{stage(round_, order[turn])}.", kind="stage", side=order[turn])
+    step.push(TakeTurn())
 
 
-def _misplaced(now: Now) -> list[tuple[str, Place]]:
-    goals = [(o.id, Place(*o.goes_at, now.table.ground_at(*o.goes_at))) for o in now.table.objectives if o.goes_at]
-    return [(marker, goal) for marker, goal in goals if not is_at(now.places.get(marker), goal)]
+def _misplaced(view: FreeView) -> list[tuple[str, Place]]:
+    goals = [(o.id, Place(*o.goes_at, view.table.ground_at(*o.goes_at))) for o in view.table.objectives if o.goes_at]
+    return [(marker, goal) for marker, goal in goals if not is_at(view.places.get(marker), goal)]
 
 
 @dataclass(frozen=True)
 class Prepare(Task, tag="prepare"):
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: FreeStep) -> Question | None:
         if not step.table.sides:
             return None
         starts = [Choice(f"first:{side}", f"Start: {capital(side)} first") for side in step.table.sides]
@@ -81,10 +83,10 @@ class Prepare(Task, tag="prepare"):
             notes=tuple(notes),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
-        step.note(trails={}, held={})
+    def picked(self, step: FreeStep, key: str) -> None:
+        step.update(trails={}, held={})
         if key == _RECOUNT.key:
-            step.then(self)
+            step.push(self)
         else:
             hold_in_reserve(step)
             _begin_turn(step, 1, 0, key.partition(":")[2])
@@ -93,17 +95,19 @@ class Prepare(Task, tag="prepare"):
 
 @dataclass(frozen=True)
 class TakeTurn(Task, tag="take-turn"):
-    def run(self, step: Turn) -> Question:
-        books, mission = step.books, step.table.mission
-        side, choices = capital(books.active or ""), [_RECOUNT]
+    def run(self, step: FreeStep) -> Question:
+        rules_state, mission = step.rules_state, step.table.mission
+        side, choices = capital(rules_state.active or ""), [_RECOUNT]
         if mission.clock:
-            choices.append(Choice("clock", "Start the clock" if books.since is None else "Pause the clock"))
-        if not books.turn:
-            choices += [Choice(f"first:{each}", f"{capital(each)} goes first this round") for each in books.order[1:]]
+            choices.append(Choice("clock", "Start the clock" if rules_state.since is None else "Pause the clock"))
+        if not rules_state.turn:
+            choices += [
+                Choice(f"first:{each}", f"{capital(each)} goes first this round") for each in rules_state.order[1:]
+            ]
         return Question(
             "pick",
-            stage(books.round, books.active),
-            books.active,
+            stage(rules_state.round, rules_state.active),
+            rules_state.active,
             f"The game has {counted(mission.rounds, 'round')}." * bool(mission.rounds),
             choices=(
                 Choice("end", f"End {side}'s turn", worth=1),
@@ -112,26 +116,26 @@ class TakeTurn(Task, tag="take-turn"):
             ),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
-        books, mission = step.books, step.table.mission
+    def picked(self, step: FreeStep, key: str) -> None:
+        rules_state, mission = step.rules_state, step.table.mission
         if key == _RECOUNT.key:
             _log_moves(step)
-            step.then(self)
+            step.push(self)
             return
         _stop_clock(step)
         if key == "clock":
-            step.note(since=step.play.time if books.since is None else None)
-            step.then(self)
+            step.update(since=step.state.time if rules_state.since is None else None)
+            step.push(self)
         elif key.startswith("first:"):
-            _begin_turn(step, books.round, 0, key.partition(":")[2])
+            _begin_turn(step, rules_state.round, 0, key.partition(":")[2])
         else:
-            round_ends = books.turn == len(books.order) - 1
-            last = key == "finish" or (round_ends and 0 < mission.rounds <= books.round)
+            round_ends = rules_state.turn == len(rules_state.order) - 1
+            last = key == "finish" or (round_ends and 0 < mission.rounds <= rules_state.round)
             due = {"turn": key == "end", "round": round_ends and key == "end", "game": last}[mission.scored]
-            scoring = books.order if mission.scored != "turn" else (books.order[books.turn],)
-            scoring = scoring * (due and books.round >= mission.from_round and bool(control(step)))
+            scoring = rules_state.order if mission.scored != "turn" else (rules_state.order[rules_state.turn],)
+            scoring = scoring * (due and rules_state.round >= mission.from_round and bool(control(step)))
             reach = max((each.reach for each in control(step)), default=0.0)
-            step.then(*[AccountForMissing(reach, "")] * bool(scoring), EndTurn(scoring, last))
+            step.push(*[AccountForMissing(reach, "")] * bool(scoring), EndTurn(scoring, last))
 
 
 @dataclass(frozen=True)
@@ -141,30 +145,32 @@ class EndTurn(Task, tag="end-turn"):
     scoring: tuple[str, ...]
     last: bool
 
-    def run(self, step: Turn) -> None:
-        books, sticky = step.books, step.table.control.sticky
+    def run(self, step: FreeStep) -> None:
+        rules_state, sticky = step.rules_state, step.table.control.sticky
         step.wait_for(step.table.unit_of)
         # Only a close call that changes the score, or what is remembered, is worth asking about.
         matters = [c for c in control(step) if sticky or not set(c.contenders).isdisjoint(self.scoring)]
-        holders = {each.objective: decide_holder(step, each, "", books.active) for each in matters}
+        holders = {each.objective: decide_holder(step, each, "", rules_state.active) for each in matters}
         _log_moves(step)
         for side in self.scoring:
             held = [objective for objective, holder in holders.items() if holder == side]
             gained = sum(step.table.mission.points if each.points is None else each.points for each in held)
-            step.note(points={**step.books.points, side: (total := step.books.points.get(side, 0) + gained)})
+            step.update(
+                points={**step.rules_state.points, side: (total := step.rules_state.points.get(side, 0) + gained)}
+            )
             names = listed(each.name for each in held) or "nothing"
-            step.say(f"{capital(side)} holds {names}: {counted(gained, 'point')}, making {total}.", side=side)
+            step.log(f"{capital(side)} holds {names}: {counted(gained, 'point')}, making {total}.", side=side)
         if sticky:
-            step.note(held={**books.held, **{each.id: holder for each, holder in holders.items() if holder}})
+            step.update(held={**rules_state.held, **{each.id: holder for each, holder in holders.items() if holder}})
         if self.last:
             step.finish(_outcome(step))
         else:
-            rounds, turn = divmod(books.turn + 1, len(books.order))
-            _begin_turn(step, books.round + rounds, turn)
+            rounds, turn = divmod(rules_state.turn + 1, len(rules_state.order))
+            _begin_turn(step, rules_state.round + rounds, turn)
 
 
-def _outcome(now: Now) -> Outcome:
-    points = {side: now.books.points.get(side, 0) for side in now.table.sides}
+def _outcome(view: FreeView) -> Outcome:
+    points = {side: view.rules_state.points.get(side, 0) for side in view.table.sides}
     winner = leader({side: each - min(points.values()) for side, each in points.items()})
     scores = " to ".join(map(str, sorted(points.values(), reverse=True)))
     return Outcome(winner, f"{capital(winner)} wins on points, {scores}." if winner else f"A draw on points, {scores}.")

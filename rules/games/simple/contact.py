@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from rules.games.simple.books import Now, Turn
-from rules.play.calls import Call
+from rules.games.simple.state import SimpleStep, SimpleView
 from rules.play.contact import unit_contacts
+from rules.play.overrides.close_calls import Call
 from rules.table.board import Board
 from rules.table.description import Unit
 
@@ -14,14 +14,14 @@ def contacts(board: Board) -> dict[tuple[str, str], Call]:
     return unit_contacts(board, "S1")
 
 
-def contacts_of(now: Now, unit: Unit) -> list[Call]:
-    return [call for pair, call in now.once(contacts).items() if unit.name in pair]
+def contacts_of(view: SimpleView, unit: Unit) -> list[Call]:
+    return [call for pair, call in view.once(contacts).items() if unit.name in pair]
 
 
-def is_locked(now: Now, unit: Unit, surely: bool = False) -> bool:
+def is_locked(view: SimpleView, unit: Unit, surely: bool = False) -> bool:
     """S17: units in enemy contact are locked."""
-    return any(now.finds(call).surely if surely else now.finds(call).measured for call in contacts_of(now, unit))
+    return any(view.finds(call).surely if surely else view.finds(call).measured for call in contacts_of(view, unit))
 
 
-def decide_locked(step: Turn, units: Sequence[Unit]) -> tuple[str, ...]:
+def decide_locked(step: SimpleStep, units: Sequence[Unit]) -> tuple[str, ...]:
     return tuple(unit.name for unit in units if step.decide(contacts_of(step, unit), lambda touch: any(touch.values())))

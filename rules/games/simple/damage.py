@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from rules.games.simple.books import Turn, one_die
 from rules.games.simple.falling_back import RollFallBack
 from rules.games.simple.objectives import check_wipeout
 from rules.games.simple.options import save
 from rules.games.simple.shots import SURVIVES_ON
-from rules.play.moment import ids_of
-from rules.play.questions import Dice, Question
-from rules.play.state import Task
+from rules.games.simple.state import SimpleStep, one_die
+from rules.play.display.questions import Dice, Question
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
 from rules.table.words import counted
 
 
@@ -22,28 +22,28 @@ class Saves(Task, tag="saves"):
     winner: str | None = None
     unsaved: int = 0
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: SimpleStep) -> Question:
         unit = step.table.unit[self.unit]
         # Keeping the worse of two, each save needs a pair of dice to itself.
-        paired = step.books.worst_of(unit, attacking=False) > 1
+        paired = step.rules_state.worst_of(unit, attacking=False) > 1
         dice = one_die(2, save(unit)) if paired else Dice(self.hits, save(unit), runs_on=True)
         prompt = f"{self.unit} saves against {counted(1 if paired else self.hits, 'hit')}, needing {save(unit)}+"
         return Question(
             "roll", prompt, unit.side, rules=("S16", "S23") if paired else ("S16",), dice=dice, about=ids_of(unit)
         )
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+    def rolled(self, step: SimpleStep, faces: tuple[int, ...]) -> None:
         unit = step.table.unit[self.unit]
-        kept = (min(faces),) if step.books.worst_of(unit, attacking=False) > 1 else faces
+        kept = (min(faces),) if step.rules_state.worst_of(unit, attacking=False) > 1 else faces
         unsaved = self.unsaved + sum(face < save(unit) for face in kept)
         if self.hits > len(kept):
-            step.then(replace(self, hits=self.hits - len(kept), unsaved=unsaved))
+            step.push(replace(self, hits=self.hits - len(kept), unsaved=unsaved))
             return
-        step.say(f"{self.unit} takes {counted(unsaved, 'hit') if unsaved else 'no hits'}.", "S16", side=unit.side)
+        step.log(f"{self.unit} takes {counted(unsaved, 'hit') if unsaved else 'no hits'}.", "S16", side=unit.side)
         if self.winner:
-            step.then(Resolve(self.unit, self.winner, unsaved))
+            step.push(Resolve(self.unit, self.winner, unsaved))
         if unsaved:
-            step.then(TakeHits(self.unit, unsaved))
+            step.push(TakeHits(self.unit, unsaved))
 
 
 @dataclass(frozen=True)
@@ -53,17 +53,17 @@ class TakeHits(Task, tag="take-hits"):
     unit: str
     hits: int
 
-    def run(self, step: Turn) -> None:
-        unit, books = step.table.unit[self.unit], step.books
+    def run(self, step: SimpleStep) -> None:
+        unit, rules_state = step.table.unit[self.unit], step.rules_state
         if step.is_removed(unit):
             return
         if self.hits > 1:
-            step.then(TakeHits(self.unit, self.hits - 1))
-        step.note(hits={**books.hits, self.unit: books.hits.get(self.unit, 0) + 1})
-        if books.is_broken(unit):
-            step.then(Survive(self.unit))
-        elif step.books.is_broken(unit):
-            step.say(f"{self.unit} is broken, with {step.books.hits[self.unit]} hits.", "S22", side=unit.side)
+            step.push(TakeHits(self.unit, self.hits - 1))
+        step.update(hits={**rules_state.hits, self.unit: rules_state.hits.get(self.unit, 0) + 1})
+        if rules_state.is_broken(unit):
+            step.push(Survive(self.unit))
+        elif step.rules_state.is_broken(unit):
+            step.log(f"{self.unit} is broken, with {step.rules_state.hits[self.unit]} hits.", "S22", side=unit.side)
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,9 @@ class Survive(Task, tag="survive"):
 
     unit: str
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: SimpleStep) -> Question:
         unit = step.table.unit[self.unit]
-        dice = one_die(step.books.worst_of(unit, attacking=False), SURVIVES_ON)
+        dice = one_die(step.rules_state.worst_of(unit, attacking=False), SURVIVES_ON)
         return Question(
             "roll",
             f"{self.unit}, broken, needs {SURVIVES_ON}+ to survive",
@@ -84,12 +84,12 @@ class Survive(Task, tag="survive"):
             about=ids_of(unit),
         )
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+    def rolled(self, step: SimpleStep, faces: tuple[int, ...]) -> None:
         unit = step.table.unit[self.unit]
         if min(faces) >= SURVIVES_ON:
-            step.say(f"{self.unit} survives.", "S24", side=unit.side)
+            step.log(f"{self.unit} survives.", "S24", side=unit.side)
         else:
-            step.say(f"{self.unit} is removed.", "S24", side=unit.side)
+            step.log(f"{self.unit} is removed.", "S24", side=unit.side)
             step.remove(ids_of(unit))
             check_wipeout(step)
 
@@ -102,17 +102,17 @@ class Resolve(Task, tag="resolve"):
     winner: str
     taken: int
 
-    def needs(self, step: Turn) -> int:
-        return self.taken + (step.books.options.resolve_tie != "hold")
+    def needs(self, step: SimpleStep) -> int:
+        return self.taken + (step.rules_state.options.resolve_tie != "hold")
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: SimpleStep) -> Question | None:
         unit = step.table.unit[self.unit]
         if step.is_removed(unit):
             return None
         if not self.taken:
-            step.say(f"{self.unit} holds, and stays locked.", "S20", side=unit.side)
+            step.log(f"{self.unit} holds, and stays locked.", "S20", side=unit.side)
             return None
-        dice = one_die(step.books.worst_of(unit, attacking=False), self.needs(step))
+        dice = one_die(step.rules_state.worst_of(unit, attacking=False), self.needs(step))
         return Question(
             "roll",
             f"{self.unit} tests its resolve, needing {dice.needs}+",
@@ -122,8 +122,8 @@ class Resolve(Task, tag="resolve"):
             about=ids_of(unit),
         )
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
+    def rolled(self, step: SimpleStep, faces: tuple[int, ...]) -> None:
         if min(faces) >= self.needs(step):
-            step.say(f"{self.unit} holds, and stays locked.", "S20", side=step.table.unit[self.unit].side)
+            step.log(f"{self.unit} holds, and stays locked.", "S20", side=step.table.unit[self.unit].side)
         else:
-            step.then(RollFallBack(self.unit, self.winner))
+            step.push(RollFallBack(self.unit, self.winner))

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from rules.games.simple.books import Turn
 from rules.games.simple.cover import centre, facing
 from rules.games.simple.moves import barriers
 from rules.games.simple.objectives import check_wipeout
-from rules.play.marks import Mark
-from rules.play.moment import ids_of
-from rules.play.questions import Choice, Dice, Question
-from rules.play.routes import footprint, room_ahead, slide
-from rules.play.state import Task
+from rules.games.simple.state import SimpleStep
+from rules.play.display.marks import Mark
+from rules.play.display.questions import Choice, Dice, Question
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
+from rules.play.paths import footprint, room_ahead, slide
 from rules.table.board import Board, Standing
 from rules.table.description import Unit
 from rules.table.lengths import inches
@@ -57,7 +57,7 @@ class RollFallBack(Task, tag="roll-fall-back"):
     unit: str
     winner: str
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: SimpleStep) -> Question:
         side = step.table.unit[self.unit].side
         return Question(
             "roll",
@@ -68,8 +68,8 @@ class RollFallBack(Task, tag="roll-fall-back"):
             about=ids_of(step.table.unit[self.unit]),
         )
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
-        step.then(PlanFallBack(self.unit, self.winner, sum(faces)))
+    def rolled(self, step: SimpleStep, faces: tuple[int, ...]) -> None:
+        step.push(PlanFallBack(self.unit, self.winner, sum(faces)))
 
 
 @dataclass(frozen=True)
@@ -78,20 +78,20 @@ class PlanFallBack(Task, tag="plan-fall-back"):
     winner: str
     distance: int
 
-    def run(self, step: Turn) -> None:
+    def run(self, step: SimpleStep) -> None:
         unit, winner = step.table.unit[self.unit], step.table.unit[self.winner]
         step.wait_for(ids_of(unit, winner))
         if not step.board.models(unit):
             return
         goals, met_edge = fall_back(step.board, unit, winner, self.distance)
-        if met_edge and step.books.options.edge_destroys:
-            step.say(f"{self.unit} falls back off the table, and is removed.", "S21", side=unit.side)
+        if met_edge and step.rules_state.options.edge_destroys:
+            step.log(f"{self.unit} falls back off the table, and is removed.", "S21", side=unit.side)
             step.remove(ids_of(unit))
             check_wipeout(step)
         else:
             places = step.places
-            step.note(starts={k: place for k, place in step.books.starts.items() if k not in goals})
-            step.then(FallBack(self.unit, self.distance, tuple((k, places[k], goal) for k, goal in goals.items())))
+            step.update(starts={k: place for k, place in step.rules_state.starts.items() if k not in goals})
+            step.push(FallBack(self.unit, self.distance, tuple((k, places[k], goal) for k, goal in goals.items())))
 
 
 @dataclass(frozen=True)
@@ -102,14 +102,14 @@ class FallBack(Task, tag="fall-back"):
     distance: int
     legs: tuple[tuple[str, Place, Place], ...]
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: SimpleStep) -> Question | None:
         places, unit = step.places, step.table.unit[self.unit]
 
         def has_arrived(piece: str, start: Place, goal: Place) -> bool:
             return piece in places and places[piece].distance(goal) <= min(max(start.distance(goal) / 2, 0.2), _BY_EYE)
 
         if all(has_arrived(*leg) for leg in self.legs) and not step.moving(ids_of(unit)):
-            step.then(FallenBack(self.unit, max(start.distance(goal) for _, start, goal in self.legs)))
+            step.push(FallenBack(self.unit, max(start.distance(goal) for _, start, goal in self.legs)))
             return None
         marks = [
             Mark("ghost", piece=leg[0], place=leg[2], tone="good" if has_arrived(*leg) else "warn") for leg in self.legs
@@ -126,8 +126,8 @@ class FallBack(Task, tag="fall-back"):
             marks=tuple(marks),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
-        step.then(FallenBack(self.unit, None))
+    def picked(self, step: SimpleStep, key: str) -> None:
+        step.push(FallenBack(self.unit, None))
 
 
 @dataclass(frozen=True)
@@ -135,11 +135,14 @@ class FallenBack(Task, tag="fallen-back"):
     unit: str
     distance: float | None
 
-    def run(self, step: Turn) -> None:
+    def run(self, step: SimpleStep) -> None:
         unit = step.table.unit[self.unit]
         step.wait_for(ids_of(unit))
         how = "to where the players put it" if self.distance is None else inches(self.distance)
-        step.say(f"{self.unit} has fallen back {how}.", "S21", side=unit.side)
+        step.log(f"{self.unit} has fallen back {how}.", "S21", side=unit.side)
         step.keep(
-            replace(step.books, starts={**step.books.starts, **{m.piece.id: m.place for m in step.board.models(unit)}})
+            replace(
+                step.rules_state,
+                starts={**step.rules_state.starts, **{m.piece.id: m.place for m in step.board.models(unit)}},
+            )
         )

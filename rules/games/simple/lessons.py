@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from rules.games.simple.books import Now, Turn
-from rules.play.questions import Choice, Question
-from rules.play.state import Task
+from rules.games.simple.state import SimpleStep, SimpleView
+from rules.play.display.questions import Choice, Question
+from rules.play.engine.state import Task
 
 _LESSONS = {
     "objectives": (
@@ -44,7 +44,7 @@ class Teach(Task, tag="teach"):
 
     idea: str
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: SimpleStep) -> Question:
         title, text, rule = _LESSONS[self.idea]
         return Question("pick", title, detail=text, rules=(rule,), choices=(Choice("go-on", "Got it"),))
 
@@ -58,8 +58,8 @@ def taught(turn: int, phases: tuple[Task, Task, Task, Task]) -> tuple[Task, ...]
     return (moving, *lesson, shooting) if turn <= 4 else (moving, shooting, *lesson, *fighting)
 
 
-def hint(now: Now) -> str:
-    question = now.play.question
-    if not (now.books.options.guided and question and question.side) or question.side in now.play.automatic:
+def hint(view: SimpleView) -> str:
+    question = view.state.question
+    if not (view.rules_state.options.guided and question and question.side) or question.side in view.state.automatic:
         return ""
     return next((_HINTS[rule] for rule in question.rules if rule in _HINTS), "")

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import shapely
 
-from rules.games.simple.books import Now
 from rules.games.simple.contact import contacts_of, is_locked
-from rules.play.legs import STIRRED, Leg, bad_footing, furthest_of, leg_of
-from rules.play.matching import NEAR_ENOUGH
-from rules.play.routes import footprint
+from rules.games.simple.state import SimpleView
+from rules.play.overrides.put_back import NEAR_ENOUGH
+from rules.play.paths import footprint
+from rules.play.phases.legs import STIRRED, Leg, bad_footing, furthest_of, leg_of
 from rules.table.board import Board
 from rules.table.description import Unit
 from rules.table.lengths import inches
@@ -45,35 +45,35 @@ class Move:
         return self.furthest.distance
 
 
-def allowance(now: Now, unit: Unit, model: str) -> float:
-    books = now.books
-    shared = books.phase == "assaults" and books.options.assault == "shared"
-    return max(books.allowances.get(unit.name, 0.0) - (books.spent.get(model, 0.0) if shared else 0.0), 0.0)
+def allowance(view: SimpleView, unit: Unit, model: str) -> float:
+    rules_state = view.rules_state
+    shared = rules_state.phase == "assaults" and rules_state.options.assault == "shared"
+    return max(rules_state.allowances.get(unit.name, 0.0) - (rules_state.spent.get(model, 0.0) if shared else 0.0), 0.0)
 
 
-def moves(now: Now) -> list[Move]:
+def moves(view: SimpleView) -> list[Move]:
     """Every unit that is not where it started."""
     found = []
-    for unit in now.board.units:
-        least = STIRRED if unit.name in now.books.allowances else NEAR_ENOUGH
-        starts = [(model, now.books.starts.get(model.piece.id)) for model in now.board.models(unit)]
+    for unit in view.board.units:
+        least = STIRRED if unit.name in view.rules_state.allowances else NEAR_ENOUGH
+        starts = [(model, view.rules_state.starts.get(model.piece.id)) for model in view.board.models(unit)]
         gone = [(model, start) for model, start in starts if start and start.distance(model.place) > least]
         if gone:
-            walls = tuple(barriers(now.board, unit)) if unit.name in now.books.allowances else ()
+            walls = tuple(barriers(view.board, unit)) if unit.name in view.rules_state.allowances else ()
             legs = tuple(
-                leg_of(model, start, allowance(now, unit, model.piece.id), walls, now.table.size)
+                leg_of(model, start, allowance(view, unit, model.piece.id), walls, view.table.size)
                 for model, start in gone
             )
-            found.append(Move(unit, legs, _fault(now, Move(unit, legs, None))))
+            found.append(Move(unit, legs, _fault(view, Move(unit, legs, None))))
     return found
 
 
-def _fault(now: Now, move: Move) -> str | None:
-    books, name, assault = now.books, move.unit.name, now.books.phase == "assaults"
+def _fault(view: SimpleView, move: Move) -> str | None:
+    rules_state, name, assault = view.rules_state, move.unit.name, view.rules_state.phase == "assaults"
     rule = "S17" if assault else "S8"
-    if name in books.locked and books.phase in ("movement", "assaults"):
+    if name in rules_state.locked and rules_state.phase in ("movement", "assaults"):
         return f"{name} is locked and cannot move ({rule})."
-    if name not in books.allowances:
+    if name not in rules_state.allowances:
         return f"{name} has moved {inches(move.distance)}, and it is not their move (S5)."
     if leg := max(
         (leg for leg in move.legs if leg.is_too_long), key=lambda leg: leg.straight - leg.allowance, default=None
@@ -81,12 +81,12 @@ def _fault(now: Now, move: Move) -> str | None:
         if leg.length > leg.straight + 0.01:
             return f"{name} cannot get round enemies or impassable terrain in {inches(leg.allowance)} (S8)."
         return f"{name} has moved {inches(leg.length)}, and may move {inches(leg.allowance)} ({rule})."
-    impassable = [terrain for terrain in now.table.terrain if is_impassable(terrain)]
+    impassable = [terrain for terrain in view.table.terrain if is_impassable(terrain)]
     for leg in move.legs:
-        if where := bad_footing(leg.model, now.table.size, impassable):
+        if where := bad_footing(leg.model, view.table.size, impassable):
             return f"{name} is {where} (S8)."
-    if not assault and is_locked(now, move.unit, surely=True):
+    if not assault and is_locked(view, move.unit, surely=True):
         return f"{name} may not end its move in contact with the enemy (S8)."
-    if assault and not any(now.finds(call).possibly for call in contacts_of(now, move.unit)):
+    if assault and not any(view.finds(call).possibly for call in contacts_of(view, move.unit)):
         return f"{name} must end its assault in contact with the enemy (S17)."
     return None

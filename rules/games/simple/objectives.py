@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from rules.games.simple.books import Now, Turn, is_wiped_out
-from rules.play.calls import Call
+from rules.games.simple.state import SimpleStep, SimpleView, is_wiped_out
 from rules.play.control import Claim, Control, centre_of, count_control, leader
-from rules.play.events import Outcome
-from rules.play.lost import may_lurk_at
-from rules.play.moment import ids_of
-from rules.play.state import Task
+from rules.play.engine.events import Outcome
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
+from rules.play.overrides.close_calls import Call
+from rules.play.overrides.lost_models import may_be_covered_at
 from rules.table.board import Board
 from rules.table.description import Objective, Unit
 from rules.table.gaps import each_gap
@@ -31,12 +31,12 @@ def _gaps(board: Board) -> dict[tuple[str, str], list[Measure]]:
     return gaps
 
 
-def in_range(now: Now, objective: Objective) -> list[tuple[Unit, Call, bool]]:
+def in_range(view: SimpleView, objective: Objective) -> list[tuple[Unit, Call, bool]]:
     """S6: a unit qualifies with any base within 6" of the marker's centre. The flag marks those near that line."""
-    options, found = now.books.options, []
-    for unit in now.board.units:
-        gaps = now.once(_gaps).get((objective.id, unit.name))
-        if not gaps or (now.books.is_broken(unit) and not options.broken_score):
+    options, found = view.rules_state.options, []
+    for unit in view.board.units:
+        gaps = view.once(_gaps).get((objective.id, unit.name))
+        if not gaps or (view.rules_state.is_broken(unit) and not options.broken_score):
             continue
         most = options.objective_reach == "majority"
         within = [gap.within(RANGE) for gap in gaps]
@@ -47,19 +47,21 @@ def in_range(now: Now, objective: Objective) -> list[tuple[Unit, Call, bool]]:
             "S6",
             majority(within) if most else at_least(1, within),
             (*ids_of(unit), objective.id),
-            favours=unit.side == now.books.active,
+            favours=unit.side == view.rules_state.active,
             evidence=f'The {"deciding" if most else "nearest"} base is {deciding} from its centre. The range is 6".',
         )
         found.append((unit, call, abs(deciding.value - RANGE) < _WORTH_OVERRULING))
     return found
 
 
-def control(now: Now, objective: Objective) -> Control:
+def control(view: SimpleView, objective: Objective) -> Control:
     """S6: the side with more units in range controls it, and nothing is remembered."""
-    claims = [Claim(unit.side, now.finds(call)) for unit, call, _ in in_range(now, objective)]
-    counted_in = {unit for unit, call, _ in in_range(now, objective) if now.finds(call).surely}
-    claims += [Claim(unit.side, Finding(False, sure=False)) for unit in may_lurk_at(now, objective, RANGE) - counted_in]
-    return count_control(objective, RANGE, now.table.sides, claims)
+    claims = [Claim(unit.side, view.finds(call)) for unit, call, _ in in_range(view, objective)]
+    counted_in = {unit for unit, call, _ in in_range(view, objective) if view.finds(call).surely}
+    claims += [
+        Claim(unit.side, Finding(False, sure=False)) for unit in may_be_covered_at(view, objective, RANGE) - counted_in
+    ]
+    return count_control(objective, RANGE, view.table.sides, claims)
 
 
 def _holder(sides: Mapping[str, str], near: Mapping[str, bool]) -> str | None:
@@ -70,7 +72,7 @@ def _holder(sides: Mapping[str, str], near: Mapping[str, bool]) -> str | None:
 class Score(Task, tag="score"):
     """S7: whoever controls more objectives at the end wins, and equal totals draw."""
 
-    def run(self, step: Turn) -> None:
+    def run(self, step: SimpleStep) -> None:
         step.wait_for(step.table.pieces)
         held = dict.fromkeys(step.table.sides, 0)
         for objective in step.table.objectives:
@@ -79,14 +81,14 @@ class Score(Task, tag="score"):
                 [call for _, call, _ in claims], partial(_holder, {c.key: u.side for u, c, _ in claims})
             )
             counts = ", ".join(f"{capital(side)} {count}" for side, count in control(step, objective).counts.items())
-            step.say(
+            step.log(
                 f"{objective.name} is held by {capital(holder) if holder else 'nobody'}: {counts}.", "S6", side=holder
             )
             if holder:
                 held[holder] += 1
         winner, (fewer, more) = leader(held), sorted(held.values())
         tally = counted(more, "objective")
-        step.note(phase="over")
+        step.update(phase="over")
         step.finish(
             Outcome(
                 winner, f"{capital(winner)} wins, with {tally} to {fewer}." if winner else f"A draw, with {tally} each."
@@ -95,9 +97,9 @@ class Score(Task, tag="score"):
         )
 
 
-def check_wipeout(step: Turn) -> None:
+def check_wipeout(step: SimpleStep) -> None:
     """S7, with `wipeout_wins`."""
     left = [side for side in step.table.sides if not is_wiped_out(step, side)]
-    if step.books.options.wipeout_wins and step.books.turn and len(left) == 1 and not step.play.outcome:
-        step.note(phase="over")
+    if step.rules_state.options.wipeout_wins and step.rules_state.turn and len(left) == 1 and not step.state.outcome:
+        step.update(phase="over")
         step.finish(Outcome(left[0], f"{capital(left[0])} wins, having wiped out the enemy."), "S7")

@@ -1,36 +1,36 @@
 """What the game shows at all times: each unit's state and move, and the counters that players may set."""
 
-from rules.games.simple.books import Now, Turn
 from rules.games.simple.contact import is_locked
 from rules.games.simple.moves import Move, moves
 from rules.games.simple.objectives import check_wipeout
-from rules.play.legs import leg_marks, leg_readout
-from rules.play.marks import Counter, Mark, Row, Scene, Tone
-from rules.play.moment import ids_of
-from rules.play.tidying import tidying
+from rules.games.simple.state import SimpleStep, SimpleView
+from rules.play.display.marks import Counter, Mark, Row, Scene, Tone
+from rules.play.display.reminders import reminders
+from rules.play.engine.view import ids_of
+from rules.play.phases.legs import leg_marks, leg_readout
 from rules.table.description import Unit
 from rules.table.lengths import inches
 
 _MOST_HITS = 99
 
 
-def scene(now: Now) -> Scene:
-    books = now.books
-    made = {move.unit.name: move for move in moves(now)} if books.phase != "over" else {}
+def scene(view: SimpleView) -> Scene:
+    rules_state = view.rules_state
+    made = {move.unit.name: move for move in moves(view)} if rules_state.phase != "over" else {}
     marks = [mark for move in made.values() for mark in _move_marks(move)]
     warnings = [f"{move.fault} Put them back, or go on." for move in made.values() if move.fault]
-    for unit in now.table.units:
-        if unit.name not in made and not now.is_removed(unit) and (hits := books.hits.get(unit.name)):
-            broken = books.is_broken(unit)
+    for unit in view.table.units:
+        if unit.name not in made and not view.is_removed(unit) and (hits := rules_state.hits.get(unit.name)):
+            broken = rules_state.is_broken(unit)
             marks.append(
                 Mark("badge", unit=unit.name, text="broken" if broken else "✕" * hits, tone="bad" if broken else "warn")
             )
-    units = sorted(now.table.units, key=lambda unit: unit.side != books.active)
-    return tidying(now) + Scene(
-        tuple(_row(now, unit, made.get(unit.name)) for unit in units),
+    units = sorted(view.table.units, key=lambda unit: unit.side != rules_state.active)
+    return reminders(view) + Scene(
+        tuple(_row(view, unit, made.get(unit.name)) for unit in units),
         tuple(marks),
         tuple(warnings),
-        _counters(now),
+        _counters(view),
         readouts=tuple(leg_readout(name, move.legs, move.fault) for name, move in made.items()),
     )
 
@@ -47,20 +47,20 @@ def _move_marks(move: Move) -> list[Mark]:
     ]
 
 
-def _row(now: Now, unit: Unit, move: Move | None) -> Row:
-    books = now.books
-    if now.is_removed(unit):
+def _row(view: SimpleView, unit: Unit, move: Move | None) -> Row:
+    rules_state = view.rules_state
+    if view.is_removed(unit):
         return Row(unit.name, "removed", unit.side, "bad")
-    broken, allowed = books.is_broken(unit), books.allowances.get(unit.name)
+    broken, allowed = rules_state.is_broken(unit), rules_state.allowances.get(unit.name)
     said = [
-        "broken" if broken else f"{books.hits.get(unit.name, 0)} of {books.breaks_at(unit)} hits",
-        "locked" * is_locked(now, unit),
+        "broken" if broken else f"{rules_state.hits.get(unit.name, 0)} of {rules_state.breaks_at(unit)} hits",
+        "locked" * is_locked(view, unit),
         f"moved {inches(move.distance)}, {_left(move)}"
         if move
         else ""
         if allowed is None
         else f"may move {inches(allowed)}",
-        "has shot" * (books.phase == "shooting" and unit.name in books.shot),
+        "has shot" * (rules_state.phase == "shooting" and unit.name in rules_state.shot),
     ]
     return Row(
         unit.name,
@@ -70,32 +70,36 @@ def _row(now: Now, unit: Unit, move: Move | None) -> Row:
     )
 
 
-def _counters(now: Now) -> tuple[Counter, ...]:
-    books, counters = now.books, []
-    if books.turn and books.phase != "over":
-        rounds = books.last_turn // 2
+def _counters(view: SimpleView) -> tuple[Counter, ...]:
+    rules_state, counters = view.rules_state, []
+    if rules_state.turn and rules_state.phase != "over":
+        rounds = rules_state.last_turn // 2
         counters.append(
-            Counter("round", "Turn" if rounds != 2 else "Pair of turns", (books.turn + 1) // 2, rounds, least=1)
+            Counter("round", "Turn" if rounds != 2 else "Pair of turns", (rules_state.turn + 1) // 2, rounds, least=1)
         )
-    for unit in now.table.units:
-        counters.append(Counter(f"hits:{unit.name}", "Hits", books.hits.get(unit.name, 0), _MOST_HITS, unit=unit.name))
-        counters.append(Counter(f"removed:{unit.name}", "Removed", int(now.is_removed(unit)), 1, unit=unit.name))
-        if books.phase == "shooting" and unit.side == books.active:
-            counters.append(Counter(f"shot:{unit.name}", "Has shot", int(unit.name in books.shot), 1, unit=unit.name))
+    for unit in view.table.units:
+        counters.append(
+            Counter(f"hits:{unit.name}", "Hits", rules_state.hits.get(unit.name, 0), _MOST_HITS, unit=unit.name)
+        )
+        counters.append(Counter(f"removed:{unit.name}", "Removed", int(view.is_removed(unit)), 1, unit=unit.name))
+        if rules_state.phase == "shooting" and unit.side == rules_state.active:
+            counters.append(
+                Counter(f"shot:{unit.name}", "Has shot", int(unit.name in rules_state.shot), 1, unit=unit.name)
+            )
     return tuple(counters)
 
 
-def set_counter(step: Turn, key: str, value: int) -> None:
-    books, (kind, _, name) = step.books, key.partition(":")
+def set_counter(step: SimpleStep, key: str, value: int) -> None:
+    rules_state, (kind, _, name) = step.rules_state, key.partition(":")
     if kind == "round":
-        step.note(turn=2 * value - books.turn % 2)
+        step.update(turn=2 * value - rules_state.turn % 2)
     elif kind == "hits":
-        step.note(hits={**books.hits, name: value})
+        step.update(hits={**rules_state.hits, name: value})
     elif kind == "shot":
-        step.note(shot=(*(other for other in books.shot if other != name), *[name] * value))
+        step.update(shot=(*(other for other in rules_state.shot if other != name), *[name] * value))
     elif value:
         step.remove(ids_of(step.table.unit[name]))
         check_wipeout(step)
     else:
         step.restore(ids_of(step.table.unit[name]))
-        step.note(lifted=tuple(other for other in books.lifted if other != name))
+        step.update(lifted=tuple(other for other in rules_state.lifted if other != name))

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from functools import partial
 
-from rules.games.simple.books import Now, Turn, one_die
 from rules.games.simple.contact import decide_locked, is_locked
 from rules.games.simple.damage import Saves
 from rules.games.simple.options import can_shoot, save
 from rules.games.simple.shots import Shot, chance_of_harm, chance_of_removal, has_target, seeing, shots_by, why_not
-from rules.play.marks import Mark, Tone
-from rules.play.moment import ids_of
-from rules.play.odds import percent
-from rules.play.questions import BACK, Choice, Question, who_shoots
-from rules.play.state import Task
+from rules.games.simple.state import SimpleStep, SimpleView, one_die
+from rules.play.chance.odds import percent
+from rules.play.display.marks import Mark, Tone
+from rules.play.display.questions import BACK, Choice, Question, who_shoots
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
 from rules.table.description import Unit
 
 _UNIT = "unit:"
@@ -20,9 +20,9 @@ _UNIT = "unit:"
 
 @dataclass(frozen=True)
 class ChooseShooter(Task, tag="choose-shooter"):
-    def run(self, step: Turn) -> Question | None:
-        step.note(phase="shooting")
-        side, units = step.books.active, step.units_of(step.books.active)
+    def run(self, step: SimpleStep) -> Question | None:
+        step.update(phase="shooting")
+        side, units = step.rules_state.active, step.units_of(step.rules_state.active)
         barred = {unit.name: _why_not_shooter(step, unit) for unit in units}
         if all(barred.values()) or not step.board.enemies(units[0]):
             return None
@@ -30,7 +30,7 @@ class ChooseShooter(Task, tag="choose-shooter"):
             Choice(
                 _UNIT + unit.name,
                 unit.name,
-                "Broken: keeps the worse of two dice (S23)" if step.books.is_broken(unit) else "",
+                "Broken: keeps the worse of two dice (S23)" if step.rules_state.is_broken(unit) else "",
                 unit.name,
                 barred[unit.name] or (None if has_target(step, unit) else "It has no target that it may shoot (S10)."),
                 worth=1,
@@ -39,18 +39,18 @@ class ChooseShooter(Task, tag="choose-shooter"):
         ]
         return who_shoots(side, "S10", *choices)
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: SimpleStep, key: str) -> None:
         if key != "done":
-            step.then(ChooseTarget(key.removeprefix(_UNIT), step.is_forced(key)))
+            step.push(ChooseTarget(key.removeprefix(_UNIT), step.is_forced(key)))
 
 
-def _why_not_shooter(now: Now, unit: Unit) -> str | None:
+def _why_not_shooter(view: SimpleView, unit: Unit) -> str | None:
     """S10: each unit shoots once a turn, and locked units cannot."""
     if not can_shoot(unit):
         return "It cannot shoot (S3)."
-    if unit.name in now.books.shot:
+    if unit.name in view.rules_state.shot:
         return "It has shot this turn (S10)."
-    return "It is locked in close combat (S10)." if is_locked(now, unit, surely=True) else None
+    return "It is locked in close combat (S10)." if is_locked(view, unit, surely=True) else None
 
 
 @dataclass(frozen=True)
@@ -58,39 +58,43 @@ class ChooseTarget(Task, tag="choose-target"):
     shooter: str
     forced: bool = False
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: SimpleStep) -> Question:
         shots = shots_by(step, step.table.unit[self.shooter])
         targets = sorted(
             (_target(step, shot) for shot in shots), key=lambda choice: (bool(choice.why_not), -choice.worth)
         )
         marks = [mark for shot in shots if not why_not(step, shot) for mark in _aim_marks(step, shot)]
         prompt, choices = f"{self.shooter} shoots at whom?", (*targets, BACK)
-        return Question("pick", prompt, step.books.active, rules=("S10",), choices=choices, marks=tuple(marks))
+        return Question("pick", prompt, step.rules_state.active, rules=("S10",), choices=choices, marks=tuple(marks))
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: SimpleStep, key: str) -> None:
         aim = Aim(self.shooter, key.removeprefix(_UNIT), self.forced, step.is_forced(key))
-        step.then(ChooseShooter() if key == BACK.key else aim)
+        step.push(ChooseShooter() if key == BACK.key else aim)
 
 
-def _target(now: Now, shot: Shot) -> Choice:
-    books, name, holds = now.books, shot.target.name, shot.as_found(now)
-    needs = shot.needs(books, holds)
-    harm, removal = (chance(books, shot.shooter, shot.target, needs) for chance in (chance_of_harm, chance_of_removal))
+def _target(view: SimpleView, shot: Shot) -> Choice:
+    rules_state, name, holds = view.rules_state, shot.target.name, shot.as_found(view)
+    needs = shot.needs(rules_state, holds)
+    harm, removal = (
+        chance(rules_state, shot.shooter, shot.target, needs) for chance in (chance_of_harm, chance_of_removal)
+    )
     detail = f"{needs}+ to hit, {percent(harm)} to harm" + (f", {percent(removal)} to remove" if removal else "")
-    close = any(not now.finds(call).sure for call in (shot.sight, shot.in_range, *shot.modifiers))
-    detail += f". {shot.reasons(books, holds)}." + " A close call." * close
-    worth = float(harm + 2 * removal) * (1 + books.hits.get(name, 0) / 10)
-    return Choice(_UNIT + name, name, detail, name, why_not(now, shot), worth)
+    close = any(not view.finds(call).sure for call in (shot.sight, shot.in_range, *shot.modifiers))
+    detail += f". {shot.reasons(rules_state, holds)}." + " A close call." * close
+    worth = float(harm + 2 * removal) * (1 + rules_state.hits.get(name, 0) / 10)
+    return Choice(_UNIT + name, name, detail, name, why_not(view, shot), worth)
 
 
-def _aim_marks(now: Now, shot: Shot) -> list[Mark]:
+def _aim_marks(view: SimpleView, shot: Shot) -> list[Mark]:
     line = next((line for line in shot.lines if line.sees.measured), shot.lines[0])
-    badge = Mark("badge", unit=shot.target.name, text=f"{shot.needs(now.books, shot.as_found(now))}+", tone="good")
+    badge = Mark(
+        "badge", unit=shot.target.name, text=f"{shot.needs(view.rules_state, shot.as_found(view))}+", tone="good"
+    )
     return [Mark("line", (line.start, line.end), tone="good"), badge]
 
 
-def _find(now: Now, shooter: str, target: str) -> Shot | None:
-    return next((shot for shot in shots_by(now, now.table.unit[shooter]) if shot.target.name == target), None)
+def _find(view: SimpleView, shooter: str, target: str) -> Shot | None:
+    return next((shot for shot in shots_by(view, view.table.unit[shooter]) if shot.target.name == target), None)
 
 
 @dataclass(frozen=True)
@@ -102,23 +106,23 @@ class Aim(Task, tag="aim"):
     shooter_forced: bool
     target_forced: bool
 
-    def run(self, step: Turn) -> None:
+    def run(self, step: SimpleStep) -> None:
         shooter, target = step.table.unit[self.shooter], step.table.unit[self.target]
         step.wait_for(ids_of(shooter, target))
         shot = _find(step, self.shooter, self.target)
         if not self.shooter_forced and decide_locked(step, [shooter]):
-            step.say(f"{self.shooter} is locked in close combat, and cannot shoot.", "S10")
-            step.then(ChooseShooter())
+            step.log(f"{self.shooter} is locked in close combat, and cannot shoot.", "S10")
+            step.push(ChooseShooter())
         elif shot and (self.target_forced or _is_legal(step, shot)):
-            step.then(RollToHit(self.shooter, self.target))
+            step.push(RollToHit(self.shooter, self.target))
         else:
             reason = why_not(step, shot) if shot else "One of them is not on the table."
-            step.say(f"{self.shooter} cannot shoot {self.target}. {reason}", "S10")
-            step.then(ChooseTarget(self.shooter, self.shooter_forced))
+            step.log(f"{self.shooter} cannot shoot {self.target}. {reason}", "S10")
+            step.push(ChooseTarget(self.shooter, self.shooter_forced))
 
 
-def _is_legal(step: Turn, shot: Shot) -> bool:
-    if why_not(step, shot) or (not step.books.options.shoot_into_melee and decide_locked(step, [shot.target])):
+def _is_legal(step: SimpleStep, shot: Shot) -> bool:
+    if why_not(step, shot) or (not step.rules_state.options.shoot_into_melee and decide_locked(step, [shot.target])):
         return False
     return step.decide([shot.in_range, shot.sight], lambda holds: all(holds.values()))
 
@@ -128,41 +132,44 @@ class RollToHit(Task, tag="roll-to-hit"):
     shooter: str
     target: str
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: SimpleStep) -> Question | None:
         if not (shot := _find(step, self.shooter, self.target)):
-            step.then(ChooseShooter())
+            step.push(ChooseShooter())
             return None
-        books = step.books
-        needs = step.decide(shot.modifiers, partial(shot.needs, books))
-        harm = percent(chance_of_harm(books, shot.shooter, shot.target, needs))
+        rules_state = step.rules_state
+        needs = step.decide(shot.modifiers, partial(shot.needs, rules_state))
+        harm = percent(chance_of_harm(rules_state, shot.shooter, shot.target, needs))
         tones: dict[str, Tone] = {"yes": "good", "no": "bad", "close": "warn"}
         return Question(
             "roll",
             f"{self.shooter} shoots {self.target}, needing {needs}+",
-            books.active,
+            rules_state.active,
             f"{_ruling(step, shot, needs)} They save on {save(shot.target)}+, so {harm} to harm.",
-            ("S12", "S23") if books.is_broken(shot.shooter) else ("S12",),
+            ("S12", "S23") if rules_state.is_broken(shot.shooter) else ("S12",),
             (BACK,),
-            one_die(books.worst_of(shot.shooter, attacking=True), needs, runs_on=False),
+            one_die(rules_state.worst_of(shot.shooter, attacking=True), needs, runs_on=False),
             calls=shot.modifiers,
             about=ids_of(shot.shooter),
             marks=tuple(Mark("line", (line.start, line.end), tone=tones[line.sees.call]) for line in shot.lines),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
-        step.then(ChooseTarget(self.shooter))
+    def picked(self, step: SimpleStep, key: str) -> None:
+        step.push(ChooseTarget(self.shooter))
 
-    def rolled(self, step: Turn, faces: tuple[int, ...]) -> None:
-        step.note(shot=(*step.books.shot, self.shooter))
-        step.then(ChooseShooter())
+    def rolled(self, step: SimpleStep, faces: tuple[int, ...]) -> None:
+        step.update(shot=(*step.rules_state.shot, self.shooter))
+        step.push(ChooseShooter())
         if shot := _find(step, self.shooter, self.target):
-            hit = min(faces) >= (needs := shot.needs(step.books, shot.as_found(step)))
-            step.say(
-                f"{'A hit' if hit else 'A miss'}. {_ruling(step, shot, needs)}", "S10", "S12", side=step.books.active
+            hit = min(faces) >= (needs := shot.needs(step.rules_state, shot.as_found(step)))
+            step.log(
+                f"{'A hit' if hit else 'A miss'}. {_ruling(step, shot, needs)}",
+                "S10",
+                "S12",
+                side=step.rules_state.active,
             )
             if hit:
-                step.then(Saves(self.target, 1))
+                step.push(Saves(self.target, 1))
 
 
-def _ruling(now: Now, shot: Shot, needs: int) -> str:
-    return f"{seeing(shot.lines)} (S10). {shot.reasons(now.books, shot.as_found(now))}: {needs}+."
+def _ruling(view: SimpleView, shot: Shot, needs: int) -> str:
+    return f"{seeing(shot.lines)} (S10). {shot.reasons(view.rules_state, shot.as_found(view))}: {needs}+."

@@ -7,13 +7,13 @@ from functools import lru_cache
 
 import shapely
 
-from rules.games.simple.books import Books, Now
 from rules.games.simple.contact import is_locked
 from rules.games.simple.cover import angle_off_front, facing, gap_to_cover, sheltered
 from rules.games.simple.options import Options, save
-from rules.play import odds
-from rules.play.calls import Call
-from rules.play.moment import ids_of
+from rules.games.simple.state import RulesState, SimpleView
+from rules.play.chance import odds
+from rules.play.engine.view import ids_of
+from rules.play.overrides.close_calls import Call
 from rules.table.board import Board, Standing
 from rules.table.description import Unit
 from rules.table.gaps import gap
@@ -35,15 +35,15 @@ def score_to_hit(cover: bool, advantage: bool, options: Options) -> int:
     return 5 if cover else 3 if advantage else 4
 
 
-def chance_of_harm(books: Books, shooter: Unit, target: Unit, needs: int) -> Fraction:
+def chance_of_harm(rules_state: RulesState, shooter: Unit, target: Unit, needs: int) -> Fraction:
     """That the shot leaves an unsaved hit."""
-    saved = odds.at_least(save(target), books.worst_of(target, attacking=False))
-    return odds.at_least(needs, books.worst_of(shooter, attacking=True)) * (1 - saved)
+    saved = odds.at_least(save(target), rules_state.worst_of(target, attacking=False))
+    return odds.at_least(needs, rules_state.worst_of(shooter, attacking=True)) * (1 - saved)
 
 
-def chance_of_removal(books: Books, shooter: Unit, target: Unit, needs: int) -> Fraction:
-    survives = odds.at_least(SURVIVES_ON, books.worst_of(target, attacking=False))
-    return chance_of_harm(books, shooter, target, needs) * (1 - survives) * books.is_broken(target)
+def chance_of_removal(rules_state: RulesState, shooter: Unit, target: Unit, needs: int) -> Fraction:
+    survives = odds.at_least(SURVIVES_ON, rules_state.worst_of(target, attacking=False))
+    return chance_of_harm(rules_state, shooter, target, needs) * (1 - survives) * rules_state.is_broken(target)
 
 
 @dataclass(frozen=True)
@@ -63,29 +63,29 @@ class Shot:
     def modifiers(self) -> tuple[Call, ...]:
         return self.cover, self.in_open, self.flank
 
-    def advantages(self, books: Books, holds: Mapping[str, bool]) -> list[str]:
+    def advantages(self, rules_state: RulesState, holds: Mapping[str, bool]) -> list[str]:
         """S14: a unit is exposed only if it lacks cover."""
-        exposed = holds[self.in_open.key] and (books.options.exposed == "declared" or not holds[self.cover.key])
+        exposed = holds[self.in_open.key] and (rules_state.options.exposed == "declared" or not holds[self.cover.key])
         each = {
             "exposed (S14)": exposed,
-            "broken (S22)": books.is_broken(self.target),
+            "broken (S22)": rules_state.is_broken(self.target),
             "flanked (S15)": holds[self.flank.key],
         }
         return [advantage for advantage, has in each.items() if has]
 
-    def needs(self, books: Books, holds: Mapping[str, bool]) -> int:
-        return score_to_hit(holds[self.cover.key], bool(self.advantages(books, holds)), books.options)
+    def needs(self, rules_state: RulesState, holds: Mapping[str, bool]) -> int:
+        return score_to_hit(holds[self.cover.key], bool(self.advantages(rules_state, holds)), rules_state.options)
 
-    def reasons(self, books: Books, holds: Mapping[str, bool]) -> str:
+    def reasons(self, rules_state: RulesState, holds: Mapping[str, bool]) -> str:
         """Such as "In cover (S13)"."""
         said = (
-            listed(["in cover (S13)"] * holds[self.cover.key] + self.advantages(books, holds))
+            listed(["in cover (S13)"] * holds[self.cover.key] + self.advantages(rules_state, holds))
             or "no cover or advantage (S12)"
         )
         return said[0].upper() + said[1:]
 
-    def as_found(self, now: Now) -> dict[str, bool]:
-        return {call.key: now.finds(call).measured for call in self.modifiers}
+    def as_found(self, view: SimpleView) -> dict[str, bool]:
+        return {call.key: view.finds(call).measured for call in self.modifiers}
 
 
 def seeing(lines: Sequence[SightLine]) -> str:
@@ -93,36 +93,36 @@ def seeing(lines: Sequence[SightLine]) -> str:
     return f"{count} of {len(lines)} see them" if len(lines) > 1 else "It sees them" if count else "It cannot see them"
 
 
-def why_not(now: Now, shot: Shot) -> str | None:
+def why_not(view: SimpleView, shot: Shot) -> str | None:
     """S10: a majority must see the target, and locked units cannot be shot. A close call is still offered."""
-    if is_locked(now, shot.target, surely=True) and not now.books.options.shoot_into_melee:
+    if is_locked(view, shot.target, surely=True) and not view.rules_state.options.shoot_into_melee:
         return "They are locked in close combat (S10)."
-    if not now.finds(shot.in_range).possibly:
+    if not view.finds(shot.in_range).possibly:
         return f"Out of range: {shot.in_range.evidence.rstrip('.')} (S10)."
-    if not now.finds(shot.sight).possibly:
+    if not view.finds(shot.sight).possibly:
         blockers = list(dict.fromkeys(name for line in shot.lines for name in line.blocked_by))
         seen = (
-            "The players say that most cannot see them" if shot.sight.key in now.play.verdicts else seeing(shot.lines)
+            "The players say that most cannot see them" if shot.sight.key in view.state.verdicts else seeing(shot.lines)
         )
         return f"{seen} (S10)." + (f" Blocked by {listed(blockers[:3])} (S11)." if blockers else "")
     return None
 
 
-def shots_by(now: Now, shooter: Unit) -> Sequence[Shot]:
+def shots_by(view: SimpleView, shooter: Unit) -> Sequence[Shot]:
     """At each enemy on the table."""
-    if not now.board.models(shooter):
+    if not view.board.models(shooter):
         return ()
-    return _shots(shooter, _armies(now.board), now.table.terrain, now.books.options)
+    return _shots(shooter, _armies(view.board), view.table.terrain, view.rules_state.options)
 
 
-def has_target(now: Now, shooter: Unit) -> bool:
+def has_target(view: SimpleView, shooter: Unit) -> bool:
     """Most units plainly have one, which spares working out every close call."""
-    options, board = now.books.options, now.board
-    if not (options.models_block or now.play.verdicts or options.max_range is not None):
-        free = [board.models(e) for e in board.enemies(shooter) if options.shoot_into_melee or not is_locked(now, e)]
-        if _plainly_sees(board.models(shooter), tuple(free), now.table.terrain):
+    options, board = view.rules_state.options, view.board
+    if not (options.models_block or view.state.verdicts or options.max_range is not None):
+        free = [board.models(e) for e in board.enemies(shooter) if options.shoot_into_melee or not is_locked(view, e)]
+        if _plainly_sees(board.models(shooter), tuple(free), view.table.terrain):
             return True
-    return any(not why_not(now, shot) for shot in shots_by(now, shooter))
+    return any(not why_not(view, shot) for shot in shots_by(view, shooter))
 
 
 @lru_cache(maxsize=64)

@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from rules.games.simple.books import Now
 from rules.games.simple.cover import centre
 from rules.games.simple.moves import allowance, barriers, moves
 from rules.games.simple.options import can_shoot, save
-from rules.play.calls import Places
-from rules.play.planning import moved, plan_charge, plan_move
+from rules.games.simple.state import SimpleView
+from rules.play.automatic.planning import moved, plan_charge, plan_move
+from rules.play.overrides.close_calls import Places
 from rules.table.bases import Points
 from rules.table.board import Board
 from rules.table.description import Unit
@@ -21,15 +21,15 @@ _COMFORTABLY_IN = 3.5  # inches from an objective
 _CROWDING = 9.0  # inches of walk that a unit would give to avoid sharing an objective with a friend
 
 
-def advise(now: Now) -> Places:
-    board, plan, taken = now.board, dict[str, Place](), list[str]()
-    gone = {move.unit.name for move in moves(now)}
-    for unit in now.units_of(now.books.active):
-        if unit.name in now.books.allowances and unit.name not in gone:
-            allowed = min(allowance(now, unit, model.id) for model in unit.models)
+def advise(view: SimpleView) -> Places:
+    board, plan, taken = view.board, dict[str, Place](), list[str]()
+    gone = {move.unit.name for move in moves(view)}
+    for unit in view.units_of(view.rules_state.active):
+        if unit.name in view.rules_state.allowances and unit.name not in gone:
+            allowed = min(allowance(view, unit, model.id) for model in unit.models)
             places = (
-                _charge(now, board, unit, allowed)
-                if now.books.phase == "assaults"
+                _charge(view, board, unit, allowed)
+                if view.rules_state.phase == "assaults"
                 else _advance(board, unit, allowed, taken)
             )
             board = moved(board, places)
@@ -56,13 +56,13 @@ def _advance(board: Board, unit: Unit, allowed: float, taken: list[str]) -> Plac
     )
 
 
-def _charge(now: Now, board: Board, unit: Unit, allowed: float) -> Places:
-    books = now.books
+def _charge(view: SimpleView, board: Board, unit: Unit, allowed: float) -> Places:
+    rules_state = view.rules_state
     for enemy in sorted(board.enemies(unit), key=lambda enemy: gap(board.models(unit), board.models(enemy)).value):
-        stronger = books.is_broken(enemy) or save(unit) <= save(enemy) or not can_shoot(unit)
+        stronger = rules_state.is_broken(enemy) or save(unit) <= save(enemy) or not can_shoot(unit)
         if (
             stronger
-            and not books.is_broken(unit)
+            and not rules_state.is_broken(unit)
             and (places := plan_charge(board, unit, enemy, allowed, barriers(board, unit)))
         ):
             return places

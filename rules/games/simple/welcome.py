@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from rules.games.simple.books import Turn
 from rules.games.simple.sequence import BeginTurn, Deploy
-from rules.play.calls import Places
-from rules.play.deployment import lay_out
-from rules.play.marks import Mark
-from rules.play.matching import unfilled
-from rules.play.questions import Choice, Question
-from rules.play.state import Task
+from rules.games.simple.state import SimpleStep
+from rules.play.display.marks import Mark
+from rules.play.display.questions import Choice, Question
+from rules.play.engine.state import Task
+from rules.play.overrides.close_calls import Places
+from rules.play.overrides.put_back import unfilled
+from rules.play.phases.deployment import lay_out
 from rules.table.board import Standing
 from rules.table.description import Table
 from rules.table.gaps import gap
@@ -25,7 +25,7 @@ def starting_places(table: Table) -> Places:
     return lay_out(table, max(min(table.size) / 2 - _FROM_THE_MIDDLE, min(table.size) / 4))
 
 
-def _has_room(step: Turn, group: str, goals: Places) -> bool:
+def _has_room(step: SimpleStep, group: str, goals: Places) -> bool:
     others = [each for piece, each in step.board.standing.items() if piece in step.table.unit_of]
     others = [each for each in others if step.table.group_name(each.piece.id) != group]
     return not others or gap([Standing(step.table.pieces[k], at) for k, at in goals.items()], others).value > 0
@@ -38,7 +38,7 @@ class Welcome(Task, tag="welcome"):
     as_they_are: bool = False
     waiting_for: str = ""
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: SimpleStep) -> Question:
         if len(step.table.sides) != 2:
             return Deploy().run(step)
         bare = replace(step.table, terrain=tuple(t for t in step.table.terrain if t.tag is None), landmarks=())
@@ -55,29 +55,29 @@ class Welcome(Task, tag="welcome"):
         by_group = {name: {k: at for k, at in goals.items() if step.table.group_name(k) == name} for name in groups}
         # Units that stand on each other's places have to be moved together.
         name = next((name for name in groups if _has_room(step, name, by_group[name])), None)
-        now = list((by_group[name] if name else goals).items())
-        marks = [Mark("ghost", piece=piece, place=goal, tone="warn") for piece, goal in now]
+        next_goals = list((by_group[name] if name else goals).items())
+        marks = [Mark("ghost", piece=piece, place=goal, tone="warn") for piece, goal in next_goals]
         marks += [
             Mark("line", ((at.x, at.y), (goal.x, goal.y)), tone="warn")
-            for piece, goal in now
+            for piece, goal in next_goals
             if (at := step.places.get(piece))
         ]
         key = f"there:{name}"
         more = f" Then {len(groups) - 1} more to go." * bool(name and len(groups) > 1)
         return Question(
             "move",
-            f"Put {name or 'the models'} on the yellow outline{'s' * (len(now) > 1)}",
+            f"Put {name or 'the models'} on the yellow outline{'s' * (len(next_goals) > 1)}",
             detail=f"The camera sees when it is done.{more}",
             choices=(Choice(key, "It is there"), Choice("as-they-are", "Start with every model where it is", worth=1)),
             warnings=("The camera does not see it there yet. Follow the yellow line.",) * (self.waiting_for == key),
-            goals=tuple(now),
+            goals=tuple(next_goals),
             marks=tuple(marks),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: SimpleStep, key: str) -> None:
         if key not in ("app", "friend"):
-            step.then(Welcome(key == "as-they-are", waiting_for=key))
+            step.push(Welcome(key == "as-they-are", waiting_for=key))
             return
         step.change(automatic=step.table.sides[1:] if key == "app" else ())
-        step.note(order=step.table.sides, starts=step.places)  # a move made during the first lesson counts
-        step.then(BeginTurn())
+        step.update(order=step.table.sides, starts=step.places)  # a move made during the first lesson counts
+        step.push(BeginTurn())

@@ -2,18 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from rules.games.skirmish.books import (
-    Now,
-    Turn,
-    cards,
-    is_down,
-    is_standing,
-    model_of,
-    side_of,
-    spend,
-    standing,
-    touching,
-)
 from rules.games.skirmish.concentrating import ChooseEnemyUnit, concentrating_choices
 from rules.games.skirmish.contests import Contest, Fall, odds_now, odds_said
 from rules.games.skirmish.firing import Fire
@@ -29,51 +17,65 @@ from rules.games.skirmish.shots import (
     why_not_shooter,
     why_not_target,
 )
-from rules.play.questions import BACK, Choice, Question
-from rules.play.state import Task
+from rules.games.skirmish.state import (
+    SkirmishStep,
+    SkirmishView,
+    cards,
+    is_down,
+    is_standing,
+    model_of,
+    side_of,
+    spend,
+    standing,
+    touching,
+)
+from rules.play.display.questions import BACK, Choice, Question
+from rules.play.engine.state import Task
 from rules.table.words import capital, counted, listed
 
 SHOOT, RELOAD = 1, 1
 
 
-def _short_of(now: Now, cost: int) -> str | None:
+def _short_of(view: SkirmishView, cost: int) -> str | None:
     return (
-        f"It costs {counted(cost, 'point')} (K6)." if cost > now.books.points.get(now.books.active or "", 0) else None
+        f"It costs {counted(cost, 'point')} (K6)."
+        if cost > view.rules_state.points.get(view.rules_state.active or "", 0)
+        else None
     )
 
 
-def _choices_for(now: Now, model: str) -> list[Choice]:
-    name, fights = model_of(now, model).name, []
-    if model not in now.books.attacked:
-        cost = _short_of(now, int(now.play.options["melee_cost"] or 0))
+def _choices_for(view: SkirmishView, model: str) -> list[Choice]:
+    name, fights = model_of(view, model).name, []
+    if model not in view.rules_state.attacked:
+        cost = _short_of(view, int(view.state.options["melee_cost"] or 0))
         fights = [
             Choice(
                 f"fight:{model}\t{foe}",
-                f"{name} fights {model_of(now, foe).name}",
-                "It dies without a draw" if is_down(now, foe) else odds_said(now, 2, 1),
+                f"{name} fights {model_of(view, foe).name}",
+                "It dies without a draw" if is_down(view, foe) else odds_said(view, 2, 1),
                 why_not=cost,
                 worth=3,
                 piece=model,
             )
-            for foe, call in touching(now, model, friends=False).items()
-            if now.finds(call).possibly
+            for foe, call in touching(view, model, friends=False).items()
+            if view.finds(call).possibly
         ]
-    empty = [weapon for bearer, weapon in now.books.empty if bearer == model]
+    empty = [weapon for bearer, weapon in view.rules_state.empty if bearer == model]
     reloads = [
         Choice(
             f"reload:{model}\t{weapon}",
             f"{name} reloads",
             f"{weapon}, 1 point",
-            why_not=_short_of(now, RELOAD),
+            why_not=_short_of(view, RELOAD),
             worth=1.5,
         )
         for weapon in empty
     ]
-    why_not = why_not_shooter(now, model) or _short_of(now, SHOOT)
-    if not why_not and not any(targets_of(now, model, weapon) for weapon in loaded(now, model)):
+    why_not = why_not_shooter(view, model) or _short_of(view, SHOOT)
+    if not why_not and not any(targets_of(view, model, weapon) for weapon in loaded(view, model)):
         why_not = "It has no target in range and sight (K11)."
     shot = [Choice(f"shoot:{model}", name, why_not=why_not, worth=1, piece=model)] * bool(
-        loaded(now, model) and not (why_not and fights)
+        loaded(view, model) and not (why_not and fights)
     )
     return fights + shot + reloads
 
@@ -82,16 +84,16 @@ def _choices_for(now: Now, model: str) -> list[Choice]:
 class ChooseAttack(Task, tag="choose-attack"):
     """K7: all of a player's movement comes first, and each model attacks once a round."""
 
-    def run(self, step: Turn) -> Question | None:
-        step.note(phase="attacks")
+    def run(self, step: SkirmishStep) -> Question | None:
+        step.update(phase="attacks")
         if check_victory(step):
             return None
-        side = step.books.active or ""
+        side = step.rules_state.active or ""
         choices = [choice for model in standing(step, side) for choice in _choices_for(step, model.piece.id)]
         choices += concentrating_choices(step) + claim_choices(step)
         if all(choice.why_not for choice in choices):
             return None
-        prompt = f"{capital(side)}: attack, with {counted(step.books.points[side], 'point')}"
+        prompt = f"{capital(side)}: attack, with {counted(step.rules_state.points[side], 'point')}"
         return Question(
             "pick",
             prompt,
@@ -101,24 +103,24 @@ class ChooseAttack(Task, tag="choose-attack"):
             (*choices, Choice("done", "End the turn")),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: SkirmishStep, key: str) -> None:
         deed, _, whom = key.partition(":")
         first, _, second = whom.partition("\t")
         if deed != "done":
-            step.then(self)
+            step.push(self)
         if deed == "shoot":
             weapons = sorted(loaded(step, first), key=lambda weapon: not targets_of(step, first, weapon))
-            step.then(ChooseTarget(first, weapons[0].name))
+            step.push(ChooseTarget(first, weapons[0].name))
         elif deed == "fight":
-            step.then(Fight(first, second))
+            step.push(Fight(first, second))
         elif deed == "concentrate":
-            step.then(ChooseEnemyUnit(first))
+            step.push(ChooseEnemyUnit(first))
         elif deed == "claim":
-            step.then(Claim(int(first)))
+            step.push(Claim(int(first)))
         elif deed == "reload":
             spend(step, RELOAD)
-            step.note(empty=tuple(each for each in step.books.empty if each != (first, second)))
-            step.say(f"{model_of(step, first).name} reloads its {second}.", "K9", side=step.books.active)
+            step.update(empty=tuple(each for each in step.rules_state.empty if each != (first, second)))
+            step.log(f"{model_of(step, first).name} reloads its {second}.", "K9", side=step.rules_state.active)
 
 
 @dataclass(frozen=True)
@@ -126,14 +128,14 @@ class ChooseTarget(Task, tag="choose-target"):
     shooter: str
     weapon: str
 
-    def _choice(self, step: Turn, target: str) -> Choice:
+    def _choice(self, step: SkirmishStep, target: str) -> Choice:
         weapon, name = weapon_named(step, self.shooter, self.weapon), model_of(step, target).name
         if why_not := why_not_target(step, self.shooter, weapon, target):
             return Choice(f"at:{target}", name, why_not=why_not, piece=target)
         caught = [
             model for model, call in splashed(step, self.shooter, weapon, target).items() if step.finds(call).possibly
         ]
-        friends = [model for model in caught if side_of(step, model) == step.books.active]
+        friends = [model for model in caught if side_of(step, model) == step.rules_state.active]
         against, flame = defence(step, self.shooter, target), weapon.effect == "flame"
         detail = (
             "Downed at once"
@@ -150,10 +152,13 @@ class ChooseTarget(Task, tag="choose-target"):
             piece=target,
         )
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: SkirmishStep) -> Question | None:
         if not is_standing(step, self.shooter):
             return None
-        weapon, foes = weapon_named(step, self.shooter, self.weapon), standing(step, step.other_side(step.books.active))
+        weapon, foes = (
+            weapon_named(step, self.shooter, self.weapon),
+            standing(step, step.other_side(step.rules_state.active)),
+        )
         choices = sorted((self._choice(step, foe.piece.id) for foe in foes), key=lambda choice: -choice.worth)
         marks = [
             m for c in choices if c.piece and not c.why_not for m in blast_marks(step, self.shooter, weapon, c.piece)
@@ -165,18 +170,18 @@ class ChooseTarget(Task, tag="choose-target"):
         return Question(
             "pick",
             prompt,
-            step.books.active,
+            step.rules_state.active,
             rules=("K10", "K11"),
             choices=(*choices, *others, BACK),
             marks=tuple(marks),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: SkirmishStep, key: str) -> None:
         deed, _, what = key.partition(":")
         if deed == "with":
-            step.then(replace(self, weapon=what))
+            step.push(replace(self, weapon=what))
         elif deed == "at":
-            step.then(Fire(self.shooter, self.weapon, what, forced=step.is_forced(key)))
+            step.push(Fire(self.shooter, self.weapon, what, forced=step.is_forced(key)))
 
 
 @dataclass(frozen=True)
@@ -186,21 +191,21 @@ class Fight(Task, tag="fight"):
     attacker: str
     defender: str
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: SkirmishStep) -> Question | None:
         step.wait_for((self.attacker, self.defender))
         call = touching(step, self.attacker, friends=False).get(self.defender)
         if not (call and step.holds(call)):
             return None
         if is_down(step, self.defender):
             self._pay(step)
-            step.then(Fall(self.defender, "K19", killed=True))
+            step.push(Fall(self.defender, "K19", killed=True))
             return None
         prompt = f"{model_of(step, self.attacker).name} fights {model_of(step, self.defender).name}"
         detail = f"{odds_said(step, 2, 1)}. The loser is killed."
         return Question(
             "draw",
             prompt,
-            step.books.active,
+            step.rules_state.active,
             detail,
             ("K19",),
             (BACK,),
@@ -208,10 +213,10 @@ class Fight(Task, tag="fight"):
             about=(self.attacker,),
         )
 
-    def _pay(self, step: Turn) -> None:
-        spend(step, int(step.play.options["melee_cost"] or 0))
-        step.note(attacked=(*step.books.attacked, self.attacker))
+    def _pay(self, step: SkirmishStep) -> None:
+        spend(step, int(step.state.options["melee_cost"] or 0))
+        step.update(attacked=(*step.rules_state.attacked, self.attacker))
 
-    def drew(self, step: Turn, cards: tuple[str, ...]) -> None:
+    def drew(self, step: SkirmishStep, cards: tuple[str, ...]) -> None:
         self._pay(step)
         Contest("melee", self.attacker, self.defender, 2, 1).drew(step, cards)

@@ -2,39 +2,39 @@
 
 from dataclasses import dataclass
 
-from rules.games.skirmish.books import Now, Turn, is_standing, model_of, spend
 from rules.games.skirmish.contests import Contest, odds_said
 from rules.games.skirmish.firing import Fire, use_up
 from rules.games.skirmish.shots import decide_defence, defence, loaded, targets_of, why_not_shooter
+from rules.games.skirmish.state import SkirmishStep, SkirmishView, is_standing, model_of, spend
 from rules.games.skirmish.weapons import Weapon
-from rules.play.moment import ids_of
-from rules.play.questions import BACK, Choice, Question
-from rules.play.state import Task
+from rules.play.display.questions import BACK, Choice, Question
+from rules.play.engine.state import Task
+from rules.play.engine.view import ids_of
 from rules.table.description import Unit
 from rules.table.words import counted
 
 COST = 3
 
 
-def _aim(now: Now, model: str, enemy: Unit) -> tuple[Weapon, list[str]] | None:
+def _aim(view: SkirmishView, model: str, enemy: Unit) -> tuple[Weapon, list[str]] | None:
     """Its first weapon that has a target in that unit, and those targets with the least cover first."""
-    if is_standing(now, model) and not why_not_shooter(now, model) and model not in now.books.attacked:
-        for weapon in loaded(now, model):
-            if targets := [foe for foe in targets_of(now, model, weapon) if foe in ids_of(enemy)]:
-                return weapon, sorted(targets, key=lambda foe: defence(now, model, foe))
+    if is_standing(view, model) and not why_not_shooter(view, model) and model not in view.rules_state.attacked:
+        for weapon in loaded(view, model):
+            if targets := [foe for foe in targets_of(view, model, weapon) if foe in ids_of(enemy)]:
+                return weapon, sorted(targets, key=lambda foe: defence(view, model, foe))
     return None
 
 
-def _firers(now: Now, unit: Unit, enemy: Unit) -> list[str]:
-    return [model for model in ids_of(unit) if _aim(now, model, enemy)]
+def _firers(view: SkirmishView, unit: Unit, enemy: Unit) -> list[str]:
+    return [model for model in ids_of(unit) if _aim(view, model, enemy)]
 
 
-def concentrating_choices(now: Now) -> list[Choice]:
-    if now.books.points[now.books.active or ""] < COST:
+def concentrating_choices(view: SkirmishView) -> list[Choice]:
+    if view.rules_state.points[view.rules_state.active or ""] < COST:
         return []
-    units = now.units_of(now.books.active)
+    units = view.units_of(view.rules_state.active)
     most = {
-        unit: max((len(_firers(now, unit, enemy)) for enemy in now.board.enemies(unit)), default=0) for unit in units
+        unit: max((len(_firers(view, unit, enemy)) for enemy in view.board.enemies(unit)), default=0) for unit in units
     }
     return [
         Choice(
@@ -49,11 +49,11 @@ def concentrating_choices(now: Now) -> list[Choice]:
 class ChooseEnemyUnit(Task, tag="choose-enemy-unit"):
     unit: str
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: SkirmishStep) -> Question:
         unit, choices = step.table.unit[self.unit], []
         for enemy in step.board.enemies(unit):
             firers = _firers(step, unit, enemy)
-            if firers and step.play.options["concentrate"] == "pool":
+            if firers and step.state.options["concentrate"] == "pool":
                 for foe in ids_of(enemy):
                     if able := [model for model in firers if (aim := _aim(step, model, enemy)) and foe in aim[1]]:
                         detail = odds_said(step, len(able), defence(step, able[0], foe))
@@ -74,13 +74,13 @@ class ChooseEnemyUnit(Task, tag="choose-enemy-unit"):
             "pick", f"{self.unit} concentrates on whom?", unit.side, rules=("K13",), choices=(*choices, BACK)
         )
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: SkirmishStep, key: str) -> None:
         kind, _, whom = key.partition(":")
         if key != BACK.key:
             spend(step, COST)
-            step.say(f"{self.unit} concentrates its fire, for 3 points.", "K13", side=step.books.active)
+            step.log(f"{self.unit} concentrates its fire, for 3 points.", "K13", side=step.rules_state.active)
             members = ids_of(step.table.unit[self.unit])
-            step.then(
+            step.push(
                 *([PooledFire(self.unit, whom)] if kind == "model" else [MemberFires(model, whom) for model in members])
             )
 
@@ -92,9 +92,9 @@ class MemberFires(Task, tag="member-fires"):
     model: str
     enemy: str
 
-    def run(self, step: Turn) -> None:
+    def run(self, step: SkirmishStep) -> None:
         if aim := _aim(step, self.model, step.table.unit[self.enemy]):
-            step.then(Fire(self.model, aim[0].name, aim[1][0], others=tuple(aim[1])))
+            step.push(Fire(self.model, aim[0].name, aim[1][0], others=tuple(aim[1])))
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class PooledFire(Task, tag="pooled-fire"):
     unit: str
     target: str
 
-    def run(self, step: Turn) -> None:
+    def run(self, step: SkirmishStep) -> None:
         aims = {
             model: _aim(step, model, step.table.unit_of[self.target]) for model in ids_of(step.table.unit[self.unit])
         }
@@ -112,7 +112,7 @@ class PooledFire(Task, tag="pooled-fire"):
             against = min(decide_defence(step, model, self.target) for model in weapons)
             for model, weapon in weapons.items():
                 use_up(step, model, weapon.name)
-            step.then(
+            step.push(
                 Contest(
                     "shot", next(iter(weapons)), self.target, len(weapons), against, max(w.ap for w in weapons.values())
                 )

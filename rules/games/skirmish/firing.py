@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from rules.games.skirmish.books import Turn, cards, is_standing, model_of, spend
 from rules.games.skirmish.contests import odds_said
 from rules.games.skirmish.shots import (
     Shot,
@@ -14,18 +13,19 @@ from rules.games.skirmish.shots import (
     weapon_named,
     within,
 )
-from rules.play.marks import Mark
-from rules.play.questions import BACK, Choice, Question
-from rules.play.state import Task
+from rules.games.skirmish.state import SkirmishStep, cards, is_standing, model_of, spend
+from rules.play.display.marks import Mark
+from rules.play.display.questions import BACK, Choice, Question
+from rules.play.engine.state import Task
 from rules.table.words import counted
 
 AIMED = 3
 _COVER = {1: "In the open", 2: "In soft cover", 3: "In hard cover"}
 
 
-def use_up(step: Turn, shooter: str, weapon: str) -> None:
+def use_up(step: SkirmishStep, shooter: str, weapon: str) -> None:
     empty = ((shooter, weapon),) * weapon_named(step, shooter, weapon).needs_reload
-    step.note(attacked=(*step.books.attacked, shooter), empty=step.books.empty + empty)
+    step.update(attacked=(*step.rules_state.attacked, shooter), empty=step.rules_state.empty + empty)
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Fire(Task, tag="fire"):
     forced: bool = False
     others: tuple[str, ...] | None = None
 
-    def _shots(self, step: Turn) -> list[Shot]:
+    def _shots(self, step: SkirmishStep) -> list[Shot]:
         weapon = weapon_named(step, self.shooter, self.weapon)
         if weapon.close_range is not None:
             step.holds(within(step, self.shooter, self.target, weapon.close_range))
@@ -48,11 +48,11 @@ class Fire(Task, tag="fire"):
             if self.others is not None or weapon.effect == "flame"
             else min(max(shots_of(step, self.shooter, weapon, self.target), 1), 20)
         )
-        if step.play.options["shots"] == "pool":
+        if step.state.options["shots"] == "pool":
             return [Shot(self.shooter, self.weapon, self.target, count + self.aimed)]
         return [Shot(self.shooter, self.weapon, self.target, 1 + self.aimed)] * count
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: SkirmishStep) -> Question | None:
         step.wait_for((self.shooter, self.target))
         if not (is_standing(step, self.shooter) and is_standing(step, self.target)):
             return None
@@ -64,7 +64,7 @@ class Fire(Task, tag="fire"):
                 [within(step, self.shooter, self.target, weapon.range), seen.sees], lambda holds: all(holds.values())
             )
         ):
-            step.say(f"{name} cannot shoot {target}.", "K11", side=step.books.active)
+            step.log(f"{name} cannot shoot {target}.", "K11", side=step.rules_state.active)
             return None
         shots, ends = self._shots(step), [step.board.standing[model].place for model in (self.shooter, self.target)]
         shots[0].contests(step)  # so that close calls about the blast come before the first card
@@ -74,7 +74,12 @@ class Fire(Task, tag="fire"):
         )
         calls = (*seen.cover, *splashed(step, self.shooter, weapon, self.target).values())
         question = Question(
-            "pick", f"{name} fires at {target}", step.books.active, marks=marks, calls=calls, about=(self.shooter,)
+            "pick",
+            f"{name} fires at {target}",
+            step.rules_state.active,
+            marks=marks,
+            calls=calls,
+            about=(self.shooter,),
         )
         if weapon.effect == "flame":
             return replace(
@@ -91,36 +96,36 @@ class Fire(Task, tag="fire"):
             question, kind="draw", detail=detail, rules=("K10", "K12"), choices=self._choices(step, against), draw=draw
         )
 
-    def _choices(self, step: Turn, against: int) -> tuple[Choice, ...]:
+    def _choices(self, step: SkirmishStep, against: int) -> tuple[Choice, ...]:
         if self.others is not None:
             return tuple(
                 Choice(f"at:{m}", f"Fire at {model_of(step, m).name} instead", piece=m)
                 for m in self.others
                 if m != self.target
             )
-        points = step.books.points[step.books.active or ""]
+        points = step.rules_state.points[step.rules_state.active or ""]
         if self.aimed or points < AIMED or weapon_named(step, self.shooter, self.weapon).effect == "flame":
             return (Choice("aim", "Do not aim"),) * self.aimed + (BACK,)
         return Choice("aim", "Aim, for 3 points in all", odds_said(step, 2, against), worth=float(points > 4)), BACK
 
-    def _pay(self, step: Turn) -> None:
+    def _pay(self, step: SkirmishStep) -> None:
         spend(step, 0 if self.others is not None else AIMED if self.aimed else 1)
         use_up(step, self.shooter, self.weapon)
 
-    def picked(self, step: Turn, key: str) -> None:
+    def picked(self, step: SkirmishStep, key: str) -> None:
         if key == "flame":
             self._pay(step)
-            step.then(*self._shots(step))
+            step.push(*self._shots(step))
         elif key != BACK.key:
-            step.then(
+            step.push(
                 replace(self, aimed=not self.aimed) if key == "aim" else replace(self, target=key.removeprefix("at:"))
             )
 
-    def drew(self, step: Turn, cards: tuple[str, ...]) -> None:
+    def drew(self, step: SkirmishStep, cards: tuple[str, ...]) -> None:
         first, *later = self._shots(step)
         opening, *caught = first.contests(step)
         self._pay(step)
         if self.aimed:
-            step.say("An aimed shot, for 3 points.", "K12", side=step.books.active)
-        step.then(*caught, *later)
+            step.log("An aimed shot, for 3 points.", "K12", side=step.rules_state.active)
+        step.push(*caught, *later)
         opening.drew(step, cards)

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from rules.games.skirmish.books import Now, Turn, standing
+from rules.games.skirmish.state import SkirmishStep, SkirmishView, standing
 from rules.play.control import Control, control_by_units
-from rules.play.events import Outcome
-from rules.play.holding import decide_holder
-from rules.play.questions import Choice
-from rules.play.state import Task
+from rules.play.display.questions import Choice
+from rules.play.engine.events import Outcome
+from rules.play.engine.state import Task
+from rules.play.scoring import decide_holder
 from rules.table.description import Table
 from rules.table.fields import Value
 from rules.table.words import capital, counted, listed, one_of
@@ -54,31 +54,31 @@ def goals_of(table: Table) -> list[Goal]:
     return [goal(entry) for entry in table.lists.get("goals", ())]
 
 
-def control(now: Now) -> tuple[Control, ...]:
+def control(view: SkirmishView) -> tuple[Control, ...]:
     """K18: downed models hold nothing."""
-    return control_by_units(now.board, not_counting=now.play.word.held)
+    return control_by_units(view.board, not_counting=view.state.overrides.held)
 
 
-def progress(now: Now, number: int, goal: Goal) -> int:
+def progress(view: SkirmishView, number: int, goal: Goal) -> int:
     found = 0
     if goal.kind == "kill":
-        found = any(now.table.pieces[model].name == goal.what for model in now.play.word.removed)
+        found = any(view.table.pieces[model].name == goal.what for model in view.state.overrides.removed)
     elif goal.kind == "edge":
         axis, far = goal.what in ("near", "far"), goal.what in ("far", "right")
-        ends = [model.outline[:, int(axis)] for model in standing(now, goal.side)]
-        found = sum((now.table.size[axis] - end.max() if far else end.min()) <= _AT_THE_EDGE for end in ends)
-    return max(int(found), now.books.progress.get(number, 0))
+        ends = [model.outline[:, int(axis)] for model in standing(view, goal.side)]
+        found = sum((view.table.size[axis] - end.max() if far else end.min()) <= _AT_THE_EDGE for end in ends)
+    return max(int(found), view.rules_state.progress.get(number, 0))
 
 
-def finish(step: Turn, losers: Iterable[str], why: str) -> None:
+def finish(step: SkirmishStep, losers: Iterable[str], why: str) -> None:
     """Simultaneous defeats draw."""
     winners = [side for side in step.table.sides if side not in set(losers)]
-    step.note(phase="over")
+    step.update(phase="over")
     winner = winners[0] if len(winners) == 1 else None
     step.finish(Outcome(winner, f"{f'{capital(winner)} wins' if winner else 'A draw'}: {why}."), "K21")
 
 
-def check_victory(step: Turn) -> bool:
+def check_victory(step: SkirmishStep) -> bool:
     """Destroyed means no models left, standing or downed."""
     sides, goals = step.table.sides, list(enumerate(goals_of(step.table)))
     met = [s for s in sides if (own := [progress(step, n, g) >= g.count for n, g in goals if g.side == s]) and all(own)]
@@ -87,24 +87,28 @@ def check_victory(step: Turn) -> bool:
     elif met:
         done = listed(str(goal) for _, goal in goals if goal.side == met[0])
         finish(step, set(sides) - set(met), f"it had to {done}" if len(met) == 1 else "both have met their objectives")
-    return bool(step.play.outcome)
+    return bool(step.state.outcome)
 
 
-def claim_choices(now: Now) -> list[Choice]:
+def claim_choices(view: SkirmishView) -> list[Choice]:
     goals = [
-        (n, goal) for n, goal in enumerate(goals_of(now.table)) if goal.kind == "word" and goal.side == now.books.active
+        (n, goal)
+        for n, goal in enumerate(goals_of(view.table))
+        if goal.kind == "word" and goal.side == view.rules_state.active
     ]
-    return [Choice(f"claim:{n}", f"Done: {goal}", worth=-1) for n, goal in goals if not progress(now, n, goal)]
+    return [Choice(f"claim:{n}", f"Done: {goal}", worth=-1) for n, goal in goals if not progress(view, n, goal)]
 
 
 @dataclass(frozen=True)
 class Claim(Task, tag="claim"):
     number: int
 
-    def run(self, step: Turn) -> None:
-        step.note(progress={**step.books.progress, self.number: 1})
-        step.say(
-            f"The players say that this is done: {goals_of(step.table)[self.number]}.", "K21", side=step.books.active
+    def run(self, step: SkirmishStep) -> None:
+        step.update(progress={**step.rules_state.progress, self.number: 1})
+        step.log(
+            f"The players say that this is done: {goals_of(step.table)[self.number]}.",
+            "K21",
+            side=step.rules_state.active,
         )
 
 
@@ -112,13 +116,13 @@ class Claim(Task, tag="claim"):
 class CountHeld(Task, tag="count-held"):
     """Markers are counted as each phase ends."""
 
-    def run(self, step: Turn) -> None:
+    def run(self, step: SkirmishStep) -> None:
         wanted = {goal.what for goal in goals_of(step.table) if goal.kind == "hold"}
         holders = {
             c.objective.name: decide_holder(step, c, "K21", None) for c in control(step) if c.objective.name in wanted
         }
         for number, goal in enumerate(goals_of(step.table)):
             if goal.kind == "hold" and holders[goal.what] == goal.side:
-                step.note(progress={**step.books.progress, number: (held := progress(step, number, goal) + 1)})
-                step.say(f"{capital(goal.side)} holds {goal.what}: {held} of {goal.count}.", "K21", side=goal.side)
+                step.update(progress={**step.rules_state.progress, number: (held := progress(step, number, goal) + 1)})
+                step.log(f"{capital(goal.side)} holds {goal.what}: {held} of {goal.count}.", "K21", side=goal.side)
         check_victory(step)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import shapely
 
-from rules.games.skirmish.books import Now, Turn, is_down, spend, standing, weapons_of
-from rules.play.legs import STIRRED, Leg, bad_footing, furthest_of, leg_of
-from rules.play.matching import NEAR_ENOUGH
-from rules.play.questions import Choice, Question
-from rules.play.routes import footprint
-from rules.play.state import Task
+from rules.games.skirmish.state import SkirmishStep, SkirmishView, is_down, spend, standing, weapons_of
+from rules.play.display.questions import Choice, Question
+from rules.play.engine.state import Task
+from rules.play.overrides.put_back import NEAR_ENOUGH
+from rules.play.paths import footprint
+from rules.play.phases.legs import STIRRED, Leg, bad_footing, furthest_of, leg_of
 from rules.table.description import Unit
 from rules.table.lengths import inches
 from rules.table.terrain import Terrain
@@ -19,18 +19,20 @@ MOVE, RUN = 1, 2
 _HIGHEST_CLIMB = 2.0
 
 
-def pace(now: Now, model: str) -> float:
+def pace(view: SkirmishView, model: str) -> float:
     """K6: a Move is 6" and a Run twice that. K8: a heavy weapon makes it 4"."""
-    return 4.0 if any(weapon.heavy for weapon in weapons_of(now, model)) else 6.0
+    return 4.0 if any(weapon.heavy for weapon in weapons_of(view, model)) else 6.0
 
 
-def impassable(now: Now) -> list[Terrain]:
-    return [t for t in now.table.terrain if t.kind == "lake" or (t.kind == "wall" and t.height > _HIGHEST_CLIMB + 1e-9)]
+def impassable(view: SkirmishView) -> list[Terrain]:
+    return [
+        t for t in view.table.terrain if t.kind == "lake" or (t.kind == "wall" and t.height > _HIGHEST_CLIMB + 1e-9)
+    ]
 
 
-def barriers(now: Now, side: str) -> list[shapely.Polygon]:
+def barriers(view: SkirmishView, side: str) -> list[shapely.Polygon]:
     """K8: paths cannot cross standing enemies or impassable terrain."""
-    return [*map(footprint, standing(now, now.other_side(side))), *(terrain.shape for terrain in impassable(now))]
+    return [*map(footprint, standing(view, view.other_side(side))), *(terrain.shape for terrain in impassable(view))]
 
 
 @dataclass(frozen=True)
@@ -55,14 +57,14 @@ class Move:
         return f"{who} {'runs' if self.runners else 'moves'} {inches(furthest_of(self.legs).distance)}"
 
 
-def moves(now: Now) -> list[Move]:
-    books, found = now.books, []
-    for unit in now.board.units:
-        its_move = books.phase == "movement" and unit.side == books.active
+def moves(view: SkirmishView) -> list[Move]:
+    rules_state, found = view.rules_state, []
+    for unit in view.board.units:
+        its_move = rules_state.phase == "movement" and unit.side == rules_state.active
         starts = [
-            (model, books.starts.get(model.piece.id))
-            for model in now.board.models(unit)
-            if not is_down(now, model.piece.id)
+            (model, rules_state.starts.get(model.piece.id))
+            for model in view.board.models(unit)
+            if not is_down(view, model.piece.id)
         ]
         # A model that has just been stood up again is seldom exactly where it was.
         gone = [
@@ -71,9 +73,9 @@ def moves(now: Now) -> list[Move]:
             if start and start.distance(m.place) > (STIRRED if its_move else NEAR_ENOUGH)
         ]
         if gone:
-            walls = tuple(barriers(now, unit.side)) if its_move else ()
+            walls = tuple(barriers(view, unit.side)) if its_move else ()
             legs = tuple(
-                leg_of(m, start, 2 * pace(now, m.piece.id) * its_move, walls, now.table.size) for m, start in gone
+                leg_of(m, start, 2 * pace(view, m.piece.id) * its_move, walls, view.table.size) for m, start in gone
             )
             runners = tuple(leg.model.piece.id for leg in legs if leg.is_over(leg.allowance / 2))
             found.append(
@@ -81,34 +83,38 @@ def moves(now: Now) -> list[Move]:
                     unit,
                     legs,
                     runners,
-                    _fault(now, legs) if its_move else f"{unit.name} has moved, and it is not their move (K7).",
+                    _fault(view, legs) if its_move else f"{unit.name} has moved, and it is not their move (K7).",
                 )
             )
     return found
 
 
-def _fault(now: Now, legs: tuple[Leg, ...]) -> str | None:
+def _fault(view: SkirmishView, legs: tuple[Leg, ...]) -> str | None:
     for leg in legs:
         name = leg.model.piece.name
         if leg.is_too_long:
             return f"{name} cannot get there in a Run of {inches(leg.allowance)} (K8)."
-        if where := bad_footing(leg.model, now.table.size, impassable(now)):
+        if where := bad_footing(leg.model, view.table.size, impassable(view)):
             return f"{name} is {where} (K8)."
     return None
 
 
-def bought(now: Now) -> list[Move]:
-    return [move for move in moves(now) if move.unit.side == now.books.active and now.books.phase == "movement"]
+def bought(view: SkirmishView) -> list[Move]:
+    return [
+        move
+        for move in moves(view)
+        if move.unit.side == view.rules_state.active and view.rules_state.phase == "movement"
+    ]
 
 
 @dataclass(frozen=True)
 class Movement(Task, tag="movement"):
-    def run(self, step: Turn) -> Question | None:
-        side = step.books.active or ""
-        if not (standing(step, side) and step.books.points[side]):
+    def run(self, step: SkirmishStep) -> Question | None:
+        side = step.rules_state.active or ""
+        if not (standing(step, side) and step.rules_state.points[side]):
             return None
-        step.note(phase="movement", starts={**step.places, **step.books.starts})
-        made, points = bought(step), step.books.points[side]
+        step.update(phase="movement", starts={**step.places, **step.rules_state.starts})
+        made, points = bought(step), step.rules_state.points[side]
         cost, apart = (sum(move.cost(each) for move in made) for each in (False, True))
         choices = [
             Choice(
@@ -122,7 +128,7 @@ class Movement(Task, tag="movement"):
             cost < apart <= points
         )
         choices += [Choice("again", "Pay, and move again")] * bool(
-            step.play.options["repeat_moves"] and made and cost < points
+            step.state.options["repeat_moves"] and made and cost < points
         )
         return Question(
             "move",
@@ -134,8 +140,8 @@ class Movement(Task, tag="movement"):
             warnings=(f"These moves cost {cost}, and {capital(side)} has {points} (K6).",) * (cost > points),
         )
 
-    def picked(self, step: Turn, key: str) -> None:
-        step.then(RecordMoves(key == "apart"), *[self] * (key == "again"))
+    def picked(self, step: SkirmishStep, key: str) -> None:
+        step.push(RecordMoves(key == "apart"), *[self] * (key == "again"))
 
 
 @dataclass(frozen=True)
@@ -144,16 +150,16 @@ class RecordMoves(Task, tag="record-moves"):
 
     apart: bool
 
-    def run(self, step: Turn) -> None:
-        side = step.books.active or ""
+    def run(self, step: SkirmishStep) -> None:
+        side = step.rules_state.active or ""
         step.wait_for(model.piece.id for model in standing(step, side))
         for move in moves(step):
             if move.fault:
-                step.say(f"{move.fault} The move stands.", "K8", kind="warning", side=move.unit.side)
+                step.log(f"{move.fault} The move stands.", "K8", kind="warning", side=move.unit.side)
         for move in bought(step):
             models, cost = [leg.model.piece.id for leg in move.legs], move.cost(self.apart)
-            unpaid = cost > step.books.points[side]
-            step.say(
+            unpaid = cost > step.rules_state.points[side]
+            step.log(
                 f"{move}, for {counted(cost, 'point')}{', which it has not got' * unpaid}.",
                 "K6",
                 kind="warning" if unpaid else "ruling",
@@ -161,5 +167,5 @@ class RecordMoves(Task, tag="record-moves"):
             )
             spend(step, cost)
             ran = move.runners if self.apart or not move.runners else tuple(models)
-            step.note(moved=(*step.books.moved, *models), ran=step.books.ran + ran)
-        step.note(phase="attacks", starts={**step.books.starts, **step.places})
+            step.update(moved=(*step.rules_state.moved, *models), ran=step.rules_state.ran + ran)
+        step.update(phase="attacks", starts={**step.rules_state.starts, **step.places})

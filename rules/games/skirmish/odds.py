@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from math import comb
 
-from rules.play.cards import JOKER, PACK, strength
+from rules.play.chance.cards import JOKER, PACK, strength
 
 
 @dataclass(frozen=True)

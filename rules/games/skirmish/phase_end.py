@@ -2,27 +2,37 @@
 
 from dataclasses import dataclass, replace
 
-from rules.games.skirmish.books import Turn, cards, is_down, kill, model_of, side_of, stand_up, standing, touching
 from rules.games.skirmish.goals import CountHeld, check_victory, finish
 from rules.games.skirmish.options import number
-from rules.play.cards import is_black, rank
-from rules.play.lost import AccountForLost
-from rules.play.questions import Question
-from rules.play.state import Task
+from rules.games.skirmish.state import (
+    SkirmishStep,
+    cards,
+    is_down,
+    kill,
+    model_of,
+    side_of,
+    stand_up,
+    standing,
+    touching,
+)
+from rules.play.chance.cards import is_black, rank
+from rules.play.display.questions import Question
+from rules.play.engine.state import Task
+from rules.play.overrides.lost_models import AccountForLost
 from rules.table.words import capital, listed
 
 
-def joker(step: Turn) -> None:
+def joker(step: SkirmishStep) -> None:
     """Completed contests stand. All else is lost, down to the task at the bottom that begins each round."""
-    step.say("A joker! The phase ends at once.", "K4")
-    step.change(stack=step.play.stack[:1])
-    step.note(phase="casualties", points={}, active=None)
-    step.then(EndPhase())
+    step.log("A joker! The phase ends at once.", "K4")
+    step.change(stack=step.state.stack[:1])
+    step.update(phase="casualties", points={}, active=None)
+    step.push(EndPhase())
 
 
 @dataclass(frozen=True)
 class EndPhase(Task, tag="end-phase"):
-    def run(self, step: Turn) -> None:
+    def run(self, step: SkirmishStep) -> None:
         def has_medic(model: str) -> bool:
             friends = touching(step, model, friends=True)
             medics = [
@@ -33,9 +43,9 @@ class EndPhase(Task, tag="end-phase"):
             return step.decide(medics, lambda touch: any(touch.values()))
 
         casualties = [TestCasualty(model, has_medic(model)) for model in step.table.pieces if is_down(step, model)]
-        morale = [TestMorale(step.table.sides)] * bool(step.play.options["morale"])
-        tests = [*morale, *casualties] if step.play.options["morale_first"] else [*casualties, *morale]
-        step.then(*tests, *[AccountForLost(6.0, "K21")] * bool(step.table.objectives), CountHeld(), Reshuffle())
+        morale = [TestMorale(step.table.sides)] * bool(step.state.options["morale"])
+        tests = [*morale, *casualties] if step.state.options["morale_first"] else [*casualties, *morale]
+        step.push(*tests, *[AccountForLost(6.0, "K21")] * bool(step.table.objectives), CountHeld(), Reshuffle())
 
 
 @dataclass(frozen=True)
@@ -45,17 +55,17 @@ class TestCasualty(Task, tag="test-casualty"):
     model: str
     medic: bool
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: SkirmishStep) -> Question | None:
         if not is_down(step, self.model):
             return None
         prompt = f"{model_of(step, self.model).name}{', with a Medic,' * self.medic} recovers on black"
         draw = cards(step, 1 + self.medic, replaced=True)
         return Question("draw", prompt, side_of(step, self.model), rules=("K18",), draw=draw, about=(self.model,))
 
-    def drew(self, step: Turn, cards: tuple[str, ...]) -> None:
+    def drew(self, step: SkirmishStep, cards: tuple[str, ...]) -> None:
         recovers, name = any(map(is_black, cards)), model_of(step, self.model).name
         (stand_up if recovers else kill)(step, self.model)
-        step.say(
+        step.log(
             f"{name} recovers. Stand it up." if recovers else f"{name} dies.", "K18", side=side_of(step, self.model)
         )
 
@@ -67,10 +77,10 @@ class TestMorale(Task, tag="test-morale"):
     sides: tuple[str, ...]
     failed: tuple[str, ...] = ()
 
-    def _dead(self, step: Turn) -> int:
-        return sum(side_of(step, model) == self.sides[0] for model in step.play.word.removed)
+    def _dead(self, step: SkirmishStep) -> int:
+        return sum(side_of(step, model) == self.sides[0] for model in step.state.overrides.removed)
 
-    def run(self, step: Turn) -> Question | None:
+    def run(self, step: SkirmishStep) -> Question | None:
         gone = tuple(s for s in step.table.sides if all(step.is_removed(u) for u in step.table.units if u.side == s))
         if not self.sides:
             if self.failed:
@@ -78,7 +88,7 @@ class TestMorale(Task, tag="test-morale"):
             elif gone:
                 check_victory(step)
         elif not self._dead(step) or self.sides[0] in gone:
-            step.then(replace(self, sides=self.sides[1:]))
+            step.push(replace(self, sides=self.sides[1:]))
         else:
             side, leaders = self.sides[0], [model_of(step, each.piece.id) for each in standing(step, self.sides[0])]
             best = max(leaders, key=lambda model: number(model, "leader"), default=None)
@@ -90,15 +100,15 @@ class TestMorale(Task, tag="test-morale"):
             )
         return None
 
-    def drew(self, step: Turn, cards: tuple[str, ...]) -> None:
+    def drew(self, step: SkirmishStep, cards: tuple[str, ...]) -> None:
         holds = max(map(rank, cards)) > self._dead(step)
-        step.say(f"{capital(self.sides[0])} {'fights on' if holds else 'loses heart'}.", "K20", side=self.sides[0])
-        step.then(TestMorale(self.sides[1:], self.failed + self.sides[:1] * (not holds)))
+        step.log(f"{capital(self.sides[0])} {'fights on' if holds else 'loses heart'}.", "K20", side=self.sides[0])
+        step.push(TestMorale(self.sides[1:], self.failed + self.sides[:1] * (not holds)))
 
 
 @dataclass(frozen=True)
 class Reshuffle(Task, tag="reshuffle"):
-    def run(self, step: Turn) -> None:
+    def run(self, step: SkirmishStep) -> None:
         step.change(cards_out={})
-        step.note(phases=step.books.phases + 1)
-        step.say("All cards are returned, and both decks are shuffled.", "K5")
+        step.update(phases=step.rules_state.phases + 1)
+        step.log("All cards are returned, and both decks are shuffled.", "K5")

@@ -1,34 +1,44 @@
 """What the game shows at all times: points, decks, objectives and each model's state."""
 
-from rules.games.skirmish.books import Now, Turn, cards, is_down, kill, lay_down, model_of, stand_up, weapons_of
 from rules.games.skirmish.goals import check_victory, goals_of, progress
 from rules.games.skirmish.movement import Move, bought, moves
 from rules.games.skirmish.options import number
-from rules.play.cards import JOKER
-from rules.play.legs import leg_marks, leg_readout
-from rules.play.marks import Counter, Mark, Row, Scene
-from rules.play.tidying import tidying
+from rules.games.skirmish.state import (
+    SkirmishStep,
+    SkirmishView,
+    cards,
+    is_down,
+    kill,
+    lay_down,
+    model_of,
+    stand_up,
+    weapons_of,
+)
+from rules.play.chance.cards import JOKER
+from rules.play.display.marks import Counter, Mark, Row, Scene
+from rules.play.display.reminders import reminders
+from rules.play.phases.legs import leg_marks, leg_readout
 from rules.table.description import Model
 from rules.table.words import capital, counted
 
 _MOST_POINTS = 99
 
 
-def scene(now: Now) -> Scene:
-    books = now.books
-    made = moves(now) if books.phase not in ("over", "deployment") else []
+def scene(view: SkirmishView) -> Scene:
+    rules_state = view.rules_state
+    made = moves(view) if rules_state.phase not in ("over", "deployment") else []
     marks = [mark for move in made for mark in _marks(move)]
-    marks += [Mark("badge", piece=model, text="down", tone="bad") for model in now.play.word.held]
-    rows = [_side_row(now, side) for side in now.table.sides]
+    marks += [Mark("badge", piece=model, text="down", tone="bad") for model in view.state.overrides.held]
+    rows = [_side_row(view, side) for side in view.table.sides]
     rows += [
-        Row(f"{capital(g.side)} must {g}", f"{progress(now, n, g)} of {g.count}", g.side)
-        for n, g in enumerate(goals_of(now.table))
+        Row(f"{capital(g.side)} must {g}", f"{progress(view, n, g)} of {g.count}", g.side)
+        for n, g in enumerate(goals_of(view.table))
     ]
-    units = sorted(now.table.units, key=lambda unit: unit.side != books.active)
-    rows += [_model_row(now, model, unit.side) for unit in units for model in unit.models]
+    units = sorted(view.table.units, key=lambda unit: unit.side != rules_state.active)
+    rows += [_model_row(view, model, unit.side) for unit in units for model in unit.models]
     warnings = tuple(f"{move.fault} Put them back, or go on." for move in made if move.fault)
     readouts = tuple(leg_readout(move.unit.name, move.legs, move.fault) for move in made)
-    return tidying(now) + Scene(tuple(rows), tuple(marks), warnings, _counters(now), readouts)
+    return reminders(view) + Scene(tuple(rows), tuple(marks), warnings, _counters(view), readouts)
 
 
 def _marks(move: Move) -> list[Mark]:
@@ -37,43 +47,48 @@ def _marks(move: Move) -> list[Mark]:
     return [badge, *leg_marks(move.legs, move.unit.side, badge.tone)]
 
 
-def _side_row(now: Now, side: str) -> Row:
-    deck = cards(now, 1).left(now.play.cards_out.get(side, ()))
-    points = now.books.points.get(side, 0) - sum(move.cost() for move in bought(now) if side == now.books.active)
+def _side_row(view: SkirmishView, side: str) -> Row:
+    deck = cards(view, 1).left(view.state.cards_out.get(side, ()))
+    points = view.rules_state.points.get(side, 0) - sum(
+        move.cost() for move in bought(view) if side == view.rules_state.active
+    )
     said = f"{counted(points, 'point')}; {len(deck)} cards, with {counted(deck.count(JOKER), 'joker')}"
     return Row(capital(side), said, side, "bad" if points < 0 else "plain")
 
 
-def _model_row(now: Now, model: Model, side: str) -> Row:
-    books = now.books
-    if model.id in now.play.word.removed or is_down(now, model.id):
-        return Row(model.name, "down" if is_down(now, model.id) else "dead", side, "bad")
+def _model_row(view: SkirmishView, model: Model, side: str) -> Row:
+    rules_state = view.rules_state
+    if model.id in view.state.overrides.removed or is_down(view, model.id):
+        return Row(model.name, "down" if is_down(view, model.id) else "dead", side, "bad")
     said = [
-        *(weapon.name + " (empty)" * ((model.id, weapon.name) in books.empty) for weapon in weapons_of(now, model.id)),
+        *(
+            weapon.name + " (empty)" * ((model.id, weapon.name) in rules_state.empty)
+            for weapon in weapons_of(view, model.id)
+        ),
         *(f"{name.title()} {number(model, name)}" for name in ("armour", "leader") if number(model, name)),
         "Medic" * number(model, "medic"),
-        "ran" * (model.id in books.ran),
-        "has attacked" * (model.id in books.attacked),
+        "ran" * (model.id in rules_state.ran),
+        "has attacked" * (model.id in rules_state.attacked),
     ]
     return Row(model.name, ", ".join(filter(None, said)), side)
 
 
-def _counters(now: Now) -> tuple[Counter, ...]:
-    books = now.books
+def _counters(view: SkirmishView) -> tuple[Counter, ...]:
+    rules_state = view.rules_state
     counters = [
         Counter(f"points:{side}", f"{capital(side)}'s command points", n, _MOST_POINTS)
-        for side, n in books.points.items()
+        for side, n in rules_state.points.items()
     ]
     counters += [
-        Counter(f"goal:{n}", f"{capital(g.side)}: {g}", progress(now, n, g), max(g.count, progress(now, n, g)))
-        for n, g in enumerate(goals_of(now.table))
+        Counter(f"goal:{n}", f"{capital(g.side)}: {g}", progress(view, n, g), max(g.count, progress(view, n, g)))
+        for n, g in enumerate(goals_of(view.table))
     ]
-    for unit in now.table.units:
+    for unit in view.table.units:
         for model in unit.models:
             states = {
-                "down": is_down(now, model.id),
-                "dead": model.id in now.play.word.removed,
-                "done": model.id in books.attacked,
+                "down": is_down(view, model.id),
+                "dead": model.id in view.state.overrides.removed,
+                "done": model.id in rules_state.attacked,
             }
             counters += [
                 Counter(f"{state}:{model.id}", f"{model.name} is {state}", holds, 1, unit=unit.name)
@@ -82,19 +97,19 @@ def _counters(now: Now) -> tuple[Counter, ...]:
     return tuple(counters)
 
 
-def set_counter(step: Turn, key: str, value: int) -> None:
-    books, (kind, _, which) = step.books, key.partition(":")
+def set_counter(step: SkirmishStep, key: str, value: int) -> None:
+    rules_state, (kind, _, which) = step.rules_state, key.partition(":")
     if kind == "points":
-        step.note(points={**books.points, which: value})
+        step.update(points={**rules_state.points, which: value})
     elif kind == "goal":
-        step.note(progress={**books.progress, int(which): value})
+        step.update(progress={**rules_state.progress, int(which): value})
     elif kind == "done":
-        step.note(attacked=(*(model for model in books.attacked if model != which), *[which] * value))
+        step.update(attacked=(*(model for model in rules_state.attacked if model != which), *[which] * value))
     elif kind == "down":
         (lay_down if value else stand_up)(step, which)
     elif value:
         kill(step, which)
     else:
         step.restore([model_of(step, which).id])
-    if books.round:
+    if rules_state.round:
         check_victory(step)

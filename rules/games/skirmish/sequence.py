@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from rules.games.skirmish.attacking import ChooseAttack
-from rules.games.skirmish.books import Turn, cards
 from rules.games.skirmish.movement import Movement
 from rules.games.skirmish.phase_end import joker
-from rules.play.cards import JOKER, rank, strength
-from rules.play.deployment import ask_to_deploy
-from rules.play.questions import Question
-from rules.play.state import Task
+from rules.games.skirmish.state import SkirmishStep, cards
+from rules.play.chance.cards import JOKER, rank, strength
+from rules.play.display.questions import Question
+from rules.play.engine.state import Task
+from rules.play.phases.deployment import ask_to_deploy
 from rules.table.words import capital, counted
 
 DEPLOYMENT = 8.0
@@ -17,20 +17,22 @@ DEPLOYMENT = 8.0
 
 @dataclass(frozen=True)
 class Deploy(Task, tag="deploy"):
-    def run(self, step: Turn) -> Question:
+    def run(self, step: SkirmishStep) -> Question:
         return ask_to_deploy(step.board, DEPLOYMENT, "Set up as your scenario says, or in the shaded zones.", "K21")
 
-    def picked(self, step: Turn, key: str) -> None:
-        step.then(BeginRound())
+    def picked(self, step: SkirmishStep, key: str) -> None:
+        step.push(BeginRound())
 
 
 @dataclass(frozen=True)
 class BeginRound(Task, tag="begin-round"):
     """K4: rounds repeat until a joker is drawn. This stays at the bottom of the stack."""
 
-    def run(self, step: Turn) -> None:
-        step.note(phase="initiative", round=step.books.round + 1, active=None, points={}, moved=(), ran=(), attacked=())
-        step.then(DrawInitiative(), self)
+    def run(self, step: SkirmishStep) -> None:
+        step.update(
+            phase="initiative", round=step.rules_state.round + 1, active=None, points={}, moved=(), ran=(), attacked=()
+        )
+        step.push(DrawInitiative(), self)
 
 
 @dataclass(frozen=True)
@@ -40,32 +42,36 @@ class DrawInitiative(Task, tag="draw-initiative"):
     first: str = ""
     again: bool = False
 
-    def run(self, step: Turn) -> Question:
+    def run(self, step: SkirmishStep) -> Question:
         side, draw = step.table.sides[bool(self.first)], cards(step, 1, runs_on=bool(self.first) or self.again)
         return Question("draw", f"{capital(side)} draws for the initiative", side, rules=("K3",), draw=draw)
 
-    def drew(self, step: Turn, cards: tuple[str, ...]) -> None:
+    def drew(self, step: SkirmishStep, cards: tuple[str, ...]) -> None:
         drawn = dict(zip(step.table.sides, (self.first, cards[0]), strict=True))
         if not self.first:
-            step.then(DrawInitiative(cards[0]))
+            step.push(DrawInitiative(cards[0]))
         elif JOKER in drawn.values():
             joker(step)
         elif self.first == cards[0]:
-            step.say("The cards are the same, so both draw again.", "K2")
-            step.then(DrawInitiative(again=True))
+            step.log("The cards are the same, so both draw again.", "K2")
+            step.push(DrawInitiative(again=True))
         else:
-            step.note(points={side: rank(card) for side, card in drawn.items()})
-            step.then(*map(BeginSide, sorted(drawn, key=lambda side: -strength(drawn[side]))))
+            step.update(points={side: rank(card) for side, card in drawn.items()})
+            step.push(*map(BeginSide, sorted(drawn, key=lambda side: -strength(drawn[side]))))
 
 
 @dataclass(frozen=True)
 class BeginSide(Task, tag="begin-side"):
     side: str
 
-    def run(self, step: Turn) -> None:
-        books = step.books
+    def run(self, step: SkirmishStep) -> None:
+        rules_state = step.rules_state
         # K3: unspent points are lost.
-        step.note(active=self.side, points={side: 0 if side == books.active else n for side, n in books.points.items()})
-        said = f"Round {books.round}: {capital(self.side)} has {counted(books.points[self.side], 'command point')}."
-        step.say(said, "K3", kind="stage", side=self.side)
-        step.then(Movement(), ChooseAttack())
+        step.update(
+            active=self.side,
+            points={side: 0 if side == rules_state.active else n for side, n in rules_state.points.items()},
+        )
+        points = counted(rules_state.points[self.side], "command point")
+        said = f"Round {rules_state.round}: {capital(self.side)} has {points}."
+        step.log(said, "K3", kind="stage", side=self.side)
+        step.push(Movement(), ChooseAttack())

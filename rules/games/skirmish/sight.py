@@ -7,8 +7,8 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
-from rules.play.calls import Call
 from rules.play.contact import CONTACT
+from rules.play.overrides.close_calls import Call
 from rules.table.board import Standing
 from rules.table.gaps import Spot, gap
 from rules.table.measures import Finding
@@ -27,7 +27,7 @@ _CARDS = {"none": 1, "soft": 2, "hard": 3}
 
 
 @dataclass(frozen=True)
-class View:
+class Sight:
     sees: Call
     soft: Call
     hard: Call
@@ -61,7 +61,7 @@ def _look(shooter: Standing, target: Standing, terrain: tuple[Terrain, ...], gro
 
 
 @lru_cache(maxsize=1024)
-def view(shooter: Standing, target: Standing, terrain: tuple[Terrain, ...]) -> View:
+def sight_of(shooter: Standing, target: Standing, terrain: tuple[Terrain, ...]) -> Sight:
     slip, pieces = math.hypot(shooter.place.error, target.edge_error), (shooter.piece.id, target.piece.id)
     looks = [_look(shooter, target, terrain, grown) for grown in ((0.0, slip, -slip) if slip else (0.0,))]
 
@@ -70,7 +70,7 @@ def view(shooter: Standing, target: Standing, terrain: tuple[Terrain, ...]) -> V
         return Call(f"{kind}:{':'.join(pieces)}", claim, "K11", finding, pieces, kind == "sight", evidence)
 
     name, blocker = target.piece.name, next((blocker for blocker, _ in looks if blocker), None)
-    return View(
+    return Sight(
         call(
             "sight",
             f"{shooter.piece.name} sees {name}",

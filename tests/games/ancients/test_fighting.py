@@ -4,7 +4,7 @@ import pytest
 from icepool import d6
 
 from rules.games.ancients.attacks import Sum
-from rules.play.commands import Roll
+from rules.play.engine.commands import Roll
 from tests.games.ancients.tables import field, moving, started, striking
 from tests.support.odds import chances
 from tests.support.tables import block
@@ -24,8 +24,8 @@ def inflicted(battle, face):
 def hits_on_b(battle):
     return chances(
         battle,
-        lambda play: play.books.hits.get("B", 0),
-        lambda play: "B" not in play.question.prompt.split() or "B strikes" in play.question.prompt,
+        lambda state: state.rules_state.hits.get("B", 0),
+        lambda state: "B" not in state.question.prompt.split() or "B strikes" in state.question.prompt,
     )
 
 
@@ -141,12 +141,12 @@ def test_the_chances_of_no_hits_and_of_elimination():
 
 def test_a16_a_unit_with_15_hits_is_eliminated_after_the_melee():
     battle = striking(b="archers").set("hits:B", 13).roll(6)
-    assert (battle.row("B"), battle.books.hits["B"], battle.score) == ("eliminated", 15, {"red": 1, "blue": 0})
+    assert (battle.row("B"), battle.rules_state.hits["B"], battle.score) == ("eliminated", 15, {"red": 1, "blue": 0})
 
 
 def test_a17_the_general_dies_on_two_ones_and_is_tested_only_after_a_hit():
     battle = striking().set("generals:B", 1).roll(1)
-    assert chances(battle.roll((1, 6, 6)), lambda play: "blue" in play.books.generals)[False] == F(1, 36)
+    assert chances(battle.roll((1, 6, 6)), lambda state: "blue" in state.rules_state.generals)[False] == F(1, 36)
     assert striking().set("generals:B", 1).roll(1).tell(Roll(tally=3)).asks == "Blue: move or charge"
     assert striking(general_test="per_hit").set("generals:B", 1).roll(1, (1, 1, 6)).question.dice.count == 2
 
@@ -158,4 +158,8 @@ def test_a17_a_general_who_survives_his_unit_leaves_the_table():
 def test_a18_a_hero_re_rolls_once_and_the_roll_stands():
     layout = field(a=("warband", (18, 10)), b=("archers", (18, 12)))
     battle = started(layout, heroes=True).pick("A", "B").roll(1, 1).pick("Done").roll(2).pick("Use the hero").roll(1)
-    assert (battle.books.hits["B"], "red" in battle.books.heroes, battle.play.checkpoints) == (3, False, ())
+    assert (battle.rules_state.hits["B"], "red" in battle.rules_state.heroes, battle.state.checkpoints) == (
+        3,
+        False,
+        (),
+    )

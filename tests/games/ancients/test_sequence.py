@@ -3,7 +3,7 @@ from fractions import Fraction as F  # noqa: N817
 
 import pytest
 
-from pi_app.tables import TableSource
+from pi_app.tables.source import TableSource
 from rules.games.registry import GAMES
 from tests.games.ancients.tables import field, moving, started
 from tests.support.battles import Battle
@@ -29,18 +29,18 @@ def test_a3_rolled_armies_and_the_warning_for_others():
 
 @pytest.mark.parametrize(("dice", "scenario"), [((5, 5), 29), ((2, 6), 12), ((6, 4, 6), 24)])
 def test_a4_the_scenario_roll(dice, scenario):
-    assert Battle(field(), "ancients", roll_scenario=True).roll(*dice).books.scenario == scenario
+    assert Battle(field(), "ancients", roll_scenario=True).roll(*dice).rules_state.scenario == scenario
 
 
 def test_a4_each_scenario_is_as_likely():
     battle = Battle(field(), "ancients", roll_scenario=True)
     found = chances(
         battle,
-        lambda play: play.books.scenario,
-        lambda play: (
-            play.number > battle.play.number
-            and play.question.prompt[-5:] == "group"
-            and "within" not in play.question.prompt
+        lambda state: state.rules_state.scenario,
+        lambda state: (
+            state.number > battle.state.number
+            and state.question.prompt[-5:] == "group"
+            and "within" not in state.question.prompt
         ),
     )
     assert {number: chance / (1 - found[0]) for number, chance in found.items() if number} == dict.fromkeys(
@@ -51,34 +51,34 @@ def test_a4_each_scenario_is_as_likely():
 def test_a4_and_a5_red_starts_and_after_15_turns_the_most_eliminated_wins():
     battle = moving(field()).set("removed:B", 1).skip_to(face=1)
     assert [event.side for event in battle.events if event.kind == "stage"] == ["red", "blue"] * 15
-    assert battle.play.outcome.reason == "Red wins, having eliminated 1 unit to 0."
-    assert moving(field(), turns=1).skip_to(face=1).play.outcome.winner is None
+    assert battle.state.outcome.reason == "Red wins, having eliminated 1 unit to 0."
+    assert moving(field(), turns=1).skip_to(face=1).state.outcome.winner is None
 
 
 def test_a4_a_side_with_no_units_loses_at_once():
-    assert moving(field()).set("removed:A", 1).set("removed:Y", 1).play.outcome.winner == "blue"
+    assert moving(field()).set("removed:A", 1).set("removed:Y", 1).state.outcome.winner == "blue"
 
 
 def test_a4_the_players_judge_their_own_victory_condition():
     battle = moving(field(), victory="Hold the bridge", first="britons").pick("The scenario is decided")
-    assert (battle.question.detail, battle.pick("Blue").play.outcome.winner) == ("Hold the bridge", "blue")
+    assert (battle.question.detail, battle.pick("Blue").state.outcome.winner) == ("Hold the bridge", "blue")
 
 
 def test_a4_a_campaign_links_three_games_without_repeating_a_scenario():
     options = {"campaign": True, "turns": 1}
     for dice, winner in (((5, 5), "Red"), ((5, 5, 2, 6), "Blue"), ((4, 6), "Red")):
         battle = Battle(field(), "ancients", **options).roll(*dice).skip_to("Who has won", 1).pick(winner)
-        earlier, options = options.get("earlier"), options | GAME.sequel(battle.play)
+        earlier, options = options.get("earlier"), options | GAME.sequel(battle.state)
     assert earlier == "29 romans, 12 britons"
-    assert battle.play.outcome.reason.endswith("Red takes the campaign: Red 2, Blue 1.")
+    assert battle.state.outcome.reason.endswith("Red takes the campaign: Red 2, Blue 1.")
 
 
 def test_a19_the_chances_of_events():
-    def rolled(play):
-        return "which event" in play.question.prompt
+    def rolled(state):
+        return "which event" in state.question.prompt
 
     assert chances(started(field()), rolled, rolled)[True] == F(11, 36)
-    mine = chances(started(field()), rolled, lambda play: "Red rolls for an" not in play.question.prompt)[True]
+    mine = chances(started(field()), rolled, lambda state: "Red rolls for an" not in state.question.prompt)[True]
     effects = [event(n).events[-1].text + event(n).log for n in range(2, 13)]
 
     def chance(words):
@@ -89,12 +89,12 @@ def test_a19_the_chances_of_events():
 
 def test_a19_event_2_holds_random_units_without_repeats():
     battle = event(2, field().tray("C", "red", (30, 6), "archers")).roll(4, 6, 1, 1)
-    assert battle.books.halted == ("C", "A")
+    assert battle.rules_state.halted == ("C", "A")
     assert "held by an event" in battle.move("A", (18, 8)).warnings
 
 
 def test_a20_event_3_takes_all_if_too_few_qualify():
-    assert event(3, field(a=("archers", (18, 6)))).roll(6).books.out_of_missiles == ("A",)
+    assert event(3, field(a=("archers", (18, 6)))).roll(6).rules_state.out_of_missiles == ("A",)
 
 
 @pytest.mark.parametrize(("number", "victim"), [(4, "A"), (7, "B")])
@@ -110,7 +110,7 @@ def test_a20_event_5_gives_two_moves_and_only_the_second_may_charge():
 
 
 def test_a20_event_6_rolls_for_each_unit_down_to_nothing():
-    assert event(6).set("hits:A", 5).set("hits:Y", 1).roll(3, 4, 6).books.hits == {"A": 3, "Y": 0}
+    assert event(6).set("hits:A", 5).set("hits:Y", 1).roll(3, 4, 6).rules_state.hits == {"A": 3, "Y": 0}
 
 
 @pytest.mark.parametrize(("number", "kind"), [(8, "legionaries"), (9, "light cavalry"), (10, "skirmishers")])
@@ -139,4 +139,4 @@ def test_spare_trays_are_added_to_an_army_that_has_none():
 @pytest.mark.parametrize(("option", "bonus"), [("replace", 2), ("stack", 3)])
 def test_a20_rain_and_an_inspired_general(option, bonus):
     battle = event(12, field(b=("warband", (18, 8))), inspired=option).roll(6, (5, 6)).set("generals:A", 1).pick("Done")
-    assert (f"+ {bonus} General" in battle.question.detail, battle.books.rain) == (True, True)
+    assert (f"+ {bonus} General" in battle.question.detail, battle.rules_state.rain) == (True, True)

@@ -56,5 +56,5 @@ def aimed(side, field, **options):
     return moved(side, field, **options).pick(*("AB" if side == "red" else "BA"))
 
 
-def dead(play):
-    return len(play.word.removed)
+def dead(state):
+    return len(state.overrides.removed)

@@ -10,7 +10,7 @@ from tests.support.odds import chances
 def test_x20_a_charge_across_9_inches(side, chance):
     battle, (unit, foe) = moved(side, apart(9)), "AB" if side == "red" else "BA"
     assert f"{round(100 * chance)}%" in battle.choice(unit).detail
-    assert chances(battle.pick(unit, foe), lambda play: play.question.prompt.startswith("Charge"))[True] == chance
+    assert chances(battle.pick(unit, foe), lambda state: state.question.prompt.startswith("Charge"))[True] == chance
 
 
 def test_x20_a_charger_reaches_its_target_and_keeps_off_the_undeclared():
@@ -25,11 +25,11 @@ def test_x21_overwatch_hits_on_a_6_and_the_charge_is_measured_after_it():
     field = Field().red("A", (20, 10), weapons="Rifle", bs=2).blue("B", (20, 23), (20, 24.5), save=4)
     battle = moved("blue", field.profile("A #1", weapons="Pistol")).pick("B", "A")
     assert "fires Overwatch" in battle.asks
-    odds = chances(battle, lambda play: "lift" in play.question.prompt, lambda p: "charges" in p.question.prompt)
+    odds = chances(battle, lambda state: "lift" in state.question.prompt, lambda p: "charges" in p.question.prompt)
     assert odds[True] == Fraction(1, 18)
     battle.roll(6, 6, 1)
     del field.places["model:B:1"]
-    assert (dead(battle.look().play), battle.asks) == (1, "B charges, needing 13")
+    assert (dead(battle.look().state), battle.asks) == (1, "B charges, needing 13")
 
 
 def test_x21_no_overwatch_with_an_enemy_within_1_and_only_40k_characters_intervene():
@@ -48,7 +48,7 @@ def test_x22_three_chargers_all_fight_before_any_reply_and_then_sides_alternate(
     battle = moved("blue", field)
     for n in (1, 2, 3):
         battle.pick(f"B{n}", f"R{n}").roll((6, 6)).move(f"B{n}", (15 * n, 11.2)).pick("Done moving")
-    while battle.books.phase == "fight":
+    while battle.rules_state.phase == "fight":
         battle.roll((1,) * battle.question.dice.count) if battle.question.dice else battle.pick("")
     order = [event.text[:2] for event in battle.events if "does no damage" in event.text]
     assert order == ["B1", "B2", "B3", "B4", "R1", "R2", "R3", "R4"]

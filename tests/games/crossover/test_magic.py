@@ -16,8 +16,8 @@ def duel(gap=10, dispels=0, wounds=9):
     return apart(gap, red=caster, blue=caster)
 
 
-def lost(play, name):
-    return play.books.lost.get(f"model:{name}:1", 0)
+def lost(state, name):
+    return state.rules_state.lost.get(f"model:{name}:1", 0)
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,9 @@ def lost(play, name):
 def test_x9_x10_casting_meets_the_value_and_a_dispel_must_exceed_the_total(spell, value, dispels, chance):
     battle = turn_of("blue", duel(dispels=dispels))
     assert f"{round(100 * (2 @ d6).probability('>=', value))}%" in battle.choice(f"B #1: {spell}").detail
-    assert chances(battle.pick(f"B #1: {spell}"), lambda p: bool(lost(p, "A") or p.books.abilities))[True] == chance
+    assert (
+        chances(battle.pick(f"B #1: {spell}"), lambda p: bool(lost(p, "A") or p.rules_state.abilities))[True] == chance
+    )
 
 
 def test_x9_a_psyker_tries_each_power_once_and_a_sigmar_army_each_spell_once():
@@ -52,19 +54,19 @@ def test_x10_a_dispeller_is_within_30_needs_no_sight_and_has_an_allowance():
 
 
 def test_x11_perils_come_once_in_18_and_never_to_a_wizard():
-    assert chances(smiting(duel()), lambda play: bool(lost(play, "A")))[True] == Fraction(1, 18)
+    assert chances(smiting(duel()), lambda state: bool(lost(state, "A")))[True] == Fraction(1, 18)
     assert "Perils" not in turn_of("blue", duel()).pick("B #1: Arcane Bolt").roll((6, 6)).log
 
 
 def test_x11_a_psyker_slain_by_perils_fails_and_hurts_every_unit_within_6():
     field = duel(gap=6, dispels=1, wounds=2).red("Near", (27, 10), wounds=9).red("Far", (12.9, 10), wounds=9)
     battle = smiting(field).roll((6, 6), 4, 1, 6)
-    assert (dead(battle.play), [lost(battle.play, name) for name in ("B", "Near", "Far")]) == (1, [1, 3, 0])
+    assert (dead(battle.state), [lost(battle.state, name) for name in ("B", "Near", "Far")]) == (1, [1, 3, 0])
 
 
 def test_x12_mean_mortal_wounds():
     def mean(battle, name):
-        return sum(n * chance for n, chance in chances(battle, lambda play: lost(play, name)).items())
+        return sum(n * chance for n, chance in chances(battle, lambda state: lost(state, name)).items())
 
     smite = (2 @ d6).map(lambda total: 0 if total < 5 else d(3) if total < 11 else d6)
     assert mean(smiting(duel()), "B") == Fraction(43, 24) == smite.mean()
@@ -84,4 +86,4 @@ def test_x12_mystic_shield_makes_a_4_up_save_7_in_12_until_the_next_hero_phase()
         turn_of("blue", field).pick("B #1: Mystic Shield").roll((3, 3)).pick("Done moving", "Done moving", "A", "B")
     )
     assert chances(battle.roll(6, 6), dead)[0] == Fraction(7, 12)
-    assert not battle.roll(6).roll(1, 6).pick("Go first").books.abilities
+    assert not battle.roll(6).roll(1, 6).pick("Go first").rules_state.abilities

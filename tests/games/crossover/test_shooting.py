@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 from icepool import d6
 
-from rules.play.commands import Roll
+from rules.play.engine.commands import Roll
 from tests.games.crossover.tables import Field, aimed, apart, dead, moved, row, turn_of
 from tests.support.odds import chances
 from tests.support.tables import block
@@ -86,7 +86,7 @@ def test_x15_a_screen_that_cannot_be_seen_does_not_protect():
 def test_x16_x17_x18_getting_through(side, red, gun, save, options, chance):
     battle = aimed(side, apart(20, gun=gun, red=red, blue={"save": save, "weapons": "Bow"}), **options)
     assert f"{round(100 * chance)}% get through" in battle.question.notes[0]
-    assert chances(battle, dead, until=lambda play: "initiative" in play.question.prompt)[1] == chance
+    assert chances(battle, dead, until=lambda state: "initiative" in state.question.prompt)[1] == chance
 
 
 def test_x16_the_damage_shown_for_a_volley_is_icepools_and_real_dice_need_only_a_tally():
@@ -149,5 +149,5 @@ def test_x19_the_defender_picks_by_lifting_and_finishes_the_wounded_first():
     del field.places["model:A:1"], field.places["model:A:4"]
     assert "back: too many" in battle.look().warnings
     battle.move("A", (20, 10), heading=90)
-    assert set(battle.play.word.removed) == {"model:A:2", "model:A:4"}
+    assert set(battle.state.overrides.removed) == {"model:A:2", "model:A:4"}
     assert "1 of 2 wounds left" in battle.log

@@ -49,18 +49,18 @@ def test_x3_2000_points_of_sigmar_face_1000():
 def test_x4_each_army_has_its_own_phases(side, order):
     field = apart(9, red={"weapons": "Rifle", "casts": 1}, blue={"weapons": "Bow", "casts": 1})
     battle, phases = turn_of(side, field), []
-    while battle.books.active == side:
-        phases.append(battle.books.phase)
+    while battle.rules_state.active == side:
+        phases.append(battle.rules_state.phase)
         battle.pick("Done")
     assert phases == order.split()
 
 
 def test_x5_the_holder_of_a_tie_chooses_7_times_in_12_and_may_go_twice_running():
     battle = Battle(apart(20), "crossover").pick("Start: Blue")
-    assert chances(battle, lambda play: play.question.side)["blue"] == Fraction(7, 12)
+    assert chances(battle, lambda state: state.question.side)["blue"] == Fraction(7, 12)
     battle.roll(3, 3).pick("Go second", "Done moving", "Done moving").roll(2, 2)
     assert battle.asks == "Red: first or second?"
-    assert battle.pick("Go second").books.active == "blue"
+    assert battle.pick("Go second").rules_state.active == "blue"
 
 
 def test_x6_each_army_has_its_own_engagement_distance():
@@ -83,7 +83,7 @@ def test_x7_a_move_is_a_path_with_its_climbs_and_not_through_models():
 def test_x7_advancing_adds_a_d6_and_forbids_shooting_and_charging():
     battle = turn_of("red", apart(15, red={"weapons": "Rifle"})).pick("A advances").roll(3).move("A", (20, 19))
     assert not battle.warnings
-    assert battle.pick("Done moving").books.active == "blue"
+    assert battle.pick("Done moving").rules_state.active == "blue"
 
 
 @pytest.mark.parametrize(("keywords", "shoots"), [("", False), ("Fly", True)])
@@ -102,10 +102,10 @@ def test_x8_coherency_and_a_split_sigmar_unit_loses_its_strays():
     assert "coherency" in battle.move("A", (20, 10), (23.1, 10)).warnings
     battle.pick("Done moving").move("B", *row(2, 40), (23.4, 40))
     assert "within 1" in battle.warnings
-    assert battle.pick("Done moving").play.word.removed == ("model:B:3",)
+    assert battle.pick("Done moving").state.overrides.removed == ("model:B:3",)
 
 
-def shaken(models, slain, **blue):
+def app_dice(models, slain, **blue):
     battle = turn_of("red", apart(30, models=models, blue=blue))
     for _ in range(slain):
         battle.pick("Enter an ability", "B", "It suffers", "1", "Take those")
@@ -113,19 +113,19 @@ def shaken(models, slain, **blue):
 
 
 def test_x24_leadership_7_with_four_slain():
-    def flee(play):
-        return len(play.question.goals)
+    def flee(state):
+        return len(state.question.goals)
 
     sixth = Fraction(1, 6)
-    battle = shaken(10, 4)
+    battle = app_dice(10, 4)
     assert "50% that any do" in battle.question.detail
     assert chances(battle, flee) == {0: Fraction(1, 2), 1: sixth, 2: sixth, 3: sixth}
     assert "tests" not in battle.roll(6).pick("Take those").asks
-    assert dead(battle.play) == 7
+    assert dead(battle.state) == 7
 
 
 def test_x24_sigmar_is_braver_by_one_for_each_ten_models():
-    assert "above 4" in shaken(14, 4).question.detail
+    assert "above 4" in app_dice(14, 4).question.detail
 
 
 def contested(**blue):
@@ -147,5 +147,5 @@ def test_x25_sigmars_rule_counts_within_6_and_lasts_until_taken():
 def test_x25_five_rounds_and_more_objectives_wins():
     field = apart(40).objective("Gate", 20, 8)
     battle = turn_of("red", field).skip_to()
-    assert (battle.books.round, battle.play.outcome.winner) == (5, "red")
-    assert turn_of("red", apart(40)).skip_to().play.outcome.winner is None
+    assert (battle.rules_state.round, battle.state.outcome.winner) == (5, "red")
+    assert turn_of("red", apart(40)).skip_to().state.outcome.winner is None

@@ -5,21 +5,21 @@ from dataclasses import replace
 import pytest
 import shapely
 
-from pi_app.measuring import measure_frames
-from pi_app.tables import TableSource
+from pi_app.cli.measure_frames import measure_frames
+from pi_app.tables.source import TableSource
 from rules.games.free.game import Free
-from rules.play.match import Match
+from rules.play.engine.match import Match
 from rules.table.description import ControlRule, Measuring, Zone
 from tests.support.battles import Battle
 from tests.support.shared import SHARED, needs_shared
 from tests.support.tables import Layout, block
-from vision.sources import open_file
+from vision.sources.files import open_file
 
 
-def counted(layout, play=None):
+def counted(layout, state=None):
     match = Match(Free(), layout.table)
-    play, _ = match.look(play or match.start({})[0], layout.positions)
-    return match.game.control(match.at(play, layout.positions))[0], play
+    state, _ = match.look(state or match.start({})[0], layout.positions)
+    return match.game.control(match.at(state, layout.positions))[0], state
 
 
 def around_the_well(error=0.0, **rule):
@@ -47,9 +47,9 @@ def test_ways_of_counting(count, counts, holder):
 
 def test_sticky_control_lasts_until_another_side_takes_it():
     layout = around_the_well(sticky=True).unit("A", "red", (22, 24)).unit("B", "blue", (40, 40))
-    _, play = counted(layout)
-    left, play = counted(layout.move("A", (5, 5)), play)
-    taken, _ = counted(layout.move("B", (25, 26)), play)
+    _, state = counted(layout)
+    left, state = counted(layout.move("A", (5, 5)), state)
+    taken, _ = counted(layout.move("B", (25, 26)), state)
     assert (left.held_by, taken.held_by) == ("red", "blue")
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from rules.play.commands import PlaceByHand
-from rules.play.showing import whole_scene
+from rules.play.display.scene import whole_scene
+from rules.play.engine.commands import PlaceByHand
 from rules.table.description import Pointer
 from rules.table.positions import Place
 from tests.support.battles import Battle
@@ -14,7 +14,7 @@ def table(*terrain, **settings):
 
 
 def shown(battle):
-    return [(each.label, round(each.length, 2), each.note) for each in whole_scene(battle.game, battle.now).readouts]
+    return [(each.label, round(each.length, 2), each.note) for each in whole_scene(battle.game, battle.view).readouts]
 
 
 def tone(battle):
@@ -79,13 +79,13 @@ def test_a_climb_is_shown_beside_the_level_distance():
 
 def test_a_game_reopened_before_its_start_counts_from_where_the_models_are_now():
     battle = table().move("A", (10, 12))
-    battle.play = battle.game.reopened(battle.play)
+    battle.state = battle.game.reopened(battle.state)
     assert (shown(battle.move("A", (30, 30))), battle.asks) == ([], "Free play")
 
 
 def test_one_pointer_measures_from_the_unit_that_moved_and_two_make_a_ruler():
     battle = table(block("hill", 20, 5, 30, 15, height=2), pointers=(Pointer.numbered(1, 8), Pointer.numbered(2, 9)))
-    assert battle.now.missing() == []
+    assert battle.view.missing() == []
     battle.layout.places["pointer:1"] = Place(22.5, 11, 2)
     assert shown(battle.move("A", (10, 11), (12, 11)))[1] == ("A to the pointer", 10, '±0.00", 2" in height')
     battle.tell(PlaceByHand("pointer:2", (25.5, 7)))

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from rules.play.commands import SetCounter
+from rules.play.engine.commands import SetCounter
 from rules.table.description import ControlRule, Mission, Zone
 from tests.support.battles import Battle
 from tests.support.tables import Layout
@@ -26,7 +26,7 @@ def begun(layout):
 )
 def test_the_camera_counts_the_points(mission, red):
     battle = begun(table(rounds=3, **mission)).pick(*["End Red", "End Blue"] * 3)
-    assert (battle.score, battle.play.outcome.winner) == ({"red": red, "blue": 0}, "red")
+    assert (battle.score, battle.state.outcome.winner) == ({"red": red, "blue": 0}, "red")
 
 
 @pytest.mark.parametrize(("scored", "score"), [("turn", [1, 1]), ("round", [0, 1])])
@@ -59,7 +59,7 @@ def test_points_by_hand_keep_their_reason_and_decide_the_game():
     )
     assert "Blue's points: +3 (Warlord slain), making 3." in battle.log
     assert "Red: Command points: +2, making 2." in battle.set("counter:red:Command points", 2).log
-    assert battle.pick("End the game").play.outcome.reason == "Blue wins on points, 3 to 1."
+    assert battle.pick("End the game").state.outcome.reason == "Blue wins on points, 3 to 1."
 
 
 def test_either_side_may_go_first_in_a_round():
@@ -70,7 +70,7 @@ def test_either_side_may_go_first_in_a_round():
 def test_the_clock_runs_for_whoever_s_turn_it_is_unless_paused():
     battle = begun(table(clock=10))
     for seconds, press in ((70, "End Red"), (100, "Pause"), (400, "Start the clock"), (410, "End Blue")):
-        battle.play = replace(battle.play, time=seconds)
+        battle.state = replace(battle.state, time=seconds)
         battle.pick(press)
     assert [(c.side, c.left, c.since) for c in battle.scene.clocks] == [("red", 530, 410), ("blue", 560, None)]
 

@@ -13,7 +13,7 @@ def test_s18_s20_s22_six_against_two_and_saves_of_5_1_2_3(resolve, then):
     battle = fighting().roll(6, 2)
     assert battle.question.dice.count == 4
     assert battle.roll((5, 1, 2, 3)).asks == "B tests its resolve, needing 4+"
-    assert (battle.books.hits, battle.row("B")) == ({"B": 3}, "broken, locked")
+    assert (battle.rules_state.hits, battle.row("B")) == ({"B": 3}, "broken, locked")
     assert battle.roll(resolve).asks.startswith(then)
 
 
@@ -95,6 +95,6 @@ def test_s23_or_keeps_the_worse_for_every_roll():
 def test_s24_later_hits_of_the_same_clash_are_tested_until_the_first_failure():
     battle = fighting(hits={"B": 2}).roll(6, 2, (1, 1, 1, 1))
     assert battle.roll(5).asks == "B, broken, needs 5+ to survive"
-    assert (battle.roll(4).row("B"), battle.books.hits["B"], "resolve" in battle.log) == ("removed", 5, False)
+    assert (battle.roll(4).row("B"), battle.rules_state.hits["B"], "resolve" in battle.log) == ("removed", 5, False)
     assert "B is removed. Lift it" in battle.warnings
     assert (battle.lift("B").warnings, battle.events[-1].text) == ("", "B has been lifted off the table.")

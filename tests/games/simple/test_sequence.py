@@ -87,18 +87,18 @@ def test_s7_objectives_counted_2_1_and_1_1_and_0_1_are_a_draw():
     for n, x in enumerate((8, 24, 40)):
         layout.unit(f"Blue {n}", "blue", (x, 28))
     battle = moving(layout).skip_to()
-    assert (battle.play.outcome.winner, battle.play.outcome.reason) == (None, "A draw, with 1 objective each.")
+    assert (battle.state.outcome.winner, battle.state.outcome.reason) == (None, "A draw, with 1 objective each.")
     assert "O is held by Red: Red 2, Blue 1." in battle.log
 
 
 def test_s7_a_side_left_alone_plays_on_and_must_still_take_an_objective():
     battle = moving(duel().objective("O", 24, 21)).set("removed:B", 1).pick("Done")
     assert "Turn 1 of 4: Blue has no units left" in battle.log
-    assert battle.move("A", (24, 16)).skip_to().play.outcome.reason == "Red wins, with 1 objective to 0."
+    assert battle.move("A", (24, 16)).skip_to().state.outcome.reason == "Red wins, with 1 objective to 0."
 
 
 def test_s7_a_wipeout_may_win_at_once():
-    assert moving(duel(), wipeout_wins=True).set("removed:B", 1).play.outcome.winner == "red"
+    assert moving(duel(), wipeout_wins=True).set("removed:B", 1).state.outcome.winner == "red"
 
 
 def test_s7_a_model_that_the_camera_has_lost_is_asked_about_before_scoring():

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from rules.play.corrections import RefusedError
+from rules.play.overrides.corrections import RefusedError
 from tests.games.simple.tables import aiming, duel, moving, needs
 from tests.support.tables import block
 
@@ -130,7 +130,7 @@ def test_s15_a_flank_may_be_left_to_the_players():
 def test_s16_meeting_the_save_cancels_the_hit(save, face, hits):
     battle = aiming(duel(save=save)).pick("B").roll(3)
     assert battle.question.side == "blue"
-    assert battle.roll(face).books.hits.get("B", 0) == hits
+    assert battle.roll(face).rules_state.hits.get("B", 0) == hits
 
 
 def test_s23_a_broken_unit_shoots_with_the_worse_of_two_dice():

@@ -1,7 +1,7 @@
 import pytest
 
-from rules.play.commands import Reroll, Roll
-from rules.play.corrections import RefusedError
+from rules.play.engine.commands import Reroll, Roll
+from rules.play.overrides.corrections import RefusedError
 from rules.table.errors import TablesightError
 from tests.games.skirmish.tables import aiming, firing, moving, patrol, states
 from tests.support.battles import Battle
@@ -30,14 +30,18 @@ def test_k2_identical_best_cards_repeat_the_whole_draw():
 
 def test_k3_nine_of_hearts_beats_nine_of_clubs_and_both_have_nine_points():
     battle = Battle(patrol(), "skirmish").pick("Start").draw("9♣", "9♥")
-    assert (battle.asks, battle.books.points) == ("Blue: move, with 9 points", {"red": 9, "blue": 9})
-    assert battle.pick("Done", "End").books.points == {"red": 9, "blue": 0}
+    assert (battle.asks, battle.rules_state.points) == ("Blue: move, with 9 points", {"red": 9, "blue": 9})
+    assert battle.pick("Done", "End").rules_state.points == {"red": 9, "blue": 0}
 
 
 def test_k4_a_joker_stops_a_contest_and_the_phase():
     battle = firing(patrol(block("wood", 16, 14, 20, 18))).draw("10♦", "4♠ joker")
-    assert (states(battle, "B #1"), battle.asks, battle.books.phases) == (["up"], "Red draws for the initiative", 2)
-    assert battle.play.checkpoints == ()
+    assert (states(battle, "B #1"), battle.asks, battle.rules_state.phases) == (
+        ["up"],
+        "Red draws for the initiative",
+        2,
+    )
+    assert battle.state.checkpoints == ()
 
 
 def test_k4_the_app_stops_drawing_at_a_joker():
@@ -72,7 +76,7 @@ def test_k6_the_camera_tells_a_move_from_a_run_and_a_model_from_a_unit(spots, sa
 
 def test_k6_runners_cannot_shoot_but_walkers_may_be_moved_apart():
     battle = moving(patrol(a=PAIR, b=((24, 18),))).move("A", (18, 14), (20, 9)).pick("Done; those")
-    assert (battle.books.points["red"], battle.choice("A #1").why_not, battle.choice("A #2").why_not) == (
+    assert (battle.rules_state.points["red"], battle.choice("A #1").why_not, battle.choice("A #2").why_not) == (
         6,
         "It has run (K6).",
         None,
@@ -86,7 +90,8 @@ def test_k6_points_count_down_and_an_overspend_is_warned_of():
 
 def test_k6_moving_a_unit_and_concentrating_its_fire_costs_4():
     assert (
-        moving(patrol(a=PAIR)).move("A", (18, 7), (20, 7)).pick("Done", "A: concentrate", "B").books.points["red"] == 5
+        moving(patrol(a=PAIR)).move("A", (18, 7), (20, 7)).pick("Done", "A: concentrate", "B").rules_state.points["red"]
+        == 5
     )
 
 
@@ -114,7 +119,7 @@ def test_k9_a_weapon_is_empty_until_reloaded_and_may_then_fire():
     battle.skip_to("initiative")
     battle.draw("8♥", "2♣").pick("Done")
     assert [choice.label for choice in battle.question.legal] == ["A #1 reloads", "End the turn"]
-    assert battle.pick("A #1 reloads", "A #1", "B #1").books.points["red"] == 7
+    assert battle.pick("A #1 reloads", "A #1", "B #1").rules_state.points["red"] == 7
 
 
 def test_k18_a_downed_model_keeps_its_place_while_its_tag_is_hidden():
@@ -125,9 +130,9 @@ def test_k18_a_downed_model_keeps_its_place_while_its_tag_is_hidden():
         .move("B", (18, 16), (30, 30), heading=0.0)
     )
     del battle.layout.places["model:B:1"]
-    assert (battle.look().now.places["model:B:1"].y, battle.warnings, battle.holders) == (16, "", [None])
+    assert (battle.look().view.places["model:B:1"].y, battle.warnings, battle.holders) == (16, "", [None])
     battle.skip_to("initiative").draw("joker", "5♦", "4♣")
-    assert (states(battle, "B #1"), battle.now.places["model:B:1"].y, battle.holders) == (["up"], 16, ["blue"])
+    assert (states(battle, "B #1"), battle.view.places["model:B:1"].y, battle.holders) == (["up"], 16, ["blue"])
 
 
 def test_k18_a_medic_draws_3_of_hearts_and_2_of_clubs():
@@ -154,18 +159,18 @@ def test_k19_a_downed_defender_dies_without_a_draw_and_it_may_cost():
     battle = (
         moving(patrol(a=PAIR, b=((18, 7), (22, 9))), melee_cost=1).set("down:model:B:1", 1).pick("Done", "A #1 fights")
     )
-    assert (states(battle, "B #1"), battle.books.points["red"]) == (["dead"], 8)
+    assert (states(battle, "B #1"), battle.rules_state.points["red"]) == (["dead"], 8)
 
 
 def test_k20_a_leader_adds_cards_and_a_failed_force_withdraws():
     layout = patrol(b=((18, 16), (30, 30))).profile("B #2", leader=1)
-    assert ending(layout).draw("3♥", "A♥ A♠").play.outcome.reason == "Red wins: Blue withdraws."
+    assert ending(layout).draw("3♥", "A♥ A♠").state.outcome.reason == "Red wins: Blue withdraws."
     assert ending(layout, morale=False).draw("3♥").asks == "Red draws for the initiative"
 
 
 def test_k21_a_force_is_destroyed_only_when_none_is_left_even_downed():
-    assert not (battle := ending(patrol())).play.outcome
-    assert battle.draw("3♥").play.outcome.reason == "Red wins: Blue has no models left."
+    assert not (battle := ending(patrol())).state.outcome
+    assert battle.draw("3♥").state.outcome.reason == "Red wins: Blue has no models left."
 
 
 @pytest.mark.parametrize(
@@ -179,7 +184,7 @@ def test_k21_a_force_is_destroyed_only_when_none_is_left_even_downed():
 )
 def test_k21_objectives_that_the_players_define(goal, deed):
     battle = moving(patrol(b=((18, 16), (30, 30)), goals=[{"side": "Red", **goal}]).objective("O", 14, 4))
-    assert deed(battle).play.outcome.winner == "red"
+    assert deed(battle).state.outcome.winner == "red"
 
 
 def test_a_misspelt_weapon_or_goal_is_named():

@@ -6,7 +6,7 @@ from icepool import Deck
 
 from rules.games.skirmish.odds import contest_odds
 from rules.games.skirmish.weapons import STANDARD
-from rules.play.cards import JOKER, PACK, RANKS, Draw, is_black, rank, strength
+from rules.play.chance.cards import JOKER, PACK, RANKS, Draw, is_black, rank, strength
 from tests.games.skirmish.tables import aiming, firing, moving, patrol, states
 from tests.support.tables import block
 
@@ -82,9 +82,9 @@ def test_k14_eighteen_weapons_and_their_options():
 @pytest.mark.parametrize(("weapon", "armour", "chance"), [("Bolter", 2, F(6, 13)), ("Las cannon", 4, F(133, 169))])
 def test_k15_rank_and_ap_must_exceed_rank_and_armour(weapon, armour, chance):
     battle = firing(patrol(weapons=weapon, armour=armour)).draw("K♠", "2♣")
-    before, wins = battle.play, 0
+    before, wins = battle.state, 0
     for ours, theirs in itertools.product(RANKS, repeat=2):
-        battle.play = before
+        battle.state = before
         wins += states(battle.draw(f"{ours}♦", f"{theirs}♠"), "B #1") == ["down"]
     assert F(wins, 169) == chance
 

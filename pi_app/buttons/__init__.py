@@ -1,1 +1,0 @@
-"""Three buttons that can play a whole game."""

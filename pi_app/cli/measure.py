@@ -1,0 +1,56 @@
+"""`tablesight measure`."""
+
+import json
+import sys
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+from pi_app.cli.measure_frames import Measured, measure_frames
+from pi_app.tables.source import TableSource
+from rules.table.errors import TablesightError
+from vision.sources.files import open_file
+from web.views.table_report import table_report
+
+
+def run(table_path: Path, path: Path, as_json: bool, map_file: Path | None) -> None:
+    file = TableSource.read(table_path)
+    table = file.table()
+    optics = file.optics(table)
+    posed: Measured | None = None
+    warned: set[str] = set()
+    with closing(open_file(path)) as source:
+        frames = measure_frames(table, optics, source)
+        for last in frames if as_json or source.length == 1 else _with_progress(frames, source.length):
+            tracked = last.tracked
+            if tracked.problem and source.length == 1:
+                break
+            posed = last if tracked.camera else posed
+            for warning in (tracked.problem,) if tracked.problem else tracked.warnings:
+                if warning not in warned:
+                    warned.add(warning)
+                    where = path if source.length == 1 else f"{path}, frame {last.frame}"
+                    print(f"Warning: {where}: {warning}", file=sys.stderr)
+            if as_json:
+                report = table_report(last.frame, tracked.ms, tracked.settled, last.survey, last.control)
+                print(json.dumps(report), flush=True)
+    if not posed:
+        raise TablesightError(f"{path}: {last.tracked.problem}")
+    if not as_json:
+        from rich.console import Console
+
+        from pi_app.cli.measure_summary import print_summary
+
+        print_summary(last, Console(markup=False, emoji=False, highlight=False))
+    if map_file:
+        from pi_app.cli.measure_map import draw_map
+
+        draw_map(last.survey.board, last.control, map_file)
+
+
+def _with_progress(frames: Iterable[Measured], length: int | None) -> Iterable[Measured]:
+    from rich.console import Console
+    from rich.progress import track
+
+    console = Console(stderr=True)
+    return track(frames, "Measuring", length, console=console, transient=True, disable=not console.is_terminal)

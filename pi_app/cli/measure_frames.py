@@ -1,0 +1,38 @@
+"""Measuring a photo or a recording, frame by frame."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from calibration.pose import Optics
+from rules.games.registry import GAMES
+from rules.play.control import Control
+from rules.play.engine.match import Match
+from rules.table.description import Table
+from rules.table.pairs import Survey, survey
+from vision.frames import Source
+from vision.tracker import Tracked, Tracker
+
+
+@dataclass(frozen=True)
+class Measured:
+    frame: int
+    tracked: Tracked
+    survey: Survey
+    control: tuple[Control, ...]
+
+
+def measure_frames(table: Table, optics: Optics, source: Source) -> Iterator[Measured]:
+    tracker, match = Tracker(table, optics), Match(GAMES[table.game], table)
+    state, _ = match.start({})
+    last: Measured | None = None
+    for number, frame in enumerate(iter(source.read, None)):
+        tracked = tracker.track(frame)
+        if last and tracked.positions == last.tracked.positions:
+            last = Measured(number, tracked, last.survey, last.control)
+        else:
+            state, _ = match.look(state, tracked.positions)
+            view = match.at(state, tracked.positions)
+            last = Measured(
+                number, tracked, survey(view.board, last.survey if last else None), match.game.control(view)
+            )
+        yield last

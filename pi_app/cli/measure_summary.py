@@ -1,0 +1,57 @@
+"""A measured table, for reading in a terminal."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as Grid
+
+from pi_app.cli.measure_frames import Measured
+from rules.play.control import Control
+from rules.table.board import Board
+from rules.table.description import Unit
+from rules.table.pairs import Pair
+from rules.table.positions import State
+from rules.table.words import capital, counted, listed
+
+
+def print_summary(measured: Measured, console: Console) -> None:
+    board = measured.survey.board
+    table = board.table
+    states = [board.position(model).state for unit in table.units for model in unit.models]
+    found = ", ".join(f"{states.count(state)} {state}" for state in State if state in states or state == State.SEEN)
+    frames = f" After {counted(measured.frame + 1, 'frame')}." if measured.frame else ""
+    console.print(
+        f'A {table.size[0]:.4g}×{table.size[1]:.4g}" table with {counted(len(states), "model")}: {found}.{frames}'
+    )
+    if not measured.tracked.settled:
+        console.print("The table had not settled, so these figures may be out.", style="bold")
+    if measured.control:
+        grid = Grid("Objective", *map(capital, table.sides), "Held by", box=box.SIMPLE_HEAD)
+        for control in measured.control:
+            counts = [f"{control.counts[side]}{'?' * (side in control.unsure)}" for side in table.sides]
+            grid.add_row(control.objective.name, *counts, _holder(board, control))
+        console.print(grid)
+    if table.units:
+        grid = Grid("Unit", "Side", "Models", "Nearest enemy", "Gap", "Sees", box=box.SIMPLE_HEAD)
+        for unit in sorted(table.units, key=lambda unit: table.sides.index(unit.side)):
+            grid.add_row(*_unit_row(board, unit, [pair for pair in measured.survey.pairs if pair.unit == unit.name]))
+        console.print(grid)
+    missing = [tag for tag, piece in table.tagged.items() if not board.position(piece).place]
+    if missing:
+        shown = [*missing[:20], f"{len(missing) - 20} more"] if len(missing) > 21 else missing
+        console.print(f"Tags not found: {listed(shown)}. They count for nothing above.")
+
+
+def _holder(board: Board, control: Control) -> str:
+    if control.objective.id in board.table.pieces.keys() - board.standing.keys():
+        return "marker not found"
+    return capital(control.held_by or "nobody") + " (close call)" * control.in_doubt
+
+
+def _unit_row(board: Board, unit: Unit, pairs: list[Pair]) -> list[str]:
+    row = [unit.name, capital(unit.side), f"{len(board.models(unit))} of {len(unit.models)}"]
+    if not pairs:
+        return row
+    nearest = min(pairs, key=lambda pair: pair.gap.value)
+    sees = f"{sum(pair.can_see > 0 for pair in pairs)} of {len(pairs)}"
+    about = "about " * (unit.approximate or board.table.unit[nearest.enemy].approximate)
+    return [*row, nearest.enemy, f'{about}{nearest.gap.value:.1f}" ±{nearest.gap.error:.1f}', sees]

@@ -1,0 +1,1 @@
+"""Cameras, buttons, power and the watchdog."""

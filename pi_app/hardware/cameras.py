@@ -1,0 +1,68 @@
+"""Which camera is in use: the one chosen, or a photo that someone has uploaded."""
+
+import importlib.util
+import shutil
+import tempfile
+import threading
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+from pi_app.storage.preferences import Preferences
+from rules.table.errors import TablesightError
+from vision.live import LiveCamera, Opener
+from vision.sources.files import Photo, open_file, read_photo
+from vision.sources.pi_camera import PiCamera
+from vision.sources.usb import UsbCamera
+
+
+def usual_camera(preferences: Preferences) -> str:
+    return preferences.chosen.camera or ("pi" if importlib.util.find_spec("picamera2") else "usb:0")
+
+
+def camera_opener(name: str, preferences: Preferences) -> Opener:
+    """A file is tried at once, since it will not get better. A camera may be plugged in later."""
+    kind, _, number = name.strip().lower().partition(":")
+    if kind == "pi" and not number:
+        return lambda: PiCamera(preferences.chosen.mains, preferences.chosen.focus, lambda at: _keep(preferences, at))
+    if kind == "usb":
+        if number and not (number.strip().isdecimal() and len(number) < 5):
+            raise TablesightError(f'--camera {name}: a USB camera goes by its number. Try "usb:0".')
+        return lambda: UsbCamera(int(number or 0))
+    open_file(Path(name)).close()
+    return lambda: open_file(Path(name), colour=True)
+
+
+def _keep(preferences: Preferences, focus: float) -> None:
+    with suppress(TablesightError):  # a full disk is no reason to lose the camera
+        preferences.change(focus=focus)
+
+
+class Cameras:
+    """`fixed` is the camera named on the command line, which the page cannot change."""
+
+    def __init__(self, live: LiveCamera, preferences: Preferences, fixed: Opener | None) -> None:
+        self._live, self.preferences, self.fixed = live, preferences, fixed
+        self._decoding = threading.Lock()
+
+    def choose(self, camera: str, mains: int) -> None:
+        """The camera is opened afresh, and finds its focus again."""
+        self.preferences.change(mains=mains, focus=None, **({} if self.fixed else {"camera": camera}))
+        self.go_live()
+
+    def go_live(self) -> None:
+        opener = self.fixed or camera_opener(usual_camera(self.preferences), self.preferences)
+        self._live.switch(lambda: opener())
+
+    def show_photo(self, upload: IO[bytes]) -> None:
+        """It is kept in memory only."""
+        with tempfile.NamedTemporaryFile() as file:
+            shutil.copyfileobj(upload, file)
+            file.flush()
+            try:
+                with self._decoding:
+                    frame = replace(read_photo(Path(file.name), colour=True), uploaded=True)
+            except TablesightError as error:
+                raise TablesightError(str(error).replace(file.name, "The photo")) from None
+        self._live.switch(lambda: Photo(frame))

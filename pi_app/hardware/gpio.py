@@ -1,0 +1,153 @@
+"""The buttons, the lamp and the buzzer on the Pi's header, through gpiozero."""
+
+import logging
+import os
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, fields
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from gpiozero import LED, Button, Buzzer, Device, GPIOZeroError
+
+from pi_app.session.snapshot import AppSnapshot
+from rules.table.errors import TablesightError
+from rules.table.words import one_of, plain
+from web.routes.buttons import Press
+
+HOLD, HOLD_TO_SHUT_DOWN = 1.0, 5.0  # seconds
+_BOUNCE = 0.03  # seconds: under lgpio a shorter press vanishes
+_HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm")
+
+log = logging.getLogger(__name__)
+
+
+class NoPinsError(TablesightError):
+    """Everything but the buttons works without them."""
+
+
+@dataclass(frozen=True)
+class Pins:
+    """BCM numbers. Each button joins its pin to ground."""
+
+    next: int = 17
+    confirm: int = 27
+    back: int = 22
+    led: int | None = None
+    buzzer: int | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> "Pins | None":
+        """Such as `next=5, led=23`, or `none`."""
+        if plain(text) == "none":
+            return None
+        chosen = {}
+        for part in filter(None, re.split(r"[,;\s]+", re.sub(r"\s*([=:])\s*", "=", text))):
+            name, _, number = part.partition("=")
+            number = number.lower().removeprefix("gpio").removeprefix("bcm")
+            try:
+                name = one_of(name, [field.name for field in fields(cls)], "button")
+            except ValueError as error:
+                raise TablesightError(f"--pins: {error}") from None
+            if number not in map(str, range(2, 28)):
+                raise TablesightError(f"--pins: {name} needs a BCM number from 2 to 27. Write it like {name}=17.")
+            chosen[name] = int(number)
+        pins = cls(**chosen)
+        used = [pin for pin in vars(pins).values() if pin]
+        if twice := next((pin for pin in used if used.count(pin) > 1), None):
+            raise TablesightError(
+                f"--pins: GPIO {twice} is used twice. Unless named, the buttons are on 17, 27 and 22."
+            )
+        return pins
+
+
+def pin_factory(running: ExitStack) -> Any:
+    """lgpio by name, since gpiozero would fall back to drivers that fail on a Pi 5."""
+    try:
+        if Device.pin_factory or "GPIOZERO_PIN_FACTORY" in os.environ:
+            Device.ensure_pin_factory()
+            return Device.pin_factory
+        import lgpio
+        from gpiozero.pins.lgpio import LGPIOFactory
+
+        # The header's chip has had several numbers, so it goes by its label.
+        for chip in sorted(int(path.name.removeprefix("gpiochip")) for path in Path("/dev").glob("gpiochip[0-9]*")):
+            with suppress(lgpio.error):
+                label = lgpio.gpio_get_chip_info(handle := lgpio.gpiochip_open(chip))[3]
+                lgpio.gpiochip_close(handle)
+                if label.startswith(_HEADER_CHIPS):
+                    running.callback((factory := LGPIOFactory(chip=chip)).close)
+                    return factory
+    except ImportError:
+        raise NoPinsError("this computer has no GPIO driver (lgpio)") from None
+    except (GPIOZeroError, OSError) as error:
+        raise NoPinsError(f"the GPIO driver failed: {error}") from None
+    raise NoPinsError("no Raspberry Pi header can be opened. On a Pi, add this user to the group gpio")
+
+
+class GpioPanel:
+    """One exception in a gpiozero callback silences every button, so the callbacks only put presses in a queue."""
+
+    def __init__(
+        self, running: ExitStack, pins: Pins, press: Callable[[Press, str], None], shut_down: Callable[[], None]
+    ) -> None:
+        self._press, self._token, self._held = press, "", False
+        self._warnings, self._too_far, self._lamp_shows = 0, set[str | None](), ""
+        factory = pin_factory(running)
+        self._queue = running.enter_context(ThreadPoolExecutor(1, "buttons"))
+        try:
+            forward, confirm, back = (
+                running.enter_context(Button(pin, bounce_time=_BOUNCE, hold_time=HOLD, pin_factory=factory))
+                for pin in (pins.next, pins.confirm, pins.back)
+            )
+            self._lamp = pins.led and running.enter_context(LED(pins.led, pin_factory=factory))
+            self._buzzer = pins.buzzer and running.enter_context(Buzzer(pins.buzzer, pin_factory=factory))
+        except Exception as error:  # lgpio's own error has no narrower base class
+            raise NoPinsError(f"a pin cannot be used ({error}). Choose others with --pins") from None
+        forward.when_pressed = lambda: self._enqueue("next")
+        forward.hold_time = HOLD_TO_SHUT_DOWN
+        forward.when_held = lambda: self._queue.submit(self._carry_out, shut_down)
+        confirm.when_pressed = lambda: self._enqueue("confirm")
+        # A long press is pressed, held and released too, so a short one acts on release.
+        back.when_held, back.when_released = self._back_held, self._back_released
+
+    def hear(self, snapshot: AppSnapshot) -> None:
+        self._token = snapshot.token
+        warnings = len(snapshot.scene.warnings)
+        too_far = {each.unit for each in snapshot.scene.readouts if each.tone == "bad"}
+        if warnings > self._warnings or too_far - self._too_far:
+            self._beep(2)
+        self._warnings, self._too_far = warnings, too_far
+        camera_snapshot = snapshot.camera_snapshot
+        blind = camera_snapshot.health in ("lost", "stale") or camera_snapshot.tracked.problem
+        shows = "blink" if blind else "on" if camera_snapshot.tracked.settled else "off"
+        if self._lamp and shows != self._lamp_shows:
+            getattr(self._lamp, shows)()
+        self._lamp_shows = shows
+
+    def _back_held(self) -> None:
+        self._held = True
+        self._enqueue("undo")
+
+    def _back_released(self) -> None:
+        if not self._held:
+            self._enqueue("back")
+        self._held = False
+
+    def _enqueue(self, press: Press) -> None:
+        self._queue.submit(self._carry_out, partial(self._press, press, self._token))
+
+    def _carry_out(self, deed: Callable[[], None]) -> None:
+        try:
+            deed()
+        except TablesightError:
+            self._beep(1)
+        except Exception:
+            log.exception("A button's press failed")
+
+    def _beep(self, times: int) -> None:
+        if self._buzzer:
+            self._buzzer.beep(0.08, 0.08, times)

@@ -1,0 +1,1 @@
+"""The open game: its command queue, setting one up, past games and the automatic player."""

@@ -1,0 +1,172 @@
+"""A table file as a form for the page, and the form's changes written back, with the file's comments kept."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import tomlkit
+from tomlkit.items import AoT
+
+from pi_app.tables.source import TableSource
+from rules.games.registry import SCHEMAS
+from rules.table.errors import TablesightError
+from rules.table.fields import Field
+from rules.table.table_file import FREE_ONLY, build_table
+from rules.table.words import plain
+from web.views.table_report import Json
+
+WAS = "was"  # in a form, an entry's place in the file, so that it keeps its comments when renamed
+_GAMES_LISTS = [listing for schema in SCHEMAS.values() for listing in schema.lists]
+_LISTS = tuple(
+    dict.fromkeys(("anchors", "objectives", "units", "terrain", "zones", *(each.name for each in _GAMES_LISTS)))
+)
+_FIELDS = [
+    *(f for schema in SCHEMAS.values() for f in schema.profile),
+    *(f for each in _GAMES_LISTS for f in each.fields),
+]
+_TWO_WORDS = ("tag_size", "goes_at", "blocks_sight", "from_round", "models_block_sight")
+_SPELLINGS = {plain(key): key for key in (*_TWO_WORDS, *(field.name for field in _FIELDS))}
+_TRAILING_COMMENTS = re.compile(r"^[ \t]*#.*\n(?:[ \t]*(?:#.*)?\n)*\Z", re.MULTILINE)
+
+
+def form_of(source: TableSource, game: str | None = None) -> Json:
+    """For another `game`, without what only the file's own game knows."""
+    own = source.table().game
+    form: Json = respelt(tomllib.loads(source.text))
+    for key in _LISTS:
+        form[key] = [entry | {WAS: n} for n, entry in enumerate(form.get(key, ()))]
+    form["units"] = [fitted(unit, SCHEMAS[own].profile, SCHEMAS[game or own].profile) for unit in form["units"]]
+    for listing in SCHEMAS[own].lists:
+        kept = form[listing.name] if listing in SCHEMAS[game or own].lists else ()
+        form[listing.name] = [fitted(entry, listing.fields, listing.fields) for entry in kept]
+    if (game or own) != own:
+        form = {key: value for key, value in form.items() if key not in FREE_ONLY}
+    return form | {"game": game or own}
+
+
+def respelt(section: Any) -> Any:
+    """With every key in its proper spelling."""
+    if isinstance(section, list):
+        return [respelt(entry) for entry in section]
+    if not isinstance(section, dict):
+        return section
+    found: Json = {}
+    for typed, value in section.items():
+        key = _SPELLINGS.get(plain(typed), plain(typed))
+        found[key] = found[key] + respelt(value) if key in found and isinstance(value, list) else respelt(value)
+    return found
+
+
+def fitted(body: Json, made_for: Sequence[Field], profile: Sequence[Field]) -> Json:
+    """A unit or a model with its profile in the words that a form uses, less the fields that another game lacks."""
+    theirs = {field.name: field for field in made_for}
+    kept: Json = {
+        key: value if key not in theirs or theirs[key].kind == "length" else theirs[key].parse(value)
+        for key, value in body.items()
+        if key not in theirs or theirs[key] in profile
+    }
+    return kept | (
+        {"models": [fitted(model, made_for, profile) for model in kept["models"]]} if "models" in kept else {}
+    )
+
+
+def with_lens(source: TableSource, lens: str) -> TableSource:
+    """A calibrated lens makes a stated model and height needless."""
+    return _rewritten(source, form_of(source) | {"camera": {"lens": lens}})
+
+
+def with_ground_of(other: TableSource, source: TableSource) -> TableSource:
+    """With another file's size, camera, anchors and terrain."""
+    theirs, ground = form_of(other), ("table", "camera", "anchors", "terrain")
+    form = {key: value for key, value in form_of(source).items() if key not in ground}
+    return _rewritten(
+        replace(source, folder=other.folder), form | {k: _unmarked(theirs[k]) for k in ground if k in theirs}
+    )
+
+
+def edited(source: TableSource, form: Json) -> TableSource:
+    """Only what the form changed is rewritten. It raises if the result is no table."""
+    result = _rewritten(source, form)
+    if result.table().camera.lens not in (None, source.table().camera.lens):
+        raise TablesightError("camera, lens: a lens file is named in the table file, or comes from calibrating.")
+    return result
+
+
+def _rewritten(source: TableSource, form: Json) -> TableSource:
+    old = form_of(source)
+    new = old | _without_blanks(form)
+    for key in ("camera", *FREE_ONLY):
+        if key not in form:
+            new.pop(key, None)
+    build_table({key: _unmarked(value) for key, value in new.items() if value != []}, SCHEMAS)
+    if new != respelt(new):
+        raise TablesightError("The form's keys must be spelt as the table file's page in the manual has them.")
+    document, comments = tomlkit.parse(source.text), ""
+    _merge(document, *({k: v for k, v in each.items() if k not in _LISTS} for each in (old, new)))
+    for key in _LISTS:
+        if new[key] != old[key]:
+            comments += _merge_entries(document, key, old[key], new[key])
+    result = replace(source, text=tomlkit.dumps(document) + (comments and f"\n{comments}"))
+    result.table()
+    return result
+
+
+def _without_blanks(value: Any, depth: int = 0) -> Any:
+    """An empty box on the page means that the key is left out."""
+    if depth > 8:
+        raise TablesightError("The form is nested more deeply than any table.")
+    if isinstance(value, dict):
+        return {key: _without_blanks(each, depth + 1) for key, each in value.items() if each not in (None, "")}
+    return [_without_blanks(each, depth + 1) for each in value] if isinstance(value, list) else value
+
+
+def _unmarked(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_unmarked(each) for each in value]
+    return {key: each for key, each in value.items() if key != WAS} if isinstance(value, dict) else value
+
+
+def _merge(section: Any, old: Json, new: Json) -> None:
+    typed = {plain(key): key for key in section}
+    for key in old.keys() - new.keys() - {WAS}:
+        section.pop(typed.get(plain(key)), None)
+    for key, value in new.items():
+        if key == WAS or (key in old and old[key] == value):
+            continue
+        if isinstance(value, dict) and isinstance(old.get(key), dict):
+            _merge(section[typed[plain(key)]], old[key], value)
+        elif key == "mount" and isinstance(value, dict):
+            (inline := tomlkit.inline_table()).update(value)
+            section[typed.get(key, key)] = inline
+        else:
+            section[typed.get(plain(key), key)] = value
+
+
+def _merge_entries(document: tomlkit.TOMLDocument, key: str, old: list[Json], new: list[Json]) -> str:
+    """It returns the comments that have no entry left to stand above."""
+    spellings = [typed for typed in document if plain(typed) == key]
+    had: list[Any] = [entry for typed in spellings for entry in document[typed]]
+    if not all(isinstance(document[typed], AoT) for typed in spellings):
+        had = [tomlkit.item(entry.unwrap()) for entry in had]
+    entries, unused = [], dict(enumerate(had))
+    for entry in new:
+        was = entry.get(WAS)
+        kept = unused.pop(was, None) if isinstance(was, int) else None
+        entries.append(tomlkit.table() if kept is None else kept)
+        _merge(entries[-1], {} if kept is None else old[entry[WAS]], entry)
+        if kept is None:
+            entries[-1].add(tomlkit.nl())
+    # To tomlkit, the comment above an entry is the end of the one before, and would be deleted with it.
+    comments = ""
+    for number, entry in enumerate(had):
+        if number in unused:
+            comments += "".join(_TRAILING_COMMENTS.findall(entry.as_string()))
+        elif comments:
+            entry.trivia.indent, comments = comments + entry.trivia.indent, ""
+    for typed in spellings[1 if entries else 0 :]:
+        del document[typed]
+    if entries:
+        document[spellings[0] if spellings else key] = AoT(entries, parsed=True)
+    return comments

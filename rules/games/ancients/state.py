@@ -1,0 +1,93 @@
+"""The game's record, and the state of each unit that follows from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rules.games.ancients.troops import SPARE, TROOPS, Troop
+from rules.play.contact import unit_contacts
+from rules.play.engine.step import Step
+from rules.play.engine.view import GameView
+from rules.play.overrides.close_calls import Call, Places
+from rules.table.board import Board, Standing
+from rules.table.description import Table, Unit
+
+ELIMINATED_AT = 15
+
+Phase = Literal["deployment", "events", "movement", "shooting", "melee", "over"]
+
+
+@dataclass(frozen=True)
+class RulesState:
+    """`order` has the first player first, and `nations` the Romans first.
+
+    `generals` and `heroes` name the unit that each side's is with, for as long as he lasts. `free` are the units that
+    may move in this step, and `may_turn` those that may only turn to face.
+    """
+
+    nations: tuple[str, ...]
+    types: Mapping[str, str]
+    last_turn: int
+    activations: Mapping[str, int]
+    order: tuple[str, ...] = ()
+    phase: Phase = "deployment"
+    turn: int = 0
+    active: str | None = None
+    scenario: int = 0
+    homes: Mapping[str, int] = field(default_factory=dict)
+    hits: Mapping[str, int] = field(default_factory=dict)
+    generals: Mapping[str, str] = field(default_factory=dict)
+    heroes: Mapping[str, str] = field(default_factory=dict)
+    inspired: tuple[str, ...] = ()
+    rain: bool = False
+    halted: tuple[str, ...] = ()
+    out_of_missiles: tuple[str, ...] = ()
+    eager: tuple[str, ...] = ()
+    starts: Places = field(default_factory=dict)
+    free: tuple[str, ...] = ()
+    may_turn: tuple[str, ...] = ()
+    may_charge: bool = True
+    moved: tuple[str, ...] = ()
+    acted: tuple[str, ...] = ()
+    shot: tuple[str, ...] = ()
+
+    def troop(self, unit: Unit) -> Troop:
+        return TROOPS[self.types[unit.name]]
+
+    def is_spare(self, unit: Unit) -> bool:
+        return self.types[unit.name] == SPARE
+
+
+AncientsView = GameView[RulesState]
+AncientsStep = Step[RulesState]
+
+
+def nations_of(table: Table) -> tuple[str, ...]:
+    """A4: Romans are Red, or whichever side has the heavy infantry."""
+
+    def roman(side: str) -> tuple[int, bool]:
+        types = [unit.profile.get("type") for unit in table.units if unit.side == side]
+        return types.count("legionaries") + types.count("auxiliaries") - types.count("warband"), side in (
+            "red",
+            "romans",
+        )
+
+    return tuple(sorted(table.sides, key=roman, reverse=True))
+
+
+def tray(view: AncientsView, unit: Unit) -> Standing:
+    """A1: each unit is one rectangle. It must be on the table."""
+    return view.board.standing[unit.models[0].id]
+
+
+def contacts(board: Board) -> dict[tuple[str, str], Call]:
+    return unit_contacts(board, "A9")
+
+
+def contacts_of(view: AncientsView, unit: Unit) -> dict[Unit, Call]:
+    pairs = view.once(contacts).items()
+    return {view.table.unit[pair[pair[0] == unit.name]]: call for pair, call in pairs if unit.name in pair}
+
+
+def foes_touching(view: AncientsView, unit: Unit) -> list[Unit]:
+    return [foe for foe, call in contacts_of(view, unit).items() if view.finds(call).measured]

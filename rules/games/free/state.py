@@ -1,0 +1,57 @@
+"""What free play keeps track of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rules.play.engine.step import Step
+from rules.play.engine.view import GameView
+from rules.table.fields import Field
+from rules.table.positions import Place
+
+PROFILE = (
+    Field("control", "Control value", "count", 1, help="what each model counts for at an objective"),
+    Field("move", "Move", "length", None, help="empty for no limit"),
+    Field("wounds", "Wounds", "count", 0, help="0 if not stated"),
+)
+
+Reason = Literal["in reserve", "embarked", "a casualty"]
+
+
+@dataclass(frozen=True)
+class Away:
+    """A model that is out of play until it is set down anywhere but where it was `left`."""
+
+    why: Reason
+    left: Place | None = None
+
+
+@dataclass(frozen=True)
+class RulesState:
+    """Round 0 is before the start. `turn` counts through the `order` of the sides.
+
+    `held` is who last held each objective, and `trails` are the places where each model has stopped since its count
+    began. `wounds` are those taken, by a model's id or a unit's name. Each side has `spent` so many seconds, and the
+    clock has run `since` a time unless it is paused.
+    """
+
+    round: int = 0
+    order: tuple[str, ...] = ()
+    turn: int = 0
+    held: Mapping[str, str] = field(default_factory=dict)
+    points: Mapping[str, int] = field(default_factory=dict)
+    counters: Mapping[str, int] = field(default_factory=dict)
+    trails: Mapping[str, tuple[Place, ...]] = field(default_factory=dict)
+    away: Mapping[str, Away] = field(default_factory=dict)
+    wounds: Mapping[str, int] = field(default_factory=dict)
+    not_counting: tuple[str, ...] = ()
+    spent: Mapping[str, float] = field(default_factory=dict)
+    since: float | None = None
+
+    @property
+    def active(self) -> str | None:
+        return self.order[self.turn] if self.round else None
+
+
+FreeView = GameView[RulesState]
+FreeStep = Step[RulesState]

@@ -1,0 +1,1 @@
+"""The automatic player, and its planning of moves."""

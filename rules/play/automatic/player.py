@@ -1,0 +1,61 @@
+"""The automatic player. It answers the same questions as people do, and moves pieces as they would."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rules.play.chance.dice import DiceSource
+from rules.play.display.questions import Question
+from rules.play.engine.commands import Command, Pick, Roll
+from rules.play.engine.events import Event
+from rules.play.engine.game import Game
+from rules.play.engine.match import Match
+from rules.play.engine.view import GameView
+from rules.table.errors import TablesightError
+from rules.table.positions import Place, Position, Positions, State
+
+
+def answer(question: Question) -> Command:
+    return (
+        Roll()
+        if question.is_chance and not any(c.worth > 0 for c in question.legal)
+        else Pick(max(question.legal, key=lambda choice: choice.worth).key)
+    )
+
+
+def pieces_to_move(game: Game[Any], view: GameView[Any]) -> Mapping[str, Place | None]:
+    """The pieces to move before answering, with `None` for those to lift or lay down."""
+    question = view.state.question
+    overrides, showing = view.state.overrides, {piece for piece, position in view.seen.items() if position.place}
+    lifted: dict[str, Place | None] = {
+        piece: None for piece in (*overrides.removed, *overrides.held) if piece in showing
+    }
+    lifted |= {
+        k: given.place for k, given in overrides.given.items() if given.place and k in view.seen.keys() - showing
+    }
+    if not question or question.kind != "move":
+        return lifted
+    return {**lifted, **(dict(question.goals) or game.advise(view))}
+
+
+def play_out(
+    match: Match[Any], options: Mapping[str, object], dice_source: DiceSource
+) -> Iterator[tuple[GameView[Any], tuple[Event, ...]]]:
+    """A whole game on an exactly known table, step by step."""
+    places: dict[str, Place | None] = dict(match.game.lay_out(match.table))
+
+    def seen() -> Positions:
+        return {k: Position(State.SEEN, place) if (place := places.get(k)) else Position() for k in match.table.pieces}
+
+    state, events = match.start(options)
+    moved_for = None
+    while True:
+        yield (view := match.at(state, seen())), events
+        if state.outcome:
+            return
+        if not ((question := state.question) and (question.legal or question.is_chance)):
+            raise TablesightError(f"{match.game.title} has nothing to play on this table.")
+        if moves := pieces_to_move(match.game, view) if state.number != moved_for else {}:
+            places, moved_for = places | dict(moves), state.number
+            state, events = match.look(state, seen())
+        else:
+            state, events = match.obey(state, answer(question), seen(), dice_source)

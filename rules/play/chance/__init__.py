@@ -1,0 +1,1 @@
+"""Dice, cards, odds and re-rolls."""

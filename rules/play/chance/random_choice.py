@@ -1,0 +1,23 @@
+"""Choosing one of several things fairly, with dice that the players could roll themselves."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from rules.play.display.questions import Dice, Question
+
+Thing = TypeVar("Thing")
+
+
+def _dice_for(count: int) -> int:
+    return next(dice for dice in range(1, 9) if 6**dice >= count)
+
+
+def roll_to_choose(prompt: str, side: str, names: Sequence[str], rule: str) -> Question:
+    dice = Dice(_dice_for(len(names)), runs_on=True)
+    return Question("roll", prompt, side, f"At random from: {', '.join(names)}.", (rule,), dice=dice)
+
+
+def chosen_by_roll(things: Sequence[Thing], faces: Sequence[int]) -> Thing | None:
+    """Nothing, for the odd results that must be rolled again."""
+    number, each = sum((face - 1) * 6**n for n, face in enumerate(reversed(faces))), 6 ** len(faces) // len(things)
+    return things[number // each] if number < each * len(things) else None

@@ -1,0 +1,1 @@
+"""What a game shows and asks, as data: marks, rows and questions."""

@@ -1,0 +1,96 @@
+"""What a game asks of its players, as plain data."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.play.chance.cards import Draw
+from rules.play.display.marks import Mark
+from rules.play.overrides.close_calls import Call
+from rules.table.positions import Place
+from rules.table.words import capital
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Tapping its `unit`, or its `piece`, on the map picks it. One with a `why_not` is illegal, and needs an override.
+
+    `worth` is the game's own sense of it, which the automatic player follows.
+    """
+
+    key: str
+    label: str
+    detail: str = ""
+    unit: str | None = None
+    why_not: str | None = None
+    worth: float = 0.0
+    piece: str | None = None
+
+
+BACK = Choice("back", "Back", worth=-1)
+
+
+@dataclass(frozen=True)
+class Dice:
+    """Six-sided dice. A roll that `runs_on` is a later stage of an action, which the app makes without another tap."""
+
+    count: int = 1
+    needs: int | None = None
+    keep: Literal["each", "worst", "sum"] = "each"
+    runs_on: bool = False
+    reroll_below: int = 0
+
+    @property
+    def tallies(self) -> range:
+        """What players may give instead of every face of a handful of real dice: its successes, or its total."""
+        if self.count > 2 and self.keep == "sum":
+            return range(self.count, 6 * self.count + 1)
+        return range(self.count + 1 if self.count > 2 and self.keep == "each" and self.needs else 0)
+
+    def faces_for(self, tally: int) -> tuple[int, ...]:
+        if self.keep == "sum":
+            return tuple((tally + n) // self.count for n in range(self.count))
+        return (6,) * tally + (1,) * (self.count - tally)
+
+
+@dataclass(frozen=True)
+class Question:
+    """What a game asks. `side` is who answers, and the first legal choice is the default.
+
+    Programs know it by its `type`, which is the tag of the task that asks unless that gives another.
+
+    `goals` are where pieces must be put, with `None` for off the table. `calls` are those that the question rests on.
+    A roll or a draw is made for the models that it is `about`, and cannot be re-rolled if it `is_final`.
+    """
+
+    kind: Literal["pick", "roll", "draw", "move", "call", "wait"]
+    prompt: str
+    side: str | None = None
+    detail: str = ""
+    rules: tuple[str, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    dice: Dice | None = None
+    goals: tuple[tuple[str, Place | None], ...] = ()
+    calls: tuple[Call, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    warnings: tuple[str, ...] = ()
+    approximate: bool = False
+    draw: Draw | None = None
+    about: tuple[str, ...] = ()
+    is_final: bool = False
+    notes: tuple[str, ...] = ()
+    type: str = ""
+
+    @property
+    def is_chance(self) -> bool:
+        return bool(self.dice or self.draw)
+
+    @property
+    def legal(self) -> tuple[Choice, ...]:
+        return tuple(choice for choice in self.choices if not choice.why_not)
+
+
+def who_shoots(side: str | None, rule: str, *choices: Choice, after: tuple[Choice, ...] = ()) -> Question:
+    done = Choice("done", "Done shooting")
+    return Question(
+        "pick", f"{capital(side or '')}: who shoots?", side, rules=(rule,), choices=(*choices, done, *after)
+    )

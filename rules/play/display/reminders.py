@@ -1,0 +1,35 @@
+"""What every game says of pieces that should be lifted, or that the camera cannot find."""
+
+from collections.abc import Collection
+from typing import Any
+
+from rules.play.display.marks import Mark, Scene
+from rules.play.engine.view import GameView
+from rules.table.positions import Position
+from rules.table.words import listed
+
+
+def not_yet_lifted(view: GameView[Any]) -> list[str]:
+    """The removed pieces that the camera still sees."""
+    return [piece for piece in view.state.overrides.removed if view.seen.get(piece, Position()).place]
+
+
+def reminders(view: GameView[Any], in_reserve: Collection[str] = (), minds_missing: bool = True) -> Scene:
+    table, left = view.table, [piece for piece in not_yet_lifted(view) if piece not in in_reserve]
+
+    def name(piece: str) -> str:
+        whole = all(model.id in view.state.overrides.removed for model in table.unit_of[piece].models)
+        return table.group_name(piece) if whole else table.pieces[piece].name
+
+    warnings = []
+    if names := list(dict.fromkeys(map(name, left))):
+        who = listed(names) if len(names) <= 4 else f"{len(left)} models"
+        warnings.append(
+            f"{who} is removed. Lift it off the table." if len(names) == 1 else f"Lift {who} off the table."
+        )
+    if missing := list(dict.fromkeys(table.group_name(piece.id) for piece in view.missing() * minds_missing)):
+        who = listed(missing) if len(missing) <= 4 else f"{len(missing)} units and markers"
+        warnings.append(
+            f"The camera cannot find all of {who}. What it cannot find does not count, unless placed by hand."
+        )
+    return Scene((), tuple(Mark("ghost", piece=k, place=view.seen[k].place, tone="bad") for k in left), tuple(warnings))

@@ -1,0 +1,32 @@
+"""A game's scene as the screens get it, with what the pointers measure."""
+
+from dataclasses import replace
+from typing import Any
+
+from rules.play.display.marks import Mark, Readout, Scene
+from rules.play.engine.game import Game
+from rules.play.engine.view import GameView
+from rules.table.gaps import gap, rise, tape
+from rules.table.lengths import inches
+
+
+def whole_scene(game: Game[Any], view: GameView[Any]) -> Scene:
+    scene = game.scene(view)
+    latest = tuple(each for each in scene.readouts if each.unit in (None, view.state.moved))
+    return replace(scene, readouts=latest) + _pointing(view)
+
+
+def _pointing(view: GameView[Any]) -> Scene:
+    """Two pointers make a ruler. One is measured from the unit that moved last."""
+    board = view.board
+    tips = [board.standing[each.id] for each in view.table.pointers if each.id in board.standing]
+    unit = view.table.unit.get(view.state.moved or "")
+    if len(tips) == 2:
+        label, start = "Between the pointers", tips[1:]
+    elif tips and unit and board.models(unit):
+        label, start = f"{unit.name} to the pointer", list(board.models(unit))
+    else:
+        return Scene()
+    between, up = gap(start, tips[:1], view.table.measuring.straight), rise(start, tips[:1])
+    note = f'±{between.error:.2f}"' + f", {inches(up)} in height" * bool(up)
+    return Scene(marks=(Mark("line", tape(start, tips[:1])),), readouts=(Readout(label, between.value, note),))

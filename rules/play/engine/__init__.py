@@ -1,0 +1,1 @@
+"""The engine that every game runs on: state, steps, tasks, events, saving and migrations."""

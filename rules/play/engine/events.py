@@ -1,0 +1,39 @@
+"""What has happened, in sentences for the log."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rules.play.display.questions import Dice
+
+Kind = Literal["ruling", "roll", "stage", "warning", "override", "undo", "end"]
+Fact = str | int | float | bool | tuple[str, ...] | None
+
+
+@dataclass(frozen=True)
+class Event:
+    """One line of the log.
+
+    `text` is for players, and may be reworded. Programs go by its `type`, such as "unit-removed", and its `data`.
+    `kind` is the broad sort, which decides how it is shown.
+    """
+
+    text: str
+    rules: tuple[str, ...] = ()
+    kind: Kind = "ruling"
+    side: str | None = None
+    dice: Dice | None = None
+    faces: tuple[int, ...] = ()
+    approximate: bool = False
+    cards: tuple[str, ...] = ()
+    tally: int | None = None
+    type: str = ""
+    data: Mapping[str, Fact] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A draw has no `winner`."""
+
+    winner: str | None
+    reason: str

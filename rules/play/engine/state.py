@@ -1,0 +1,90 @@
+"""A game in progress: frozen, and holding everything needed to go on after a pulled plug."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from rules.play.display.questions import Question
+from rules.play.engine.events import Outcome
+from rules.play.overrides.close_calls import Places, Verdict
+from rules.play.overrides.pieces import Overrides
+from rules.table.fields import Value
+
+if TYPE_CHECKING:
+    from rules.play.engine.step import Step
+
+RulesState = TypeVar("RulesState")
+
+
+@dataclass(frozen=True)
+class Task:
+    """A piece of unfinished work, declared as `class Shoot(Task, tag="shoot")`.
+
+    Its tag and its fields are stored, so changing either needs a migration. The class may be renamed freely.
+    """
+
+    tag: ClassVar[str]
+
+    def __init_subclass__(cls, tag: str) -> None:
+        cls.tag = tag
+
+    def run(self, step: "Step[Any]") -> Question | None:
+        """Do the work, or ask what it needs. A task that asks is run again whenever the table changes."""
+        raise NotImplementedError
+
+    def picked(self, step: "Step[Any]", key: str) -> None:
+        """Take the choice that answers this task's question."""
+
+    def rolled(self, step: "Step[Any]", faces: tuple[int, ...]) -> None:
+        """Take the dice that answer this task's question."""
+
+    def drew(self, step: "Step[Any]", cards: tuple[str, ...]) -> None:
+        """Take the cards that answer this task's question."""
+
+
+@dataclass(frozen=True)
+class Checkpoint(Generic[RulesState]):
+    """How things stood just before a roll, so that it can be made again."""
+
+    prompt: str
+    side: str | None
+    rules_state: RulesState
+    stack: tuple[Task, ...]
+    removed: tuple[str, ...]
+    held: Places = field(default_factory=dict)
+    cards_out: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    about: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class GameState(Generic[RulesState]):
+    """`rules_state` is the game's own record, and the last task on `stack` is the next to do.
+
+    `number` rises with each command from a player and each new question, so that a command can name the state that it
+    was meant for. `places` are the camera's, as last judged. `expected` is set while the table has yet to be matched
+    with those of an undone or a reopened game. `gains` are the Advances of campaign characters, by their models, and
+    `fell` is where each removed piece last stood. `moved` is the unit that moved last. `time` is the stamp on the last
+    step, in seconds of play. The app plays the `automatic` sides.
+    """
+
+    rules_state: RulesState
+    options: Mapping[str, Value]
+    stack: tuple[Task, ...] = ()
+    question: Question | None = None
+    outcome: Outcome | None = None
+    number: int = 0
+    places: Places = field(default_factory=dict)
+    expected: Places | None = None
+    overrides: Overrides = field(default_factory=Overrides)
+    verdicts: Mapping[str, Verdict] = field(default_factory=dict)
+    real_dice: tuple[str, ...] = ()
+    rolls: int = 0
+    checkpoints: tuple[Checkpoint[RulesState], ...] = ()
+    rerolling: bool = False
+    may_reroll_again: bool = False
+    gains: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    fell: Places = field(default_factory=dict)
+    moved: str | None = None
+    time: float = 0.0
+    automatic: tuple[str, ...] = ()
+    cards_out: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -1,0 +1,162 @@
+"""One step of a game as it is being worked out: all that a rule may do."""
+
+import itertools
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from rules.play.display.questions import Choice, Question
+from rules.play.engine.events import Event, Fact, Kind, Outcome
+from rules.play.engine.state import GameState, RulesState, Task
+from rules.play.engine.view import GameView
+from rules.play.overrides.close_calls import Call, Verdict
+from rules.table.description import Table
+from rules.table.fields import Field
+from rules.table.measures import Finding
+from rules.table.positions import Positions
+from rules.table.words import listed
+
+Result = TypeVar("Result")
+
+CLOSE_CALLS = Field(
+    "close_calls",
+    "When a measurement is too close to call",
+    "choice",
+    "ask",
+    {"ask": "Ask the players", "favour": "Favour the player whose turn it is"},
+)
+_MOST_WEIGHED = 8  # close calls whose every mix is tried, to see whether they matter
+
+
+class Undecided(Exception):  # noqa: N818
+    """A ruling cannot be made until this question is out of the way. `pieces` are those that it waits for."""
+
+    def __init__(self, question: Question, pieces: Sequence[str] = ()) -> None:
+        self.question, self.pieces = question, pieces
+
+
+class Step(GameView[RulesState]):
+    def __init__(self, table: Table, state: GameState[RulesState], seen: Positions) -> None:
+        super().__init__(table, state, seen)
+        self.events: list[Event] = []
+        self.consulted: set[str] = set()
+
+    @property
+    def is_approximate(self) -> bool:
+        """Whether the work in hand has rested on the place of a unit that carries only one tag."""
+        return any(unit.approximate and unit.models[0].id in self.consulted for unit in self.table.units)
+
+    def finds(self, call: Call) -> Finding:
+        self.consulted.update(call.pieces)
+        return super().finds(call)
+
+    def change(self, **fields: Any) -> None:
+        self.state = replace(self.state, **fields)
+
+    def keep(self, rules_state: RulesState) -> None:
+        self.change(rules_state=rules_state)
+
+    def update(self, **changes: Any) -> None:
+        """Change these fields of the books."""
+        self.keep(replace(self.rules_state, **changes))  # type: ignore[type-var]
+
+    def pop(self) -> Task:
+        *rest, task = self.state.stack
+        self.change(stack=tuple(rest))
+        return task
+
+    def push(self, *tasks: Task) -> None:
+        """Do these next, in this order."""
+        self.change(stack=(*self.state.stack, *reversed(tasks)))
+
+    def log(
+        self, text: str, *rules: str, kind: Kind = "ruling", side: str | None = None, type: str = "", **data: Fact
+    ) -> None:
+        """Add an event to the log, with the numbers of the rules that it rests on."""
+        approximate = kind != "stage" and self.is_approximate
+        cited = tuple(filter(None, rules))
+        self.events.append(Event(text, cited, kind, side, approximate=approximate, type=type, data=data))
+
+    def remove(self, pieces: Iterable[str]) -> None:
+        pieces = list(pieces)
+        last = {
+            piece: self.places.get(piece) or self.board.position(self.table.pieces[piece]).vanished for piece in pieces
+        }
+        self.change(fell={**self.state.fell, **{piece: place for piece, place in last.items() if place}})
+        self.change(
+            overrides=replace(
+                self.state.overrides, removed=tuple(dict.fromkeys((*self.state.overrides.removed, *pieces)))
+            )
+        )
+
+    def restore(self, pieces: Sequence[str]) -> None:
+        self.change(
+            overrides=replace(
+                self.state.overrides, removed=tuple(p for p in self.state.overrides.removed if p not in pieces)
+            )
+        )
+
+    def finish(self, outcome: Outcome, *rules: str) -> None:
+        self.change(outcome=outcome, stack=())
+        self.log(outcome.reason, *rules, kind="end", side=outcome.winner)
+
+    def is_forced(self, key: str) -> bool:
+        """Whether the choice just picked was an illegal one, taken by an override."""
+        question = self.state.question
+        return question is not None and all(choice.key != key for choice in question.legal)
+
+    def wait_for(self, pieces: Iterable[str]) -> None:
+        """No ruling is made from pieces that are moving, or that the camera has lost sight of."""
+        self.consulted.update(pieces := list(pieces))
+        if moving := self.moving(pieces):
+            names = list(dict.fromkeys(self.table.group_name(piece) for piece in moving))
+            who = listed(names) if len(names) <= 3 else "the table"
+            go_on = Choice("go-on", "Go on without waiting", "Use the places on the map")
+            raise Undecided(Question("wait", f"Waiting for {who} to be still", choices=(go_on,), type="wait"), moving)
+
+    def decide(self, calls: Sequence[Call], ruling: Callable[[Mapping[str, bool]], Result]) -> Result:
+        """The ruling that follows from the calls, by key. Only a close call that could change it is settled."""
+        while True:
+            answers = {call.key: self.finds(call).measured for call in calls}
+            close = [call for call in calls if not self.finds(call).sure]
+            if not (crucial := _crucial(close, answers, ruling)):
+                return ruling(answers)
+            if self.state.options[CLOSE_CALLS.name] == "ask":
+                raise Undecided(_ask(crucial))
+            self.settle(crucial, crucial.favours)
+            self.log(f"Close call, given to the acting player. {stated(crucial, crucial.favours)}", crucial.rule)
+
+    def holds(self, call: Call) -> bool:
+        return self.decide([call], lambda answers: answers[call.key])
+
+    def settle(self, call: Call, holds: bool, overruled: bool = False) -> None:
+        places = self.places
+        verdict = Verdict(holds, {piece: places.get(piece) for piece in call.pieces}, overruled)
+        self.change(verdicts={**self.state.verdicts, call.key: verdict})
+
+
+def stated(call: Call, holds: bool) -> str:
+    return f"{call.claim}: {'yes' if holds else 'no'}."
+
+
+def _crucial(
+    close: Sequence[Call], answers: dict[str, bool], ruling: Callable[[dict[str, bool]], object]
+) -> Call | None:
+    if len(close) > _MOST_WEIGHED:
+        return close[0]
+    keys = [call.key for call in close]
+    mixes = [answers | dict(zip(keys, mix, strict=True)) for mix in itertools.product((False, True), repeat=len(keys))]
+    return next((c for c in close if any(ruling(m | {c.key: True}) != ruling(m | {c.key: False}) for m in mixes)), None)
+
+
+def _ask(call: Call) -> Question:
+    choices = (Choice("yes", "Yes"), Choice("no", "No"))
+    return Question(
+        "call",
+        f"Close call. {call.claim}?",
+        detail=f"{call.evidence} The camera cannot be sure, so check it at the table.".strip(),
+        rules=(call.rule,) * bool(call.rule),
+        choices=choices if call.finding.measured else choices[::-1],
+        calls=(call,),
+        type="close-call",
+    )

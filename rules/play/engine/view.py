@@ -1,0 +1,107 @@
+"""A game in progress together with its table: all that a rule may read."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+import shapely
+
+from rules.play.engine.state import GameState, RulesState
+from rules.play.overrides.close_calls import Call, Places
+from rules.play.overrides.pieces import Overrides
+from rules.table.board import Board
+from rules.table.description import Piece, Prop, Table, Unit
+from rules.table.measures import Finding
+from rules.table.positions import Position, Positions, State, standing_at
+
+Fact = TypeVar("Fact")
+
+
+class GameView(Generic[RulesState]):
+    def __init__(self, table: Table, state: GameState[RulesState], seen: Positions) -> None:
+        self._table, self.state = table, state
+        self.in_casualty_area = _in_casualty_area(table, seen)
+        seen = {**seen, **{piece: Position(still=seen[piece].still) for piece in self.in_casualty_area}}
+        self.seen = {piece.id: _remembered(piece, seen, state.places) for piece in table.tagged.values()}
+        self._laid: tuple[Overrides, Board] | None = None
+        self._facts: dict[object, tuple[Any, Board]] = {}
+
+    @property
+    def rules_state(self) -> RulesState:
+        return self.state.rules_state
+
+    @property
+    def table(self) -> Table:
+        return self.board.table
+
+    @property
+    def board(self) -> Board:
+        """The table as the camera and the players' word together have it."""
+        if not self._laid or self._laid[0] is not self.state.overrides:
+            positions = self.state.overrides.lay_over(self.seen)
+            self._laid = self.state.overrides, Board(self._table.arranged(positions), positions)
+        return self._laid[1]
+
+    def supposing(self, places: Places) -> "GameView[RulesState]":
+        """As it would be with these pieces moved."""
+        overrides = replace(
+            self.state.overrides, given={k: given for k, given in self.state.overrides.given.items() if k not in places}
+        )
+        seen = {**self.seen, **standing_at(places)}
+        return GameView(self._table, replace(self.state, overrides=overrides, verdicts={}), seen)
+
+    def once(self, work: Callable[[Board], Fact]) -> Fact:
+        """A fact about the board that many rules need, worked out only the first time."""
+        if (key := (work, id(self.board))) not in self._facts:
+            self._facts[key] = work(self.board), self.board
+        fact: Fact = self._facts[key][0]
+        return fact
+
+    def missing(self) -> list[Piece]:
+        """The pieces that should be on the table, but that the camera cannot find."""
+        spoken_for = self.state.overrides.spoken_for
+        unplaced = [piece for key, piece in self.table.pieces.items() if key not in self.board.standing]
+        unplaced = [piece for piece in unplaced if not isinstance(piece, Prop)]
+        return [piece for piece in unplaced if piece.id not in spoken_for and self.board.position(piece).still]
+
+    def is_removed(self, unit: Unit) -> bool:
+        return all(model.id in self.state.overrides.removed for model in unit.models)
+
+    def units_of(self, side: str | None) -> list[Unit]:
+        """Those on the table."""
+        return [unit for unit in self.board.units if unit.side == side]
+
+    def other_side(self, side: str | None) -> str:
+        return next(other for other in self.table.sides if other != side)
+
+    @property
+    def places(self) -> Places:
+        return {piece: standing.place for piece, standing in self.board.standing.items()}
+
+    def moving(self, pieces: Iterable[str]) -> list[str]:
+        return [piece for piece in pieces if not self.board.position(self.table.pieces[piece]).still]
+
+    def finds(self, call: Call) -> Finding:
+        """The camera's finding, unless the players have had their say."""
+        verdict = self.state.verdicts.get(call.key)
+        return Finding(verdict.holds) if verdict else call.finding
+
+
+def ids_of(*units: Unit) -> tuple[str, ...]:
+    return tuple(model.id for unit in units for model in unit.models)
+
+
+def _in_casualty_area(table: Table, seen: Positions) -> set[str]:
+    """To every game, a model there is off the table."""
+    areas = [zone.shape for zone in table.zones if zone.use == "casualties"]
+    places = {model: place for model in table.unit_of if areas and (place := seen.get(model, Position()).place)}
+    return {model for model, at in places.items() if shapely.intersects_xy(np.array(areas), at.x, at.y).any()}
+
+
+def _remembered(piece: Piece, seen: Positions, places: Places) -> Position:
+    """While the camera knows nothing of a piece, as after a restart, its last place stands."""
+    position = seen.get(piece.id, Position(still=False))
+    if position.place or position.still or piece.id not in places:
+        return position
+    return replace(position, state=State.HIDDEN, place=places[piece.id])

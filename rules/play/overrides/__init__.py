@@ -1,0 +1,1 @@
+"""The players' corrections, close calls and lost models."""

@@ -1,0 +1,120 @@
+"""The players are in charge: their corrections, which work the same in every game."""
+
+from dataclasses import replace
+
+from rules.play.engine.commands import ChooseDice, Correction, Overrule, PlaceByHand, SetCounter, SetFloor, TrustCamera
+from rules.play.engine.game import Game
+from rules.play.engine.state import RulesState
+from rules.play.engine.step import Step, stated
+from rules.play.overrides.floors import floor_name, heights_in, ruin_under
+from rules.play.overrides.pieces import HandPlacement
+from rules.table.description import Landmark, Piece
+from rules.table.errors import TablesightError
+from rules.table.positions import Place, Position, State
+from rules.table.standing import place_on
+from rules.table.words import capital, listed, quoted, tidy
+
+
+class RefusedError(TablesightError):
+    """The command was not carried out, and nothing has changed."""
+
+
+def correct(game: Game[RulesState], step: Step[RulesState], command: Correction) -> None:
+    match command:
+        case ChooseDice():
+            choose_dice(step, command.side, command.real)
+        case Overrule():
+            _overrule(game, step, command)
+        case PlaceByHand():
+            _place(step, command)
+        case TrustCamera():
+            piece, overrides = _piece(step, command.piece), step.state.overrides
+            step.change(
+                overrides=replace(overrides, given={k: given for k, given in overrides.given.items() if k != piece.id})
+            )
+            step.log(f"The camera places {piece.name} again.", kind="override")
+        case SetFloor():
+            _set_floor(step, command)
+        case SetCounter():
+            _set_counter(game, step, command)
+
+
+def choose_dice(step: Step[RulesState], side: str, real: bool) -> None:
+    if side not in step.table.sides:
+        raise RefusedError(f"No side is called {quoted(side)}.")
+    if real != (side in step.state.real_dice):
+        step.change(real_dice=tuple(sorted({*step.state.real_dice} ^ {side})))
+        dice = "real dice" if real else "the app's dice"
+        step.log(f"{capital(side)} now rolls {dice}.", side=side)
+
+
+def give_place(step: Step[RulesState], piece: str, place: Place | None) -> None:
+    seen = step.seen.get(piece, Position())
+    given = HandPlacement(place, seen.place if seen.state == State.SEEN and seen.still else None)
+    step.change(overrides=replace(step.state.overrides, given={**step.state.overrides.given, piece: given}))
+
+
+def _piece(step: Step[RulesState], piece: str) -> Piece:
+    if piece not in step.table.pieces:
+        raise RefusedError(f"The table has no piece {quoted(piece)}.")
+    return step.table.pieces[piece]
+
+
+def _place(step: Step[RulesState], command: PlaceByHand) -> None:
+    piece = _piece(step, command.piece)
+    if not command.at:
+        give_place(step, piece.id, None)
+        step.log(f"{piece.name} is taken off the table by hand.", kind="override")
+        return
+    if not step.table.holds(*command.at):
+        raise RefusedError("That place is off the table.")
+    (x, y), last = command.at, step.places.get(piece.id, Place(0, 0))
+    heading = last.heading if command.heading is None else command.heading % 360
+    give_place(step, piece.id, Place(x, y, 0.0 if isinstance(piece, Landmark) else step.table.ground_at(x, y), heading))
+    step.log(f'{piece.name} is placed by hand at {x:.1f}", {y:.1f}".', kind="override")
+
+
+def _set_floor(step: Step[RulesState], command: SetFloor) -> None:
+    given, pieces = dict(step.state.overrides.given), [_piece(step, piece) for piece in command.pieces]
+    for piece in pieces:
+        seen, ruin = step.seen.get(piece.id, Position()), ruin_under(step, piece)
+        if not (ruin and seen.sighting and command.height in heights_in(ruin)):
+            raise RefusedError(f"{piece.name} cannot be on such a floor.")
+        given[piece.id] = HandPlacement(place_on(seen.sighting, piece, command.height), seen.place, floor=True)
+        where = f"{floor_name(heights_in(ruin), command.height)} in {ruin.name}"
+    step.change(overrides=replace(step.state.overrides, given=given))
+    step.log(f"{listed(piece.name for piece in pieces)}: on {where}.")
+
+
+def _overrule(game: Game[RulesState], step: Step[RulesState], command: Overrule) -> None:
+    question = step.state.question
+    calls = {call.key: call for call in (*game.calls(step), *(question.calls if question else ()))}
+    if not (call := calls.get(command.key)):
+        raise RefusedError("That call is not open now.")
+    if command.holds is None:
+        step.change(verdicts={key: verdict for key, verdict in step.state.verdicts.items() if key != call.key})
+        step.log(f"Handed back to the camera. {call.claim}?", call.rule, kind="override")
+    else:
+        step.settle(call, command.holds, overruled=True)
+        step.log(stated(call, command.holds), call.rule, kind="override")
+
+
+def _set_counter(game: Game[RulesState], step: Step[RulesState], command: SetCounter) -> None:
+    counter = next((counter for counter in game.scene(step).counters if counter.key == command.key), None)
+    if not counter:
+        raise RefusedError(f"There is no counter {quoted(command.key)}.")
+    if not counter.least <= command.value <= counter.most:
+        raise RefusedError(f"{counter.label} runs from {counter.least} to {counter.most}.")
+    label = (
+        f"{counter.unit}, {counter.label.lower()}"
+        if counter.unit and not counter.label.startswith(counter.unit)
+        else counter.label
+    )
+    if counter.kind == "fix":
+        step.log(f"{label}: set from {counter.value} to {command.value}.", kind="override")
+    elif counter.most == 1:
+        step.log(f"{label}: {'yes' if command.value else 'no'}.", side=counter.side)
+    else:
+        why = f" ({tidy(command.why)})" * bool(command.why.strip())
+        step.log(f"{label}: {command.value - counter.value:+}{why}, making {command.value}.", side=counter.side)
+    game.set_counter(step, counter.key, command.value)

@@ -1,0 +1,119 @@
+"""Models that the camera has lost, which may yet be on the table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import shapely
+
+from rules.play.display.marks import Mark
+from rules.play.display.questions import Choice, Question
+from rules.play.engine.state import Task
+from rules.play.engine.step import Step
+from rules.play.engine.view import GameView
+from rules.play.overrides.pieces import HandPlacement
+from rules.table.board import Standing
+from rules.table.description import Model, Objective, Unit
+from rules.table.terrain import Terrain
+from rules.table.words import listed
+
+_OVERHEAD = ("wood", "town", "ruin", "building")
+_BESIDE = 6.0  # inches: about one move
+
+
+@dataclass(frozen=True)
+class CoveredModel:
+    """A model that vanished beside terrain, `standing` just under its nearest edge."""
+
+    standing: Standing
+    under: Terrain
+
+    def may_be_within(self, reach: float, marker: Standing) -> bool:
+        return bool(
+            self.under.shape.distance(shapely.Point(marker.place.x, marker.place.y))
+            <= reach + self.standing.piece.base.reach
+        )
+
+
+def covered_models(view: GameView[Any]) -> list[CoveredModel]:
+    found, roofs = [], [terrain for terrain in view.table.terrain if terrain.kind in _OVERHEAD]
+    for piece in view.missing() if roofs else ():
+        if isinstance(piece, Model) and (last := view.board.position(piece).vanished):
+            point = shapely.Point(last.x, last.y)
+            if (roof := min(roofs, key=_distance_from(point))).shape.distance(point) <= _BESIDE:
+                inner = roof.shape.buffer(-piece.base.reach)
+                x, y = shapely.shortest_line(roof.shape if inner.is_empty else inner, point).coords[0]
+                found.append(CoveredModel(Standing(piece, replace(last, x=x, y=y, z=0.0, error=0.0)), roof))
+    return found
+
+
+def may_be_covered_at(view: GameView[Any], objective: Objective, reach: float) -> set[Unit]:
+    marker = view.board.standing.get(objective.id)
+    return {
+        view.table.unit_of[each.standing.piece.id]
+        for each in covered_models(view)
+        if marker and each.may_be_within(reach, marker)
+    }
+
+
+def _of_its_unit(view: GameView[Any], covered: CoveredModel) -> list[CoveredModel]:
+    unit = view.table.unit_of[covered.standing.piece.id]
+    return [each for each in covered_models(view) if each.standing.piece in unit.models]
+
+
+def _distance_from(point: shapely.Point) -> Callable[[Terrain], float]:
+    return lambda terrain: terrain.shape.distance(point)
+
+
+@dataclass(frozen=True)
+class AccountForLost(Task, tag="account-for-lost"):
+    """Before a score: ask about each model that may be under terrain within `reach` of an objective, then the rest."""
+
+    reach: float
+    rule: str
+
+    def _covered_model(self, step: Step[Any]) -> CoveredModel | None:
+        markers = [step.board.standing[o.id] for o in step.table.objectives if o.id in step.board.standing]
+        return next(
+            (each for each in covered_models(step) if any(each.may_be_within(self.reach, m) for m in markers)), None
+        )
+
+    def run(self, step: Step[Any]) -> Question | None:
+        step.wait_for(step.table.pieces)
+        if covered := self._covered_model(step):
+            piece, place = covered.standing.piece, covered.standing.place
+            unit = step.table.unit_of[piece.id]
+            whole = [Choice("all-gone", f"No, nor any of {unit.name}")] * (len(_of_its_unit(step, covered)) > 1)
+            return Question(
+                "pick",
+                f"Is {piece.name} under {covered.under.name}?",
+                detail="It vanished beside it, and could count at an objective. Fix places it more exactly.",
+                rules=(self.rule,),
+                choices=(
+                    Choice("under", "Yes, where the outline is"),
+                    Choice("gone", "No, it is off the table"),
+                    *whole,
+                ),
+                marks=(Mark("ghost", piece=piece.id, place=place, tone="warn"),),
+            )
+        harmless = {each.standing.piece for each in covered_models(step)}
+        if not (missing := [piece.name for piece in step.missing() if piece not in harmless]):
+            return None
+        names = listed(missing[:6] + ["more"] * (len(missing) > 6))
+        return Question(
+            "pick",
+            "Is anything out of the camera's sight?",
+            detail=f"It cannot find {names}. Uncover them or place them by hand, so that they count.",
+            rules=(self.rule,),
+            choices=(Choice("without", "Score without them"),),
+        )
+
+    def picked(self, step: Step[Any], key: str) -> None:
+        if key != "without" and (covered := self._covered_model(step)):
+            given = HandPlacement(covered.standing.place if key == "under" else None)
+            where = f"under {covered.under.name}" if key == "under" else "off the table"
+            for each in _of_its_unit(step, covered) if key == "all-gone" else [covered]:
+                piece, overrides = each.standing.piece, step.state.overrides
+                step.change(overrides=replace(overrides, given={**overrides.given, piece.id: given}))
+                step.log(f"The players say that {piece.name} is {where}.", self.rule, kind="override")
+            step.push(self)

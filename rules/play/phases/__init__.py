@@ -1,0 +1,1 @@
+"""The phases that games share: deployment, the roll-off and movement."""

@@ -1,0 +1,98 @@
+"""Frames from a photo, a folder of pictures or a video."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from rules.table.errors import TablesightError
+from vision.frames import FRAMES_A_SECOND, Frame, Picture, Source
+from vision.overhead import shrunk
+from vision.sources.pictures import SUFFIXES, NoPictureError, check_size, lens_of, read_picture
+
+
+def frame_of(colour: Picture, seconds: float) -> Frame:
+    return Frame(np.asarray(cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY), np.uint8), seconds, colour)
+
+
+def read_photo(path: Path, colour: bool) -> Frame:
+    """It keeps its colour only if asked, since that decodes it twice."""
+    grey = read_picture(path)
+    small = shrunk(read_picture(path, colour=True), int(grey.size > 16e6)) if colour else None
+    return Frame(grey, 0.0, small, lens_of(path, (grey.shape[1], grey.shape[0])))
+
+
+class Photo:
+    kind: Literal["photo", "recording", "camera"] = "photo"
+    length: int | None = 1
+
+    def __init__(self, frame: Frame) -> None:
+        self._frames = [frame]
+
+    def read(self) -> Frame | None:
+        return self._frames.pop() if self._frames else None
+
+    def close(self) -> None:
+        self._frames.clear()
+
+
+class Folder:
+    """Pictures in name order, where `2.jpg` comes before `10.jpg`."""
+
+    kind: Literal["photo", "recording", "camera"] = "recording"
+
+    def __init__(self, path: Path) -> None:
+        pictures = [file for file in path.iterdir() if file.suffix.lower() in SUFFIXES and file.name[0] != "."]
+        if not pictures:
+            raise TablesightError(f"{path}: this folder holds no pictures. Put JPEG or PNG frames in it.")
+        pictures.sort(key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(20), file.name.casefold()))
+        self.length: int | None = len(pictures)
+        self._left = list(enumerate(pictures))[::-1]
+
+    def read(self) -> Frame | None:
+        if not self._left:
+            return None
+        number, path = self._left.pop()
+        return Frame(read_picture(path), number / FRAMES_A_SECOND)
+
+    def close(self) -> None:
+        self._left.clear()
+
+
+class Video:
+    kind: Literal["photo", "recording", "camera"] = "recording"
+
+    def __init__(self, path: Path) -> None:
+        self._video = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
+        check_size(path, self._video.get(cv2.CAP_PROP_FRAME_WIDTH) * self._video.get(cv2.CAP_PROP_FRAME_HEIGHT))
+        # FFmpeg will gladly play a text file as a video of its text.
+        as_text = int(self._video.get(cv2.CAP_PROP_FOURCC)) == cv2.VideoWriter.fourcc(*"ansi")
+        self._grabbed = self._video.grab()
+        if as_text or not self._grabbed:
+            raise NoPictureError(path)
+        rate, count = self._video.get(cv2.CAP_PROP_FPS), self._video.get(cv2.CAP_PROP_FRAME_COUNT)
+        self._rate, self._number = rate if rate > 0 else FRAMES_A_SECOND, 0
+        self.length: int | None = int(count) if count > 0 else None
+
+    def read(self) -> Frame | None:
+        if not self._grabbed:
+            return None
+        frame = frame_of(np.asarray(self._video.retrieve()[1], np.uint8), self._number / self._rate)
+        self._grabbed, self._number = self._video.grab(), self._number + 1
+        return frame
+
+    def close(self) -> None:
+        self._video.release()
+
+
+def open_file(path: Path, colour: bool = False) -> Source:
+    if path.is_dir():
+        return Folder(path)
+    try:
+        return Photo(read_photo(path, colour))
+    except NoPictureError:
+        if path.suffix.lower() in (*SUFFIXES, ".heic", ".heif"):
+            raise
+    return Video(path)

@@ -1,0 +1,1 @@
+"""Changes on the table, and which observation is which piece."""

@@ -1,0 +1,99 @@
+"""Who is asking: the owner, a player, a paired screen, or a watcher."""
+
+import hmac
+import ipaddress
+import secrets
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from flask import Response, abort, after_this_request, request, session
+from werkzeug.exceptions import Unauthorized
+
+from pi_app.station.seats import Seats, with_check_letter
+from web.auth.access import Level
+from web.auth.login_throttle import LoginThrottle
+
+_SCREEN = "tablesight-screen"
+LONGEST_COOKIE = 400 * 86400  # seconds: browsers keep none longer
+_MOST_ADDRESSES = 50
+
+
+class House(Protocol):
+    @property
+    def station_mode(self) -> bool: ...
+    @property
+    def screens(self) -> Sequence[str]:
+        """The pairing codes that the owner has typed in."""
+
+
+class NotAdmitted(Unauthorized):
+    """It `needs` a seat or the PIN."""
+
+    def __init__(self, description: str, needs: str) -> None:
+        super().__init__(description)
+        self.needs = needs
+
+
+class Auth:
+    """`key` signs the cookie that proves that a browser has given the `pin` or claimed a seat."""
+
+    def __init__(self, pin: str, key: str, house: Callable[[], House], seats: Seats) -> None:
+        self.pin, self.key, self.seats, self._house, self._throttle = pin, key, seats, house, LoginThrottle()
+        self._regulars: tuple[str, ...] = ()
+
+    @property
+    def station_mode(self) -> bool:
+        return self._house().station_mode
+
+    def is_owner(self) -> bool:
+        return bool(session.get("owner")) or (_is_local() and not self.station_mode)
+
+    def may_play(self) -> bool:
+        return not self.station_mode or self.is_owner() or session.get("seat") in self.seats.held
+
+    def is_paired(self) -> bool:
+        return _SCREEN in request.cookies and self.pairing_code() in self._house().screens
+
+    def is_watcher(self) -> bool:
+        return not (self.may_play() or self.is_paired())
+
+    def is_favoured(self, address: str) -> bool:
+        """Whether a player, the owner or a paired screen has been heard from there."""
+        return address in self._regulars or address in self.seats.held.values()
+
+    def unlock(self, pin: str) -> None:
+        if not self._throttle.is_right(pin, self.pin):
+            abort(403, "That is not the owner's PIN.")
+        session["owner"], session.permanent = True, True
+
+    def take_seat(self, code: str) -> None:
+        if not self.may_play():
+            session["seat"] = self.seats.claim(code, request.remote_addr or "")
+
+    def pairing_code(self) -> str:
+        """It comes of a secret that only this browser holds, so reading the code off its screen is no use."""
+        if not (secret := request.cookies.get(_SCREEN)):
+            secret = secrets.token_hex(16)
+
+        @after_this_request
+        def keep(response: Response) -> Response:
+            response.set_cookie(_SCREEN, secret, LONGEST_COOKIE, httponly=True, samesite="Strict")
+            return response
+
+        return with_check_letter(hmac.digest(self.key.encode(), secret.encode(), "sha256")[:7])
+
+    def admit(self, level: Level) -> None:
+        address = request.remote_addr or ""
+        if self.station_mode and address not in self._regulars and (self.is_owner() or self.is_paired()):
+            self._regulars = (*self._regulars[-_MOST_ADDRESSES:], address)
+        if level == "owner" and not self.is_owner():
+            raise NotAdmitted("This needs the owner's PIN.", "pin")
+        if level == "play" and not self.may_play():
+            raise NotAdmitted("You are watching. To play, take a seat with the code on the big screen.", "seat")
+
+
+def _is_local() -> bool:
+    """A proxy on this machine would make every visitor seem to be."""
+    address = ipaddress.ip_address(request.remote_addr or "0.0.0.0")
+    forwarded = "X-Forwarded-For" in request.headers or "Forwarded" in request.headers
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback and not forwarded

@@ -1,0 +1,1 @@
+"""What goes to a page, made from the application's state."""
