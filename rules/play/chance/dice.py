@@ -4,7 +4,6 @@ import random
 from collections.abc import Callable
 
 from rules.play.display.questions import Dice
-from rules.play.engine.events import Event
 from rules.table.words import listed
 
 # From the number of rolls made so far in the game, and the number of dice, to their faces.
@@ -22,7 +21,8 @@ def seeded(seed: int) -> DiceSource:
     return dice_source
 
 
-def thrown(what: str, dice: Dice, faces: tuple[int, ...], side: str | None, rules: tuple[str, ...]) -> Event:
+def faces_in_words(dice: Dice, faces: tuple[int, ...]) -> str:
+    """Such as "2 and 5, keeping 2"."""
     result = listed(faces)
     if len(faces) > 1 and dice.keep == "worst":
         result += f", keeping {min(faces)}"
@@ -30,4 +30,8 @@ def thrown(what: str, dice: Dice, faces: tuple[int, ...], side: str | None, rule
         result += f", making {sum(faces)}"
     elif len(faces) > 1 and dice.needs:
         result += f" ({sum(face >= dice.needs for face in faces)} of {len(faces)} on {dice.needs}+)"
-    return Event(f"{what}: {result}.", rules, "roll", side, dice, faces)
+    return result
+
+
+def tally_in_words(dice: Dice, tally: int) -> str:
+    return f"{tally} in all" if dice.keep == "sum" else f"{tally} of {dice.count} on {dice.needs}+"

@@ -1,12 +1,13 @@
 """Answering a roll or a draw, by the app or from the players' own dice and cards, and taking one back."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.play.chance.cards import JOKER, PACK, Draw
-from rules.play.chance.dice import DiceSource, thrown
+from rules.play.chance.dice import DiceSource, faces_in_words, tally_in_words
 from rules.play.display.questions import Dice, Question
-from rules.play.engine.commands import Roll
-from rules.play.engine.events import Event
+from rules.play.engine.commands import Roll, RollFreely
+from rules.play.engine.events import Event, Fact
 from rules.play.engine.state import Checkpoint, GameState, RulesState
 from rules.play.engine.step import Step
 from rules.play.overrides.corrections import RefusedError, choose_dice
@@ -15,113 +16,145 @@ from rules.table.words import counted, listed, quoted
 _DICE_FOR_A_CARD = 16  # read as one number, they favour no card by more than one part in a billion
 
 
-def app_dice(step: Step[RulesState], count: int, dice_source: DiceSource) -> tuple[int, ...]:
+def roll(step: Step[RulesState], command: Roll, dice_source: DiceSource) -> None:
+    """Answer the open question with dice or cards, and hand them to the task that asked."""
+    question, before = step.state.question, step.state
+    if not (question and question.is_chance):
+        raise RefusedError("No roll is being asked for.")
+    if question.side:
+        choose_dice(step, question.side, real=command != Roll())
+    if draw := question.draw:
+        hand = _draw_cards(step, question, draw, command, dice_source)
+        _keep_checkpoint(step, before, question)
+        if draw.replaced:
+            hand = tuple(card for card in hand if card != JOKER)
+        elif JOKER in hand:
+            step.change(checkpoints=())  # a joker cannot be undone
+        step.pop().drew(step, hand)
+    elif question.dice:
+        faces = _roll_dice(step, question, question.dice, command, dice_source)
+        _keep_checkpoint(step, before, question)
+        step.pop().rolled(step, faces)
+
+
+def roll_freely(step: Step[RulesState], command: RollFreely, dice_source: DiceSource) -> None:
+    """Make a plain roll, which answers no question."""
+    dice, faces = Dice(command.count, command.needs), _app_dice(step, command.count, dice_source)
+    event = _roll_event(Question("roll", "Plain roll", type="plain-roll"), faces_in_words(dice, faces))
+    step.events.append(replace(event, dice=dice, faces=faces))
+
+
+def take_back(step: Step[RulesState], which: int) -> None:
+    """Go back to just before one of the last command's rolls. Cards that are drawn again stay out."""
+    if not 0 <= which < len(step.state.checkpoints):
+        raise RefusedError("That roll can no longer be re-rolled. Undo goes further back.")
+    point = step.state.checkpoints[which]
+    step.override(removed=point.removed, held=point.held)
+    step.change(
+        rules_state=point.rules_state,
+        stack=point.stack,
+        cards_out=point.cards_out,
+        outcome=None,
+        rerolling=True,
+        checkpoints=step.state.checkpoints[:which],
+    )
+    text = f"Re-roll of “{point.prompt}”. What followed from it is void."
+    step.log(text, kind="override", side=point.side, type="roll-taken-back", what=point.prompt)
+
+
+def runs_on(state: GameState[RulesState]) -> bool:
+    """Whether the app makes the roll or draw that is asked for, without another tap."""
+    question = state.question
+    chance = question and (question.dice or question.draw)
+    return bool(question and chance and question.side not in state.real_dice and (chance.runs_on or state.rerolling))
+
+
+def _app_dice(step: Step[RulesState], count: int, dice_source: DiceSource) -> tuple[int, ...]:
     step.change(rolls=step.state.rolls + 1)
     return dice_source(step.state.rolls, count)
 
 
-def roll(step: Step[RulesState], command: Roll, dice_source: DiceSource) -> None:
-    question, before = step.state.question, step.state
-    if not (question and (question.dice or question.draw)):
-        raise RefusedError("No roll is being asked for.")
-    if question.side:
-        choose_dice(step, question.side, real=command != Roll())
-    what = f"{question.prompt}, re-rolled" if before.rerolling else question.prompt
-    if question.draw:
-        hand = _hand(step, question, question.draw, command, dice_source)
-        step.events.append(Event(f"{what}: {listed(hand)}.", question.rules, "roll", question.side, cards=hand))
-    elif question.dice:
-        faces = _faces(step, what, question, question.dice, command, dice_source)
-    checkpoints = before.checkpoints
-    if question.draw and JOKER in hand and not question.draw.replaced:
-        checkpoints = ()  # a joker cannot be undone
-    elif not ((before.rerolling and not before.may_reroll_again) or question.is_final):
-        overrides, out = before.overrides, step.state.cards_out
-        checkpoints += (
-            Checkpoint(
-                question.prompt,
-                question.side,
-                before.rules_state,
-                before.stack,
-                overrides.removed,
-                overrides.held,
-                out,
-                question.about,
-            ),
-        )
-    step.change(checkpoints=checkpoints, rerolling=False)
-    if question.draw:
-        step.pop().drew(step, tuple(card for card in hand if card != JOKER or not question.draw.replaced))
-    else:
-        step.pop().rolled(step, faces)
+def _roll_event(question: Question, result: str, rerolled: bool = False, dice_rerolled: int = 0) -> Event:
+    """The log's line for a roll or a draw. It is `rerolled` as a whole, or an ability re-rolls some of its dice."""
+    label = question.prompt
+    if rerolled:
+        label += ", re-rolled"
+    if dice_rerolled:
+        label += f", with {dice_rerolled} re-rolled"
+    data: dict[str, Fact] = {
+        "what": question.prompt,
+        "question": question.type,
+        "rerolled": rerolled,
+        "dice_rerolled": dice_rerolled,
+    }
+    return Event(f"{label}: {result}.", question.rules, "roll", question.side, type="roll", data=data)
 
 
-def _faces(
-    step: Step[RulesState], what: str, question: Question, dice: Dice, command: Roll, dice_source: DiceSource
+def _keep_checkpoint(step: Step[RulesState], before: GameState[RulesState], question: Question) -> None:
+    """Remember how things stood before this roll, unless it must stand."""
+    must_stand = question.is_final or (before.rerolling and not before.may_reroll_again)
+    step.change(rerolling=False)
+    if must_stand:
+        return
+    checkpoint = Checkpoint(
+        question.prompt,
+        question.side,
+        before.rules_state,
+        before.stack,
+        before.overrides.removed,
+        before.overrides.held,
+        step.state.cards_out,
+        question.about,
+    )
+    step.change(checkpoints=(*before.checkpoints, checkpoint))
+
+
+def _roll_dice(
+    step: Step[RulesState], question: Question, dice: Dice, command: Roll, dice_source: DiceSource
 ) -> tuple[int, ...]:
     if command.cards or (command.faces and len(command.faces) != dice.count):
         raise RefusedError(f"This roll takes {counted(dice.count, 'die', 'dice')}.")
     if command.tally is not None:
         if command.tally not in dice.tallies:
             raise RefusedError("These dice cannot come to that.")
-        result = (
-            f"{command.tally} in all" if dice.keep == "sum" else f"{command.tally} of {dice.count} on {dice.needs}+"
-        )
-        step.events.append(
-            Event(f"{what}: {result}.", question.rules, "roll", question.side, dice, tally=command.tally)
-        )
+        event = _roll_event(question, tally_in_words(dice, command.tally), step.state.rerolling)
+        step.events.append(replace(event, dice=dice, tally=command.tally))
         return dice.faces_for(command.tally)
-    faces = command.faces or app_dice(step, dice.count, dice_source)
-    if not command.faces and (again := [n for n, face in enumerate(faces) if face < dice.reroll_below]):
-        new = dict(zip(again, app_dice(step, len(again), dice_source), strict=True))
-        what, faces = f"{what}, with {len(again)} re-rolled", tuple(new.get(n, face) for n, face in enumerate(faces))
-    step.events.append(thrown(what, dice, faces, question.side, question.rules))
+    faces = command.faces or _app_dice(step, dice.count, dice_source)
+    # Players with real dice make an ability's re-rolls themselves.
+    too_low = [] if command.faces else [n for n, face in enumerate(faces) if face < dice.reroll_below]
+    if too_low:
+        new = dict(zip(too_low, _app_dice(step, len(too_low), dice_source), strict=True))
+        faces = tuple(new.get(n, face) for n, face in enumerate(faces))
+    event = _roll_event(question, faces_in_words(dice, faces), step.state.rerolling, len(too_low))
+    step.events.append(replace(event, dice=dice, faces=faces))
     return faces
 
 
-def _hand(
+def _draw_cards(
     step: Step[RulesState], question: Question, draw: Draw, command: Roll, dice_source: DiceSource
 ) -> tuple[str, ...]:
     side, hand, typed = question.side or "", list[str](), list(command.cards)
     out = step.state.cards_out.get(side, ())
     while not draw.is_complete(hand) and (typed or command == Roll()):
         left = draw.left(out, hand)
-        if typed and typed[0] not in left:
-            known = typed[0] in (*PACK, JOKER)
-            raise RefusedError(
-                f"{typed[0]} is already out. Is it the right deck?" if known else f"{quoted(typed[0])} is no card."
-            )
-        number = (
-            0 if typed else sum(6**n * face for n, face in enumerate(app_dice(step, _DICE_FOR_A_CARD, dice_source)))
-        )
-        hand.append(typed.pop(0) if typed else left[number % len(left)])
+        hand.append(_checked_card(typed.pop(0), left) if typed else _app_card(step, left, dice_source))
     if typed or not draw.is_complete(hand):
-        raise RefusedError(
-            f"This draw takes {counted(draw.count, 'card')}{'' if draw.replaced else ', or stops at a joker'}."
-        )
+        or_joker = "" if draw.replaced else ", or stops at a joker"
+        raise RefusedError(f"This draw takes {counted(draw.count, 'card')}{or_joker}.")
     step.change(cards_out={**step.state.cards_out, side: draw.out_after(out, hand)})
+    step.events.append(replace(_roll_event(question, listed(hand), step.state.rerolling), cards=tuple(hand)))
     return tuple(hand)
 
 
-def take_back(step: Step[RulesState], which: int) -> None:
-    """Cards that are drawn again stay out."""
-    if not 0 <= which < len(step.state.checkpoints):
-        raise RefusedError("That roll can no longer be re-rolled. Undo goes further back.")
-    point = step.state.checkpoints[which]
-    overrides = replace(step.state.overrides, removed=point.removed, held=point.held)
-    step.change(
-        rules_state=point.rules_state,
-        stack=point.stack,
-        overrides=overrides,
-        cards_out=point.cards_out,
-        outcome=None,
-        rerolling=True,
-    )
-    step.change(checkpoints=step.state.checkpoints[:which])
-    step.log(f"Re-roll of “{point.prompt}”. What followed from it is void.", kind="override", side=point.side)
+def _checked_card(card: str, left: Sequence[str]) -> str:
+    if card not in (*PACK, JOKER):
+        raise RefusedError(f"{quoted(card)} is no card.")
+    if card not in left:
+        raise RefusedError(f"{card} is already out. Is it the right deck?")
+    return card
 
 
-def runs_on(state: GameState[RulesState]) -> bool:
-    question = state.question
-    chance = question and (question.dice or question.draw)
-    return bool(question and chance and question.side not in state.real_dice and (chance.runs_on or state.rerolling))
+def _app_card(step: Step[RulesState], left: Sequence[str], dice_source: DiceSource) -> str:
+    number = sum(6**n * face for n, face in enumerate(_app_dice(step, _DICE_FOR_A_CARD, dice_source)))
+    return left[number % len(left)]

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Generic
 
-from rules.play.chance.dice import DiceSource, thrown
-from rules.play.chance.rolling import app_dice, roll, runs_on, take_back
-from rules.play.display.questions import Dice, Question
+from rules.play.chance.dice import DiceSource
+from rules.play.chance.rolling import roll, roll_freely, runs_on, take_back
+from rules.play.display.questions import Question
 from rules.play.engine.commands import Command, Pick, Reroll, Roll, RollFreely
 from rules.play.engine.events import Event
 from rules.play.engine.game import Game
@@ -65,8 +65,7 @@ class Match(Generic[RulesState]):
         elif isinstance(command, Roll):
             roll(step, command, dice_source)
         elif isinstance(command, RollFreely):
-            faces = app_dice(step, command.count, dice_source)
-            step.events.append(thrown("Plain roll", Dice(command.count, command.needs), faces, None, ()))
+            roll_freely(step, command, dice_source)
         elif not isinstance(command, Reroll):
             correct(self.game, step, command)
         self._carry_on(step)

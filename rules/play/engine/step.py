@@ -60,6 +60,10 @@ class Step(GameView[RulesState]):
         """Change these fields of the books."""
         self.keep(replace(self.rules_state, **changes))  # type: ignore[type-var]
 
+    def override(self, **changes: Any) -> None:
+        """Change these fields of the overrides."""
+        self.change(overrides=replace(self.state.overrides, **changes))
+
     def pop(self) -> Task:
         *rest, task = self.state.stack
         self.change(stack=tuple(rest))
