@@ -33,7 +33,7 @@ def run(table_path: Path, path: Path, as_json: bool, map_file: Path | None) -> N
                     print(f"Warning: {where}: {warning}", file=sys.stderr)
             if as_json:
                 report = table_report(last.frame, tracked.ms, tracked.settled, last.survey, last.control)
-                print(json.dumps(report), flush=True)
+                print(json.dumps(report.as_json()), flush=True)
     if not posed:
         raise TablesightError(f"{path}: {last.tracked.problem}")
     if not as_json:

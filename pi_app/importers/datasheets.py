@@ -7,11 +7,11 @@ from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from pi_app.importers.roster import Kind, Roster, named
+from pi_app.tables.forms import Form
 from rules.games.crossover.amounts import Amount
 from rules.games.crossover.profiles import COMMON
 from rules.table.fields import LONGEST_TEXT
 from rules.table.words import plain, quoted
-from web.views.table_report import Json
 
 _KEYWORDS = ("character", "hero", "fly", "monster", "war machine", "vehicle", "infantry", "psyker", "wizard")
 _NOTHING = ("-", "n/a", "–")
@@ -130,7 +130,7 @@ class Datasheets:
         rows = [track for track in self._tracks if text in (track.get(column), track.get(of.lower()))]
         return any(not {"save", "type"} & track.keys() for track in rows)
 
-    def _body(self, troop: Troop) -> Json:
+    def _body(self, troop: Troop) -> Form:
         values, sigmar = _values(troop.profile), self._system == "aos"
         values["save"], _, ward = values.get("save", "").partition("/")
         columns = (
@@ -155,7 +155,7 @@ class Datasheets:
         body["invulnerable"] = self._read(troop.name, {"save": ward.rstrip("+")}, "save", _count, 0) if ward else 0
         return {"system": self._system, **body, "casts": 0, "denials": 0, "powers": ""}
 
-    def _equip(self, part: Element, for_each: bool, bearers: list[tuple[Json, list[str]]]) -> None:
+    def _equip(self, part: Element, for_each: bool, bearers: list[tuple[Form, list[str]]]) -> None:
         number = int(text) if (text := part.get("number", "1")).isdecimal() and len(text) < 6 else 1
         doubled = 1 + bool(re.match(r"(two|2x?) ", part.get("name", ""), re.IGNORECASE) and self._system == "40k")
         weapons = [name for profile in profiles_of(part, "weapon") if (name := self._weapon(profile))]
@@ -208,7 +208,7 @@ class Datasheets:
         if not kind:
             self._roster.to_check.append(f"{name}: its type is {quoted(values.get('type', ''))}, so it is left out.")
             return None
-        entry: Json = {"name": name, "type": kind[1].replace(" ", "_")}
+        entry: Form = {"name": name, "type": kind[1].replace(" ", "_")}
         if values.get("range", "").lower() != "melee":
             entry["range"] = self._read(name, values, "range", _length, "1in" if kind[1] == "melee" else "12in")
         sigmar = self._system == "aos"
@@ -230,7 +230,7 @@ class Datasheets:
             "weapons", entry | {"damage": self._read(name, values, "damage" if sigmar else "d", _amount, "1")}
         )
 
-    def _add(self, key: str, entry: Json) -> str:
+    def _add(self, key: str, entry: Form) -> str:
         """Two different things of one name are numbered."""
         entries, name = self._roster.lists[key], entry["name"]
         for number in range(2, len(entries) + 3):

@@ -3,14 +3,16 @@
 import itertools
 from collections.abc import Callable
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from pi_app.importers.reading import read_roster
 from pi_app.importers.roster import Roster
 from pi_app.importers.spreadsheet import template
 from pi_app.storage.database import StorageError
 from pi_app.storage.files import write_whole
+from pi_app.tables.forms import Form
 from rules.games.registry import GAMES
 from rules.table.bases import parse_base
 from rules.table.blocks import blocks
@@ -18,8 +20,19 @@ from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.lengths import parse_length
 from rules.table.words import quoted
-from web.routes.importing import Enlisting, Size
-from web.views.table_report import Json
+
+
+class Size(BaseModel):
+    base: Annotated[str, Field(max_length=80)]
+    height: Annotated[str, Field(max_length=80)]
+
+
+class Enlisting(BaseModel):
+    """`sizes` are by each model's name, and `taken` are the tags of the other units."""
+
+    game: str
+    sizes: Annotated[dict[Annotated[str, Field(max_length=80)], Size], Field(max_length=1000)]
+    taken: list[int] = []
 
 
 class _Remembered(BaseModel):
@@ -34,7 +47,7 @@ class Importing:
     def template(self, game: str) -> str:
         return template(_known(game))
 
-    def read(self, name: str, data: bytes, game: str) -> Json:
+    def read(self, name: str, data: bytes, game: str) -> Form:
         roster, remembered = self._roster(name, data, game), self._remembered().sizes
         kinds = {kind.name: kind.profile for squad in roster.squads for kind in squad.kinds}
         known = {
@@ -46,7 +59,7 @@ class Importing:
         ]
         return roster.report() | {"models": sizes}
 
-    def enlist(self, name: str, data: bytes, order: Enlisting) -> Json:
+    def enlist(self, name: str, data: bytes, order: Enlisting) -> Form:
         """Its tags come from the first blocks that no other unit has drawn on."""
         roster = self._roster(name, data, order.game)
         for model in {kind.name for squad in roster.squads for kind in squad.kinds}:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from pi_app.tables.forms import Form
 from rules.table.errors import TablesightError
 from rules.table.sections import LONGEST_NAME, MOST_TAGS
 from rules.table.words import tidy
-from web.views.table_report import Json
 
 
 @dataclass
@@ -17,7 +17,7 @@ class Kind:
 
     name: str
     count: int
-    profile: Json = field(default_factory=dict)
+    profile: Form = field(default_factory=dict)
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Roster:
     game: str
     points: float
     squads: list[Squad]
-    lists: dict[str, list[Json]] = field(default_factory=dict)
+    lists: dict[str, list[Form]] = field(default_factory=dict)
     to_check: list[str] = field(default_factory=list)
 
     def checked(self) -> "Roster":
@@ -50,7 +50,7 @@ class Roster:
         self.to_check = list(dict.fromkeys(self.to_check))
         return self
 
-    def report(self) -> Json:
+    def report(self) -> Form:
         units = [{"name": s.name, "models": s.models, "points": _plain(s.points)} for s in self.squads]
         return {
             "name": self.name,
@@ -60,7 +60,7 @@ class Roster:
             "to_check": self.to_check,
         }
 
-    def units(self, sizes: Mapping[str, Mapping[str, Any]], tags: Iterator[int], has_points: bool) -> list[Json]:
+    def units(self, sizes: Mapping[str, Mapping[str, Any]], tags: Iterator[int], has_points: bool) -> list[Form]:
         """`sizes` gives each kind of model its base and height. The commonest kind speaks for its unit."""
         units, uses, seen = [], Counter(squad.name.casefold() for squad in self.squads), Counter[str]()
         for squad in self.squads:
@@ -68,7 +68,7 @@ class Roster:
             name = f"{squad.name} {seen[squad.name.casefold()]}" if uses[squad.name.casefold()] > 1 else squad.name
             bodies = [(kind, {"mount": "topper", **kind.profile, **sizes.get(kind.name, {})}) for kind in squad.kinds]
             usual = max(bodies, key=lambda each: each[0].count)[1]
-            unit: Json = {"name": name, "tags": [], **usual, "models": []} | (
+            unit: Form = {"name": name, "tags": [], **usual, "models": []} | (
                 {"points": round(squad.points)} if has_points else {}
             )
             for kind, body in bodies:

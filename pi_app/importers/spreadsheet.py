@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from pi_app.importers.roster import Kind, Roster, Squad, named
+from pi_app.tables.forms import Form
 from rules.games.registry import GAMES
 from rules.table.bases import parse_base
 from rules.table.errors import TablesightError
 from rules.table.fields import Field, Listing, parse_count
 from rules.table.lengths import parse_length
 from rules.table.words import one_of, plain, quoted
-from web.views.table_report import Json
 
 _OWN = ("unit", "model", "models", "base", "height", "mount", "points")
 _ALSO = {
@@ -122,7 +122,7 @@ def _columns(roster: Roster, header: list[str], known: list[str]) -> list[str | 
     return keys
 
 
-def _add(roster: Roster, cells: dict[str, str], profile: Json) -> None:
+def _add(roster: Roster, cells: dict[str, str], profile: Form) -> None:
     """A row with no unit's name is more models for the unit above."""
     if "unit" in cells:
         roster.squads.append(Squad(named(cells["unit"]), []))

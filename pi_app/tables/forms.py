@@ -15,7 +15,8 @@ from rules.table.errors import TablesightError
 from rules.table.fields import Field
 from rules.table.table_file import FREE_ONLY, build_table
 from rules.table.words import plain
-from web.views.table_report import Json
+
+Form = dict[str, Any]  # a table file, or one section of it, as the page edits it
 
 WAS = "was"  # in a form, an entry's place in the file, so that it keeps its comments when renamed
 _GAMES_LISTS = [listing for schema in SCHEMAS.values() for listing in schema.lists]
@@ -31,10 +32,10 @@ _SPELLINGS = {plain(key): key for key in (*_TWO_WORDS, *(field.name for field in
 _TRAILING_COMMENTS = re.compile(r"^[ \t]*#.*\n(?:[ \t]*(?:#.*)?\n)*\Z", re.MULTILINE)
 
 
-def form_of(source: TableSource, game: str | None = None) -> Json:
+def form_of(source: TableSource, game: str | None = None) -> Form:
     """For another `game`, without what only the file's own game knows."""
     own = source.table().game
-    form: Json = respelt(tomllib.loads(source.text))
+    form: Form = respelt(tomllib.loads(source.text))
     for key in _LISTS:
         form[key] = [entry | {WAS: n} for n, entry in enumerate(form.get(key, ()))]
     form["units"] = [fitted(unit, SCHEMAS[own].profile, SCHEMAS[game or own].profile) for unit in form["units"]]
@@ -52,17 +53,17 @@ def respelt(section: Any) -> Any:
         return [respelt(entry) for entry in section]
     if not isinstance(section, dict):
         return section
-    found: Json = {}
+    found: Form = {}
     for typed, value in section.items():
         key = _SPELLINGS.get(plain(typed), plain(typed))
         found[key] = found[key] + respelt(value) if key in found and isinstance(value, list) else respelt(value)
     return found
 
 
-def fitted(body: Json, made_for: Sequence[Field], profile: Sequence[Field]) -> Json:
+def fitted(body: Form, made_for: Sequence[Field], profile: Sequence[Field]) -> Form:
     """A unit or a model with its profile in the words that a form uses, less the fields that another game lacks."""
     theirs = {field.name: field for field in made_for}
-    kept: Json = {
+    kept: Form = {
         key: value if key not in theirs or theirs[key].kind == "length" else theirs[key].parse(value)
         for key, value in body.items()
         if key not in theirs or theirs[key] in profile
@@ -86,7 +87,7 @@ def with_ground_of(other: TableSource, source: TableSource) -> TableSource:
     )
 
 
-def edited(source: TableSource, form: Json) -> TableSource:
+def edited(source: TableSource, form: Form) -> TableSource:
     """Only what the form changed is rewritten. It raises if the result is no table."""
     result = _rewritten(source, form)
     if result.table().camera.lens not in (None, source.table().camera.lens):
@@ -94,7 +95,7 @@ def edited(source: TableSource, form: Json) -> TableSource:
     return result
 
 
-def _rewritten(source: TableSource, form: Json) -> TableSource:
+def _rewritten(source: TableSource, form: Form) -> TableSource:
     old = form_of(source)
     new = old | _without_blanks(form)
     for key in ("camera", *FREE_ONLY):
@@ -128,7 +129,7 @@ def _unmarked(value: Any) -> Any:
     return {key: each for key, each in value.items() if key != WAS} if isinstance(value, dict) else value
 
 
-def _merge(section: Any, old: Json, new: Json) -> None:
+def _merge(section: Any, old: Form, new: Form) -> None:
     typed = {plain(key): key for key in section}
     for key in old.keys() - new.keys() - {WAS}:
         section.pop(typed.get(plain(key)), None)
@@ -144,7 +145,7 @@ def _merge(section: Any, old: Json, new: Json) -> None:
             section[typed.get(plain(key), key)] = value
 
 
-def _merge_entries(document: tomlkit.TOMLDocument, key: str, old: list[Json], new: list[Json]) -> str:
+def _merge_entries(document: tomlkit.TOMLDocument, key: str, old: list[Form], new: list[Form]) -> str:
     """It returns the comments that have no entry left to stand above."""
     spellings = [typed for typed in document if plain(typed) == key]
     had: list[Any] = [entry for typed in spellings for entry in document[typed]]

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from pi_app.importers.importing import Importing
+from pi_app.importers.importing import Enlisting, Importing
 from pi_app.importers.reading import read_roster
 from pi_app.importers.spreadsheet import template
 from pi_app.tables.forms import edited, form_of
@@ -16,7 +16,6 @@ from rules.play.engine.match import Match
 from rules.table.errors import TablesightError
 from tests.support.server import run
 from tests.support.shared import SHARED, needs_shared
-from web.routes.importing import Enlisting
 
 LISTS = sorted((SHARED / "rosters").glob("*.ros*"))
 CLEAN = "Unit,Models,Base,Height,Points,Control\nSpears,10,25mm,3.5 cm,100.5,2\nLord,1,40mm,50mm,80,1\n"

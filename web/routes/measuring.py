@@ -31,7 +31,7 @@ def measuring(latest: Callable[[], AppSnapshot]) -> Blueprint:
         surveyed = pairs = survey(snapshot.view.board, surveyed)
         return table_report(
             camera_snapshot.number, camera_snapshot.tracked.ms, camera_snapshot.tracked.settled, pairs, snapshot.control
-        )
+        ).as_json()
 
     @routes.get("/unit")
     @allow("watch")

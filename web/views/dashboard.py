@@ -106,7 +106,7 @@ def live_view(snapshot: AppSnapshot) -> Json:
         "floors": to_jsonable_python(snapshot.floors),
         "uploaded": bool(snapshot.camera_snapshot.frame and snapshot.camera_snapshot.frame.uploaded),
         "pieces": [
-            piece_report(board, piece)
+            asdict(piece_report(board, piece))
             | {
                 "by_hand": piece.id in by_hand,
                 "floor_given": piece.id in overrides.given and piece.id not in by_hand,
@@ -116,7 +116,8 @@ def live_view(snapshot: AppSnapshot) -> Json:
             for piece in board.table.pieces.values()
         ],
         "objectives": [
-            objective_report(board, each) | {"id": each.objective.id, "reach": each.reach, "unsure": each.unsure}
+            asdict(objective_report(board, each))
+            | {"id": each.objective.id, "reach": each.reach, "unsure": each.unsure}
             for each in snapshot.control
         ],
     }

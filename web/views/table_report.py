@@ -1,54 +1,116 @@
 """The table report that `measure --json` prints and `/api/table` returns."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter
 
 from rules.play.control import Control
 from rules.table.board import Board
 from rules.table.description import Piece, Prop
 from rules.table.gaps import gap
-from rules.table.pairs import Survey
+from rules.table.pairs import Pair, Survey
 
 Json = dict[str, Any]
 
 
-def table_report(frame: int, ms: float, settled: bool, survey: Survey, control: Sequence[Control]) -> Json:
+@dataclass(frozen=True)
+class PieceReport:
+    """Where one piece is, in inches and degrees. The numbers are None for a piece that has no place."""
+
+    tag: int | None
+    x: float | None
+    y: float | None
+    z: float | None
+    heading: float | None
+    error: float | None
+    state: str
+    still: bool
+    id: str
+
+
+@dataclass(frozen=True)
+class ObjectiveReport:
+    """Who holds one objective. `units` is what each side counts towards holding it."""
+
+    name: str
+    units: dict[str, int]
+    held_by: str | None
+    close_call: bool
+    holder_in_doubt: bool
+    approximate: bool
+
+
+@dataclass(frozen=True)
+class PairReport:
+    """The distance from one unit to an enemy. `can_see` counts its models that see the enemy."""
+
+    unit: Annotated[str, Field(serialization_alias="from")]
+    enemy: Annotated[str, Field(serialization_alias="to")]
+    distance: float
+    error: float
+    can_see: int
+    approximate: bool
+
+
+@dataclass(frozen=True)
+class TableReport:
+    """Everything measured in one frame."""
+
+    frame: int
+    ms: float
+    settled: bool
+    pieces: list[PieceReport]
+    objectives: list[ObjectiveReport]
+    pairs: list[PairReport]
+
+    def as_json(self) -> dict[str, Any]:
+        keyed: dict[str, Any] = _REPORT.dump_python(self, by_alias=True)
+        return keyed
+
+
+_REPORT = TypeAdapter(TableReport)
+
+
+def table_report(frame: int, ms: float, settled: bool, survey: Survey, control: Sequence[Control]) -> TableReport:
     board = survey.board
-    return {
-        "frame": frame,
-        "ms": round(ms, 2),
-        "settled": settled,
-        "pieces": [piece_report(board, piece) for piece in board.table.pieces.values() if not isinstance(piece, Prop)],
-        "objectives": [objective_report(board, each) for each in control],
-        "pairs": [
-            {
-                "from": pair.unit,
-                "to": pair.enemy,
-                "distance": round(pair.gap.value, 3),
-                "error": round(pair.gap.error, 3),
-                "can_see": pair.can_see,
-                "approximate": board.table.unit[pair.unit].approximate or board.table.unit[pair.enemy].approximate,
-            }
-            for pair in survey.pairs
-        ],
-    }
+    return TableReport(
+        frame,
+        round(ms, 2),
+        settled,
+        pieces=[piece_report(board, piece) for piece in board.table.pieces.values() if not isinstance(piece, Prop)],
+        objectives=[objective_report(board, each) for each in control],
+        pairs=[_pair_report(board, pair) for pair in survey.pairs],
+    )
 
 
-def piece_report(board: Board, piece: Piece) -> Json:
+def piece_report(board: Board, piece: Piece) -> PieceReport:
     position = board.position(piece)
     place = position.place
     numbers = {key: round(getattr(place, key), 3) if place else None for key in ("x", "y", "z", "heading", "error")}
-    return {"tag": piece.tag, **numbers, "state": position.state.value, "still": position.still, "id": piece.id}
+    return PieceReport(piece.tag, **numbers, state=position.state.value, still=position.still, id=piece.id)
 
 
-def objective_report(board: Board, control: Control) -> Json:
+def objective_report(board: Board, control: Control) -> ObjectiveReport:
     marker = board.standing.get(control.objective.id)
     vague = [model for unit in board.units if unit.approximate for model in board.models(unit)]
-    return {
-        "name": control.objective.name,
-        "units": dict(control.counts),
-        "held_by": control.held_by,
-        "close_call": bool(control.unsure),
-        "holder_in_doubt": control.in_doubt,
-        "approximate": bool(marker and vague) and gap(vague, [marker] if marker else []).value < control.reach + 1,
-    }
+    return ObjectiveReport(
+        control.objective.name,
+        dict(control.counts),
+        control.held_by,
+        close_call=bool(control.unsure),
+        holder_in_doubt=control.in_doubt,
+        approximate=bool(marker and vague and gap(vague, [marker]).value < control.reach + 1),
+    )
+
+
+def _pair_report(board: Board, pair: Pair) -> PairReport:
+    return PairReport(
+        pair.unit,
+        pair.enemy,
+        distance=round(pair.gap.value, 3),
+        error=round(pair.gap.error, 3),
+        can_see=pair.can_see,
+        approximate=board.table.unit[pair.unit].approximate or board.table.unit[pair.enemy].approximate,
+    )
