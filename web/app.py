@@ -1,9 +1,11 @@
 """The Flask application: its guards, its errors, and the blueprints that it is given."""
 
 from collections.abc import Iterable
+from dataclasses import is_dataclass
+from typing import Any
 
 from flask import Blueprint, Flask, Response, abort, jsonify, request
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from werkzeug.exceptions import HTTPException
 
 from rules.play.overrides.corrections import RefusedError
@@ -11,17 +13,26 @@ from rules.table.errors import TablesightError
 from web.auth.access import Access, access_of, own_names, refuse_strangers
 from web.auth.identity import LONGEST_COOKIE, Auth, NotAdmitted
 from web.auth.rate_limiter import RateLimiter
+from web.encoding import json_text
 
 _MEGABYTE = 1_000_000
 _POLICY = "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
 
 
+class _TypedFlask(Flask):
+    """A Flask whose routes may return typed values, alone or inside a dict or a list."""
+
+    def make_response(self, rv: Any) -> Response:
+        if is_dataclass(rv) or isinstance(rv, BaseModel | dict | list):
+            return Response(json_text(rv), mimetype="application/json")
+        return super().make_response(rv)
+
+
 def create_app(blueprints: Iterable[Blueprint], auth: Auth, names: Iterable[str] = ()) -> Flask:
     """`names` are host names to answer to, besides this machine's own and any IP address."""
-    app, known = Flask("web", static_folder=None), own_names(names)
+    app, known = _TypedFlask("web", static_folder=None), own_names(names)
     app.config.update(PERMANENT_SESSION_LIFETIME=LONGEST_COOKIE, SECRET_KEY=auth.key, SESSION_COOKIE_SAMESITE="Strict")
     app.config.update(SESSION_COOKIE_NAME="tablesight", SESSION_REFRESH_EACH_REQUEST=False)
-    app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(lambda: refuse_strangers(known))
     rate_limiter = RateLimiter()
     app.before_request(lambda: _admit(auth, rate_limiter, access_of(app.view_functions.get(request.endpoint or ""))))

@@ -1,11 +1,10 @@
 """The latest news on each topic, for any number of screens. A slow screen skips ahead, and holds up nobody."""
 
-import json
 import threading
 import time
 from collections.abc import Iterator
 
-from web.views.table_report import Json
+from web.encoding import json_text
 
 HEARTBEAT = 3.0  # seconds: a write is the only way to learn that a screen has gone
 
@@ -15,9 +14,9 @@ class EventStream:
         self._topics: dict[str, str] = {}
         self._news, self._closed = threading.Condition(), False
 
-    def post(self, **topics: Json) -> None:
+    def post(self, **topics: object) -> None:
         """Topics posted together arrive together."""
-        texts = {topic: json.dumps(news, separators=(",", ":")) for topic, news in topics.items()}
+        texts = {topic: json_text(news) for topic, news in topics.items()}
         with self._news:
             self._topics = self._topics | texts
             self._news.notify_all()

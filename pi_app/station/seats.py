@@ -4,9 +4,7 @@ import secrets
 import threading
 from collections.abc import Callable, Sequence
 
-from flask import abort
-
-from web.auth.login_throttle import LoginThrottle
+from rules.play.overrides.corrections import RefusedError
 
 SEATS = 2
 LETTERS = "ACEFHJKMNPRTWXY"  # none is easily mistaken for another, and few words can be made of them
@@ -20,16 +18,14 @@ class Seats:
 
     def __init__(self, changed: Callable[[], None], is_vacant: Callable[[], bool]) -> None:
         self._changed, self._is_vacant, self.newcomers = changed, is_vacant, frozenset[str]()
-        self._lock, self._throttle = threading.Lock(), LoginThrottle()
+        self._lock = threading.Lock()
         self.code, self.held = _new_code(), dict[str, str]()
 
-    def claim(self, guess: str, address: str) -> str:
-        """It returns the holder's proof."""
-        if not self._throttle.is_right(guess, self.code):
-            abort(403, "That is not the code on the big screen.")
+    def claim(self, address: str) -> str:
+        """Seats someone who has given the code, and returns the proof that they hold the seat."""
         with self._lock:
             if not (vacant := self._is_vacant()) and len(self.held) >= SEATS:
-                abort(409, "Both seats are taken. You can watch, and play next.")
+                raise RefusedError("Both seats are taken. You can watch, and play next.")
             self.held = dict([*list(self.held.items())[1 - SEATS :], (proof := secrets.token_hex(16), address)])
             self.newcomers = (self.newcomers | {proof} if vacant else self.newcomers).intersection(self.held)
         self._changed()

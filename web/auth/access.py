@@ -4,13 +4,13 @@ import ipaddress
 import socket
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from flask import abort, request
 
 Level = Literal["watch", "play", "owner"]
-View = TypeVar("View", bound=Callable[..., Any])
+View = Callable[..., Any]
 
 _HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain", ".fritz.box")
 

@@ -38,7 +38,8 @@ class Auth:
     """`key` signs the cookie that proves that a browser has given the `pin` or claimed a seat."""
 
     def __init__(self, pin: str, key: str, house: Callable[[], House], seats: Seats) -> None:
-        self.pin, self.key, self.seats, self._house, self._throttle = pin, key, seats, house, LoginThrottle()
+        self.pin, self.key, self.seats, self._house = pin, key, seats, house
+        self._pin_guesses, self._code_guesses = LoginThrottle(), LoginThrottle()
         self._regulars: tuple[str, ...] = ()
 
     @property
@@ -62,13 +63,16 @@ class Auth:
         return address in self._regulars or address in self.seats.held.values()
 
     def unlock(self, pin: str) -> None:
-        if not self._throttle.is_right(pin, self.pin):
+        if not self._pin_guesses.is_right(pin, self.pin):
             abort(403, "That is not the owner's PIN.")
         session["owner"], session.permanent = True, True
 
     def take_seat(self, code: str) -> None:
-        if not self.may_play():
-            session["seat"] = self.seats.claim(code, request.remote_addr or "")
+        if self.may_play():
+            return
+        if not self._code_guesses.is_right(code, self.seats.code):
+            abort(403, "That is not the code on the big screen.")
+        session["seat"] = self.seats.claim(request.remote_addr or "")
 
     def pairing_code(self) -> str:
         """It comes of a secret that only this browser holds, so reading the code off its screen is no use."""
