@@ -15,7 +15,10 @@ _CARRIED_FROM = 1.0
 
 
 def on_table(table: Table, characters: Iterable[Character]) -> dict[Model, Character]:
-    """C1: a character is linked to a model by that model's name, so that it follows it from table to table."""
+    """The characters that can play, by their models.
+
+    C1: a character is linked to a model by that model's name, so that it follows it from table to table.
+    """
     linked = {plain(who.model): who for who in characters if who.model and who.can_play}
     return {
         model: linked[plain(model.name)] for unit in table.units for model in unit.models if plain(model.name) in linked
@@ -24,7 +27,10 @@ def on_table(table: Table, characters: Iterable[Character]) -> dict[Model, Chara
 
 @dataclass(frozen=True)
 class FateOffer:
-    """`which` is one of the last command's rolls, or `None` for the plain roller's."""
+    """A roll that a character may spend Fate to make again.
+
+    `which` is one of the last command's rolls, or `None` for the plain roller's.
+    """
 
     character: str
     name: str
@@ -34,21 +40,25 @@ class FateOffer:
 
 
 def fate_offers(view: GameView[Any], characters: Iterable[Character], after_plain_roll: bool) -> tuple[FateOffer, ...]:
-    """C10: a roll just made for that character. C2: it shares its unit's rolls."""
+    """The re-rolls on offer. C10: a roll just made for that character. C2: it shares its unit's rolls."""
     linked = [(model, who) for model, who in on_table(view.table, characters).items() if who.fate]
-    rolls = [(n, point.prompt, point.about) for n, point in enumerate(view.state.checkpoints)]
     offers = [
-        FateOffer(who.id, who.name, who.fate, n, roll) for n, roll, about in rolls for m, who in linked if m.id in about
+        FateOffer(who.id, who.name, who.fate, number, checkpoint.prompt)
+        for number, checkpoint in enumerate(view.state.checkpoints)
+        for model, who in linked
+        if model.id in checkpoint.about
     ]
-    return (
-        *offers,
-        *(FateOffer(who.id, who.name, who.fate, None, "the plain roll") for _, who in linked if after_plain_roll),
-    )
+    if after_plain_roll:
+        offers += [FateOffer(who.id, who.name, who.fate, None, "the plain roll") for _, who in linked]
+    return tuple(offers)
 
 
 def fallen(view: GameView[Any], characters: Iterable[Character], winner: str | None) -> list[CampaignEvent]:
-    """C7: a casualty is brought home if its side won, or a standing friend ends within 1" of where it fell."""
-    deeds, overrides = [], view.state.overrides
+    """A "fall" event for each character that the battle has left a casualty.
+
+    C7: a casualty is brought home if its side won, or a standing friend ends within 1" of where it fell.
+    """
+    events, overrides = [], view.state.overrides
     for model, who in on_table(view.table, characters).items():
         place = view.state.fell.get(model.id) or view.board.position(model).vanished
         if model.id in view.board.standing or not place:
@@ -58,15 +68,12 @@ def fallen(view: GameView[Any], characters: Iterable[Character], winner: str | N
             m for unit in view.units_of(side) for m in view.board.models(unit) if m.piece.id not in overrides.held
         ]
         near = [friend for friend in friends if gap([Standing(model, place)], [friend]).within(_CARRIED_FROM).possibly]
-        why = (
-            "Its side won"
-            if side == winner
-            else f"{near[0].piece.name} is beside it"
-            if near
-            else 'No friend is within 1"'
-        )
-        text = (
-            f'At {place.x:.0f}", {place.y:.0f}". {why}, so it is {"brought home" if side == winner or near else "lost"}'
-        )
-        deeds.append(CampaignEvent("fall", who.id, text, number=int(side == winner or bool(near))))
-    return deeds
+        if side == winner:
+            why, brought_home = "Its side won", True
+        elif near:
+            why, brought_home = f"{near[0].piece.name} is beside it", True
+        else:
+            why, brought_home = 'No friend is within 1"', False
+        text = f'At {place.x:.0f}", {place.y:.0f}". {why}, so it is {"brought home" if brought_home else "lost"}'
+        events.append(CampaignEvent("fall", who.id, text, number=int(brought_home)))
+    return events

@@ -1,35 +1,35 @@
-"""Working a character out from its deeds."""
+"""Working out a character's record by replaying its campaign events."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
 from rules.campaign import advances, fortunes
-from rules.campaign.advances import Done, require
+from rules.campaign.advances import Result, require
 from rules.campaign.records import LIMITS, STATS, CampaignEvent, Character
 from rules.play.overrides.corrections import RefusedError
 from rules.table.words import quoted, tidy
 
 
-def _edit(who: Character, deed: CampaignEvent) -> Done:
-    require(tidy(deed.text), "Give the character a name.")
-    stats = {**who.stats, **deed.stats}
+def _edit(who: Character, event: CampaignEvent) -> Result:
+    require(tidy(event.text), "Give the character a name.")
+    stats = {**who.stats, **event.stats}
     changed = replace(
         who,
-        name=tidy(deed.text),
-        model=tidy(deed.detail),
-        norm={**who.norm, **deed.norm},
+        name=tidy(event.text),
+        model=tidy(event.detail),
+        norm={**who.norm, **event.norm},
         stats=stats,
-        limits={**who.limits, **deed.limits},
+        limits={**who.limits, **event.limits},
     )
-    return replace(changed, wounds=min(max(deed.number, 0), stats["W"])), "Its record is edited (C1)."
+    return replace(changed, wounds=min(max(event.number, 0), stats["W"])), "Its record is edited (C1)."
 
 
-_DEEDS: dict[str, Callable[[Character, CampaignEvent], Done]] = {
+_HANDLERS: dict[str, Callable[[Character, CampaignEvent], Result]] = {
     "edit": _edit,
     "test": fortunes.take_test,
     "fall": fortunes.fall,
-    **dict.fromkeys(("rescue", "lose", "die"), fortunes.referee),
+    **dict.fromkeys(("rescue", "lose", "die"), fortunes.record_ruling),
     "recover": fortunes.recover,
     "spend": fortunes.spend,
     "burn": fortunes.burn,
@@ -45,73 +45,81 @@ _DEEDS: dict[str, Callable[[Character, CampaignEvent], Done]] = {
 }
 
 
-def dice_for(who: Character | None, deed: CampaignEvent) -> int:
-    if deed.do in ("reroll", "support"):
+def dice_for(who: Character | None, event: CampaignEvent) -> int:
+    """How many dice the event needs."""
+    if event.do in ("reroll", "support"):
         return len(who.last_roll.faces) if who and who.last_roll else 0
-    return {"create": 1, "recover": 1, "advance": 3, "test": 1 + (deed.text == "Ld")}.get(deed.do, 0)
+    if event.do == "test":
+        return 2 if event.text == "Ld" else 1
+    return {"create": 1, "recover": 1, "advance": 3}.get(event.do, 0)
 
 
-def after(who: Character | None, deed: CampaignEvent) -> Character:
-    """It raises `RefusedError` for a deed that the rules do not allow."""
-    require(len(deed.faces) == dice_for(who, deed), f"This takes {dice_for(who, deed)} dice.")
+def after(who: Character | None, event: CampaignEvent) -> Character:
+    """The character as the event leaves it. Raises `RefusedError` for an event that the rules do not allow."""
+    require(len(event.faces) == dice_for(who, event), f"This takes {dice_for(who, event)} dice.")
     if not who:
-        return _created(deed)
-    require(who.condition != "dead" or deed.do == "edit", f"{who.name} is dead.")
-    if deed.do in ("reroll", "support"):
-        return _rerolled(who, deed)
-    require(deed.do in _DEEDS, f"There is no deed {quoted(deed.do)}.")
+        return _created(event)
+    require(who.condition != "dead" or event.do == "edit", f"{who.name} is dead.")
+    if event.do in ("reroll", "support"):
+        return _rerolled(who, event)
+    require(event.do in _HANDLERS, f"There is no deed {quoted(event.do)}.")
     stood = replace(who, last_roll=None, stood=None)
-    changed, said = _DEEDS[deed.do](stood, deed)
-    rerollable = deed.faces and (deed.do != "advance" or deed.options.fate_rerolls_advances)
+    changed, sentence = _HANDLERS[event.do](stood, event)
+    rerollable = event.faces and (event.do != "advance" or event.options.fate_rerolls_advances)
     return replace(
         changed,
-        history=(*changed.history, said),
-        last_roll=deed if rerollable else None,
+        history=(*changed.history, sentence),
+        last_roll=event if rerollable else None,
         stood=stood if rerollable else None,
     )
 
 
-def _created(deed: CampaignEvent) -> Character:
-    require(deed.do == "create", "There is no such character.")
-    require(tidy(deed.text) and set(deed.norm) == set(STATS), "A character needs a name and all eight characteristics.")
-    stats, fate = {**deed.norm, **deed.stats}, fortunes.starting_fate(deed.faces[0]) * deed.options.fate
-    said = (
-        f"Joins the campaign, with {fate} Fate from a roll of {deed.faces[0]} (C9)."
-        if fate
-        else "Joins the campaign (C1)."
+def _created(event: CampaignEvent) -> Character:
+    require(event.do == "create", "There is no such character.")
+    require(
+        tidy(event.text) and set(event.norm) == set(STATS), "A character needs a name and all eight characteristics."
     )
+    stats = {**event.norm, **event.stats}
+    fate = fortunes.starting_fate(event.faces[0]) if event.options.fate else 0
+    if fate:
+        sentence = f"Joins the campaign, with {fate} Fate from a roll of {event.faces[0]} (C9)."
+    else:
+        sentence = "Joins the campaign (C1)."
     return Character(
-        deed.who,
-        tidy(deed.text),
-        tidy(deed.detail),
-        deed.norm,
-        stats,
-        {**LIMITS, **deed.limits},
-        stats["W"],
-        fate,
-        fate,
-        history=(said,),
+        id=event.who,
+        name=tidy(event.text),
+        model=tidy(event.detail),
+        norm=event.norm,
+        stats=stats,
+        limits={**LIMITS, **event.limits},
+        wounds=stats["W"],
+        fate=fate,
+        most_fate=fate,
+        history=(sentence,),
     )
 
 
-def _rerolled(who: Character, deed: CampaignEvent) -> Character:
-    """C10: every die is rolled again, and no roll is re-rolled twice by any means. C6: support's re-roll is free."""
+def _rerolled(who: Character, event: CampaignEvent) -> Character:
+    """The character with its last roll made again.
+
+    C10: every die is rolled again, and no roll is re-rolled twice by any means. C6: support's re-roll is free.
+    """
     if not (who.last_roll and who.stood):
         raise RefusedError("That roll stands (C10).")
     before = replace(who.stood, history=who.history)
-    if deed.do == "support":
+    if event.do == "support":
         require(who.last_roll.do == "recover", "Support re-rolls only a recovery (C6).")
         before = replace(before, history=(*before.history, "Support gives a re-roll (C6)."))
     else:
-        before = after(before, CampaignEvent("spend", who.id, "its last roll", options=deed.options))
-    again = after(before, replace(who.last_roll, faces=deed.faces))
-    return again if deed.options.fate_chain else replace(again, last_roll=None, stood=None)
+        before = after(before, CampaignEvent("spend", who.id, "its last roll", options=event.options))
+    again = after(before, replace(who.last_roll, faces=event.faces))
+    return again if event.options.fate_chain else replace(again, last_roll=None, stood=None)
 
 
-def characters(deeds: Iterable[CampaignEvent]) -> dict[str, Character]:
-    """A deed that rested on one that has since been undone is passed over."""
+def characters(events: Iterable[CampaignEvent]) -> dict[str, Character]:
+    """Every character, by id. An event that rested on one that has since been undone is passed over."""
     found: dict[str, Character] = {}
-    for deed in deeds:
+    for event in events:
         with suppress(RefusedError):
-            found[deed.who] = after(found.get(deed.who), deed)
+            found[event.who] = after(found.get(event.who), event)
     return found

@@ -2,108 +2,120 @@
 
 from dataclasses import replace
 
-from rules.campaign.advances import Done, require
-from rules.campaign.records import STATS, CampaignEvent, Character
+from rules.campaign.advances import Result, require
+from rules.campaign.records import STATS, CampaignEvent, Character, Condition
 from rules.table.words import listed, tidy
+
+# For each ruling: the conditions that allow it, the condition that follows, and the sentence.
+_RULINGS: dict[str, tuple[tuple[Condition, ...], Condition, str]] = {
+    "rescue": (("lost",), "casualty", "Is brought home (C7)."),
+    "lose": (("casualty",), "lost", "Is lost (C7)."),
+    "die": (("lost", "dying", "casualty"), "dead", "Dies (C6)."),
+}
 
 
 def starting_fate(face: int) -> int:
-    """C9."""
+    """C9: the Fate that a new character gets for a roll of the die."""
     return 1 + face // 2
 
 
 def passes(value: int, modifier: int, faces: tuple[int, ...]) -> bool:
-    """C4: at or below it; a 6 fails and a 1 passes, but not for a characteristic of 0. C5: so does a double 1."""
+    """Whether the dice pass a test of a characteristic.
+
+    C4: at or below it; a 6 fails and a 1 passes, but not for a characteristic of 0. C5: so does a double 1.
+    """
     if len(faces) == 1 and (faces[0] == 6 or not value):
         return False
     return bool(value) and (sum(faces) == len(faces) or sum(faces) <= value + modifier)
 
 
-def take_test(who: Character, deed: CampaignEvent) -> Done:
-    """C3: with no characteristic, `number` is the chance that the Referee names."""
-    if stat := next((stat for stat in STATS if stat == deed.text), None):
+def take_test(who: Character, event: CampaignEvent) -> Result:
+    """Test a characteristic. C3: with no characteristic, `number` is the chance that the Referee names."""
+    if stat := next((stat for stat in STATS if stat == event.text), None):
         value = who.wounds if stat == "W" else who.stats[stat]
-        passed, what = passes(value, deed.number, deed.faces), f"{stat} {value}{f'{deed.number:+}' * bool(deed.number)}"
+        passed = passes(value, event.number, event.faces)
+        what = f"{stat} {value}{event.number:+}" if event.number else f"{stat} {value}"
     else:
-        require(deed.text == "chance" and 2 <= deed.number <= 6, "Choose a characteristic, or a chance from 2+ to 6+.")
-        passed, what = deed.faces[0] >= deed.number, f"a {deed.number}+ chance"
-    rule = "C5" if stat == "Ld" else "C4" if stat else "C3"
-    return who, f"{'Passes' if passed else 'Fails'} a test of {what} with {listed(deed.faces)} ({rule})."
+        require(
+            event.text == "chance" and 2 <= event.number <= 6, "Choose a characteristic, or a chance from 2+ to 6+."
+        )
+        passed, what = event.faces[0] >= event.number, f"a {event.number}+ chance"
+    rule = {"Ld": "C5", None: "C3"}.get(stat, "C4")
+    return who, f"{'Passes' if passed else 'Fails'} a test of {what} with {listed(event.faces)} ({rule})."
 
 
-def fall(who: Character, deed: CampaignEvent) -> Done:
-    """C7: `number` says whether it is brought home, and `text` why."""
+def fall(who: Character, event: CampaignEvent) -> Result:
+    """C7: record a casualty. The event's `number` says whether it is brought home, and its `text` why."""
     require(who.condition == "fit", f"{who.name} is not in the field.")
-    return replace(who, wounds=0, condition="casualty" if deed.number else "lost"), f"Falls. {deed.text} (C7)."
+    return replace(who, wounds=0, condition="casualty" if event.number else "lost"), f"Falls. {event.text} (C7)."
 
 
-def referee(who: Character, deed: CampaignEvent) -> Done:
-    """C7: the Referee may record a rescue, a loss or a death."""
-    turns = {
-        "rescue": (("lost",), "casualty"),
-        "lose": (("casualty",), "lost"),
-        "die": (("lost", "dying", "casualty"), "dead"),
-    }
-    require(who.condition in turns[deed.do][0], f"{who.name} is {who.condition}.")
-    said = {"rescue": "Is brought home (C7).", "lose": "Is lost (C7).", "die": "Dies (C6)."}[deed.do]
-    return replace(who, condition=turns[deed.do][1]), said  # type: ignore[arg-type]
+def record_ruling(who: Character, event: CampaignEvent) -> Result:
+    """C7: record a rescue, a loss or a death, as the Referee rules."""
+    allowed_from, condition, sentence = _RULINGS[event.do]
+    require(who.condition in allowed_from, f"{who.name} is {who.condition}.")
+    return replace(who, condition=condition), sentence
 
 
-def recover(who: Character, deed: CampaignEvent) -> Done:
-    """C6: a Toughness test. One who fails is dying, until a re-roll, burnt Fate or the players' word."""
+def recover(who: Character, event: CampaignEvent) -> Result:
+    """C6: a casualty's Toughness test. One who fails is dying, until a re-roll, burnt Fate or a ruling."""
     require(who.condition == "casualty", f"{who.name} is not a casualty that has been brought home.")
-    flat = deed.options.recovery
-    lives = deed.faces[0] >= flat if flat else passes(who.stats["T"], 0, deed.faces)
-    said = f"Rolls {deed.faces[0]} to recover, and {'recuperates' if lives else 'fails'} (C6)."
-    return replace(who, condition="recuperating" if lives else "dying"), said
+    flat = event.options.recovery
+    lives = event.faces[0] >= flat if flat else passes(who.stats["T"], 0, event.faces)
+    sentence = f"Rolls {event.faces[0]} to recover, and {'recuperates' if lives else 'fails'} (C6)."
+    return replace(who, condition="recuperating" if lives else "dying"), sentence
 
 
-def spend(who: Character, deed: CampaignEvent) -> Done:
-    """C10."""
-    require(deed.options.fate and who.fate, f"{who.name} has no Fate to spend (C10).")
-    return replace(who, fate=who.fate - 1), f"Spends Fate to re-roll: {deed.text} (C10)."
+def spend(who: Character, event: CampaignEvent) -> Result:
+    """C10: spend a point of Fate on a re-roll."""
+    require(event.options.fate and who.fate, f"{who.name} has no Fate to spend (C10).")
+    return replace(who, fate=who.fate - 1), f"Spends Fate to re-roll: {event.text} (C10)."
 
 
-def can_burn(who: Character, deed: CampaignEvent) -> bool:
-    return deed.options.fate and bool(who.fate if deed.options.burn_needs_unspent else who.most_fate)
+def can_burn(who: Character, event: CampaignEvent) -> bool:
+    return event.options.fate and bool(who.fate if event.options.burn_needs_unspent else who.most_fate)
 
 
-def burn(who: Character, deed: CampaignEvent) -> Done:
-    """C11: a spent point can be burned. It lives, and takes no further part in that battle."""
-    require(can_burn(who, deed), f"{who.name} has no Fate to burn (C11).")
-    fate = min(who.fate - deed.options.burn_needs_unspent, who.most_fate - 1)
-    return replace(
-        who, fate=fate, most_fate=who.most_fate - 1, condition="recuperating", wounds=0
-    ), "Burns Fate, and lives (C11)."
+def burn(who: Character, event: CampaignEvent) -> Result:
+    """C11: burn a point of Fate, even a spent one. The character lives, and takes no further part in that battle."""
+    require(can_burn(who, event), f"{who.name} has no Fate to burn (C11).")
+    unspent = who.fate - 1 if event.options.burn_needs_unspent else who.fate
+    most_fate = who.most_fate - 1
+    who = replace(who, fate=min(unspent, most_fate), most_fate=most_fate, condition="recuperating", wounds=0)
+    return who, "Burns Fate, and lives (C11)."
 
 
-def award(who: Character, deed: CampaignEvent) -> Done:
+def award(who: Character, event: CampaignEvent) -> Result:
     return replace(who, fate=who.fate + 1, most_fate=who.most_fate + 1), "Is awarded a point of Fate (C12)."
 
 
-def refresh(who: Character, deed: CampaignEvent) -> Done:
+def refresh(who: Character, event: CampaignEvent) -> Result:
     return replace(who, fate=who.most_fate), "Regains its spent Fate (C12)."
 
 
-def new_session(who: Character, deed: CampaignEvent) -> Done:
-    """C8: recuperation restores all but lingering wounds. C12: spent Fate returns."""
+def new_session(who: Character, event: CampaignEvent) -> Result:
+    """Begin a game night. C8: recuperation restores all but lingering wounds. C12: spent Fate returns."""
     heals = who.condition in ("fit", "recuperating")
     wounds = max(who.stats["W"] - len(who.lingering), 0) if heals else who.wounds
-    said = "A new game night." + " Has recuperated (C8)." * (who.condition == "recuperating")
-    return replace(who, fate=who.most_fate, wounds=wounds, condition="fit" if heals else who.condition), said
+    sentence = "A new game night."
+    if who.condition == "recuperating":
+        sentence += " Has recuperated (C8)."
+    return replace(who, fate=who.most_fate, wounds=wounds, condition="fit" if heals else who.condition), sentence
 
 
-def linger(who: Character, deed: CampaignEvent) -> Done:
-    require(tidy(deed.text), "Say what caused the wound.")
+def linger(who: Character, event: CampaignEvent) -> Result:
+    """C8: add a lingering wound."""
+    require(tidy(event.text), "Say what caused the wound.")
     require(len(who.lingering) < who.stats["W"], "It has no more wounds to lose.")
-    return replace(
-        who, lingering=(*who.lingering, tidy(deed.text)), wounds=max(who.wounds - 1, 0)
-    ), f"Has a lingering wound: {tidy(deed.text)} (C8)."
+    who = replace(who, lingering=(*who.lingering, tidy(event.text)), wounds=max(who.wounds - 1, 0))
+    return who, f"Has a lingering wound: {tidy(event.text)} (C8)."
 
 
-def cure(who: Character, deed: CampaignEvent) -> Done:
-    require(deed.text in who.lingering, "It has no such wound.")
-    at, wounds = who.lingering.index(deed.text), min(who.wounds + (who.condition == "fit"), who.stats["W"])
-    return replace(
-        who, lingering=who.lingering[:at] + who.lingering[at + 1 :], wounds=wounds
-    ), f"Is cured of: {deed.text} (C8)."
+def cure(who: Character, event: CampaignEvent) -> Result:
+    """C8: remove a lingering wound."""
+    require(event.text in who.lingering, "It has no such wound.")
+    lingering = list(who.lingering)
+    lingering.remove(event.text)
+    wounds = who.wounds + 1 if who.condition == "fit" else who.wounds
+    who = replace(who, lingering=tuple(lingering), wounds=min(wounds, who.stats["W"]))
+    return who, f"Is cured of: {event.text} (C8)."

@@ -1,4 +1,4 @@
-"""A character's record, and the deeds that it is worked out from."""
+"""A character's record, and the events that it is worked out from."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,12 +15,12 @@ HIGHEST = 10
 
 Condition = Literal["fit", "casualty", "dying", "recuperating", "lost", "dead"]
 Stats = Mapping[Stat, Annotated[int, Field(ge=0, le=HIGHEST)]]
-Words = Annotated[str, Field(max_length=300)]
+ShortText = Annotated[str, Field(max_length=300)]
 
 
 @dataclass(frozen=True)
 class Options:
-    """A `recovery` of 0 is a Toughness test."""
+    """The campaign's house rules. A `recovery` of 0 is a Toughness test."""
 
     recovery: Annotated[int, Field(ge=0, le=6)] = 0
     fate: bool = True
@@ -34,10 +34,10 @@ class Options:
 class CampaignEvent:
     """One thing that happened to a character, with its dice and the options then in force. This is what is stored."""
 
-    do: Words
+    do: ShortText
     who: Annotated[str, Field(max_length=40)] = ""
-    text: Words = ""
-    detail: Words = ""
+    text: ShortText = ""
+    detail: ShortText = ""
     number: Annotated[int, Field(ge=-10, le=10)] = 0
     faces: Annotated[tuple[Face, ...], Field(max_length=3)] = ()
     norm: Stats = field(default_factory=dict)
@@ -48,7 +48,7 @@ class CampaignEvent:
 
 @dataclass(frozen=True)
 class Advance:
-    """+1 to a characteristic, or a special `rule`."""
+    """An improvement to a character: +1 to a characteristic, or a special `rule`."""
 
     stat: Stat | None = None
     rule: str = ""
@@ -60,7 +60,11 @@ class Advance:
 
 @dataclass(frozen=True)
 class Character:
-    """`owed` is the next step towards the Advance of its `oath`. `last_roll` can be re-rolled, from how it `stood`."""
+    """A character's record, as its events have left it.
+
+    `owed` is the next step towards the Advance of its `oath`. `last_roll` can be re-rolled, starting from `stood`,
+    which is the record as it was before that roll.
+    """
 
     id: str
     name: str

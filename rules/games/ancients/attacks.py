@@ -13,8 +13,8 @@ from rules.table.words import capital, counted
 
 
 @dataclass(frozen=True)
-class Sum:
-    """What is done to the die. Each of `halvings` names its reason."""
+class HitFormula:
+    """How an attack's die becomes hits. `doubled` and each of `halvings` name their reasons."""
 
     modifier: int
     general: int = 0
@@ -23,46 +23,46 @@ class Sum:
     general_last: bool = False
 
     def hits(self, face: int) -> int:
-        """A15: the modifier, the General, then doubling and halving together, rounded up once."""
+        """The hits for one face of the die.
+
+        A15: the modifier, the General, then doubling and halving together, rounded up once.
+        """
         before, after = (0, self.general) if self.general_last else (self.general, 0)
         factor = Fraction(2 if self.doubled else 1, 1 << len(self.halvings))
         return math.ceil((max(face + self.modifier, 0) + before) * factor) + after
 
     def working(self, die: str) -> str:
-        general = [f"+ {self.general} General"] * bool(self.general)
-        factors = [f"× 2 {self.doubled}"] * bool(self.doubled) + [f"÷ 2 {why}" for why in self.halvings]
-        modifier = f" {'+' if self.modifier > 0 else '−'} {abs(self.modifier)}" * bool(self.modifier)
-        return ", ".join([die + modifier, *(factors + general if self.general_last else general + factors)])
+        """The arithmetic in words, such as "d6 + 2, × 2 flank"."""
+        if self.modifier:
+            die += f" {'+' if self.modifier > 0 else '−'} {abs(self.modifier)}"
+        general = [f"+ {self.general} General"] if self.general else []
+        factors = [f"× 2 {self.doubled}"] if self.doubled else []
+        factors += [f"÷ 2 {why}" for why in self.halvings]
+        return ", ".join([die, *(factors + general if self.general_last else general + factors)])
 
     def mean(self, save: int | None) -> Fraction:
-        """Unsaved hits."""
+        """The average number of unsaved hits."""
         return Fraction(sum(map(self.hits, range(1, 7))), 6) * (1 - odds.at_least(save or 7))
 
     def chance_of(self, least: int, save: int | None) -> Fraction:
-        """That at least so many hits are unsaved."""
-        return (
-            sum(
-                (odds.successes(self.hits(face), 1 - odds.at_least(save or 7), least) for face in range(1, 7)),
-                Fraction(),
-            )
-            / 6
-        )
+        """The chance that at least so many hits are unsaved."""
+        unsaved = 1 - odds.at_least(save or 7)
+        return sum((odds.successes(self.hits(face), unsaved, least) for face in range(1, 7)), Fraction()) / 6
 
-    def odds_said(self, save: int | None, has: int) -> str:
-        kills = self.chance_of(ELIMINATED_AT - has, save)
-        return (
-            f"{self.working('d6')}. {float(self.mean(save)):.1f} hits on average"
-            + f", {odds.percent(kills)} to eliminate" * bool(kills)
-        )
+    def describe_odds(self, save: int | None, hits_taken: int) -> str:
+        text = f"{self.working('d6')}. {float(self.mean(save)):.1f} hits on average"
+        if to_eliminate := self.chance_of(ELIMINATED_AT - hits_taken, save):
+            text += f", {odds.percent(to_eliminate)} to eliminate"
+        return text
 
 
 @dataclass(frozen=True)
 class Strike(Task, tag="strike"):
-    """The die has been rolled. A18: a hero may have his own unit's melee die rolled again, before saves."""
+    """Turns an attack's die into hits. A18: a hero may have his own unit's melee die rolled again, before saves."""
 
     striker: str
     target: str
-    sum: Sum
+    sum: HitFormula
     face: int
     hero: bool = False
 
@@ -80,26 +80,35 @@ class Strike(Task, tag="strike"):
                 rules=("A18",),
                 choices=choices,
             )
-        step.log(f"{self.sum.working(f'Die {self.face}')}: {counted(hits, 'hit')}.", "A15", side=side)
+        step.log(
+            f"{self.sum.working(f'Die {self.face}')}: {counted(hits, 'hit')}.",
+            "A15",
+            side=side,
+            type="hits-scored",
+            unit=self.striker,
+            target=self.target,
+            hits=hits,
+        )
         if hits:
-            step.push(
-                Saves(self.target, hits)
-                if step.rules_state.troop(step.table.unit[self.target]).save
-                else TakeHits(self.target, hits)
-            )
+            can_save = step.rules_state.troop(step.table.unit[self.target]).save
+            step.push(Saves(self.target, hits) if can_save else TakeHits(self.target, hits))
         return None
 
     def picked(self, step: AncientsStep, key: str) -> None:
         if key == "again":
             step.update(heroes={side: unit for side, unit in step.rules_state.heroes.items() if unit != self.striker})
-        step.push(HeroicRoll(self.striker, self.target, self.sum) if key == "again" else replace(self, hero=False))
+            step.push(HeroicRoll(self.striker, self.target, self.sum))
+        else:
+            step.push(replace(self, hero=False))
 
 
 @dataclass(frozen=True)
 class HeroicRoll(Task, tag="heroic-roll"):
+    """A18: the hero's re-roll of a melee die."""
+
     striker: str
     target: str
-    sum: Sum
+    sum: HitFormula
 
     def run(self, step: AncientsStep) -> Question:
         side = step.table.unit[self.striker].side
@@ -113,6 +122,8 @@ class HeroicRoll(Task, tag="heroic-roll"):
 
 @dataclass(frozen=True)
 class Saves(Task, tag="saves"):
+    """A15: rolls a save for each hit."""
+
     unit: str
     hits: int
 
@@ -124,16 +135,16 @@ class Saves(Task, tag="saves"):
         )
 
     def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
-        step.push(
-            TakeHits(
-                self.unit, sum(face < (step.rules_state.troop(step.table.unit[self.unit]).save or 7) for face in faces)
-            )
-        )
+        save = step.rules_state.troop(step.table.unit[self.unit]).save or 7
+        step.push(TakeHits(self.unit, sum(face < save for face in faces)))
 
 
 @dataclass(frozen=True)
 class TakeHits(Task, tag="take-hits"):
-    """A16: excess is lost. A17: the General is tested once for an attack that leaves a hit."""
+    """Adds unsaved hits to a unit.
+
+    A16: excess is lost. A17: the General is tested once for an attack that leaves a hit.
+    """
 
     unit: str
     hits: int
@@ -142,14 +153,22 @@ class TakeHits(Task, tag="take-hits"):
         rules_state, side = step.rules_state, step.table.unit[self.unit].side
         total = min(rules_state.hits.get(self.unit, 0) + self.hits, ELIMINATED_AT)
         step.update(hits={**rules_state.hits, self.unit: total})
-        step.log(f"{self.unit} takes {counted(self.hits, 'hit')}, and has {total}.", "A15", side=side)
+        step.log(
+            f"{self.unit} takes {counted(self.hits, 'hit')}, and has {total}.",
+            "A15",
+            side=side,
+            type="hits-taken",
+            unit=self.unit,
+            hits=self.hits,
+            total=total,
+        )
         if self.hits:
             step.push(TestGeneral(self.unit, self.hits if step.state.options["general_test"] == "per_hit" else 1))
 
 
 @dataclass(frozen=True)
 class TestGeneral(Task, tag="test-general"):
-    """A17: on a 1 roll again, and a second 1 kills him."""
+    """A17: tests whether the General with a unit is killed. On a 1 roll again, and a second 1 kills him."""
 
     unit: str
     tests: int
@@ -168,6 +187,6 @@ class TestGeneral(Task, tag="test-general"):
         side = step.table.unit[self.unit].side
         if 1 in faces and self.again:
             step.update(generals={other: unit for other, unit in step.rules_state.generals.items() if other != side})
-            step.log(f"{capital(side)}'s General is killed.", "A17", side=side)
+            step.log(f"{capital(side)}'s General is killed.", "A17", side=side, type="general-killed", unit=self.unit)
         elif 1 in faces:
             step.push(TestGeneral(self.unit, faces.count(1), again=True))

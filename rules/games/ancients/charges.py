@@ -24,7 +24,10 @@ NEARLY = 3.0  # inches short at which players are still told why they cannot cha
 
 @dataclass(frozen=True)
 class Charge:
-    """Without a `why_not`, it pivots so far and goes so far, and squares up at `end` if there is room."""
+    """A charge at one target, or the reason `why_not`.
+
+    A legal one turns by `pivot` degrees, goes `distance` inches, and squares up at `end` if there is room.
+    """
 
     target: Unit
     face: Face
@@ -35,11 +38,13 @@ class Charge:
 
 
 def start_of(view: AncientsView, unit: Unit) -> Standing:
+    """The unit's tray where it stood as this move began."""
     here = tray(view, unit)
     return Standing(here.piece, view.rules_state.starts.get(here.piece.id, here.place))
 
 
 def charges_by(view: AncientsView, unit: Unit) -> list[Charge]:
+    """The unit's charge at each enemy that is in reach, or nearly."""
     start, reach = start_of(view, unit), view.rules_state.troop(unit).move + NEARLY
     return [
         charge(view, unit, foe) for foe in view.board.enemies(unit) if gap([start], [tray(view, foe)]).value <= reach
@@ -47,35 +52,42 @@ def charges_by(view: AncientsView, unit: Unit) -> list[Charge]:
 
 
 def charge(view: AncientsView, unit: Unit, target: Unit) -> Charge:
-    """A9: one pivot of up to 45°, then straight on until its front touches. Each face admits one attacker."""
+    """The shortest legal charge at a target.
+
+    A9: one pivot of up to 45°, then straight on until its front touches. Each face admits one attacker.
+    """
     start, theirs, move = start_of(view, unit), tray(view, target), view.rules_state.troop(unit).move
     face = sector(theirs, front_centre(start))
     if view.rules_state.types[unit.name] == "ballista":
         return Charge(target, face, "ballistas cannot charge (A9)")
     if any(foe != unit and face_struck(tray(view, foe), theirs) == face for foe in foes_touching(view, target)):
         return Charge(target, face, f"its {face} already has an attacker (A9)")
-    slack, why_not = math.hypot(start.edge_error, theirs.edge_error) + 1e-6, "it is not within a pivot of 45° (A9)"
+    slack = math.hypot(start.edge_error, theirs.edge_error) + 1e-6
+    why_not = "it is not within a pivot of 45° (A9)"
+    centre, base = np.array([start.place.x, start.place.y]), start.piece.base
     ways = []
     for pivot in _PIVOTS:
-        heading, centre, base = start.place.heading + pivot, np.array([start.place.x, start.place.y]), start.piece.base
+        heading = start.place.heading + pivot
         target_ahead = shapely.Polygon(turned(theirs.outline - centre, -heading))
         if not (met := shapely.clip_by_rect(target_ahead, 0, -base.width / 2, 1e3, base.width / 2)).is_empty:
-            x, y = (
-                centre + turned(np.array([distance := max(met.bounds[0] - base.depth / 2, 0), 0]), heading)
-            ).tolist()
+            distance = max(met.bounds[0] - base.depth / 2, 0)
+            x, y = (centre + turned(np.array([distance, 0]), heading)).tolist()
             ways.append((distance, pivot, replace(start.place, x=x, y=y, heading=heading)))
+    # If none is legal, the reason given is that of the shortest.
     for number, (distance, pivot, touch) in enumerate(sorted(ways, key=lambda way: way[0])):
         if distance > move + slack:
-            why_not = why_not if number else f"it is {inches(distance)} away, and the move is {inches(move)} (A9)"
+            if number == 0:
+                why_not = f"it is {inches(distance)} away, and the move is {inches(move)} (A9)"
             break
         if not (blocked := in_the_way(view, unit, start, touch, touch.heading, but=target)):
             return Charge(target, face, None, pivot, distance, squared_up(view, unit, target, face))
-        why_not = why_not if number else f"{unit.name} {blocked}"
+        if number == 0:
+            why_not = f"{unit.name} {blocked}"
     return Charge(target, face, why_not)
 
 
 def squared_up(view: AncientsView, unit: Unit, target: Unit, face: Face) -> Place | None:
-    """Centred on the face, or as nearly as its neighbours allow."""
+    """Where a charger ends: centred on the face, or as nearly as its neighbours allow."""
     ours, theirs = tray(view, unit), tray(view, target)
     base, turn = theirs.piece.base, OUTWARD[face]
     out = ((base.width if "flank" in face else base.depth) + ours.piece.base.depth) / 2 + _SQUARED_GAP
@@ -89,6 +101,7 @@ def squared_up(view: AncientsView, unit: Unit, target: Unit, face: Face) -> Plac
 
 
 def stands_badly(view: AncientsView, unit: Unit, there: Standing) -> bool:
+    """Whether the tray would be over the table's edge, or in terrain that the unit may not enter."""
     if not all(view.table.holds(x, y) for x, y in there.outline):
         return True
     barred = (

@@ -34,6 +34,8 @@ def d3(face: int) -> int:
 
 @dataclass(frozen=True)
 class RollForEvent(Task, tag="roll-for-event"):
+    """A19: rolls for whether there is an event, and then again for `which`."""
+
     side: str
     which: bool = False
 
@@ -44,10 +46,17 @@ class RollForEvent(Task, tag="roll-for-event"):
 
     def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
         if not self.which:
-            step.push(*[RollForEvent(self.side, which=True)] * (faces[0] == 6))
+            if faces[0] == 6:
+                step.push(RollForEvent(self.side, which=True))
             return
         rules_state, event = step.rules_state, sum(faces)
-        step.log(f"Event {event} for {capital(self.side)}: {_EVENTS[event]}.", "A19", side=self.side)
+        step.log(
+            f"Event {event} for {capital(self.side)}: {_EVENTS[event]}.",
+            "A19",
+            side=self.side,
+            type="random-event",
+            number=event,
+        )
         if event in (2, 3, 6):
             step.push(RollHowMany(self.side, event))
         elif event <= 7:
@@ -63,6 +72,8 @@ class RollForEvent(Task, tag="roll-for-event"):
 
 @dataclass(frozen=True)
 class RollHowMany(Task, tag="roll-how-many"):
+    """A20: rolls for how many units an event affects."""
+
     side: str
     event: int
 
@@ -77,24 +88,26 @@ class RollHowMany(Task, tag="roll-how-many"):
 
 @dataclass(frozen=True)
 class ChooseUnits(Task, tag="choose-units"):
-    """A20: victims are random, and owners choose who benefits. If too few qualify, all are affected."""
+    """Chooses the units that an event affects.
+
+    A20: victims are random, and owners choose who benefits. If too few qualify, all are affected.
+    """
 
     side: str
     event: int
     count: int
     taken: tuple[str, ...] = ()
 
-    def _open(self, step: AncientsStep) -> list[Unit]:
+    def _candidates(self, step: AncientsStep) -> list[Unit]:
         side = step.other_side(self.side) if self.event == 7 else self.side
         units = [u for u in step.table.units if u.side == side and not step.is_removed(u) and u.name not in self.taken]
         return [unit for unit in units if self.event != 3 or step.rules_state.troop(unit).range]
 
     def run(self, step: AncientsStep) -> Question | None:
-        units, wanted = self._open(step), self.count - len(self.taken)
+        units, wanted = self._candidates(step), self.count - len(self.taken)
         if not wanted or len(units) <= wanted:
-            step.push(
-                *(Affect(self.side, self.event, name) for name in (*self.taken, *(u.name for u in units if wanted)))
-            )
+            affected = [*self.taken, *(unit.name for unit in units)] if wanted else self.taken
+            step.push(*(ApplyEvent(self.side, self.event, name) for name in affected))
             return None
         if self.event not in (5, 6) and step.state.options["event_targets"] == "random":
             return roll_to_choose("Which unit", self.side, [unit.name for unit in units], "A20")
@@ -110,12 +123,14 @@ class ChooseUnits(Task, tag="choose-units"):
         step.push(replace(self, taken=(*self.taken, key)))
 
     def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
-        unit = chosen_by_roll(self._open(step), faces)
+        unit = chosen_by_roll(self._candidates(step), faces)
         step.push(replace(self, taken=(*self.taken, unit.name)) if unit else self)
 
 
 @dataclass(frozen=True)
-class Affect(Task, tag="affect"):
+class ApplyEvent(Task, tag="affect"):
+    """A20: applies an event to one unit."""
+
     side: str
     event: int
     unit: str
@@ -130,7 +145,7 @@ class Affect(Task, tag="affect"):
                 self.side,
                 rules=("A20",),
                 dice=Dice(runs_on=True),
-                about=ids_of(unit) * (unit.side == self.side),
+                about=ids_of(unit) if unit.side == self.side else (),
             )
         field, words = {
             2: ("halted", "cannot move"),
@@ -138,7 +153,9 @@ class Affect(Task, tag="affect"):
             5: ("eager", "may move twice"),
         }[self.event]
         step.update(**{field: (*getattr(rules_state, field), self.unit)})
-        step.log(f"{self.unit} {words} this turn.", "A19", side=unit.side)
+        step.log(
+            f"{self.unit} {words} this turn.", "A19", side=unit.side, type="unit-affected", unit=self.unit, effect=field
+        )
         return None
 
     def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
@@ -147,4 +164,11 @@ class Affect(Task, tag="affect"):
             return
         left = max(step.rules_state.hits.get(self.unit, 0) - d3(faces[0]), 0)
         step.update(hits={**step.rules_state.hits, self.unit: left})
-        step.log(f"{self.unit} rallies, and has {counted(left, 'hit')}.", "A20", side=self.side)
+        step.log(
+            f"{self.unit} rallies, and has {counted(left, 'hit')}.",
+            "A20",
+            side=self.side,
+            type="unit-rallied",
+            unit=self.unit,
+            total=left,
+        )

@@ -25,12 +25,12 @@ def of_kind(view: AncientsView, *kinds: str) -> list[Terrain]:
 
 
 def is_in(tray: Standing, terrain: Sequence[Terrain]) -> Finding:
-    """A12: a unit is in or on a feature when its centre is."""
+    """Whether the tray is in any of this terrain. A12: a unit is in or on a feature when its centre is."""
     return tray.stands_in([each.shape for each in terrain])
 
 
 def is_by_road(view: AncientsView, start: Place, end: Place) -> bool:
-    """A7: the centre must stay on the road throughout."""
+    """Whether a move is made by road. A7: the centre must stay on the road throughout."""
     roads = shapely.union_all([each.shape for each in of_kind(view, "road", *CROSSINGS)]).buffer(end.error + 0.01)
     return bool(of_kind(view, "road")) and roads.contains(shapely.LineString([(start.x, start.y), (end.x, end.y)]))
 
@@ -68,12 +68,13 @@ def in_the_way(
 
 
 def _blocks(view: AncientsView, unit: Unit, other: Unit, area: shapely.Geometry) -> str | None:
-    """A8. The camera cannot tell which moved first, so one that has moved too must be in the way at both its ends."""
+    """Why another unit bars the way, if it does (A8).
+
+    The camera cannot tell which moved first, so one that has moved too must be in the way at both its ends.
+    """
     there = view.board.models(other)[0]
-    if not (
-        footprint(there).intersects(area)
-        and footprint(Standing(there.piece, view.rules_state.starts.get(there.piece.id, there.place))).intersects(area)
-    ):
+    started = Standing(there.piece, view.rules_state.starts.get(there.piece.id, there.place))
+    if not (footprint(there).intersects(area) and footprint(started).intersects(area)):
         return None
     light = any(view.rules_state.types[each.name] in LIGHT for each in (unit, other))
     if other.side == unit.side and light and not foes_touching(view, other):
@@ -82,6 +83,7 @@ def _blocks(view: AncientsView, unit: Unit, other: Unit, area: shapely.Geometry)
 
 
 def overlapped(view: AncientsView, unit: Unit, tray: Standing, clear: float = 0.0) -> Unit | None:
+    """Another unit that the tray overlaps, or comes within `clear` inches of."""
     inner = footprint(tray).buffer(clear) if clear else swept(tray, tray.place, tray.place.heading)
     return next(
         (u for u in view.board.units if u != unit and footprint(view.board.models(u)[0]).intersects(inner)), None

@@ -6,7 +6,7 @@ from functools import partial
 
 import shapely
 
-from rules.games.ancients.attacks import Strike, Sum
+from rules.games.ancients.attacks import HitFormula, Strike
 from rules.games.ancients.facing import face_struck, gap_from_front
 from rules.games.ancients.ground import CROSSINGS, TOWNS, is_in, of_kind
 from rules.games.ancients.state import ELIMINATED_AT, AncientsStep, AncientsView, contacts_of, tray
@@ -24,7 +24,7 @@ from rules.table.words import capital
 
 
 def front_contact(view: AncientsView, striker: Unit, target: Unit) -> Call:
-    """A13: it strikes at an enemy touching its front."""
+    """Whether the striker's front touches the target. A13: it strikes only at an enemy that does."""
     gap, key = gap_from_front(tray(view, striker), tray(view, target)), f"front:{striker.name}:{target.name}"
     claim = f"The front of {striker.name} touches {target.name}"
     return Call(key, claim, "A13", gap.within(CONTACT), ids_of(striker, target), evidence=f"The gap is {gap}.")
@@ -64,23 +64,32 @@ def modifiers(view: AncientsView, striker: Unit, target: Unit) -> tuple[Call, Ca
     )
 
 
-def melee_sum(view: AncientsView, striker: Unit, target: Unit, holds: Mapping[str, bool]) -> Sum:
+def melee_formula(view: AncientsView, striker: Unit, target: Unit, holds: Mapping[str, bool]) -> HitFormula:
+    """A14: how a melee die becomes hits, given the answers to the calls of `modifiers`."""
     rules_state, options = view.rules_state, view.state.options
     flanked, ground = (holds[call.key] for call in modifiers(view, striker, target))
-    bonus = (3 if options["inspired"] == "stack" else 2) if striker.side in rules_state.inspired else 1
-    general = bonus * (rules_state.generals.get(striker.side) == striker.name)
-    doubled = ("rear" if face_struck(tray(view, striker), tray(view, target)) == "rear" else "flank") * flanked
-    return Sum(
-        rules_state.troop(striker).strikes or 0,
-        general,
-        doubled,
-        ("terrain",) * ground,
-        options["general_bonus"] == "last",
+    if rules_state.generals.get(striker.side) != striker.name:
+        general = 0
+    elif striker.side in rules_state.inspired:
+        general = 3 if options["inspired"] == "stack" else 2
+    else:
+        general = 1
+    doubled = ""
+    if flanked:
+        doubled = "rear" if face_struck(tray(view, striker), tray(view, target)) == "rear" else "flank"
+    return HitFormula(
+        modifier=rules_state.troop(striker).strikes or 0,
+        general=general,
+        doubled=doubled,
+        halvings=("terrain",) if ground else (),
+        general_last=options["general_bonus"] == "last",
     )
 
 
 @dataclass(frozen=True)
 class Melee(Task, tag="melee"):
+    """The melee step: each engaged unit of the active side fights."""
+
     def run(self, step: AncientsStep) -> None:
         step.update(phase="melee")
         strikers = [
@@ -93,13 +102,13 @@ class Melee(Task, tag="melee"):
 
 @dataclass(frozen=True)
 class Fight(Task, tag="fight"):
-    """A13: each unit strikes once."""
+    """Asks for one unit's melee die. A13: each unit strikes once."""
 
     striker: str
     chosen: str | None = None
 
     def _targets(self, step: AncientsStep) -> list[Unit]:
-        """The one to strike comes first."""
+        """The enemies touching its front, with the one to strike first."""
         striker = step.table.unit[self.striker]
         near = [foe for foe, call in contacts_of(step, striker).items() if step.finds(call).possibly]
         step.wait_for(ids_of(striker, *near))
@@ -108,16 +117,16 @@ class Fight(Task, tag="fight"):
             foes, key=lambda foe: (foe.name != self.chosen, step.rules_state.hits.get(foe.name, 0) >= ELIMINATED_AT)
         )
 
-    def _sum(self, step: AncientsStep, target: Unit) -> Sum:
+    def _formula(self, step: AncientsStep, target: Unit) -> HitFormula:
         striker = step.table.unit[self.striker]
-        return step.decide(modifiers(step, striker, target), partial(melee_sum, step, striker, target))
+        return step.decide(modifiers(step, striker, target), partial(melee_formula, step, striker, target))
 
     def run(self, step: AncientsStep) -> Question | None:
         striker = step.table.unit[self.striker]
         if not (targets := self._targets(step)):
             return None
         target, *others = targets
-        detail = self._sum(step, target).odds_said(
+        detail = self._formula(step, target).describe_odds(
             step.rules_state.troop(target).save, step.rules_state.hits.get(target.name, 0)
         )
         there = tray(step, target).place
@@ -139,20 +148,33 @@ class Fight(Task, tag="fight"):
 
     def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
         target, hero = self._targets(step)[0], self.striker in step.rules_state.heroes.values()
-        step.push(Strike(self.striker, target.name, self._sum(step, target), faces[0], hero))
+        step.push(Strike(self.striker, target.name, self._formula(step, target), faces[0], hero))
 
 
 @dataclass(frozen=True)
 class Eliminate(Task, tag="eliminate"):
-    """A16: a unit with 15 hits is eliminated."""
+    """A16: removes each unit that has 15 hits."""
 
     def run(self, step: AncientsStep) -> None:
         for unit in step.table.units:
             if step.rules_state.hits.get(unit.name, 0) >= ELIMINATED_AT and not step.is_removed(unit):
-                step.log(f"{unit.name} is eliminated.", "A16", side=unit.side)
+                step.log(
+                    f"{unit.name} is eliminated.",
+                    "A16",
+                    side=unit.side,
+                    type="unit-removed",
+                    unit=unit.name,
+                    cause="hits",
+                )
                 step.remove(ids_of(unit))
                 if step.rules_state.generals.get(unit.side) == unit.name:
-                    step.log(f"{capital(unit.side)}'s General leaves the table alive.", "A17", side=unit.side)
+                    step.log(
+                        f"{capital(unit.side)}'s General leaves the table alive.",
+                        "A17",
+                        side=unit.side,
+                        type="general-escaped",
+                        unit=unit.name,
+                    )
                 step.update(
                     generals={side: name for side, name in step.rules_state.generals.items() if name != unit.name},
                     heroes={side: name for side, name in step.rules_state.heroes.items() if name != unit.name},

@@ -23,27 +23,37 @@ _WITHIN = 1.0
 
 
 def _home(view: AncientsView, side: str, depth: float | None = None) -> shapely.Polygon:
-    """Its own half, or a strip along its own edge."""
+    """The side's own half, or a strip of this depth along its own edge."""
     return deployment_zones(view.table.size, depth or min(view.table.size) / 2)[view.rules_state.homes[side]]
 
 
 def _landmarks(view: AncientsView, side: str) -> list[str]:
+    """The names of the terrain in the side's own half."""
     return [terrain.name for terrain in view.table.terrain if _home(view, side).intersects(terrain.shape.centroid)]
 
 
 def _beside(view: AncientsView, side: str, name: str | None) -> shapely.Polygon:
+    """The shape that a new unit is placed beside: the named terrain, or else the home edge."""
     return next((terrain.shape for terrain in view.table.terrain if terrain.name == name), _home(view, side, 0.01))
 
 
 @dataclass(frozen=True)
 class ChooseSpare(Task, tag="choose-spare"):
+    """Chooses the spare tray that becomes the new unit."""
+
     side: str
     type: str
 
     def run(self, step: AncientsStep) -> Question | None:
         spares = [unit for unit in step.table.units if unit.side == self.side and step.rules_state.is_spare(unit)]
         if not spares:
-            step.log("No spare tray is left, so the reinforcements cannot come.", "A20", side=self.side)
+            step.log(
+                "No spare tray is left, so the reinforcements cannot come.",
+                "A20",
+                side=self.side,
+                type="no-reinforcements",
+                troop=self.type,
+            )
         elif len(spares) == 1:
             self.picked(step, spares[0].name)
         else:
@@ -65,6 +75,8 @@ class ChooseSpare(Task, tag="choose-spare"):
 
 @dataclass(frozen=True)
 class RollWhere(Task, tag="roll-where"):
+    """Rolls for the piece of terrain that the new unit arrives beside."""
+
     unit: str
 
     def run(self, step: AncientsStep) -> Question | None:
@@ -81,6 +93,8 @@ class RollWhere(Task, tag="roll-where"):
 
 @dataclass(frozen=True)
 class Arrive(Task, tag="arrive"):
+    """Asks for the new unit to be placed."""
+
     unit: str
     beside: str | None
 
@@ -110,16 +124,24 @@ class Arrive(Task, tag="arrive"):
 
     def picked(self, step: AncientsStep, key: str) -> None:
         unit, fault = step.table.unit[self.unit], self._fault(step)
-        said = f"{self.unit} arrives as {step.rules_state.troop(unit).label.lower()}."
-        step.log(f"{said} {fault}" if fault else said, "A20", kind="warning" if fault else "ruling", side=unit.side)
+        text = f"{self.unit} arrives as {step.rules_state.troop(unit).label.lower()}."
+        step.log(
+            f"{text} {fault}" if fault else text,
+            "A20",
+            kind="warning" if fault else "ruling",
+            side=unit.side,
+            type="unit-arrived",
+            unit=self.unit,
+            fault=fault,
+        )
         step.update(starts={k: place for k, place in step.rules_state.starts.items() if k not in ids_of(unit)})
 
 
 def place_for(view: AncientsView, arrival: Arrive) -> Place | None:
-    """A legal place, for the automatic player."""
+    """A legal place for a new unit, for the automatic player."""
     unit: Unit = view.table.unit[arrival.unit]
     model, beside, home = unit.models[0], _beside(view, unit.side, arrival.beside), _home(view, unit.side)
-    across = view.table.size[0] >= view.table.size[1]
+    forward = 90.0 if view.table.size[0] >= view.table.size[1] else 0.0
     room = shapely.box(0, 0, *view.table.size).difference(
         shapely.MultiPoint([a.at for a in view.table.anchors]).buffer(1.5)
     )
@@ -127,7 +149,7 @@ def place_for(view: AncientsView, arrival: Arrive) -> Place | None:
     for turn in (0, 90, 45, -45):
         for out in (0.5, 1.5, 2.5, -1.0):
             for x, y in shapely.get_coordinates(beside.buffer(model.base.depth / 2 + out).segmentize(0.7)).tolist():
-                heading = (90.0 * across + 180 * view.rules_state.homes[unit.side] + turn) % 360
+                heading = (forward + 180 * view.rules_state.homes[unit.side] + turn) % 360
                 there = Standing(model, Place(x, y, view.table.ground_at(x, y), heading))
                 shape = footprint(there)
                 fits = (

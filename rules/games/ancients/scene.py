@@ -17,16 +17,19 @@ _MOST_TURNS = 99
 
 def scene(view: AncientsView) -> Scene:
     rules_state = view.rules_state
-    made = {move.unit: move for move in moves(view)} if rules_state.phase not in ("over", "deployment") else {}
+    moves_made = {move.unit: move for move in moves(view)} if rules_state.phase not in ("over", "deployment") else {}
     fielded = sorted(
         (u for u in view.table.units if not rules_state.is_spare(u)), key=lambda unit: unit.side != rules_state.active
     )
-    rows = [Row("Rain", "all shooting is halved", tone="warn")] * rules_state.rain
-    rows += [_row(view, unit, made.get(unit)) for unit in fielded]
-    marks = [mark for unit in view.board.units for mark in _marks(view, unit, made.get(unit))]
-    warnings = [f"{move.fault} Put it back, or go on." for move in made.values() if move.fault]
+    rows = [_row(view, unit, moves_made.get(unit)) for unit in fielded]
+    if rules_state.rain:
+        rows.insert(0, Row("Rain", "all shooting is halved", tone="warn"))
+    marks = [mark for unit in view.board.units for mark in _marks(view, unit, moves_made.get(unit))]
+    warnings = [f"{move.fault} Put it back, or go on." for move in moves_made.values() if move.fault]
     spares = ids_of(*filter(rules_state.is_spare, view.table.units))
-    readouts = tuple(move_readout(u.name, move.distance, move.allowance, bool(move.fault)) for u, move in made.items())
+    readouts = tuple(
+        move_readout(u.name, move.distance, move.allowance, bool(move.fault)) for u, move in moves_made.items()
+    )
     return reminders(view, spares) + Scene(
         tuple(rows), tuple(marks), tuple(warnings), _counters(view, fielded), readouts
     )
@@ -43,7 +46,9 @@ def _marks(view: AncientsView, unit: Unit, move: Move | None) -> list[Mark]:
         and not foes_touching(view, unit)
     ):
         marks.append(Mark("zone", arc(here, rules_state.troop(unit).range, half_arc(view, unit)), side=unit.side))
-    leaders = "★" * (unit.name in rules_state.generals.values()) + "✦" * (unit.name in rules_state.heroes.values())
+    leaders = "★" if unit.name in rules_state.generals.values() else ""
+    if unit.name in rules_state.heroes.values():
+        leaders += "✦"
     if text := f"{leaders} {rules_state.hits.get(unit.name) or ''}".strip():
         marks.append(
             Mark("badge", unit=unit.name, text=text, tone="bad" if rules_state.hits.get(unit.name, 0) >= 10 else "warn")
@@ -58,25 +63,33 @@ def _marks(view: AncientsView, unit: Unit, move: Move | None) -> list[Mark]:
 
 
 def _tone(move: Move | None) -> Tone:
-    return "plain" if not move else "bad" if move.fault else "good"
+    if not move:
+        return "plain"
+    return "bad" if move.fault else "good"
 
 
 def _row(view: AncientsView, unit: Unit, move: Move | None) -> Row:
     rules_state, name = view.rules_state, unit.name
     if view.is_removed(unit):
         return Row(name, "eliminated", unit.side, "bad")
-    said = [
-        rules_state.troop(unit).label.lower() * (rules_state.troop(unit).label.lower() not in name.lower()),
-        counted(rules_state.hits.get(name, 0), "hit"),
-        ("inspired General" if unit.side in rules_state.inspired else "General")
-        * (name in rules_state.generals.values()),
-        "hero" * (name in rules_state.heroes.values()),
-        "engaged" * bool(foes_touching(view, unit)),
-        "cannot move" * (name in rules_state.halted),
-        "cannot shoot" * (name in rules_state.out_of_missiles),
-        str(move) if move else f'may move {rules_state.troop(unit).move}"' * (name in rules_state.free),
-    ]
-    return Row(name, ", ".join(filter(None, said)), unit.side, _tone(move))
+    troop = rules_state.troop(unit)
+    details = [] if troop.label.lower() in name.lower() else [troop.label.lower()]
+    details.append(counted(rules_state.hits.get(name, 0), "hit"))
+    if name in rules_state.generals.values():
+        details.append("inspired General" if unit.side in rules_state.inspired else "General")
+    if name in rules_state.heroes.values():
+        details.append("hero")
+    if foes_touching(view, unit):
+        details.append("engaged")
+    if name in rules_state.halted:
+        details.append("cannot move")
+    if name in rules_state.out_of_missiles:
+        details.append("cannot shoot")
+    if move:
+        details.append(str(move))
+    elif name in rules_state.free:
+        details.append(f'may move {troop.move}"')
+    return Row(name, ", ".join(filter(None, details)), unit.side, _tone(move))
 
 
 def _counters(view: AncientsView, fielded: list[Unit]) -> tuple[Counter, ...]:
@@ -116,17 +129,15 @@ def set_counter(step: AncientsStep, key: str, value: int) -> None:
     if kind in ("turn", "last_turn", "rain"):
         step.update(**{kind: bool(value) if kind == "rain" else value})
     elif kind == "order":
-        step.update(order=rules_state.nations[:: -1 if value else 1])
+        step.update(order=rules_state.nations[::-1] if value else rules_state.nations)
     elif kind in ("hits", "activations"):
         step.update(**{kind: {**getattr(rules_state, kind), name: value}})
     elif kind in ("generals", "heroes"):
         side = step.table.unit[name].side
-        step.update(
-            **{
-                kind: {k: v for k, v in getattr(rules_state, kind).items() if k != side}
-                | ({side: name} if value else {})
-            }
-        )
+        leaders = {other: unit for other, unit in getattr(rules_state, kind).items() if other != side}
+        if value:
+            leaders[side] = name
+        step.update(**{kind: leaders})
     elif value:
         step.remove(ids_of(step.table.unit[name]))
         check_wipeout(step)

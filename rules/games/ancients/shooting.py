@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from rules.games.ancients.attacks import Strike, Sum
+from rules.games.ancients.attacks import HitFormula, Strike
 from rules.games.ancients.facing import arc, front_centre, swing
 from rules.games.ancients.ground import TOWNS, is_in, of_kind
 from rules.games.ancients.state import ELIMINATED_AT, AncientsStep, AncientsView, foes_touching, tray
@@ -22,12 +22,15 @@ from rules.table.measures import Finding
 
 
 def half_arc(view: AncientsView, unit: Unit) -> float:
-    """A11: 45° to either side, or all round from a town."""
+    """The degrees to either side that a unit may shoot. A11: 45°, or all round from a town."""
     return 180.0 if is_in(tray(view, unit), of_kind(view, *TOWNS)).measured else 45.0
 
 
 def can_hit(view: AncientsView, shooter: Unit, target: Unit) -> Call:
-    """A11: some point of the target must be in arc, range and sight from the shooter's front centre."""
+    """Whether the shooter can shoot the target.
+
+    A11: some point of the target must be in arc, range and sight from the shooter's front centre.
+    """
     ours, theirs, reach = tray(view, shooter), tray(view, target), view.rules_state.troop(shooter).range
     eye, points = front_centre(ours), shapely.get_coordinates(footprint(theirs).exterior.segmentize(0.1))
     points = np.vstack(
@@ -42,6 +45,7 @@ def can_hit(view: AncientsView, shooter: Unit, target: Unit) -> Call:
     slip, half = math.hypot(ours.edge_error, theirs.edge_error), half_arc(view, shooter)
 
     def why_not(doubt: int) -> str | None:
+        """Why it cannot, with the camera's error counted for it (1), against it (-1) or not at all (0)."""
         in_range = far <= reach + doubt * slip + 1e-9
         in_arc = in_range & (
             off <= half + doubt * (ours.place.heading_error + np.degrees(np.arctan2(slip, far))) + 1e-9
@@ -70,11 +74,12 @@ def cover(view: AncientsView, target: Unit) -> Call:
     )
 
 
-def shot_sum(view: AncientsView, shooter: Unit, in_cover: bool) -> Sum:
-    """A12: cover halves the hits, and so does rain."""
-    return Sum(
-        view.rules_state.troop(shooter).shoots or 0, halvings=("cover",) * in_cover + ("rain",) * view.rules_state.rain
-    )
+def shot_formula(view: AncientsView, shooter: Unit, in_cover: bool) -> HitFormula:
+    """How a shooting die becomes hits. A12: cover halves the hits, and so does rain."""
+    halvings = ["cover"] if in_cover else []
+    if view.rules_state.rain:
+        halvings.append("rain")
+    return HitFormula(view.rules_state.troop(shooter).shoots or 0, halvings=tuple(halvings))
 
 
 def why_not_shooter(view: AncientsView, unit: Unit) -> str | None:
@@ -101,6 +106,8 @@ def why_not_target(view: AncientsView, shooter: Unit, target: Unit) -> str | Non
 
 @dataclass(frozen=True)
 class ChooseShooter(Task, tag="choose-shooter"):
+    """Asks which unit shoots next, while any can."""
+
     def run(self, step: AncientsStep) -> Question | None:
         step.update(phase="shooting")
         side, choices = step.rules_state.active, []
@@ -121,6 +128,8 @@ class ChooseShooter(Task, tag="choose-shooter"):
 
 @dataclass(frozen=True)
 class ChooseTarget(Task, tag="choose-target"):
+    """Asks whom a unit shoots at."""
+
     shooter: str
 
     def run(self, step: AncientsStep) -> Question:
@@ -134,22 +143,11 @@ class ChooseTarget(Task, tag="choose-target"):
                 )
             )
             for foe in step.board.enemies(shooter):
-                total, save, has = (
-                    shot_sum(step, shooter, step.finds(cover(step, foe)).measured),
-                    rules_state.troop(foe).save,
-                    rules_state.hits.get(foe.name, 0),
-                )
-                worth = float(total.mean(save)) * (1 + has / 10) * (has < ELIMINATED_AT)
-                choices.append(
-                    Choice(
-                        f"unit:{foe.name}",
-                        foe.name,
-                        total.odds_said(save, has),
-                        foe.name,
-                        why_not_target(step, shooter, foe),
-                        worth,
-                    )
-                )
+                formula = shot_formula(step, shooter, step.finds(cover(step, foe)).measured)
+                save, hits = rules_state.troop(foe).save, rules_state.hits.get(foe.name, 0)
+                worth = float(formula.mean(save)) * (1 + hits / 10) if hits < ELIMINATED_AT else 0.0
+                detail, why_not = formula.describe_odds(save, hits), why_not_target(step, shooter, foe)
+                choices.append(Choice(f"unit:{foe.name}", foe.name, detail, foe.name, why_not, worth))
         choices.sort(key=lambda choice: -choice.worth)
         return Question(
             "pick",
@@ -168,12 +166,14 @@ class ChooseTarget(Task, tag="choose-target"):
 
 @dataclass(frozen=True)
 class Shoot(Task, tag="shoot"):
+    """Asks for a shot's die. A `forced` shot is an illegal one that the players have allowed."""
+
     shooter: str
     target: str
     forced: bool
 
-    def _sum(self, step: AncientsStep) -> Sum:
-        return shot_sum(step, step.table.unit[self.shooter], step.holds(cover(step, step.table.unit[self.target])))
+    def _formula(self, step: AncientsStep) -> HitFormula:
+        return shot_formula(step, step.table.unit[self.shooter], step.holds(cover(step, step.table.unit[self.target])))
 
     def run(self, step: AncientsStep) -> Question | None:
         shooter, target = step.table.unit[self.shooter], step.table.unit[self.target]
@@ -183,7 +183,7 @@ class Shoot(Task, tag="shoot"):
         ):
             step.push(ChooseTarget(self.shooter))
             return None
-        detail = self._sum(step).odds_said(
+        detail = self._formula(step).describe_odds(
             step.rules_state.troop(target).save, step.rules_state.hits.get(self.target, 0)
         )
         return Question(
@@ -206,4 +206,4 @@ class Shoot(Task, tag="shoot"):
             shot=(*step.rules_state.shot, self.shooter),
             acted=tuple(dict.fromkeys((*step.rules_state.acted, self.shooter))),
         )
-        step.push(Strike(self.shooter, self.target, self._sum(step), faces[0]), ChooseShooter())
+        step.push(Strike(self.shooter, self.target, self._formula(step), faces[0]), ChooseShooter())

@@ -1,4 +1,4 @@
-"""The automatic player's sense: shoot if it can, charge if it is made for that, and otherwise close in."""
+"""The automatic player's tactics: shoot if it can, charge if it is made for that, and otherwise close in."""
 
 import math
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ def advise(view: AncientsView) -> Places:
     left = (rules_state.activations.get(rules_state.active or "") or len(view.table.units)) - len(rules_state.acted)
     for unit in view.units_of(rules_state.active):
         if unit.name in (*rules_state.free, *rules_state.may_turn) and not move_of(view, unit) and len(plan) < left:
-            for place in _wishes(view, unit):
+            for place in _candidate_places(view, unit):
                 if _is_sound(tried := view.supposing({unit.models[0].id: place}), unit, plan):
                     view, plan[unit.models[0].id] = tried, place
                     break
@@ -40,7 +40,7 @@ def advise(view: AncientsView) -> Places:
 
 
 def _is_sound(view: AncientsView, unit: Unit, plan: Places) -> bool:
-    """Legal, with nothing left for the camera to doubt, and spoiling no move already planned."""
+    """Whether a planned move is legal, leaves nothing for the camera to doubt, and spoils no earlier one."""
     here = tray(view, unit)
     anchors = shapely.MultiPoint([anchor.at for anchor in view.table.anchors]).buffer(1.3)
     gaps = [gap([here], [tray(view, foe)]).value for foe in contacts_of(view, unit)]
@@ -53,12 +53,12 @@ def _is_sound(view: AncientsView, unit: Unit, plan: Places) -> bool:
         return False
     if shapely.intersects(slopes, footprint(here)).any() or stands_badly(view, unit, here):
         return False
-    made = [move_of(view, other) for other in view.board.units if other == unit or other.models[0].id in plan]
-    return all(move and not move.fault for move in made)
+    moves_made = [move_of(view, other) for other in view.board.units if other == unit or other.models[0].id in plan]
+    return all(move and not move.fault for move in moves_made)
 
 
-def _wishes(view: AncientsView, unit: Unit) -> Iterator[Place]:
-    """The best first."""
+def _candidate_places(view: AncientsView, unit: Unit) -> Iterator[Place]:
+    """The places that the unit would like to move to, the best first."""
     here, troop, foes = tray(view, unit), view.rules_state.troop(unit), view.board.enemies(unit)
     if unit.name in view.rules_state.may_turn:
         yield from filter(None, (squared_up(view, unit, foe, "front") for foe in foes_touching(view, unit)))

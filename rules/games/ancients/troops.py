@@ -8,7 +8,7 @@ from rules.table.fields import Field
 
 @dataclass(frozen=True)
 class Troop:
-    """A2. `shoots` and `strikes` are what is added to the die, or `None` if it cannot."""
+    """A2: a type of unit. `shoots` and `strikes` are what is added to the die, or `None` if it cannot."""
 
     label: str
     move: int
@@ -52,7 +52,10 @@ TRAY: Entry = {"base": "110x55mm rect", "height": "30mm", "mount": "tray"}
 
 
 def rolled_army(face: int, romans: bool) -> list[Entry]:
-    """The players may change the heavy infantry and the cavalry to any other such type."""
+    """A3: the army that a face of the die gives.
+
+    The players may change the heavy infantry and the cavalry to any other such type.
+    """
     kinds = (
         ("legionaries", "archers", "skirmishers", "auxiliary_cavalry")
         if romans

@@ -35,8 +35,10 @@ _LASTS = {
 
 
 def described(ability: Ability) -> str:
+    """An ability in words, such as "+1 for hit rolls"."""
     change = _REROLLS.get(ability.reroll) or f"{ability.adds:+}"
-    return f"{ability.name}{': ' * bool(ability.name)}{change} for {STATS[ability.stat]}"
+    effect = f"{change} for {STATS[ability.stat]}"
+    return f"{ability.name}: {effect}" if ability.name else effect
 
 
 def _ask(prompt: str, choices: dict[str, str], step: CrossoverStep) -> Question:
@@ -51,6 +53,8 @@ def _ask(prompt: str, choices: dict[str, str], step: CrossoverStep) -> Question:
 
 @dataclass(frozen=True)
 class ChooseUnit(Task, tag="choose-unit"):
+    """Asks which unit an ability affects."""
+
     among: tuple[str, ...] = ()
 
     def run(self, step: CrossoverStep) -> Question:
@@ -61,11 +65,14 @@ class ChooseUnit(Task, tag="choose-unit"):
         )
 
     def picked(self, step: CrossoverStep, key: str) -> None:
-        step.push(*[Describe(key.removeprefix("unit:"))] * (key != BACK.key))
+        if key != BACK.key:
+            step.push(EnterAbility(key.removeprefix("unit:")))
 
 
 @dataclass(frozen=True)
-class Describe(Task, tag="describe"):
+class EnterAbility(Task, tag="describe"):
+    """Asks in turn what an ability changes, by how much, and for how long."""
+
     unit: str
     stat: str = ""
     change: str = ""
@@ -91,11 +98,24 @@ class Describe(Task, tag="describe"):
         if self.stat == "mortal":
             step.push(MortalWounds(self.unit, Amount.parse(key), "X1"))
         elif not self.change:
-            step.push(Describe(self.unit, self.stat, key) if self.stat else Describe(self.unit, key))
+            step.push(EnterAbility(self.unit, self.stat, key) if self.stat else EnterAbility(self.unit, key))
         else:
-            until, adds = f"next:{side}" if key == "next" else key, 0 if self.change in _REROLLS else int(self.change)
-            ability = Ability(
-                self.unit, self.stat, adds, "" if adds else "ones" if self.change == "ones" else "failures", until
-            )
+            until = f"next:{side}" if key == "next" else key
+            if self.change in _REROLLS:
+                ability = Ability(
+                    self.unit, self.stat, reroll="ones" if self.change == "ones" else "failures", until=until
+                )
+            else:
+                ability = Ability(self.unit, self.stat, adds=int(self.change), until=until)
             step.update(abilities=(*step.rules_state.abilities, ability))
-            step.log(f"{self.unit} has {described(ability)}: {_LASTS[key].lower()}.", "X1", side=side)
+            step.log(
+                f"{self.unit} has {described(ability)}: {_LASTS[key].lower()}.",
+                "X1",
+                side=side,
+                type="ability-added",
+                unit=self.unit,
+                stat=ability.stat,
+                adds=ability.adds,
+                reroll=ability.reroll,
+                until=ability.until,
+            )

@@ -13,6 +13,8 @@ MOST_DICE = 200
 
 @dataclass(frozen=True)
 class Amount:
+    """A fixed number `plus` so many dice of three or six `sides`."""
+
     plus: int = 0
     dice: int = 0
     sides: int = 6
@@ -31,7 +33,7 @@ class Amount:
         return Amount(count * (self.plus + more_each), min(count * self.dice, MOST_DICE), self.sides)
 
     def total(self, faces: Sequence[int]) -> int:
-        """X2: a D3 is half a d6, rounded up."""
+        """What the amount comes to with these faces. X2: a D3 is half a d6, rounded up."""
         return max(self.plus + sum(face if self.sides == 6 else (face + 1) // 2 for face in faces), 0)
 
     def roll(self, runs_on: bool = True) -> Dice:
@@ -42,5 +44,7 @@ class Amount:
         return self.plus + Fraction(self.dice * (self.sides + 1), 2)
 
     def __str__(self) -> str:
-        dice = f"{self.dice if self.dice > 1 else ''}D{self.sides}" * bool(self.dice)
-        return "+".join(filter(None, (dice, str(self.plus or "")))) or "0"
+        if not self.dice:
+            return str(self.plus)
+        dice = f"{self.dice if self.dice > 1 else ''}D{self.sides}"
+        return f"{dice}+{self.plus}" if self.plus else dice

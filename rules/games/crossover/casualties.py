@@ -20,13 +20,21 @@ def allocated(view: CrossoverView, order: Sequence[Model], blows: Sequence[int])
     """Who dies, and the wounds left on the next. Each blow falls on one model, and its excess is lost."""
     dead, taken = list[Model](), 0
     for blow in blows:
-        if len(dead) < len(order) and (taken := taken + blow) >= wounds_left(view, order[len(dead)]):
-            dead, taken = [*dead, order[len(dead)]], 0
+        if len(dead) == len(order):
+            break
+        model = order[len(dead)]
+        taken += blow
+        if taken >= wounds_left(view, model):
+            dead.append(model)
+            taken = 0
     return dead, {order[len(dead)].id: taken} if taken else {}
 
 
-def least_missed(view: CrossoverView, unit: Unit, models: Sequence[Model]) -> list[Model]:
-    """The commonest kind first, from the back, and keeping the unit in one group while it can."""
+def removal_order(view: CrossoverView, unit: Unit, models: Sequence[Model]) -> list[Model]:
+    """The order in which to suggest casualties.
+
+    The commonest kind first, from the back, and keeping the unit in one group while it can.
+    """
     kinds, places = [dict(model.profile) for model in unit.models], view.places
     foes = [places[model] for foe in view.board.enemies(unit) for model in ids_of(foe) if model in places]
 
@@ -44,8 +52,8 @@ def least_missed(view: CrossoverView, unit: Unit, models: Sequence[Model]) -> li
 
 
 @dataclass(frozen=True)
-class Suffer(Task, tag="suffer"):
-    """Damage that carries over comes as blows of 1. Those who flee are not `slain`."""
+class TakeDamage(Task, tag="suffer"):
+    """Applies damage to a unit. Damage that carries over comes as blows of 1. Those who flee are not `slain`."""
 
     unit: str
     blows: tuple[int, ...]
@@ -56,14 +64,17 @@ class Suffer(Task, tag="suffer"):
     def run(self, step: CrossoverStep) -> None:
         unit = step.table.unit[self.unit]
         if self.blows and (models := [model for model in living(step, unit) if not self.only or model.id in self.only]):
-            order = tuple(model.id for model in least_missed(step, unit, models))
+            order = tuple(model.id for model in removal_order(step, unit, models))
             unseen = tuple(model for model in order if model not in step.board.standing)
-            step.push(Lift(self.unit, self.blows, self.rule, self.slain, order, unseen))
+            step.push(RemoveCasualties(self.unit, self.blows, self.rule, self.slain, order, unseen))
 
 
 @dataclass(frozen=True)
-class Lift(Task, tag="lift"):
-    """`order` is the suggestion. Models that were `unseen` before it began have not been lifted for it."""
+class RemoveCasualties(Task, tag="lift"):
+    """Waits for the defender to lift the casualties.
+
+    `order` is the suggestion. Models that were `unseen` before it began have not been lifted for it.
+    """
 
     unit: str
     blows: tuple[int, ...]
@@ -72,7 +83,7 @@ class Lift(Task, tag="lift"):
     order: tuple[str, ...]
     unseen: tuple[str, ...]
 
-    def _reckon(self, step: CrossoverStep) -> tuple[list[Model], dict[str, int], list[Model]]:
+    def _allocate(self, step: CrossoverStep) -> tuple[list[Model], dict[str, int], list[Model]]:
         """Who dies, who is left wounded, and who has been lifted. A wounded model must be finished first."""
         models = sorted(
             (m for m in living(step, step.table.unit[self.unit]) if m.id in self.order),
@@ -87,55 +98,63 @@ class Lift(Task, tag="lift"):
         return *allocated(step, order, self.blows), lifted
 
     def run(self, step: CrossoverStep) -> Question | None:
-        unit, (dead, _, lifted) = step.table.unit[self.unit], self._reckon(step)
+        unit, (dead, _, lifted) = step.table.unit[self.unit], self._allocate(step)
         forced = [model for model in dead if self.slain and step.rules_state.lost.get(model.id)]
-        open_ = [model for model in dead if model not in (*lifted, *forced)]
+        to_lift = [model for model in dead if model not in (*lifted, *forced)]
         too_many = [model.name for model in lifted if model not in dead]
-        if len(dead) == len(self.order) or not (open_ or too_many):
+        if len(dead) == len(self.order) or not (to_lift or too_many):
             self.picked(step, "outlined")
             return None
+        detail = "The game goes on when the camera sees that they are gone."
+        if forced:
+            detail += " The wounded one must be among them."
         return Question(
             "move",
             f"{self.unit}: lift {counted(len(dead), 'model')}",
             unit.side,
-            "The game goes on when the camera sees that they are gone."
-            + " The wounded one must be among them." * bool(forced),
+            detail,
             (self.rule,),
             (Choice("outlined", "Take those outlined"),),
             goals=tuple((model.id, None) for model in dead),
             marks=tuple(
                 Mark("ghost", piece=m.id, place=step.places[m.id], tone="bad") for m in dead if m.id in step.places
             ),
-            warnings=(f"Put {listed(too_many)} back: too many are lifted.",) * bool(too_many),
+            warnings=(f"Put {listed(too_many)} back: too many are lifted.",) if too_many else (),
         )
 
     def picked(self, step: CrossoverStep, key: str) -> None:
-        unit, (dead, wounded, _) = step.table.unit[self.unit], self._reckon(step)
+        unit, (dead, wounded, _) = step.table.unit[self.unit], self._allocate(step)
         lost = {model: step.rules_state.lost.get(model, 0) + taken for model, taken in wounded.items()}
         step.update(lost={**step.rules_state.lost, **lost})
         step.remove(model.id for model in dead)
         if self.slain:
-            did(
-                step,
-                slain={
-                    **step.rules_state.deeds.slain,
-                    self.unit: step.rules_state.deeds.slain.get(self.unit, 0) + len(dead),
-                },
+            slain = step.rules_state.deeds.slain
+            did(step, slain={**slain, self.unit: slain.get(self.unit, 0) + len(dead)})
+        destroyed, sentences = not living(step, unit), []
+        if dead:
+            sentences.append(
+                f"{self.unit} loses {counted(len(dead), 'model')}{', and is destroyed' if destroyed else ''}."
             )
-        said = [
-            f"{self.unit} loses {counted(len(dead), 'model')}{'' if living(step, unit) else ', and is destroyed'}."
-        ] * bool(dead)
-        said += [
+        sentences += [
             f"{m.name} has {wounds_left(step, m)} of {stat(step, m, 'wounds')} wounds left."
             for m in unit.models
             if m.id in lost
         ]
-        step.log(" ".join(said) or f"{self.unit} is unharmed.", self.rule, side=unit.side)
+        step.log(
+            " ".join(sentences) or f"{self.unit} is unharmed.",
+            self.rule,
+            side=unit.side,
+            type="casualties",
+            unit=self.unit,
+            models=tuple(model.id for model in dead),
+            wounded=tuple(lost),
+            destroyed=destroyed,
+        )
 
 
 @dataclass(frozen=True)
 class MortalWounds(Task, tag="mortal-wounds"):
-    """They skip wound rolls and saves, and always carry over."""
+    """Inflicts mortal wounds, which skip wound rolls and saves, and always carry over."""
 
     unit: str
     amount: Amount
@@ -150,9 +169,13 @@ class MortalWounds(Task, tag="mortal-wounds"):
         return Question("roll", prompt, step.rules_state.active, rules=(self.rule,), dice=self.amount.roll())
 
     def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
+        total = self.amount.total(faces)
         step.log(
-            f"{counted(total := self.amount.total(faces), 'mortal wound')} on {self.unit}.",
+            f"{counted(total, 'mortal wound')} on {self.unit}.",
             self.rule,
             side=step.rules_state.active,
+            type="mortal-wounds",
+            unit=self.unit,
+            wounds=total,
         )
-        step.push(Suffer(self.unit, (1,) * total, only=self.only))
+        step.push(TakeDamage(self.unit, (1,) * total, only=self.only))

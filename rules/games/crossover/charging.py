@@ -10,7 +10,7 @@ from rules.games.crossover.nearness import FIGHTING, between, decide_near, engag
 from rules.games.crossover.profiles import has_keyword, is_sigmar
 from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, did, present, use_up
 from rules.games.crossover.targeting import Orders
-from rules.games.crossover.volleys import Declare
+from rules.games.crossover.volleys import DeclareAttacks
 from rules.play.chance.odds import percent, two_dice
 from rules.play.display.questions import BACK, Choice, Dice, Question
 from rules.play.engine.state import Task
@@ -23,7 +23,7 @@ _DECLARED_WITHIN = 12.0
 
 
 def needed(view: CrossoverView, unit: Unit, foe: Unit) -> int:
-    """A charge that would end within error of its limit is legal."""
+    """The roll that a charge needs. A charge that would end within error of its limit is legal."""
     gap = between(view, unit, foe)
     return max(math.ceil(gap.value - gap.error - charge_reach(unit) - 1e-9) - bonus(view, unit, "charge"), 2)
 
@@ -41,11 +41,11 @@ def _in_reach(view: CrossoverView, unit: Unit) -> list[Unit]:
 
 
 def _why_not(view: CrossoverView, unit: Unit) -> str | None:
-    deeds = view.rules_state.deeds
+    this_turn = view.rules_state.deeds
     reasons = {
-        "It has tried this turn (X20).": unit.name in deeds.declared,
-        "It advanced or ran (X7).": unit.name in deeds.advances,
-        "It fell back (X7).": unit.name in deeds.fell_back,
+        "It has tried this turn (X20).": unit.name in this_turn.declared,
+        "It advanced or ran (X7).": unit.name in this_turn.advances,
+        "It fell back (X7).": unit.name in this_turn.fell_back,
         "It is engaged (X20).": bool(foes_within(view, unit, engagement(view, unit), surely=True)),
         'No enemy is within 12" (X20).': not _in_reach(view, unit),
     }
@@ -54,6 +54,8 @@ def _why_not(view: CrossoverView, unit: Unit) -> str | None:
 
 @dataclass(frozen=True)
 class ChooseCharger(Task, tag="choose-charger"):
+    """Asks which unit charges next, while any can."""
+
     def run(self, step: CrossoverStep) -> Question | None:
         side, choices = step.rules_state.active, []
         for unit in step.units_of(side):
@@ -89,6 +91,8 @@ class ChooseCharger(Task, tag="choose-charger"):
 
 @dataclass(frozen=True)
 class DeclareCharge(Task, tag="declare-charge"):
+    """Asks whom a unit charges. `also` holds the targets already named."""
+
     unit: str
     forced: bool
     also: tuple[str, ...] = ()
@@ -112,29 +116,38 @@ class DeclareCharge(Task, tag="declare-charge"):
         return Question("pick", f"{self.unit} charges whom?", unit.side, rules=("X20",), choices=(*choices, BACK))
 
     def picked(self, step: CrossoverStep, key: str) -> None:
-        deed, _, name = key.partition(":")
+        action, _, name = key.partition(":")
         targets = (*self.also, name)
-        if deed == "and":
+        if action == "and":
             step.push(DeclareCharge(self.unit, self.forced, targets))
-        elif deed == "at":
+        elif action == "at":
             did(step, declared={**step.rules_state.deeds.declared, self.unit: targets})
-            step.log(f"{self.unit} declares a charge against {listed(targets)}.", "X20", side=step.rules_state.active)
+            step.log(
+                f"{self.unit} declares a charge against {listed(targets)}.",
+                "X20",
+                side=step.rules_state.active,
+                type="charge-declared",
+                unit=self.unit,
+                targets=targets,
+            )
             step.push(*(Overwatch(target, self.unit) for target in targets), RollCharge(self.unit))
 
 
 @dataclass(frozen=True)
 class Overwatch(Task, tag="overwatch"):
+    """X21: a charged unit fires at its charger, unless it is engaged."""
+
     unit: str
     charger: str
 
     def run(self, step: CrossoverStep) -> None:
         if not decide_near(step, step.table.unit[self.unit], 1.0, "X21"):
-            step.push(Declare(Orders(self.unit, self.charger, "overwatch")))
+            step.push(DeclareAttacks(Orders(self.unit, self.charger, "overwatch")))
 
 
 @dataclass(frozen=True)
 class RollCharge(Task, tag="roll-charge"):
-    """It is measured after the casualties of Overwatch."""
+    """Rolls a charge's distance. The gap is measured after the casualties of Overwatch."""
 
     unit: str
 
@@ -147,10 +160,8 @@ class RollCharge(Task, tag="roll-charge"):
         step.wait_for(ids_of(unit))
         if not present(step, unit):
             return None
-        prompt, detail = (
-            f"{self.unit} charges, needing {self._needs(step)}",
-            f"{percent(two_dice(self._needs(step)))} to reach.",
-        )
+        needs = self._needs(step)
+        prompt, detail = f"{self.unit} charges, needing {needs}", f"{percent(two_dice(needs))} to reach."
         return Question(
             "roll", prompt, unit.side, detail, ("X20",), dice=Dice(2, None, "sum", True), about=ids_of(unit)
         )
@@ -160,7 +171,14 @@ class RollCharge(Task, tag="roll-charge"):
         reaches, distance = sum(faces) >= self._needs(step), sum(faces) + bonus(step, unit, "charge")
         use_up(step, unit, "charge")
         if not reaches:
-            step.log(f"{self.unit} falls short, and does not move.", "X20", side=unit.side)
+            step.log(
+                f"{self.unit} falls short, and does not move.",
+                "X20",
+                side=unit.side,
+                type="charge-failed",
+                unit=self.unit,
+                distance=distance,
+            )
             return
         allow(step, "charge", {self.unit: distance})
         detail = f'End within {inches(charge_reach(unit))} of a target, and over 1" from any other enemy.'
@@ -169,7 +187,7 @@ class RollCharge(Task, tag="roll-charge"):
 
 @dataclass(frozen=True)
 class Intervene(Task, tag="intervene"):
-    """The other player's 40,000 Characters within 3" of an enemy may move 3"."""
+    """X21: heroic intervention. The other player's 40,000 Characters may move 3", if within 3" of an enemy."""
 
     def run(self, step: CrossoverStep) -> None:
         side = step.other_side(step.rules_state.active)

@@ -7,7 +7,7 @@ from rules.games.crossover.nearness import FIGHTING, decide_near
 from rules.games.crossover.shooting import target_choices
 from rules.games.crossover.state import CrossoverStep, did, present
 from rules.games.crossover.targeting import Orders
-from rules.games.crossover.volleys import Declare
+from rules.games.crossover.volleys import DeclareAttacks
 from rules.play.display.questions import Choice, Question
 from rules.play.engine.state import Task
 from rules.table.description import Unit
@@ -16,20 +16,20 @@ from rules.table.words import capital
 
 @dataclass(frozen=True)
 class ChooseFighter(Task, tag="choose-fighter"):
-    """`side` is next to choose, once the chargers are done."""
+    """Asks which unit fights next. `side` is next to choose, once the chargers are done."""
 
     side: str
 
-    def _open(self, step: CrossoverStep) -> list[Unit]:
-        deeds = step.rules_state.deeds
-        waiting = [unit for unit in step.board.units if unit.name not in deeds.fought]
-        if chargers := [unit for unit in waiting if unit.name in deeds.charged]:
+    def _candidates(self, step: CrossoverStep) -> list[Unit]:
+        this_turn = step.rules_state.deeds
+        waiting = [unit for unit in step.board.units if unit.name not in this_turn.fought]
+        if chargers := [unit for unit in waiting if unit.name in this_turn.charged]:
             return chargers
         near = [unit for unit in waiting if decide_near(step, unit, FIGHTING, "X22")]
         return [unit for unit in near if unit.side == self.side] or near
 
     def run(self, step: CrossoverStep) -> Question | None:
-        if len(units := self._open(step)) > 1:
+        if len(units := self._candidates(step)) > 1:
             choices = tuple(Choice(unit.name, unit.name, unit=unit.name) for unit in units)
             return Question(
                 "pick", f"{capital(units[0].side)}: who fights?", units[0].side, rules=("X22",), choices=choices
@@ -50,7 +50,7 @@ class ChooseFighter(Task, tag="choose-fighter"):
 
 @dataclass(frozen=True)
 class PileIn(Task, tag="pile-in"):
-    """The choices follow the models as they move."""
+    """Lets a unit pile in, and asks whom it fights. The choices follow the models as they move."""
 
     unit: str
 
@@ -63,12 +63,16 @@ class PileIn(Task, tag="pile-in"):
     def picked(self, step: CrossoverStep, key: str) -> None:
         if key == "none":
             did(step, fought=(*step.rules_state.deeds.fought, self.unit))
-        attack = Declare(Orders(self.unit, key.removeprefix("at:"), "melee", step.is_forced(key)))
-        step.push(RecordMoves(), *[attack] * (key != "none"))
+            step.push(RecordMoves())
+        else:
+            orders = Orders(self.unit, key.removeprefix("at:"), "melee", step.is_forced(key))
+            step.push(RecordMoves(), DeclareAttacks(orders))
 
 
 @dataclass(frozen=True)
 class Consolidate(Task, tag="consolidate"):
+    """Lets a unit consolidate once it has fought. One that backed out of its attacks is asked again."""
+
     unit: str
 
     def run(self, step: CrossoverStep) -> None:

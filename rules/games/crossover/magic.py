@@ -9,7 +9,7 @@ from rules.games.crossover.amounts import Amount
 from rules.games.crossover.casualties import MortalWounds
 from rules.games.crossover.profiles import MYSTIC_SHIELD, SMITE, Power, is_sigmar, powers_of
 from rules.games.crossover.state import Ability, CrossoverStep, CrossoverView, bonus, did, present, stat, use_up
-from rules.games.crossover.targeting import Outlook
+from rules.games.crossover.targeting import Targeting
 from rules.play.chance.odds import percent, two_dice
 from rules.play.display.questions import BACK, Choice, Dice, Question
 from rules.play.engine.state import Task
@@ -27,17 +27,16 @@ def _model(view: CrossoverView, model: str) -> Model:
 
 
 def casting_value(view: CrossoverView, unit: Unit, power: Power) -> int:
-    earlier = (
-        sum(name == SMITE.name for _, name in view.rules_state.deeds.cast)
-        if power == SMITE and view.state.options["smite_escalates"]
-        else 0
-    )
-    return power.value + earlier - bonus(view, unit, "cast")
+    """The roll that casting a power needs."""
+    value = power.value - bonus(view, unit, "cast")
+    if power == SMITE and view.state.options["smite_escalates"]:
+        value += sum(name == SMITE.name for _, name in view.rules_state.deeds.cast)
+    return value
 
 
 def _targets(view: CrossoverView, caster: Model, power: Power) -> list[Unit]:
     unit = view.table.unit_of[caster.id]
-    outlook = Outlook(
+    targeting = Targeting(
         view,
         unit,
         lambda call: view.finds(call).possibly,
@@ -45,10 +44,10 @@ def _targets(view: CrossoverView, caster: Model, power: Power) -> list[Unit]:
     )
     seen = [
         foe
-        for foe in outlook.foes
-        if outlook.reaches(caster, foe, power.range) and outlook.judge(outlook.sight(caster, foe))
+        for foe in targeting.foes
+        if targeting.reaches(caster, foe, power.range) and targeting.judge(targeting.sight(caster, foe))
     ]
-    return [foe for foe in seen if power.target != "closest" or outlook.is_closest(caster, foe)]
+    return [foe for foe in seen if power.target != "closest" or targeting.is_closest(caster, foe)]
 
 
 def _why_not(view: CrossoverView, caster: Model, power: Power) -> str | None:
@@ -66,7 +65,7 @@ def _why_not(view: CrossoverView, caster: Model, power: Power) -> str | None:
 
 @dataclass(frozen=True)
 class ChoosePower(Task, tag="choose-power"):
-    """`sigmar` says whether this is the Hero phase or the Psychic."""
+    """Asks who casts what next. `sigmar` says whether this is the Hero phase or the Psychic."""
 
     sigmar: bool
 
@@ -113,6 +112,8 @@ class ChoosePower(Task, tag="choose-power"):
 
 @dataclass(frozen=True)
 class Cast(Task, tag="cast"):
+    """Asks for a power's target, and then for its casting roll."""
+
     caster: str
     power: Power
     target: str = ""
@@ -123,10 +124,8 @@ class Cast(Task, tag="cast"):
         if self.caster not in step.board.standing:
             return None
         if self.power.target != "none" and not self.target:
-            legal, everyone = (
-                _targets(step, caster, self.power),
-                step.units_of(unit.side if self.power.target == "friend" else step.other_side(unit.side)),
-            )
+            legal = _targets(step, caster, self.power)
+            everyone = step.units_of(unit.side if self.power.target == "friend" else step.other_side(unit.side))
             if len(legal) == 1:
                 self.picked(step, f"at:{legal[0].name}")
                 return None
@@ -142,41 +141,52 @@ class Cast(Task, tag="cast"):
             ]
             return Question("pick", f"{self.power.name}: on whom?", unit.side, rules=("X12",), choices=(*choices, BACK))
         needs = casting_value(step, unit, self.power)
-        prompt = f"{caster.name} casts {self.power.name}{f' on {self.target}' * bool(self.target)}, needing {needs}"
-        detail = f"{percent(two_dice(needs))} to cast." + f" {percent(Fraction(1, 18))} of Perils." * (
-            not is_sigmar(unit)
-        )
+        on_target = f" on {self.target}" if self.target else ""
+        prompt = f"{caster.name} casts {self.power.name}{on_target}, needing {needs}"
+        detail = f"{percent(two_dice(needs))} to cast."
+        if not is_sigmar(unit):
+            detail += f" {percent(Fraction(1, 18))} of Perils."
         return Question("roll", prompt, unit.side, detail, ("X9",), (BACK,), Dice(2, None, "sum"), about=(self.caster,))
 
     def picked(self, step: CrossoverStep, key: str) -> None:
-        step.push(*[Cast(self.caster, self.power, key.removeprefix("at:"))] * (key != BACK.key))
+        if key != BACK.key:
+            step.push(Cast(self.caster, self.power, key.removeprefix("at:")))
 
     def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
         unit = step.table.unit_of[self.caster]
-        cast_it, total = sum(faces) >= casting_value(step, unit, self.power), sum(faces) + bonus(step, unit, "cast")
+        succeeds, total = sum(faces) >= casting_value(step, unit, self.power), sum(faces) + bonus(step, unit, "cast")
         did(step, cast=(*step.rules_state.deeds.cast, (self.caster, self.power.name)))
         use_up(step, unit, "cast")
-        step.log(f"{self.power.name} {'is cast' if cast_it else 'fails'}.", "X9", side=unit.side)
-        step.push(*[Dispel(self.caster, self.power, self.target, total)] * cast_it)
+        step.log(
+            f"{self.power.name} {'is cast' if succeeds else 'fails'}.",
+            "X9",
+            side=unit.side,
+            type="power-attempted",
+            model=self.caster,
+            power=self.power.name,
+            passed=succeeds,
+        )
+        if succeeds:
+            step.push(Dispel(self.caster, self.power, self.target, total))
         if sum(faces) in (2, 12) and not is_sigmar(unit):
             here = [step.board.standing[self.caster]]
             near = tuple(
                 u.name for u in step.board.units if gap(here, step.board.models(u)).within(_PERILS_RANGE).measured
             )
-            step.log("Perils!", "X11", side=unit.side)
+            step.log("Perils!", "X11", side=unit.side, type="perils", model=self.caster)
             step.push(MortalWounds(unit.name, _D3, "X11", (self.caster,)), Backlash(self.caster, near))
 
 
 @dataclass(frozen=True)
 class Backlash(Task, tag="backlash"):
-    """X11: if Perils kill it, every unit within 6" suffers, each with a roll of its own."""
+    """X11: if Perils kill the caster, every unit within 6" suffers, each with a roll of its own."""
 
     caster: str
     near: tuple[str, ...]
 
     def run(self, step: CrossoverStep) -> None:
         if self.caster in step.state.overrides.removed:
-            step.log("The psyker is slain, and its power fails.", "X11")
+            step.log("The psyker is slain, and its power fails.", "X11", type="psyker-slain", model=self.caster)
             step.push(
                 *(MortalWounds(name, _D3, "X11") for name in self.near if not step.is_removed(step.table.unit[name]))
             )
@@ -184,7 +194,10 @@ class Backlash(Task, tag="backlash"):
 
 @dataclass(frozen=True)
 class Dispel(Task, tag="dispel"):
-    """X10: one attempt, from within 30", which must exceed the casting total."""
+    """Offers an attempt to dispel a power, and applies the power if it gets through.
+
+    X10: there is one attempt, from within 30", which must exceed the casting total.
+    """
 
     caster: str
     power: Power
@@ -192,7 +205,7 @@ class Dispel(Task, tag="dispel"):
     total: int
     by: str = ""
 
-    def _able(self, step: CrossoverStep) -> list[Model]:
+    def _dispellers(self, step: CrossoverStep) -> list[Model]:
         side, here = step.other_side(step.table.unit_of[self.caster].side), [step.board.standing[self.caster]]
         models = [
             m
@@ -219,19 +232,19 @@ class Dispel(Task, tag="dispel"):
     def run(self, step: CrossoverStep) -> Question | None:
         if self.caster not in step.board.standing:
             return None
-        if not (able := self._able(step)) or self.total >= 12:
+        if not (dispellers := self._dispellers(step)) or self.total >= 12:
             self.picked(step, "let")
             return None
-        others = tuple(Choice(f"by:{model.id}", f"Let {model.name} try", piece=model.id) for model in able[1:])
+        others = tuple(Choice(f"by:{model.id}", f"Let {model.name} try", piece=model.id) for model in dispellers[1:])
         return Question(
             "roll",
-            f"{able[0].name} dispels {self.power.name}, needing {self.total + 1}",
-            step.table.unit_of[able[0].id].side,
+            f"{dispellers[0].name} dispels {self.power.name}, needing {self.total + 1}",
+            step.table.unit_of[dispellers[0].id].side,
             f"{percent(two_dice(self.total + 1))} to stop it.",
             ("X10",),
             (Choice("let", "Let it through"), *others),
             Dice(2, None, "sum"),
-            about=(able[0].id,),
+            about=(dispellers[0].id,),
         )
 
     def picked(self, step: CrossoverStep, key: str) -> None:
@@ -239,23 +252,42 @@ class Dispel(Task, tag="dispel"):
         if key != "let":
             step.push(Dispel(self.caster, power, self.target, self.total, key.removeprefix("by:")))
         elif power == MYSTIC_SHIELD:
-            step.update(
-                abilities=(
-                    *step.rules_state.abilities,
-                    Ability(self.target, "save", 0, "ones", f"next:{side}", power.name),
-                )
+            shield = Ability(self.target, "save", 0, "ones", f"next:{side}", power.name)
+            step.update(abilities=(*step.rules_state.abilities, shield))
+            step.log(
+                f"{self.target} re-rolls saves of 1 until {capital(side)}'s next Hero phase.",
+                "X12",
+                side=side,
+                type="ability-added",
+                unit=self.target,
+                stat=shield.stat,
+                adds=shield.adds,
+                reroll=shield.reroll,
+                until=shield.until,
             )
-            step.log(f"{self.target} re-rolls saves of 1 until {capital(side)}'s next Hero phase.", "X12", side=side)
         elif power.damage.mean and self.target:
             step.push(
                 MortalWounds(self.target, power.mighty_damage if self.total >= power.mighty else power.damage, "X12")
             )
         else:
-            step.log(f"{power.name} takes effect. Enter what it does as an ability.", "X1", side=side)
+            step.log(
+                f"{power.name} takes effect. Enter what it does as an ability.",
+                "X1",
+                side=side,
+                type="power-took-effect",
+                model=self.caster,
+                power=power.name,
+            )
 
     def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
-        did(step, dispelled=(*step.rules_state.deeds.dispelled, self._able(step)[0].id))
+        did(step, dispelled=(*step.rules_state.deeds.dispelled, self._dispellers(step)[0].id))
         if sum(faces) > self.total:
-            step.log(f"{self.power.name} is dispelled.", "X10")
+            step.log(
+                f"{self.power.name} is dispelled.",
+                "X10",
+                type="power-dispelled",
+                model=self.caster,
+                power=self.power.name,
+            )
         else:
             self.picked(step, "let")

@@ -20,9 +20,9 @@ _VERTICAL = 6.0
 
 
 def _gaps(board: Board) -> dict[tuple[str, str], Measure]:
-    ours, theirs = (
-        [unit for unit in board.units if (unit.side == board.table.sides[0]) == first] for first in (True, False)
-    )
+    """The gap between each pair of opposing units, by their names, both ways round."""
+    ours = [unit for unit in board.units if unit.side == board.table.sides[0]]
+    theirs = [unit for unit in board.units if unit.side != board.table.sides[0]]
     near = near_pairs([board.models(unit) for unit in ours], [board.models(unit) for unit in theirs], _FAR.value)
     return {
         pair: gap
@@ -50,7 +50,7 @@ def within(view: CrossoverView, unit: Unit, foe: Unit, limit: float, rule: str) 
 
 
 def engagement(view: CrossoverView, unit: Unit) -> float:
-    """X6: each army uses its own figure."""
+    """The inches within which a unit is engaged. X6: each army uses its own figure."""
     return 3.0 if is_sigmar(unit) or view.state.options["engagement"] == "3" else 1.0
 
 
@@ -61,6 +61,7 @@ def foes_within(view: CrossoverView, unit: Unit, limit: float, surely: bool = Fa
 
 
 def decide_near(step: CrossoverStep, unit: Unit, limit: float, rule: str) -> bool:
+    """Rule on whether any enemy is within the limit, settling a close call if it matters."""
     calls = [
         within(step, unit, foe, limit, rule)
         for foe in step.board.enemies(unit)
@@ -70,7 +71,10 @@ def decide_near(step: CrossoverStep, unit: Unit, limit: float, rule: str) -> boo
 
 
 def groups(unit: Unit, models: Sequence[Standing]) -> list[list[Standing]]:
-    """X8: each model within 2" (40k) or 1" (Sigmar) of another. The largest first; a gap within error is closed."""
+    """The models in coherent groups, the largest first.
+
+    X8: each model is within 2" (40k) or 1" (Sigmar) of another. A gap within error is closed.
+    """
     if not models:
         return []
     errors, heights = np.array([(model.edge_error, model.place.z) for model in models]).T

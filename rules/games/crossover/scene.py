@@ -18,28 +18,28 @@ _SIDES_COUNTERS = {"command": "command points", "victory": "victory points"}
 
 def scene(view: CrossoverView) -> Scene:
     rules_state = view.rules_state
-    made = {move.unit: move for move in moves(view)} if rules_state.phase not in ("over", "deployment") else {}
-    marks = [mark for move in made.values() for mark in _marks(move)]
+    moves_made = {move.unit: move for move in moves(view)} if rules_state.phase not in ("over", "deployment") else {}
+    marks = [mark for move in moves_made.values() for mark in _marks(move)]
     hurt = [model for unit in view.table.units for model in living(view, unit) if rules_state.lost.get(model.id)]
     marks += [Mark("badge", piece=model.id, text=f"{wounds_left(view, model)} W", tone="warn") for model in hurt]
     rows = [
-        _row(view, unit, made.get(unit))
+        _row(view, unit, moves_made.get(unit))
         for unit in sorted(view.table.units, key=lambda unit: unit.side != rules_state.active)
     ]
-    warnings = tuple(f"{move.fault} Put them back, or go on." for move in made.values() if move.fault)
-    readouts = tuple(leg_readout(unit.name, move.legs, move.fault) for unit, move in made.items())
+    warnings = tuple(f"{move.fault} Put them back, or go on." for move in moves_made.values() if move.fault)
+    readouts = tuple(leg_readout(unit.name, move.legs, move.fault) for unit, move in moves_made.items())
     return reminders(view, rules_state.reserve) + Scene(
         tuple(rows), tuple(marks), warnings, _counters(view), readouts=readouts
     )
 
 
-def _left(move: Move) -> str:
+def _move_left(move: Move) -> str:
     leg = furthest_of(move.legs)
     return "illegal" if move.fault else f"{inches(max(leg.allowance - leg.distance, 0))} left"
 
 
 def _marks(move: Move) -> list[Mark]:
-    badge = Mark("badge", unit=move.unit.name, text=_left(move), tone="bad" if move.fault else "good")
+    badge = Mark("badge", unit=move.unit.name, text=_move_left(move), tone="bad" if move.fault else "good")
     return [badge, *leg_marks(move.legs, move.unit.side, badge.tone)]
 
 
@@ -49,23 +49,28 @@ def _row(view: CrossoverView, unit: Unit, move: Move | None) -> Row:
         return Row(
             name, "in reserve" if set(ids_of(unit)) & set(rules_state.reserve) else "destroyed", unit.side, "bad"
         )
-    said = [
-        f"{len(models)} of {len(unit.models)}"
-        if len(unit.models) > 1
-        else f"{wounds_left(view, models[0])} of {stat(view, models[0], 'wounds')} wounds",
-        "engaged" * bool(foes_within(view, unit, engagement(view, unit))),
-        f'+{rules_state.deeds.advances.get(name)}"' * (name in rules_state.deeds.advances),
-        "fell back" * (name in rules_state.deeds.fell_back),
-        "charged" * (name in rules_state.deeds.charged),
-        _left(move) if move else "",
-        *(described(ability) for ability in rules_state.abilities if ability.unit == name),
-    ]
-    return Row(name, ", ".join(filter(None, said)), unit.side, "bad" if move and move.fault else "plain")
+    if len(unit.models) > 1:
+        details = [f"{len(models)} of {len(unit.models)}"]
+    else:
+        details = [f"{wounds_left(view, models[0])} of {stat(view, models[0], 'wounds')} wounds"]
+    this_turn = rules_state.deeds
+    if foes_within(view, unit, engagement(view, unit)):
+        details.append("engaged")
+    if name in this_turn.advances:
+        details.append(f'+{this_turn.advances[name]}"')
+    if name in this_turn.fell_back:
+        details.append("fell back")
+    if name in this_turn.charged:
+        details.append("charged")
+    if move:
+        details.append(_move_left(move))
+    details += [described(ability) for ability in rules_state.abilities if ability.unit == name]
+    return Row(name, ", ".join(details), unit.side, "bad" if move and move.fault else "plain")
 
 
 def _counters(view: CrossoverView) -> tuple[Counter, ...]:
     rules_state = view.rules_state
-    counters = [Counter("round", "Round", rules_state.round, _MOST, 1)] * bool(rules_state.round)
+    counters = [Counter("round", "Round", rules_state.round, _MOST, 1)] if rules_state.round else []
     for side in view.table.sides:
         counters += [
             Counter(
@@ -92,9 +97,8 @@ def _counters(view: CrossoverView) -> tuple[Counter, ...]:
             )
         )
         for model in unit.models:
-            left = wounds_left(view, model) * (
-                model.id not in view.state.overrides.removed or model.id in rules_state.reserve
-            )
+            is_alive = model.id not in view.state.overrides.removed or model.id in rules_state.reserve
+            left = wounds_left(view, model) if is_alive else 0
             counters.append(
                 Counter(
                     f"wounds:{model.id}",
@@ -118,12 +122,12 @@ def set_counter(step: CrossoverStep, key: str, value: int) -> None:
         step.update(abilities=tuple(each for n, each in enumerate(rules_state.abilities) if value or n != int(which)))
     elif kind == "reserve":
         unit = step.table.unit[which]
-        models = (
-            [model.id for model in living(step, unit)]
-            if value
-            else [m for m in rules_state.reserve if m in ids_of(unit)]
-        )
-        (step.remove if value else step.restore)(models)
+        if value:
+            models = [model.id for model in living(step, unit)]
+            step.remove(models)
+        else:
+            models = [model for model in rules_state.reserve if model in ids_of(unit)]
+            step.restore(models)
         kept = tuple(model for model in rules_state.reserve if model not in models)
         step.update(
             reserve=(*kept, *models) if value else kept,
@@ -131,6 +135,6 @@ def set_counter(step: CrossoverStep, key: str, value: int) -> None:
         )
     else:
         model = next(model for model in step.table.unit_of[which].models if model.id == which)
-        step.update(lost={**rules_state.lost, which: (stat(step, model, "wounds") - value) * bool(value)})
+        step.update(lost={**rules_state.lost, which: stat(step, model, "wounds") - value if value else 0})
         if which not in rules_state.reserve:
             (step.restore if value else step.remove)([which])

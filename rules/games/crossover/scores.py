@@ -18,7 +18,7 @@ _NOT_COVER = ("road", "lake", "river", "ford", "bridge", "wall")
 
 @dataclass(frozen=True)
 class Need:
-    """A die must show this, after those below `reroll` are rolled again. Over 6 cannot be made."""
+    """What a die must show, after those below `reroll` are rolled again. A `score` over 6 cannot be made."""
 
     score: int
     reroll: int = 0
@@ -43,57 +43,55 @@ class Attacks:
 
 
 def _modified(view: CrossoverView, unit: Unit, what: str, score: int, modifier: int = 0, reroll: int = 0) -> Need:
-    """X2: a natural 1 always fails, and a natural 6 always succeeds for a Sigmar attacker."""
+    """A score with its modifiers and re-rolls.
+
+    X2: a natural 1 always fails, and a natural 6 always succeeds for a Sigmar attacker.
+    """
     needs = max(score - modifier - bonus(view, unit, what), 2)
     return Need(min(needs, 6 if is_sigmar(unit) else 7), max(reroll, reroll_below(view, unit, what, score)))
 
 
 def to_hit(view: CrossoverView, unit: Unit, attacks: Attacks, overwatch: bool) -> Need:
-    """X21: only a natural 6 hits in Overwatch."""
-    return (
-        Need(6, reroll_below(view, unit, "hit", 6))
-        if overwatch
-        else _modified(view, unit, "hit", attacks.skill, attacks.modifier)
-    )
+    """What an attack needs to hit. X21: only a natural 6 hits in Overwatch."""
+    if overwatch:
+        return Need(6, reroll_below(view, unit, "hit", 6))
+    return _modified(view, unit, "hit", attacks.skill, attacks.modifier)
 
 
 def typical(view: CrossoverView, unit: Unit) -> Model:
     """The model that attacks fall on first: a wounded one, or else one of the commonest kind."""
+
+    def defences(model: Model) -> tuple[object, ...]:
+        return tuple(model.profile.get(key) for key in ("toughness", "save", "invulnerable"))
+
     models = living(view, unit) or list(unit.models)
-    kinds = Counter(tuple(model.profile.get(key) for key in ("toughness", "save", "invulnerable")) for model in models)
-    return max(
-        models,
-        key=lambda m: (
-            bool(view.rules_state.lost.get(m.id)),
-            kinds[tuple(m.profile.get(k) for k in ("toughness", "save", "invulnerable"))],
-        ),
-    )
+    kinds = Counter(map(defences, models))
+    return max(models, key=lambda model: (bool(view.rules_state.lost.get(model.id)), kinds[defences(model)]))
 
 
 def to_wound(view: CrossoverView, unit: Unit, attacks: Attacks) -> Need:
-    """X16: Sigmar's weapons ignore Toughness. X17: against Sigmar, only Strength counts."""
+    """What a hit needs to wound. X16: Sigmar's weapons ignore Toughness. X17: against Sigmar, only Strength counts."""
     target, strength = view.table.unit[attacks.target], attacks.strength
     if is_sigmar(unit):
         return _modified(view, unit, "wound", attacks.weapon.to_wound)
     if is_sigmar(target):
-        return _modified(view, unit, "wound", min(max(7 - strength, 2), 6), reroll=2 * (strength >= 10))
-    tough = stat(view, typical(view, target), "toughness")
-    score = (
-        2
-        if strength >= 2 * tough
-        else 3
-        if strength > tough
-        else 4
-        if strength == tough
-        else 6
-        if 2 * strength <= tough
-        else 5
-    )
-    return _modified(view, unit, "wound", score)
+        return _modified(view, unit, "wound", min(max(7 - strength, 2), 6), reroll=2 if strength >= 10 else 0)
+    toughness = stat(view, typical(view, target), "toughness")
+    return _modified(view, unit, "wound", _wound_score(strength, toughness))
+
+
+def _wound_score(strength: int, toughness: int) -> int:
+    if strength >= 2 * toughness:
+        return 2
+    if strength > toughness:
+        return 3
+    if strength == toughness:
+        return 4
+    return 6 if 2 * strength <= toughness else 5
 
 
 def in_terrain(view: CrossoverView, target: Unit) -> Call:
-    """X18: cover needs every model in or on terrain."""
+    """Whether a unit is in cover. X18: cover needs every model in or on terrain."""
     areas = [t.shape for t in view.table.terrain if (t.cover != "none" if t.cover else t.kind not in _NOT_COVER)]
     each = [view.board.standing[model.id].stands_in(areas) for model in present(view, target)]
     evidence = f"{sum(inside.measured for inside in each)} of {len(each)} are."
@@ -109,7 +107,7 @@ def in_terrain(view: CrossoverView, target: Unit) -> Call:
 
 
 def can_use_cover(view: CrossoverView, target: Unit, melee: bool) -> bool:
-    """The target's own system decides."""
+    """Whether cover helps the target's save, which the target's own system decides."""
     if not is_sigmar(target):
         return not melee
     model = typical(view, target)
@@ -118,21 +116,19 @@ def can_use_cover(view: CrossoverView, target: Unit, melee: bool) -> bool:
 
 
 def to_save(view: CrossoverView, unit: Unit, attacks: Attacks, in_cover: bool) -> Need:
-    """X18: an invulnerable save ignores AP, Rend and cover."""
+    """What the target needs to save. X18: an invulnerable save ignores AP, Rend and cover."""
     target, ap = view.table.unit[attacks.target], attacks.weapon.ap + bonus(view, unit, "ap")
     if is_sigmar(target) and not is_sigmar(unit):
         ap += (attacks.strength >= 6) + (attacks.strength >= (9 if view.state.options["ap_bonus"] == "example" else 10))
     save, ward = (stat(view, typical(view, target), name) or 7 for name in ("save", "invulnerable"))
-    cover, helped = (
-        in_cover and can_use_cover(view, target, attacks.weapon.type == "melee"),
-        bonus(view, target, "save"),
-    )
+    cover = 1 if in_cover and can_use_cover(view, target, attacks.weapon.type == "melee") else 0
+    helped = bonus(view, target, "save")
     needs, unmodified = min((save + ap - cover - helped, save), (ward - helped if ward < 7 else 7, ward))
     return Need(min(max(needs, 2), 7), reroll_below(view, target, "save", unmodified))
 
 
 def gets_through(view: CrossoverView, unit: Unit, attacks: Attacks, overwatch: bool = False) -> Fraction:
-    """The chance for each attack."""
+    """The chance that one attack hits, wounds and is not saved."""
     cover = view.finds(in_terrain(view, view.table.unit[attacks.target])).measured
     return (
         to_hit(view, unit, attacks, overwatch).chance

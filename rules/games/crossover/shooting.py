@@ -6,8 +6,8 @@ from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.nearness import decide_near, engagement
 from rules.games.crossover.profiles import has_keyword, is_sigmar, weapons_of
 from rules.games.crossover.state import CrossoverStep, CrossoverView, did, present
-from rules.games.crossover.targeting import Orders, Outlook, is_screened, volley, why_not_target
-from rules.games.crossover.volleys import Declare, expected_damage
+from rules.games.crossover.targeting import Orders, Targeting, is_screened, volley, why_not_target
+from rules.games.crossover.volleys import DeclareAttacks, expected_damage
 from rules.play.display.questions import BACK, Choice, Question, who_shoots
 from rules.play.engine.state import Task
 from rules.table.description import Unit
@@ -15,51 +15,51 @@ from rules.table.words import counted, listed
 
 
 def _why_not_shooter(view: CrossoverView, unit: Unit) -> str | None:
-    deeds, types = (
-        view.rules_state.deeds,
-        {w.type for model in present(view, unit) for w in weapons_of(view.table, model)},
-    )
+    this_turn = view.rules_state.deeds
+    types = {weapon.type for model in present(view, unit) for weapon in weapons_of(view.table, model)}
     flies = not is_sigmar(unit) and all(has_keyword(model, "fly") for model in present(view, unit))
-    if unit.name in deeds.shot:
+    if unit.name in this_turn.shot:
         return "It has shot this turn (X13)."
-    if unit.name in deeds.fell_back and not flies:
+    if unit.name in this_turn.fell_back and not flies:
         return "It fell back (X7)."
-    if unit.name in deeds.advances and "assault" not in types:
+    if unit.name in this_turn.advances and "assault" not in types:
         return "It advanced or ran (X7)."
-    return None if volley(Outlook(view, unit), Orders(unit.name, "")) else "It has no target that it may shoot (X13)."
+    return None if volley(Targeting(view, unit), Orders(unit.name, "")) else "It has no target that it may shoot (X13)."
+
+
+def _why_no_attacks(view: CrossoverView, unit: Unit, foe: Unit, kind: str) -> str:
+    if kind == "melee":
+        return "No model may reach it (X23)."
+    if why_not := why_not_target(view, unit, foe):
+        return why_not
+    why_not = "No model has it in range and sight (X13)."
+    if is_screened(view, foe):
+        why_not += " It is a character, and not the closest visible enemy (X15)."
+    return why_not
 
 
 def target_choices(view: CrossoverView, unit: Unit, kind: str) -> list[Choice]:
-    """Each says how many models can attack it, and where the rest of the attacks would go."""
-    outlook, choices = Outlook(view, unit), []
-    for foe in outlook.foes:
-        groups = volley(outlook, Orders(unit.name, foe.name, kind))
+    """A choice for each enemy, saying how many models can attack it, and where the other attacks would go."""
+    targeting, choices = Targeting(view, unit), []
+    for foe in targeting.foes:
+        groups = volley(targeting, Orders(unit.name, foe.name, kind))
         if not (own := [group for group in groups if group.target == foe.name]):
-            screened = "It is a character, and not the closest visible enemy (X15)." * is_screened(view, foe)
-            why_not = why_not_target(view, unit, foe) or f"No model has it in range and sight (X13). {screened}".strip()
-            choices.append(
-                Choice(
-                    f"at:{foe.name}",
-                    foe.name,
-                    unit=foe.name,
-                    why_not="No model may reach it (X23)." if kind == "melee" else why_not,
-                )
-            )
+            why_not = _why_no_attacks(view, unit, foe, kind)
+            choices.append(Choice(f"at:{foe.name}", foe.name, unit=foe.name, why_not=why_not))
             continue
-        damage, rest = (
-            float(expected_damage(view, unit, own)),
-            list(dict.fromkeys(g.target for g in groups if g not in own)),
-        )
-        detail = (
-            f"{counted(len({m for g in own for m in g.models}), 'model')}, about {damage:.1f} damage."
-            + f" The rest attack {listed(rest)}." * bool(rest)
-        )
+        damage = float(expected_damage(view, unit, own))
+        attackers = {model for group in own for model in group.models}
+        detail = f"{counted(len(attackers), 'model')}, about {damage:.1f} damage."
+        if other_targets := list(dict.fromkeys(group.target for group in groups if group not in own)):
+            detail += f" The rest attack {listed(other_targets)}."
         choices.append(Choice(f"at:{foe.name}", foe.name, detail, foe.name, worth=damage + 0.01))
     return sorted(choices, key=lambda choice: -choice.worth)
 
 
 @dataclass(frozen=True)
 class ChooseShooter(Task, tag="choose-shooter"):
+    """Asks which unit shoots next, while any can."""
+
     def run(self, step: CrossoverStep) -> Question | None:
         side = step.rules_state.active
         armed = [
@@ -81,6 +81,8 @@ class ChooseShooter(Task, tag="choose-shooter"):
 
 @dataclass(frozen=True)
 class ChooseTarget(Task, tag="choose-target"):
+    """Asks whom a unit shoots at."""
+
     unit: str
 
     def run(self, step: CrossoverStep) -> Question:
@@ -96,4 +98,4 @@ class ChooseTarget(Task, tag="choose-target"):
         if key == "hold":
             did(step, shot=(*step.rules_state.deeds.shot, self.unit))
         elif key != BACK.key:
-            step.push(Declare(Orders(self.unit, key.removeprefix("at:"), forced=step.is_forced(key))))
+            step.push(DeclareAttacks(Orders(self.unit, key.removeprefix("at:"), forced=step.is_forced(key))))

@@ -1,4 +1,4 @@
-"""The automatic player's sense: take the objectives, and close with whatever it has charged."""
+"""The automatic player's tactics: take the objectives, and close with whatever it has charged."""
 
 import math
 
@@ -22,13 +22,13 @@ def advise(view: CrossoverView) -> Places:
         if unit.name in rules_state.free and rules_state.moving != "consolidate" and not move_of(view, unit):
             allowed = min(allowance(view, unit, model) for model in present(view, unit))
             for places in (
-                _advance(view, unit, allowed, taken) if rules_state.moving == "move" else _close(view, unit, allowed)
+                _advance(view, unit, allowed, taken) if rules_state.moving == "move" else _close_in(view, unit, allowed)
             ):
                 tried = view.supposing(places)
-                made = [
+                moves_made = [
                     move_of(tried, other) for other in tried.board.units if other == unit or other.models[0].id in plan
                 ]
-                if places and all(move and not move.fault for move in made):
+                if places and all(move and not move.fault for move in moves_made):
                     view, plan = tried, plan | dict(places)
                     break
     return plan
@@ -52,7 +52,7 @@ def _advance(view: CrossoverView, unit: Unit, allowed: float, taken: list[str]) 
     return [plan_move(view.board, unit, allowed, barriers(view, unit), cost, None, engagement(view, unit) + 0.4)]
 
 
-def _close(view: CrossoverView, unit: Unit, allowed: float) -> list[Places]:
+def _close_in(view: CrossoverView, unit: Unit, allowed: float) -> list[Places]:
     declared = view.rules_state.deeds.declared.get(unit.name) if view.rules_state.moving == "charge" else None
     foes = sorted(
         (f for f in view.board.enemies(unit) if declared is None or f.name in declared),

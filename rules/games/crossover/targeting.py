@@ -28,7 +28,10 @@ _SCREENED_BELOW = 10
 
 @dataclass(frozen=True)
 class Orders:
-    """`split` sends a weapon at another target. `using` chooses pistols, a grenade, or one melee weapon."""
+    """What a unit has been told to attack.
+
+    `split` sends a weapon at another target. `using` chooses pistols, a grenade, or one melee weapon.
+    """
 
     unit: str
     target: str
@@ -39,7 +42,7 @@ class Orders:
 
 
 @lru_cache(maxsize=32)
-def _views(
+def _gaps_and_sight(
     ours: tuple[Standing, ...], foes: tuple[tuple[Standing, ...], ...], terrain: tuple[Terrain, ...]
 ) -> list[list[tuple[Measure, Finding]]]:
     lines = sight_lines(ours, foes, terrain)
@@ -49,8 +52,11 @@ def _views(
     ]
 
 
-class Outlook:
-    """One unit's view of some others. `judge` answers each call, by the camera or by settling it."""
+class Targeting:
+    """The ranges and sight from one unit's models to some other units.
+
+    `judge` answers each call, by the camera or by settling it.
+    """
 
     def __init__(
         self, view: CrossoverView, unit: Unit, judge: Judge | None = None, of: Sequence[Unit] | None = None
@@ -59,11 +65,11 @@ class Outlook:
         self.foes = [foe for foe in (view.board.enemies(unit) if of is None else of) if view.board.models(foe)]
         self.models = present(view, unit)
         views = (
-            _views(view.board.models(unit), tuple(map(view.board.models, self.foes)), view.table.terrain)
+            _gaps_and_sight(view.board.models(unit), tuple(map(view.board.models, self.foes)), view.table.terrain)
             if self.models
             else []
         )
-        self._view = {
+        self._measured = {
             (m.id, foe.name): each[n]
             for foe, each in zip(self.foes, views, strict=False)
             for n, m in enumerate(self.models)
@@ -71,10 +77,10 @@ class Outlook:
         self._pieces = {foe.name: ids_of(foe) for foe in self.foes}
 
     def gap(self, model: Model, foe: Unit) -> Measure:
-        return self._view[model.id, foe.name][0]
+        return self._measured[model.id, foe.name][0]
 
     def sight(self, model: Model, foe: Unit) -> Call:
-        finding = self._view[model.id, foe.name][1]
+        finding = self._measured[model.id, foe.name][1]
         return Call(
             f"sight:{model.id}:{foe.name}",
             f"{model.name} sees {foe.name}",
@@ -100,14 +106,17 @@ class Outlook:
         )
 
     def is_closest(self, model: Model, foe: Unit, visible: bool = True) -> bool:
-        """X15: joint closest qualifies, and so does one that the camera cannot tell from it."""
+        """Whether this is the model's closest enemy.
+
+        X15: joint closest qualifies, and so does one that the camera cannot tell from it.
+        """
         own = self.gap(model, foe)
         nearer = [other for other in self.foes if self.gap(model, other).value < own.value - own.error - 1e-9]
         return not any(not visible or self.view.finds(self.sight(model, other)).measured for other in nearer)
 
 
 def why_not_target(view: CrossoverView, unit: Unit, foe: Unit) -> str | None:
-    """X13, for all but pistols."""
+    """Why X13 bars the unit from shooting this enemy with anything but pistols, if it does."""
     engaged_with = foes_within(view, unit, engagement(view, unit))
     if is_sigmar(unit):
         return (
@@ -121,19 +130,22 @@ def why_not_target(view: CrossoverView, unit: Unit, foe: Unit) -> str | None:
 
 
 def is_screened(view: CrossoverView, foe: Unit) -> bool:
-    """X15, by printed Wounds."""
+    """Whether a unit is all characters that may be shot only when closest. X15 goes by printed Wounds."""
     return all(
         has_keyword(m, "character", "hero") and int(m.profile.get("wounds") or 0) < _SCREENED_BELOW
         for m in present(view, foe)
     )
 
 
-def volley(outlook: Outlook, orders: Orders) -> list[Attacks]:
-    """Each weapon goes at the ordered target if it can, and otherwise at the nearest that it may attack."""
+def volley(targeting: Targeting, orders: Orders) -> list[Attacks]:
+    """A unit's attacks under these orders, in groups that need the same rolls.
+
+    Each weapon goes at the ordered target if it can, and otherwise at the nearest that it may attack.
+    """
     found: dict[Attacks, list[tuple[str, int]]] = {}
-    for model, attacks, times in (_strikes if orders.kind == "melee" else _shots)(outlook, orders):
+    for model, attacks, times in (_strikes if orders.kind == "melee" else _shots)(targeting, orders):
         found.setdefault(attacks, []).append((model.id, times))
-    more = bonus(outlook.view, outlook.unit, "attacks")
+    more = bonus(targeting.view, targeting.unit, "attacks")
     groups = []
     for attacks, each in found.items():
         total = attacks.count.times(sum(times for _, times in each))
@@ -142,46 +154,51 @@ def volley(outlook: Outlook, orders: Orders) -> list[Attacks]:
     return sorted((group for group in groups if group.count.mean > 0), key=lambda group: group.target != orders.target)
 
 
-def _in_order(outlook: Outlook, orders: Orders, model: Model, weapon: Weapon) -> list[Unit]:
+def _in_order(targeting: Targeting, orders: Orders, model: Model, weapon: Weapon) -> list[Unit]:
+    """The enemies that a weapon tries: the ordered one, and then the nearest first."""
     wanted = dict(orders.split).get(weapon.name, orders.target)
-    foes = [foe for foe in outlook.foes if orders.kind != "overwatch" or foe.name == wanted]
-    return sorted(foes, key=lambda foe: (foe.name != wanted, outlook.gap(model, foe).value))
+    foes = [foe for foe in targeting.foes if orders.kind != "overwatch" or foe.name == wanted]
+    return sorted(foes, key=lambda foe: (foe.name != wanted, targeting.gap(model, foe).value))
 
 
-def _attacks(outlook: Outlook, model: Model, weapon: Weapon, foe: Unit, count: Amount, modifier: int = 0) -> Attacks:
-    view, unit = outlook.view, outlook.unit
+def _attacks(
+    targeting: Targeting, model: Model, weapon: Weapon, foe: Unit, count: Amount, modifier: int = 0
+) -> Attacks:
+    view, unit = targeting.view, targeting.unit
     skill = weapon.to_hit if is_sigmar(unit) else stat(view, model, "ws" if weapon.type == "melee" else "bs")
     strength = max(weapon.times * stat(view, model, "strength") + weapon.plus + bonus(view, unit, "strength"), 1)
     return Attacks(weapon, foe.name, (), count, skill, modifier, 0 if is_sigmar(unit) else strength)
 
 
-def _shots(outlook: Outlook, orders: Orders) -> Iterator[tuple[Model, Attacks, int]]:
-    view, unit, deeds, normal = outlook.view, outlook.unit, outlook.view.rules_state.deeds, orders.kind == "shooting"
-    barred = {foe for foe in outlook.foes if normal and why_not_target(view, unit, foe)}
-    screened = {foe for foe in outlook.foes if normal and is_screened(view, foe)}
-    engaged_with, advanced = foes_within(view, unit, engagement(view, unit)), normal and unit.name in deeds.advances
+def _shots(targeting: Targeting, orders: Orders) -> Iterator[tuple[Model, Attacks, int]]:
+    """Each shooting model, with an attack and how many times it makes it."""
+    view, unit, normal = targeting.view, targeting.unit, orders.kind == "shooting"
+    this_turn = view.rules_state.deeds
+    barred = {foe for foe in targeting.foes if normal and why_not_target(view, unit, foe)}
+    screened = {foe for foe in targeting.foes if normal and is_screened(view, foe)}
+    engaged_with = foes_within(view, unit, engagement(view, unit))
+    advanced = normal and unit.name in this_turn.advances
 
     def aim(model: Model, weapon: Weapon) -> Unit | None:
-        for foe in _in_order(outlook, orders, model, weapon):
+        for foe in _in_order(targeting, orders, model, weapon):
             if orders.forced and foe.name == orders.target:
-                if weapon.range >= outlook.gap(model, foe).value or weapon.range == max(
-                    w.range for w in weapons_of(view.table, model)
-                ):
+                longest = max(each.range for each in weapons_of(view.table, model))
+                if weapon.range >= targeting.gap(model, foe).value or weapon.range == longest:
                     return foe
             elif foe in barred and not (
-                weapon.type == "pistol" and engaged_with and outlook.is_closest(model, foe, visible=False)
+                weapon.type == "pistol" and engaged_with and targeting.is_closest(model, foe, visible=False)
             ):
                 continue
             elif (
-                (foe not in screened or outlook.is_closest(model, foe))
-                and outlook.reaches(model, foe, weapon.range)
-                and outlook.judge(outlook.sight(model, foe))
+                (foe not in screened or targeting.is_closest(model, foe))
+                and targeting.reaches(model, foe, weapon.range)
+                and targeting.judge(targeting.sight(model, foe))
             ):
                 return foe
         return None
 
     thrown = False
-    for model in outlook.models:
+    for model in targeting.models:
         carried = [
             w
             for w in weapons_of(view.table, model)
@@ -189,37 +206,32 @@ def _shots(outlook: Outlook, orders: Orders) -> Iterator[tuple[Model, Attacks, i
         ]
         carried = [weapon for weapon in carried if not advanced or weapon.type == "assault" or orders.forced]
         # X14: one grenade, or its pistols, or its other weapons.
-        sets = {kind: [w for w in carried if w.type == kind] for kind in ("grenade", "pistol")}
         sets = {
-            "": [w for w in carried if w.type not in sets],
-            "pistol": sets["pistol"],
-            "grenade": sets["grenade"][: not thrown],
+            "": [w for w in carried if w.type not in ("grenade", "pistol")],
+            "pistol": [w for w in carried if w.type == "pistol"],
+            "grenade": [] if thrown else [w for w in carried if w.type == "grenade"][:1],
         }
         for kind in sorted(sets, key=lambda kind: kind != orders.using):
             if aimed := [(weapon, foe) for weapon in sets[kind] if (foe := aim(model, weapon))]:
                 thrown |= kind == "grenade"
                 for weapon, at in aimed:
-                    penalty = (weapon.type == "heavy" and model.id in deeds.moved) or (
-                        weapon.type == "assault" and advanced
-                    )
-                    doubled = weapon.type == "rapid_fire" and outlook.reaches(model, at, weapon.range / 2)
-                    yield model, _attacks(outlook, model, weapon, at, weapon.shots, -int(penalty)), 1 + doubled
+                    moved_heavy = weapon.type == "heavy" and model.id in this_turn.moved
+                    modifier = -1 if moved_heavy or (weapon.type == "assault" and advanced) else 0
+                    doubled = weapon.type == "rapid_fire" and targeting.reaches(model, at, weapon.range / 2)
+                    yield model, _attacks(targeting, model, weapon, at, weapon.shots, modifier), 2 if doubled else 1
                 break
 
 
-def _strikes(outlook: Outlook, orders: Orders) -> Iterator[tuple[Model, Attacks, int]]:
-    """X23."""
-    view, unit, models = outlook.view, outlook.unit, outlook.models
-    declared = (
-        view.rules_state.deeds.declared.get(unit.name)
-        if unit.name in view.rules_state.deeds.charged and not is_sigmar(unit)
-        else None
-    )
-    standing = view.board.models(unit)
-    beside = gap_table(standing, standing) <= 1 + np.array([model.edge_error for model in standing]) + 1e-9
+def _strikes(targeting: Targeting, orders: Orders) -> Iterator[tuple[Model, Attacks, int]]:
+    """X23: each model that can fight, with an attack and how many times it makes it."""
+    view, unit, models = targeting.view, targeting.unit, targeting.models
+    this_turn = view.rules_state.deeds
+    declared = this_turn.declared.get(unit.name) if unit.name in this_turn.charged and not is_sigmar(unit) else None
+    bases = view.board.models(unit)
+    beside = gap_table(bases, bases) <= 1 + np.array([model.edge_error for model in bases]) + 1e-9
     front = {
-        foe: np.array([outlook.reaches(model, foe, 1.0) for model in models])
-        for foe in outlook.foes
+        foe: np.array([targeting.reaches(model, foe, 1.0) for model in models])
+        for foe in targeting.foes
         if not is_sigmar(unit)
     }
     for number, model in enumerate(models):
@@ -232,9 +244,9 @@ def _strikes(outlook: Outlook, orders: Orders) -> Iterator[tuple[Model, Attacks,
                 )
             ]
         for weapon in weapons if is_sigmar(unit) or stat(view, model, "ws") else ():
-            for foe in _in_order(outlook, orders, model, weapon):
+            for foe in _in_order(targeting, orders, model, weapon):
                 near = (
-                    outlook.reaches(model, foe, weapon.range)
+                    targeting.reaches(model, foe, weapon.range)
                     if is_sigmar(unit)
                     else (front[foe] & beside[number]).any()
                 )
@@ -242,5 +254,5 @@ def _strikes(outlook: Outlook, orders: Orders) -> Iterator[tuple[Model, Attacks,
                     near and (declared is None or foe.name in declared)
                 ):
                     count, times = (weapon.shots, 1) if is_sigmar(unit) else (Amount(1), stat(view, model, "attacks"))
-                    yield model, _attacks(outlook, model, weapon, foe, count), times
+                    yield model, _attacks(targeting, model, weapon, foe, count), times
                     break

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.games.crossover.casualties import WHOLE_MODEL, Suffer
+from rules.games.crossover.casualties import WHOLE_MODEL, TakeDamage
 from rules.games.crossover.nearness import groups
 from rules.games.crossover.profiles import has_keyword, is_sigmar
 from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, living, present, stat, use_up
@@ -23,12 +23,9 @@ def objective_range(view: CrossoverView) -> float:
 
 
 def control(view: CrossoverView, objective: Objective) -> Control:
-    """X25, counting models from the marker's centre."""
-    reach, sigmar, marker = (
-        objective_range(view),
-        view.state.options["objectives"] == "aos",
-        view.board.standing.get(objective.id),
-    )
+    """Who controls an objective. X25 counts models from the marker's centre."""
+    reach, marker = objective_range(view), view.board.standing.get(objective.id)
+    sigmar = view.state.options["objectives"] == "aos"
     claims = []
     for unit in view.board.units if marker else ():
         gaps = each_gap(view.board.models(unit), [centre_of(marker)] if marker else [])
@@ -41,38 +38,53 @@ def control(view: CrossoverView, objective: Objective) -> Control:
 
 @dataclass(frozen=True)
 class Battleshock(Task, tag="battleshock"):
-    """X24: a d6 and the models slain, against its best Leadership. Sigmar adds 1 for each full ten models."""
+    """A unit's Battleshock test.
+
+    X24: a d6 and the models slain, against its best Leadership. Sigmar adds 1 for each full ten models.
+    """
 
     unit: str
 
-    def _to_spare(self, step: CrossoverStep) -> int:
+    def _highest_safe_roll(self, step: CrossoverStep) -> int:
         unit = step.table.unit[self.unit]
         models = living(step, unit)
         best = max(stat(step, model, "leadership") for model in models) + bonus(step, unit, "leadership")
-        return best + len(models) // 10 * is_sigmar(unit) - step.rules_state.deeds.slain[self.unit]
+        if is_sigmar(unit):
+            best += len(models) // 10
+        return best - step.rules_state.deeds.slain[self.unit]
 
     def run(self, step: CrossoverStep) -> Question | None:
         unit = step.table.unit[self.unit]
-        if not living(step, unit) or self._to_spare(step) >= 6:
+        if not living(step, unit) or self._highest_safe_roll(step) >= 6:
             return None
         prompt = f"{self.unit} tests, having lost {step.rules_state.deeds.slain[self.unit]}"
-        spare = self._to_spare(step)
-        detail = f"One flees for each point above {spare}: {percent(at_least(spare + 1))} that any do."
+        safe = self._highest_safe_roll(step)
+        detail = f"One flees for each point above {safe}: {percent(at_least(safe + 1))} that any do."
         return Question("roll", prompt, unit.side, detail, ("X24",), dice=Dice(), about=ids_of(unit))
 
     def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
-        unit, flee = step.table.unit[self.unit], max(faces[0] - self._to_spare(step), 0)
+        unit, flee = step.table.unit[self.unit], max(faces[0] - self._highest_safe_roll(step), 0)
         use_up(step, unit, "leadership")
-        step.log(f"{flee} flee from {self.unit}." if flee else f"{self.unit} holds.", "X24", side=unit.side)
-        step.push(Suffer(self.unit, (WHOLE_MODEL,) * flee, "X24", slain=False))
+        step.log(
+            f"{flee} flee from {self.unit}." if flee else f"{self.unit} holds.",
+            "X24",
+            side=unit.side,
+            type="morale-tested",
+            unit=self.unit,
+            passed=not flee,
+            fled=flee,
+        )
+        step.push(TakeDamage(self.unit, (WHOLE_MODEL,) * flee, "X24", slain=False))
 
 
 @dataclass(frozen=True)
 class EndTurn(Task, tag="end-turn"):
+    """Ends a turn with Battleshock tests, the active side's first, and then split units and objectives."""
+
     def run(self, step: CrossoverStep) -> None:
-        app_dice = [step.table.unit[name] for name, slain in step.rules_state.deeds.slain.items() if slain]
-        app_dice.sort(key=lambda unit: unit.side != step.rules_state.active)
-        step.push(*(Battleshock(unit.name) for unit in app_dice), Regroup(), TakeObjectives())
+        testing = [step.table.unit[name] for name, slain in step.rules_state.deeds.slain.items() if slain]
+        testing.sort(key=lambda unit: unit.side != step.rules_state.active)
+        step.push(*(Battleshock(unit.name) for unit in testing), Regroup(), TakeObjectives())
 
 
 @dataclass(frozen=True)
@@ -87,12 +99,21 @@ class Regroup(Task, tag="regroup"):
             ):
                 step.wait_for(ids_of(unit))
                 strays = tuple(model.piece.id for part in parts[1:] for model in part)
-                step.log(f"{unit.name} is split, so all but its largest group are removed.", "X8", side=unit.side)
-                step.push(Suffer(unit.name, (WHOLE_MODEL,) * len(strays), "X8", False, strays))
+                step.log(
+                    f"{unit.name} is split, so all but its largest group are removed.",
+                    "X8",
+                    side=unit.side,
+                    type="unit-split",
+                    unit=unit.name,
+                    models=strays,
+                )
+                step.push(TakeDamage(unit.name, (WHOLE_MODEL,) * len(strays), "X8", False, strays))
 
 
 @dataclass(frozen=True)
 class TakeObjectives(Task, tag="take-objectives"):
+    """X25: under Sigmar's rule, records who holds each objective as a turn ends."""
+
     def run(self, step: CrossoverStep) -> None:
         if step.state.options["objectives"] == "aos":
             holders = {
@@ -104,19 +125,23 @@ class TakeObjectives(Task, tag="take-objectives"):
 
 @dataclass(frozen=True)
 class Score(Task, tag="score"):
-    """X25: more objectives wins. A scenario's victory points, if the players have kept any, decide instead."""
+    """Ends the game.
+
+    X25: more objectives wins. A scenario's victory points, if the players have kept any, decide instead.
+    """
 
     def run(self, step: CrossoverStep) -> None:
         holders = [decide_holder(step, control(step, o), "X25", step.rules_state.active) for o in step.table.objectives]
         points = {side: step.rules_state.counters.get(f"victory:{side}", 0) for side in step.table.sides}
-        scores, what = (
-            (points, "victory point") if any(points.values()) else ({s: holders.count(s) for s in points}, "objective")
-        )
+        if any(points.values()):
+            scores, what = points, "victory point"
+        else:
+            scores, what = {side: holders.count(side) for side in points}, "objective"
         winner, (fewer, more) = leader(scores), sorted(scores.values())
         step.update(phase="over")
-        said = (
+        reason = (
             f"{capital(winner)} wins, with {counted(more, what)} to {fewer}."
             if winner
             else f"A draw, with {counted(more, what)} each."
         )
-        step.finish(Outcome(winner, said), "X25")
+        step.finish(Outcome(winner, reason), "X25")

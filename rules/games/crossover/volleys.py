@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.amounts import MOST_DICE
-from rules.games.crossover.casualties import Suffer
+from rules.games.crossover.casualties import TakeDamage
 from rules.games.crossover.profiles import is_sigmar, weapons_of
 from rules.games.crossover.scores import (
     Attacks,
@@ -20,7 +20,7 @@ from rules.games.crossover.scores import (
     typical,
 )
 from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, did, living, stat, use_up
-from rules.games.crossover.targeting import Orders, Outlook, volley
+from rules.games.crossover.targeting import Orders, Targeting, volley
 from rules.play.chance.odds import percent
 from rules.play.display.questions import BACK, Choice, Dice, Question
 from rules.play.engine.state import Task
@@ -40,6 +40,7 @@ def expected_damage(view: CrossoverView, unit: Unit, groups: Sequence[Attacks], 
 
 
 def summary(view: CrossoverView, unit: Unit, groups: Sequence[Attacks], overwatch: bool) -> tuple[str, ...]:
+    """A line for each group of attacks, with what it needs and its chance."""
     return tuple(
         f"{g.count} × {g.weapon.name} at {g.target}: hits on {to_hit(view, unit, g, overwatch).score}+, wounds on "
         f"{to_wound(view, unit, g).score}+, and {percent(gets_through(view, unit, g, overwatch))} get through."
@@ -48,8 +49,11 @@ def summary(view: CrossoverView, unit: Unit, groups: Sequence[Attacks], overwatc
 
 
 @dataclass(frozen=True)
-class Declare(Task, tag="declare"):
-    """X13: all targets are declared before the first roll, which is asked here with the ways to change the split."""
+class DeclareAttacks(Task, tag="declare"):
+    """Asks for a volley's first roll, and offers the ways to change its weapons and targets.
+
+    X13: all targets are declared before the first roll. `splitting` names a weapon that is being aimed elsewhere.
+    """
 
     orders: Orders
     splitting: str = ""
@@ -57,7 +61,7 @@ class Declare(Task, tag="declare"):
     def _volley(self, step: CrossoverStep) -> "Volley | None":
         unit = step.table.unit[self.orders.unit]
         step.wait_for(ids_of(unit, step.table.unit[self.orders.target]))
-        if not (groups := volley(Outlook(step, unit, step.holds), self.orders)):
+        if not (groups := volley(Targeting(step, unit, step.holds), self.orders)):
             return None
         melee, targets = self.orders.kind == "melee", [step.table.unit[group.target] for group in groups]
         cover = tuple(t.name for t in targets if can_use_cover(step, t, melee) and step.holds(in_terrain(step, t)))
@@ -67,51 +71,21 @@ class Declare(Task, tag="declare"):
         if not (started := self._volley(step)):
             return None
         unit, target, kind = step.table.unit[self.orders.unit], step.table.unit[self.orders.target], self.orders.kind
-        outlook = Outlook(step, unit)
+        targeting = Targeting(step, unit)
         if self.splitting:
-            foes = [foe.name for foe in outlook.foes]
-            able = [
-                f
-                for f in foes
-                if any((g.weapon.name, g.target) == (self.splitting, f) for g in volley(outlook, self._split(f)))
-            ]
-            choices = tuple(Choice(f"at:{name}", name, unit=name) for name in able)
-            return Question(
-                "pick",
-                f"{self.splitting}: at whom?",
-                unit.side,
-                rules=("X13",),
-                choices=choices or (Choice("stay", "Back"),),
-            )
+            return self._ask_where_to_aim(targeting)
         dice = started.dice(step)
         if not dice:
             self._commit(step)
             step.push(started)
             return None
-        carried = {weapon for model in outlook.models for weapon in weapons_of(step.table, model)}
-        ways = (
-            {w.name: f"Strike with {w.name}" for w in carried if w.type == "melee" and not is_sigmar(unit)}
-            if kind == "melee"
-            else {}
-        )
-        ways |= {
-            k: words
-            for k, words in (("pistol", "Use pistols"), ("grenade", "Throw a grenade"))
-            if kind != "melee" and any(w.type == k for w in carried)
-        }
-        changes = [
-            Choice(f"using:{k}", words)
-            for k, words in sorted(ways.items())
-            if volley(outlook, replace(self.orders, using=k)) != volley(outlook, self.orders)
-        ]
-        changes += [Choice("using:", "Use the usual weapons")] * bool(self.orders.using)
-        names = dict.fromkeys(
-            group.weapon.name for group in started.groups if kind != "overwatch" and len(outlook.foes) > 1
-        )
-        changes += [Choice(f"split:{name}", f"Aim {name} elsewhere") for name in names]
+        changes = self._other_weapons(targeting)
+        if kind != "overwatch" and len(targeting.foes) > 1:
+            names = dict.fromkeys(group.weapon.name for group in started.groups)
+            changes += [Choice(f"split:{name}", f"Aim {name} elsewhere") for name in names]
         verb = {"shooting": "shoots", "overwatch": "fires Overwatch at", "melee": "fights"}[kind]
         sights = [
-            outlook.sight(model, target) for model in outlook.models if kind != "melee" and target in outlook.foes
+            targeting.sight(model, target) for model in targeting.models if kind != "melee" and target in targeting.foes
         ]
         return replace(
             started.ask(step, replace(dice, runs_on=False)),
@@ -121,6 +95,34 @@ class Declare(Task, tag="declare"):
             notes=summary(step, unit, started.groups, kind == "overwatch"),
             calls=(in_terrain(step, target), *sights),
         )
+
+    def _ask_where_to_aim(self, targeting: Targeting) -> Question:
+        def can_aim_at(name: str) -> bool:
+            groups = volley(targeting, self._split(name))
+            return any(group.weapon.name == self.splitting and group.target == name for group in groups)
+
+        names = [foe.name for foe in targeting.foes if can_aim_at(foe.name)]
+        choices = tuple(Choice(f"at:{name}", name, unit=name) for name in names) or (Choice("stay", "Back"),)
+        return Question("pick", f"{self.splitting}: at whom?", targeting.unit.side, rules=("X13",), choices=choices)
+
+    def _other_weapons(self, targeting: Targeting) -> list[Choice]:
+        """A choice for each other way of arming the unit that would change its attacks."""
+        carried = {weapon for model in targeting.models for weapon in weapons_of(targeting.view.table, model)}
+        if self.orders.kind != "melee":
+            labels = {"pistol": "Use pistols", "grenade": "Throw a grenade"}
+            ways = {weapon.type: labels[weapon.type] for weapon in carried if weapon.type in labels}
+        elif is_sigmar(targeting.unit):
+            ways = {}
+        else:
+            ways = {weapon.name: f"Strike with {weapon.name}" for weapon in carried if weapon.type == "melee"}
+        choices = [
+            Choice(f"using:{way}", label)
+            for way, label in sorted(ways.items())
+            if volley(targeting, replace(self.orders, using=way)) != volley(targeting, self.orders)
+        ]
+        if self.orders.using:
+            choices.append(Choice("using:", "Use the usual weapons"))
+        return choices
 
     def _split(self, target: str) -> Orders:
         return replace(self.orders, split=tuple({**dict(self.orders.split), self.splitting: target}.items()))
@@ -132,18 +134,17 @@ class Declare(Task, tag="declare"):
             did(step, fought=(*step.rules_state.deeds.fought, self.orders.unit))
 
     def picked(self, step: CrossoverStep, key: str) -> None:
-        deed, _, what = key.partition(":")
-        if deed == ABILITY.key:
+        action, _, what = key.partition(":")
+        if action == ABILITY.key:
             step.push(ChooseUnit((self.orders.unit, self.orders.target)), self)
-        elif deed != BACK.key:
-            orders = (
-                self._split(what)
-                if deed == "at"
-                else replace(self.orders, using=what)
-                if deed == "using"
-                else self.orders
-            )
-            step.push(Declare(orders, what if deed == "split" else ""))
+        elif action == "at":
+            step.push(DeclareAttacks(self._split(what)))
+        elif action == "using":
+            step.push(DeclareAttacks(replace(self.orders, using=what)))
+        elif action == "split":
+            step.push(DeclareAttacks(self.orders, splitting=what))
+        elif action != BACK.key:
+            step.push(DeclareAttacks(self.orders))
 
     def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
         if started := self._volley(step):
@@ -153,7 +154,10 @@ class Declare(Task, tag="declare"):
 
 @dataclass(frozen=True)
 class Volley(Task, tag="volley"):
-    """The first of `groups` has `dice` left at this `stage`. `blows` wait, by target, until every weapon is done."""
+    """Rolls a unit's attacks, one stage of one weapon at a time.
+
+    The first of `groups` has `left` dice to roll at this `stage`. `blows` wait, by target, until every weapon is done.
+    """
 
     unit: str
     groups: tuple[Attacks, ...]
@@ -164,12 +168,11 @@ class Volley(Task, tag="volley"):
     blows: tuple[tuple[str, int], ...] = ()
 
     def started(self) -> "Volley":
+        """The volley at the first stage of its next group. A fixed number of attacks needs no roll."""
         count = self.groups[0].count if self.groups else None
-        return (
-            replace(self, stage="count")
-            if not count or count.dice
-            else replace(self, stage="hit", left=count.total(()))
-        )
+        if not count or count.dice:
+            return replace(self, stage="count")
+        return replace(self, stage="hit", left=count.total(()))
 
     def _need(self, view: CrossoverView) -> Need:
         unit, attacks = view.table.unit[self.unit], self.groups[0]
@@ -178,24 +181,22 @@ class Volley(Task, tag="volley"):
         return to_hit(view, unit, attacks, self.overwatch) if self.stage == "hit" else to_wound(view, unit, attacks)
 
     def dice(self, view: CrossoverView) -> Dice | None:
-        """None, where no roll could change anything."""
+        """The dice for this stage, or `None` where no roll could change anything."""
         attacks, unit = self.groups[0], view.table.unit[self.unit]
         if self.stage == "count":
             return attacks.count.roll()
         if self.stage != "damage":
             need = self._need(view)
-            return (
-                Dice(min(self.left, MOST_DICE), need.score, runs_on=True, reroll_below=need.reroll)
-                if self.left and need.score < 7
-                else None
-            )
+            if not self.left or need.score >= 7:
+                return None
+            return Dice(min(self.left, MOST_DICE), need.score, runs_on=True, reroll_below=need.reroll)
         damage = attacks.weapon.damage.times(self.left)
         frail = not is_sigmar(unit) and all(
             stat(view, model, "wounds") == 1 for model in living(view, view.table.unit[attacks.target])
         )
-        return (
-            None if frail or not damage.dice else damage.roll() if is_sigmar(unit) else Dice(damage.dice, runs_on=True)
-        )
+        if frail or not damage.dice:
+            return None
+        return damage.roll() if is_sigmar(unit) else Dice(damage.dice, runs_on=True)
 
     def ask(self, view: CrossoverView, dice: Dice) -> Question:
         attacks = self.groups[0]
@@ -208,9 +209,10 @@ class Volley(Task, tag="volley"):
             "damage": f"{weapon.name} deals {weapon.damage} for each",
         }[self.stage]
         rule = {"wound": "X17", "save": "X18", "damage": "X19"}.get(self.stage, "X21" if self.overwatch else "X16")
-        side, about = (
-            (target.side, ids_of(target)) if self.stage == "save" else (view.table.unit[self.unit].side, attacks.models)
-        )
+        if self.stage == "save":
+            side, about = target.side, ids_of(target)
+        else:
+            side, about = view.table.unit[self.unit].side, attacks.models
         return Question("roll", prompt, side, rules=(rule,), dice=dice, about=about)
 
     def run(self, step: CrossoverStep) -> Question | None:
@@ -218,9 +220,11 @@ class Volley(Task, tag="volley"):
             unit = step.table.unit[self.unit]
             use_up(step, unit, "hit", "wound", "attacks", "strength", "ap", "damage")
             targets = dict.fromkeys(target for target, _ in self.blows)
-            step.push(*(Suffer(name, tuple(blow for target, blow in self.blows if target == name)) for name in targets))
+            step.push(
+                *(TakeDamage(name, tuple(blow for target, blow in self.blows if target == name)) for name in targets)
+            )
             if not targets:
-                step.log(f"{self.unit} does no damage.", "X16", side=unit.side)
+                step.log(f"{self.unit} does no damage.", "X16", side=unit.side, type="no-damage", unit=self.unit)
         elif dice := self.dice(step):
             return self.ask(step, dice)
         else:
@@ -237,20 +241,23 @@ class Volley(Task, tag="volley"):
             # X19: Sigmar's damage carries over, and excess from 40,000 is lost.
             blows = [(attacks.target, blow) for blow in ([1] * sum(each) if is_sigmar(unit) else each)]
             if self.left:
-                step.log(f"{attacks.weapon.name}: {counted(self.left, 'unsaved wound')}.", "X19", side=unit.side)
+                step.log(
+                    f"{attacks.weapon.name}: {counted(self.left, 'unsaved wound')}.",
+                    "X19",
+                    side=unit.side,
+                    type="unsaved-wounds",
+                    unit=self.unit,
+                    target=attacks.target,
+                    weapon=attacks.weapon.name,
+                    wounds=self.left,
+                )
             step.push(replace(self, groups=self.groups[1:], blows=(*self.blows, *blows)).started())
             return
-        made = (
-            attacks.count.total(faces)
-            if self.stage == "count"
-            else sum(face >= self._need(step).score for face in faces)
-        )
+        if self.stage == "count":
+            successes = attacks.count.total(faces)
+        else:
+            successes = sum(face >= self._need(step).score for face in faces)
         if self.stage == "save" and faces:
             use_up(step, step.table.unit[attacks.target], "save")
-        step.push(
-            replace(
-                self,
-                stage=_STAGES[_STAGES.index(self.stage) + 1],
-                left=self.left - made if self.stage == "save" else made,
-            )
-        )
+        left = self.left - successes if self.stage == "save" else successes
+        step.push(replace(self, stage=_STAGES[_STAGES.index(self.stage) + 1], left=left))

@@ -43,12 +43,13 @@ def bring_back(step: FreeStep, models: list[str]) -> None:
 
 
 def kill(step: FreeStep, models: list[str]) -> None:
-    """Unlike a model in the casualty area, it stays dead wherever it is put."""
+    """Remove models for good. Unlike one in the casualty area, each stays dead wherever it is put."""
     bring_back(step, models)
     step.remove(models)
 
 
 def notice(step: FreeStep) -> None:
+    """Record the models that have been put in the casualty area, or brought back to the table."""
     for unit in step.table.units:
         fallen, back, away = [], [], step.rules_state.away
         for model in unit.models:
@@ -62,27 +63,53 @@ def notice(step: FreeStep) -> None:
                 back.append(model)
         if fallen:
             send_away(step, [model.id for model in fallen], "a casualty")
-            step.log(f"Dead, in the casualty area: {listed(model.name for model in fallen)}.", side=unit.side)
-        if revived := [model.name for model in back if is_dead(step, model.id)]:
-            step.log(f"Back from the casualty area: {listed(revived)}.", side=unit.side)
+            step.log(
+                f"Dead, in the casualty area: {listed(model.name for model in fallen)}.",
+                side=unit.side,
+                type="casualties",
+                unit=unit.name,
+                models=tuple(model.id for model in fallen),
+            )
+        if revived := [model for model in back if is_dead(step, model.id)]:
+            step.log(
+                f"Back from the casualty area: {listed(model.name for model in revived)}.",
+                side=unit.side,
+                type="models-returned",
+                unit=unit.name,
+                models=tuple(model.id for model in revived),
+            )
         elif back and (why := whereabouts(step, unit)):
-            step.log(f"{unit.name} {'disembarks' if why == 'embarked' else 'arrives from reserve'}.", side=unit.side)
+            step.log(
+                f"{unit.name} {'disembarks' if why == 'embarked' else 'arrives from reserve'}.",
+                side=unit.side,
+                type="unit-arrived",
+                unit=unit.name,
+                was=why,
+            )
         if back:
             bring_back(step, [model.id for model in back])
 
 
 def hold_in_reserve(step: FreeStep) -> None:
-    """At the start, a unit that the camera cannot find at all is taken to be in reserve."""
+    """Put in reserve each unit that the camera cannot find at all as the game starts."""
     missing = {piece.id for piece in step.missing()}
     for unit in step.table.units:
         if all(model.id in missing and model.tag is not None for model in unit.models):
             send_away(step, living(step, unit), "in reserve")
-            step.log(f"{unit.name} is not on the table, so it starts in reserve.", side=unit.side)
+            step.log(
+                f"{unit.name} is not on the table, so it starts in reserve.",
+                side=unit.side,
+                type="unit-in-reserve",
+                unit=unit.name,
+            )
 
 
 @dataclass(frozen=True)
 class AccountForMissing(AccountForLost, tag="account-for-missing"):
-    """Players who take their dead right off the table say so once, and are not asked again."""
+    """Asks about models that the camera cannot find, and offers to count them as dead.
+
+    Players who take their dead right off the table say so once, and are not asked again.
+    """
 
     def run(self, step: FreeStep) -> Question | None:
         question = super().run(step)
@@ -94,7 +121,11 @@ class AccountForMissing(AccountForLost, tag="account-for-missing"):
         if key != "dead":
             super().picked(step, key)
         elif lifted := self._lifted(step):
-            step.log(f"Dead: {listed(step.table.pieces[model].name for model in lifted)}.")
+            step.log(
+                f"Dead: {listed(step.table.pieces[model].name for model in lifted)}.",
+                type="casualties",
+                models=tuple(lifted),
+            )
             kill(step, lifted)
 
     @staticmethod

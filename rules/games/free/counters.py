@@ -42,19 +42,13 @@ def _of_unit(view: FreeView, unit: Unit) -> Iterator[Counter]:
             f"wounds:{name}", "Wounds on the unit", rules_state.wounds.get(name, 0), _MOST, unit=name, kind="keep"
         )
     for model in unit.models:
-        whose = f"{model.name}: " * (len(unit.models) > 1)
         taken, dead = rules_state.wounds.get(model.id, 0), is_dead(view, model.id)
-        yield Counter(
-            f"wounds:{model.id}",
-            f"{whose}wounds taken" if whose else "Wounds taken",
-            taken,
-            _MOST,
-            unit=name,
-            piece=model.id,
-            kind="keep",
-        )
-        if whose:
-            yield Counter(f"slain:{model.id}", f"{whose}dead", int(dead), 1, unit=name, piece=model.id, kind="keep")
+        label = f"{model.name}: wounds taken" if len(unit.models) > 1 else "Wounds taken"
+        yield Counter(f"wounds:{model.id}", label, taken, _MOST, unit=name, piece=model.id, kind="keep")
+        if len(unit.models) > 1:
+            yield Counter(
+                f"slain:{model.id}", f"{model.name}: dead", int(dead), 1, unit=name, piece=model.id, kind="keep"
+            )
     yield Counter(f"dead:{name}", "Dead", int(not living(view, unit)), 1, unit=name, kind="keep")
     for key, why in _REASONS.items():
         yield Counter(f"{key}:{name}", why.capitalize(), int(away == why), 1, unit=name, kind="keep")
@@ -72,13 +66,16 @@ def set_counter(step: FreeStep, key: str, value: int) -> None:
     elif kind == "counter":
         step.update(counters={**rules_state.counters, key: value})
     elif kind == "counts":
-        step.update(
-            not_counting=(*(name for name in rules_state.not_counting if name != which), *[which] * (1 - value))
-        )
+        others = tuple(name for name in rules_state.not_counting if name != which)
+        step.update(not_counting=others if value else (*others, which))
     elif kind == "wounds":
         _wound(step, which, value)
     elif kind in ("slain", "dead"):
-        (kill if value else bring_back)(step, [which] if kind == "slain" else list(ids_of(step.table.unit[which])))
+        models = [which] if kind == "slain" else list(ids_of(step.table.unit[which]))
+        if value:
+            kill(step, models)
+        else:
+            bring_back(step, models)
     elif value:
         send_away(step, living(step, step.table.unit[which]), _REASONS[kind])
     else:
@@ -86,13 +83,19 @@ def set_counter(step: FreeStep, key: str, value: int) -> None:
 
 
 def _wound(step: FreeStep, which: str, taken: int) -> None:
-    """A model whose profile gives its Wounds dies of that many."""
+    """Set the wounds taken by a model or a unit. A model whose profile gives its Wounds dies of that many."""
     had = step.rules_state.wounds.get(which, 0)
     step.update(wounds={**step.rules_state.wounds, which: taken})
     models = step.table.unit_of[which].models if which in step.table.unit_of else ()
     for model in (model for model in models if model.id == which):
         if (wounds := int(model.profile.get("wounds") or 0)) and had < wounds <= taken:
             kill(step, [which])
-            step.log(f"{model.name} is dead.", side=step.table.unit_of[which].side)
+            step.log(
+                f"{model.name} is dead.",
+                side=step.table.unit_of[which].side,
+                type="casualties",
+                unit=step.table.unit_of[which].name,
+                models=(which,),
+            )
         elif taken < wounds <= had:
             bring_back(step, [which])

@@ -23,7 +23,7 @@ def control(view: FreeView) -> tuple[Control, ...]:
 def _of_marker(view: FreeView, objective: Objective, models: list[Standing]) -> Control:
     rule, marker = view.table.control, view.board.standing.get(objective.id)
     from_edge = rule.measured_from == "edge"
-    reach = rule.range + objective.base.reach * from_edge
+    reach = rule.range + objective.base.reach if from_edge else rule.range
     gaps = (
         each_gap(models, [marker if from_edge else centre_of(marker)], view.table.measuring.straight) if marker else []
     )
@@ -44,6 +44,7 @@ def _of_zone(view: FreeView, zone: Zone, models: list[Standing]) -> Control:
 def _counted(
     view: FreeView, held: Objective | Zone, reach: float, near: Mapping[str, Finding], wholly: bool
 ) -> Control:
+    """Control of an objective or zone, given whether each model is `near` enough."""
     rule = view.table.control
 
     def claims() -> Iterator[Claim]:

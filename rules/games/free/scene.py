@@ -20,48 +20,49 @@ def scene(view: FreeView) -> Scene:
     shown = reminders(view, rules_state.away, minds_missing=False)
     for unit in sorted(view.table.units, key=lambda unit: unit.side != rules_state.active):
         shown += _of_unit(view, unit, moves(view, unit))
-    return shown + Scene(
-        counters=tuple(counters(view)),
-        clocks=tuple(
-            Clock(
-                side,
-                60 * minutes - rules_state.spent.get(side, 0.0),
-                rules_state.since if side == rules_state.active else None,
-            )
-            for side in sides * bool(minutes and rules_state.round)
-        ),
-    )
+    clocks = []
+    if minutes and rules_state.round:
+        for side in sides:
+            left = 60 * minutes - rules_state.spent.get(side, 0.0)
+            clocks.append(Clock(side, left, rules_state.since if side == rules_state.active else None))
+    return shown + Scene(counters=tuple(counters(view)), clocks=tuple(clocks))
 
 
-def _of_unit(view: FreeView, unit: Unit, made: list[Move]) -> Scene:
+def _of_unit(view: FreeView, unit: Unit, moves_made: list[Move]) -> Scene:
     alive, wounds = living(view, unit), view.rules_state.wounds
     hurt = [model for model in alive if wounds.get(model)]
     taken = wounds.get(unit.name, 0) + sum(wounds[model] for model in hurt)
-    said = [
-        whereabouts(view, unit),
-        f"{len(alive)} of {len(unit.models)} left" * (len(alive) < len(unit.models)),
-        counted(taken, "wound") * bool(taken),
-        "does not count" * (unit.name in view.rules_state.not_counting),
-        made and f"moved {inches(made[0].length.value)}",
-    ]
-    words = ", ".join(str(each) for each in said if each) if alive else "dead"
-    row = Row(unit.name, words, unit.side, "bad" if not alive or (made and made[0].is_too_long) else "plain")
+    details: list[str] = []
+    if why_away := whereabouts(view, unit):
+        details.append(why_away)
+    if len(alive) < len(unit.models):
+        details.append(f"{len(alive)} of {len(unit.models)} left")
+    if taken:
+        details.append(counted(taken, "wound"))
+    if unit.name in view.rules_state.not_counting:
+        details.append("does not count")
+    if moves_made:
+        details.append(f"moved {inches(moves_made[0].length.value)}")
+    words = ", ".join(details) if alive else "dead"
+    row = Row(
+        unit.name, words, unit.side, "bad" if not alive or (moves_made and moves_made[0].is_too_long) else "plain"
+    )
     badges = [Mark("badge", piece=model, text=f"−{wounds[model]}", tone="warn") for model in hurt]
-    badges += [Mark("badge", unit=unit.name, text=f"−{wounds.get(unit.name)}", tone="warn")] * bool(
-        wounds.get(unit.name)
-    )
-    return Scene((row,) * bool(words), tuple(badges)) + (_of_move(unit, made) if made else Scene())
+    if wounds.get(unit.name):
+        badges.append(Mark("badge", unit=unit.name, text=f"−{wounds[unit.name]}", tone="warn"))
+    shown = Scene((row,) if words else (), tuple(badges))
+    return shown + _of_move(unit, moves_made) if moves_made else shown
 
 
-def _of_move(unit: Unit, made: list[Move]) -> Scene:
-    move = made[0]
+def _of_move(unit: Unit, moves_made: list[Move]) -> Scene:
+    move = moves_made[0]
     readout = move_readout(unit.name, move.length.value, move.allowance, move.is_too_long)
-    notes = (
-        readout.note,
-        counted(len(move.trail) - 1, "leg") * (len(move.trail) > 2),
-        f"{inches(move.climb)} in height" * bool(move.climb),
-    )
-    marks = [Mark("ghost", piece=each.model.id, place=each.trail[0], side=unit.side) for each in made]
+    notes = [readout.note]
+    if len(move.trail) > 2:
+        notes.append(counted(len(move.trail) - 1, "leg"))
+    if move.climb:
+        notes.append(f"{inches(move.climb)} in height")
+    marks = [Mark("ghost", piece=each.model.id, place=each.trail[0], side=unit.side) for each in moves_made]
     marks.append(
         Mark("line", tuple((stop.x, stop.y) for stop in move.trail), text=inches(move.length.value), tone=readout.tone)
     )

@@ -17,7 +17,7 @@ from rules.table.words import capital, counted
 
 
 def clash_odds(rules_state: RulesState, ours: Unit, theirs: Unit) -> tuple[Fraction, Fraction, Fraction]:
-    """To win, to tie and to lose."""
+    """The chances that our unit wins, ties and loses a clash."""
     mine, yours = (rules_state.worst_of(unit, attacking=True) for unit in (ours, theirs))
     rolls = [(a - b, exactly(a, mine) * exactly(b, yours)) for a in range(1, 7) for b in range(1, 7)]
     win, lose = (sum((chance for lead, chance in rolls if lead * way > 0), Fraction()) for way in (1, -1))
@@ -26,19 +26,20 @@ def clash_odds(rules_state: RulesState, ours: Unit, theirs: Unit) -> tuple[Fract
     return win, 1 - win - lose, lose
 
 
-def _odds_said(rules_state: RulesState, ours: Unit, theirs: Unit) -> str:
+def _describe_odds(rules_state: RulesState, ours: Unit, theirs: Unit) -> str:
     win, tie, lose = map(percent, clash_odds(rules_state, ours, theirs))
     return f"{ours.name} wins {win}, ties {tie} and loses {lose}."
 
 
 @dataclass(frozen=True)
 class ChooseClash(Task, tag="choose-clash"):
-    """S19: every opposing pair in contact clashes once, in the active player's order."""
+    """Asks which clash is next. S19: every opposing pair in contact clashes once, in the active player's order."""
 
     def _pairs(self, step: SimpleStep) -> list[tuple[str, str]]:
-        """The active side's unit comes first in each."""
-        way = 1 if step.rules_state.active == step.table.sides[0] else -1
-        near = {(pair[::way][0], pair[::way][1]): call for pair, call in step.once(contacts).items()}
+        """The pairs in contact that have yet to clash, with the active side's unit first in each."""
+        near = step.once(contacts)
+        if step.rules_state.active != step.table.sides[0]:
+            near = {(second, first): call for (first, second), call in near.items()}
         return [pair for pair, call in near.items() if pair not in step.rules_state.fought and step.holds(call)]
 
     def run(self, step: SimpleStep) -> Question | None:
@@ -48,7 +49,7 @@ class ChooseClash(Task, tag="choose-clash"):
             step.push(*(Clash(*pair) for pair in pairs))
             return None
         choices = [
-            Choice(str(n), f"{ours} against {theirs}", _odds_said(step.rules_state, unit[ours], unit[theirs]), ours)
+            Choice(str(n), f"{ours} against {theirs}", _describe_odds(step.rules_state, unit[ours], unit[theirs]), ours)
             for n, (ours, theirs) in enumerate(pairs)
         ]
         marks = tuple(_ring(step, *pair) for pair in pairs)
@@ -72,6 +73,8 @@ def _ring(step: SimpleStep, ours: str, theirs: str) -> Mark:
 
 @dataclass(frozen=True)
 class Clash(Task, tag="clash"):
+    """Begins a clash, once both units are at rest."""
+
     ours: str
     theirs: str
 
@@ -82,7 +85,7 @@ class Clash(Task, tag="clash"):
 
 @dataclass(frozen=True)
 class RollClash(Task, tag="roll-clash"):
-    """S18: each side rolls a die, and the higher inflicts hits equal to the difference."""
+    """Rolls a clash. S18: each side rolls a die, and the higher inflicts hits equal to the difference."""
 
     ours: str
     theirs: str
@@ -92,23 +95,27 @@ class RollClash(Task, tag="roll-clash"):
     def run(self, step: SimpleStep) -> Question | None:
         rules_state, ours, theirs = step.rules_state, step.table.unit[self.ours], step.table.unit[self.theirs]
         if self.our_roll is not None:
-            prompt, dice = (
-                f"{self.theirs} fights back against {self.our_roll}",
-                one_die(rules_state.worst_of(theirs, attacking=True)),
-            )
+            prompt = f"{self.theirs} fights back against {self.our_roll}"
+            dice = one_die(rules_state.worst_of(theirs, attacking=True))
             return Question(
                 "roll", prompt, theirs.side, rules=_rules(rules_state, theirs), dice=dice, about=ids_of(theirs)
             )
         near = step.once(contacts)
         call = near.get((self.ours, self.theirs)) or near.get((self.theirs, self.ours))
         if not (call and step.holds(call)):
-            step.log(f"{self.ours} and {self.theirs} are not in contact, so they do not clash.", "S19")
+            step.log(
+                f"{self.ours} and {self.theirs} are not in contact, so they do not clash.",
+                "S19",
+                type="clash-cancelled",
+                unit=self.ours,
+                target=self.theirs,
+            )
             return None
         return Question(
             "roll",
             f"{self.ours} fights {self.theirs}",
             ours.side,
-            _odds_said(rules_state, ours, theirs),
+            _describe_odds(rules_state, ours, theirs),
             _rules(rules_state, ours),
             dice=one_die(rules_state.worst_of(ours, attacking=True), runs_on=self.again),
             calls=(call,),
@@ -122,15 +129,23 @@ class RollClash(Task, tag="roll-clash"):
             return
         lead = self.our_roll - min(faces)
         if not lead and step.rules_state.options.melee_tie == "reroll":
-            step.log("A tie, so both roll again.", "S18")
+            step.log("A tie, so both roll again.", "S18", type="tie", again=True)
             step.push(RollClash(self.ours, self.theirs, again=True))
             return
         step.update(fought=(*step.rules_state.fought, (self.ours, self.theirs)))
         if not lead:
-            step.log("A tie: no hits, and both stay locked.", "S18")
+            step.log("A tie: no hits, and both stay locked.", "S18", type="tie", again=False)
             return
-        winner, loser = (self.ours, self.theirs)[:: 1 if lead > 0 else -1]
-        step.log(f"{winner} wins, and inflicts {counted(abs(lead), 'hit')}.", "S18", side=step.table.unit[winner].side)
+        winner, loser = (self.ours, self.theirs) if lead > 0 else (self.theirs, self.ours)
+        step.log(
+            f"{winner} wins, and inflicts {counted(abs(lead), 'hit')}.",
+            "S18",
+            side=step.table.unit[winner].side,
+            type="hits-scored",
+            unit=winner,
+            target=loser,
+            hits=abs(lead),
+        )
         step.push(Saves(loser, abs(lead), winner))
 
 

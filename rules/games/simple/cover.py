@@ -20,7 +20,7 @@ _LEAST_AGREEMENT = 0.7
 
 
 def sheltered(shooters: Sequence[Standing], targets: Sequence[Standing], terrain: Sequence[Terrain]) -> list[Finding]:
-    """S13, for each target model. It is a close call if moving the models by their errors changes it."""
+    """S13: whether each target model has cover. It is a close call if the models' errors could change that."""
     nearest = [shooters[index] for index in gap_table(targets, shooters).argmin(axis=1)]
     nudges = np.vstack([np.zeros(2), NUDGES])
 
@@ -54,18 +54,18 @@ def _within(models: Sequence[Standing], nudged: Points, wall: Terrain, limit: fl
 
 
 def gap_to_cover(models: Sequence[Standing], terrain: Sequence[Terrain]) -> Measure | None:
-    """S14: from the nearest model to the nearest wood, town, wall or building."""
+    """S14: the gap from the nearest model to the nearest wood, town, wall or building."""
     shapes = [Spot(each.shape) for each in terrain if each.kind in (*_AREAS, "wall", "building")]
     return gap(models, shapes) if shapes else None
 
 
 def centre(models: Sequence[Standing]) -> Points:
-    """S1: the mean of its base centres."""
+    """S1: a unit's centre, which is the mean of its base centres."""
     return np.asarray(np.mean([(model.place.x, model.place.y) for model in models], axis=0))
 
 
 def facing(models: Sequence[Standing]) -> tuple[float, Finding]:
-    """S1: the circular mean of its models' facings, and whether they agree well enough to use it."""
+    """S1: the circular mean of a unit's models' facings, and whether they agree well enough to use it."""
     headings = np.radians([model.place.heading for model in models])
     mean = np.exp(1j * headings).mean()
     error = math.radians(models[0].place.heading_error) * math.sqrt(max(1 - abs(mean) ** 2, 0) / len(models))

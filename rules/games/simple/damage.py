@@ -15,7 +15,10 @@ from rules.table.words import counted
 
 @dataclass(frozen=True)
 class Saves(Task, tag="saves"):
-    """S16: one die a hit, and meeting the save cancels it. After a clash, `winner` is who won it."""
+    """Rolls a unit's saves.
+
+    S16: one die a hit, and meeting the save cancels it. After a clash, `winner` is who won it.
+    """
 
     unit: str
     hits: int
@@ -39,7 +42,14 @@ class Saves(Task, tag="saves"):
         if self.hits > len(kept):
             step.push(replace(self, hits=self.hits - len(kept), unsaved=unsaved))
             return
-        step.log(f"{self.unit} takes {counted(unsaved, 'hit') if unsaved else 'no hits'}.", "S16", side=unit.side)
+        step.log(
+            f"{self.unit} takes {counted(unsaved, 'hit') if unsaved else 'no hits'}.",
+            "S16",
+            side=unit.side,
+            type="hits-taken",
+            unit=self.unit,
+            hits=unsaved,
+        )
         if self.winner:
             step.push(Resolve(self.unit, self.winner, unsaved))
         if unsaved:
@@ -48,7 +58,10 @@ class Saves(Task, tag="saves"):
 
 @dataclass(frozen=True)
 class TakeHits(Task, tag="take-hits"):
-    """S24: hits apply one at a time. The hit that breaks a unit causes no test, and each later one does."""
+    """Adds unsaved hits to a unit.
+
+    S24: hits apply one at a time. The hit that breaks a unit causes no test, and each later one does.
+    """
 
     unit: str
     hits: int
@@ -63,12 +76,19 @@ class TakeHits(Task, tag="take-hits"):
         if rules_state.is_broken(unit):
             step.push(Survive(self.unit))
         elif step.rules_state.is_broken(unit):
-            step.log(f"{self.unit} is broken, with {step.rules_state.hits[self.unit]} hits.", "S22", side=unit.side)
+            step.log(
+                f"{self.unit} is broken, with {step.rules_state.hits[self.unit]} hits.",
+                "S22",
+                side=unit.side,
+                type="unit-broken",
+                unit=self.unit,
+                total=step.rules_state.hits[self.unit],
+            )
 
 
 @dataclass(frozen=True)
 class Survive(Task, tag="survive"):
-    """S24: a broken unit survives a hit on 5+, and is otherwise removed."""
+    """A survival roll. S24: a broken unit survives a hit on 5+, and is otherwise removed."""
 
     unit: str
 
@@ -87,30 +107,35 @@ class Survive(Task, tag="survive"):
     def rolled(self, step: SimpleStep, faces: tuple[int, ...]) -> None:
         unit = step.table.unit[self.unit]
         if min(faces) >= SURVIVES_ON:
-            step.log(f"{self.unit} survives.", "S24", side=unit.side)
+            step.log(f"{self.unit} survives.", "S24", side=unit.side, type="unit-survived", unit=self.unit)
         else:
-            step.log(f"{self.unit} is removed.", "S24", side=unit.side)
+            step.log(
+                f"{self.unit} is removed.", "S24", side=unit.side, type="unit-removed", unit=self.unit, cause="hits"
+            )
             step.remove(ids_of(unit))
             check_wipeout(step)
 
 
 @dataclass(frozen=True)
 class Resolve(Task, tag="resolve"):
-    """S20: above the hits just taken, the loser holds. With none it holds without rolling."""
+    """The resolve test of a clash's loser.
+
+    S20: it holds on a roll above the hits just taken. With none it holds without rolling.
+    """
 
     unit: str
     winner: str
     taken: int
 
     def needs(self, step: SimpleStep) -> int:
-        return self.taken + (step.rules_state.options.resolve_tie != "hold")
+        return self.taken if step.rules_state.options.resolve_tie == "hold" else self.taken + 1
 
     def run(self, step: SimpleStep) -> Question | None:
         unit = step.table.unit[self.unit]
         if step.is_removed(unit):
             return None
         if not self.taken:
-            step.log(f"{self.unit} holds, and stays locked.", "S20", side=unit.side)
+            step.log(f"{self.unit} holds, and stays locked.", "S20", side=unit.side, type="unit-held", unit=self.unit)
             return None
         dice = one_die(step.rules_state.worst_of(unit, attacking=False), self.needs(step))
         return Question(
@@ -124,6 +149,12 @@ class Resolve(Task, tag="resolve"):
 
     def rolled(self, step: SimpleStep, faces: tuple[int, ...]) -> None:
         if min(faces) >= self.needs(step):
-            step.log(f"{self.unit} holds, and stays locked.", "S20", side=step.table.unit[self.unit].side)
+            step.log(
+                f"{self.unit} holds, and stays locked.",
+                "S20",
+                side=step.table.unit[self.unit].side,
+                type="unit-held",
+                unit=self.unit,
+            )
         else:
             step.push(RollFallBack(self.unit, self.winner))

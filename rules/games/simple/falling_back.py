@@ -1,7 +1,7 @@
 """Where a beaten unit must go, and noticing that it has."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
@@ -31,7 +31,8 @@ def fall_back(board: Board, loser: Unit, winner: Unit, distance: float) -> tuple
     models, size = board.models(loser), board.table.size
     away = centre(models) - centre(board.models(winner) or models)
     if math.hypot(*away) < 1e-6:
-        away = -np.array([math.cos(front := math.radians(facing(models)[0])), math.sin(front)])
+        front = math.radians(facing(models)[0])
+        away = -np.array([math.cos(front), math.sin(front)])
     dx, dy = (away / math.hypot(*away)).tolist()
     walls = barriers(board, loser)
     friends = [
@@ -45,7 +46,8 @@ def fall_back(board: Board, loser: Unit, winner: Unit, distance: float) -> tuple
         for length in np.arange(min(free, room), -0.1, -0.1).clip(0).tolist():
             x, y = model.place.x + length * dx, model.place.y + length * dy
             place = Place(x, y, board.table.ground_at(x, y), model.place.heading)
-            if not shapely.intersects((shape := footprint(Standing(model.piece, place))).buffer(-0.02), friends).any():
+            shape = footprint(Standing(model.piece, place))
+            if not shapely.intersects(shape.buffer(-0.02), friends).any():
                 break
         places[model.piece.id] = place
         friends.append(shape)
@@ -54,6 +56,8 @@ def fall_back(board: Board, loser: Unit, winner: Unit, distance: float) -> tuple
 
 @dataclass(frozen=True)
 class RollFallBack(Task, tag="roll-fall-back"):
+    """Rolls how far a beaten unit falls back."""
+
     unit: str
     winner: str
 
@@ -74,6 +78,8 @@ class RollFallBack(Task, tag="roll-fall-back"):
 
 @dataclass(frozen=True)
 class PlanFallBack(Task, tag="plan-fall-back"):
+    """Works out where each model of a beaten unit must go."""
+
     unit: str
     winner: str
     distance: int
@@ -85,7 +91,14 @@ class PlanFallBack(Task, tag="plan-fall-back"):
             return
         goals, met_edge = fall_back(step.board, unit, winner, self.distance)
         if met_edge and step.rules_state.options.edge_destroys:
-            step.log(f"{self.unit} falls back off the table, and is removed.", "S21", side=unit.side)
+            step.log(
+                f"{self.unit} falls back off the table, and is removed.",
+                "S21",
+                side=unit.side,
+                type="unit-removed",
+                unit=self.unit,
+                cause="table-edge",
+            )
             step.remove(ids_of(unit))
             check_wipeout(step)
         else:
@@ -96,7 +109,7 @@ class PlanFallBack(Task, tag="plan-fall-back"):
 
 @dataclass(frozen=True)
 class FallBack(Task, tag="fall-back"):
-    """`legs` are each model's id, start and goal."""
+    """Waits for the players to move a beaten unit back. `legs` are each model's id, start and goal."""
 
     unit: str
     distance: int
@@ -112,7 +125,8 @@ class FallBack(Task, tag="fall-back"):
             step.push(FallenBack(self.unit, max(start.distance(goal) for _, start, goal in self.legs)))
             return None
         marks = [
-            Mark("ghost", piece=leg[0], place=leg[2], tone="good" if has_arrived(*leg) else "warn") for leg in self.legs
+            Mark("ghost", piece=piece, place=goal, tone="good" if has_arrived(piece, start, goal) else "warn")
+            for piece, start, goal in self.legs
         ]
         marks += [Mark("line", ((start.x, start.y), (goal.x, goal.y)), tone="warn") for _, start, goal in self.legs]
         return Question(
@@ -132,6 +146,8 @@ class FallBack(Task, tag="fall-back"):
 
 @dataclass(frozen=True)
 class FallenBack(Task, tag="fallen-back"):
+    """Records where a unit has fallen back to. There is no `distance` if the players chose the place."""
+
     unit: str
     distance: float | None
 
@@ -139,10 +155,13 @@ class FallenBack(Task, tag="fallen-back"):
         unit = step.table.unit[self.unit]
         step.wait_for(ids_of(unit))
         how = "to where the players put it" if self.distance is None else inches(self.distance)
-        step.log(f"{self.unit} has fallen back {how}.", "S21", side=unit.side)
-        step.keep(
-            replace(
-                step.rules_state,
-                starts={**step.rules_state.starts, **{m.piece.id: m.place for m in step.board.models(unit)}},
-            )
+        step.log(
+            f"{self.unit} has fallen back {how}.",
+            "S21",
+            side=unit.side,
+            type="unit-fell-back",
+            unit=self.unit,
+            distance=self.distance,
         )
+        places = {model.piece.id: model.place for model in step.board.models(unit)}
+        step.update(starts={**step.rules_state.starts, **places})

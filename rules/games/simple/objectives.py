@@ -32,7 +32,10 @@ def _gaps(board: Board) -> dict[tuple[str, str], list[Measure]]:
 
 
 def in_range(view: SimpleView, objective: Objective) -> list[tuple[Unit, Call, bool]]:
-    """S6: a unit qualifies with any base within 6" of the marker's centre. The flag marks those near that line."""
+    """Each unit, with the call on whether it counts at the objective, and whether it is near that line.
+
+    S6: a unit qualifies with any base within 6" of the marker's centre.
+    """
     options, found = view.rules_state.options, []
     for unit in view.board.units:
         gaps = view.once(_gaps).get((objective.id, unit.name))
@@ -55,7 +58,7 @@ def in_range(view: SimpleView, objective: Objective) -> list[tuple[Unit, Call, b
 
 
 def control(view: SimpleView, objective: Objective) -> Control:
-    """S6: the side with more units in range controls it, and nothing is remembered."""
+    """Who controls an objective. S6: the side with more units in range controls it, and nothing is remembered."""
     claims = [Claim(unit.side, view.finds(call)) for unit, call, _ in in_range(view, objective)]
     counted_in = {unit for unit, call, _ in in_range(view, objective) if view.finds(call).surely}
     claims += [
@@ -70,7 +73,7 @@ def _holder(sides: Mapping[str, str], near: Mapping[str, bool]) -> str | None:
 
 @dataclass(frozen=True)
 class Score(Task, tag="score"):
-    """S7: whoever controls more objectives at the end wins, and equal totals draw."""
+    """Ends the game. S7: whoever controls more objectives at the end wins, and equal totals draw."""
 
     def run(self, step: SimpleStep) -> None:
         step.wait_for(step.table.pieces)
@@ -82,23 +85,24 @@ class Score(Task, tag="score"):
             )
             counts = ", ".join(f"{capital(side)} {count}" for side, count in control(step, objective).counts.items())
             step.log(
-                f"{objective.name} is held by {capital(holder) if holder else 'nobody'}: {counts}.", "S6", side=holder
+                f"{objective.name} is held by {capital(holder) if holder else 'nobody'}: {counts}.",
+                "S6",
+                side=holder,
+                type="objective-held",
+                objective=objective.name,
+                holder=holder,
             )
             if holder:
                 held[holder] += 1
         winner, (fewer, more) = leader(held), sorted(held.values())
         tally = counted(more, "objective")
         step.update(phase="over")
-        step.finish(
-            Outcome(
-                winner, f"{capital(winner)} wins, with {tally} to {fewer}." if winner else f"A draw, with {tally} each."
-            ),
-            "S7",
-        )
+        reason = f"{capital(winner)} wins, with {tally} to {fewer}." if winner else f"A draw, with {tally} each."
+        step.finish(Outcome(winner, reason), "S7")
 
 
 def check_wipeout(step: SimpleStep) -> None:
-    """S7, with `wipeout_wins`."""
+    """S7: end the game if only one side is left, and the option `wipeout_wins` is on."""
     left = [side for side in step.table.sides if not is_wiped_out(step, side)]
     if step.rules_state.options.wipeout_wins and step.rules_state.turn and len(left) == 1 and not step.state.outcome:
         step.update(phase="over")

@@ -16,33 +16,33 @@ _MOST_HITS = 99
 
 def scene(view: SimpleView) -> Scene:
     rules_state = view.rules_state
-    made = {move.unit.name: move for move in moves(view)} if rules_state.phase != "over" else {}
-    marks = [mark for move in made.values() for mark in _move_marks(move)]
-    warnings = [f"{move.fault} Put them back, or go on." for move in made.values() if move.fault]
+    moves_made = {move.unit.name: move for move in moves(view)} if rules_state.phase != "over" else {}
+    marks = [mark for move in moves_made.values() for mark in _move_marks(move)]
+    warnings = [f"{move.fault} Put them back, or go on." for move in moves_made.values() if move.fault]
     for unit in view.table.units:
-        if unit.name not in made and not view.is_removed(unit) and (hits := rules_state.hits.get(unit.name)):
+        if unit.name not in moves_made and not view.is_removed(unit) and (hits := rules_state.hits.get(unit.name)):
             broken = rules_state.is_broken(unit)
             marks.append(
                 Mark("badge", unit=unit.name, text="broken" if broken else "✕" * hits, tone="bad" if broken else "warn")
             )
     units = sorted(view.table.units, key=lambda unit: unit.side != rules_state.active)
     return reminders(view) + Scene(
-        tuple(_row(view, unit, made.get(unit.name)) for unit in units),
+        tuple(_row(view, unit, moves_made.get(unit.name)) for unit in units),
         tuple(marks),
         tuple(warnings),
         _counters(view),
-        readouts=tuple(leg_readout(name, move.legs, move.fault) for name, move in made.items()),
+        readouts=tuple(leg_readout(name, move.legs, move.fault) for name, move in moves_made.items()),
     )
 
 
-def _left(move: Move) -> str:
+def _move_left(move: Move) -> str:
     return "illegal" if move.fault else f"{inches(max(move.furthest.allowance - move.distance, 0))} left"
 
 
 def _move_marks(move: Move) -> list[Mark]:
     tone: Tone = "bad" if move.fault else "good"
     return [
-        Mark("badge", unit=move.unit.name, text=_left(move), tone=tone),
+        Mark("badge", unit=move.unit.name, text=_move_left(move), tone=tone),
         *leg_marks(move.legs, move.unit.side, tone),
     ]
 
@@ -52,22 +52,17 @@ def _row(view: SimpleView, unit: Unit, move: Move | None) -> Row:
     if view.is_removed(unit):
         return Row(unit.name, "removed", unit.side, "bad")
     broken, allowed = rules_state.is_broken(unit), rules_state.allowances.get(unit.name)
-    said = [
-        "broken" if broken else f"{rules_state.hits.get(unit.name, 0)} of {rules_state.breaks_at(unit)} hits",
-        "locked" * is_locked(view, unit),
-        f"moved {inches(move.distance)}, {_left(move)}"
-        if move
-        else ""
-        if allowed is None
-        else f"may move {inches(allowed)}",
-        "has shot" * (rules_state.phase == "shooting" and unit.name in rules_state.shot),
-    ]
-    return Row(
-        unit.name,
-        ", ".join(filter(None, said)),
-        unit.side,
-        "bad" if move and move.fault else "warn" if broken else "plain",
-    )
+    details = ["broken" if broken else f"{rules_state.hits.get(unit.name, 0)} of {rules_state.breaks_at(unit)} hits"]
+    if is_locked(view, unit):
+        details.append("locked")
+    if move:
+        details.append(f"moved {inches(move.distance)}, {_move_left(move)}")
+    elif allowed is not None:
+        details.append(f"may move {inches(allowed)}")
+    if rules_state.phase == "shooting" and unit.name in rules_state.shot:
+        details.append("has shot")
+    tone: Tone = "warn" if broken else "plain"
+    return Row(unit.name, ", ".join(details), unit.side, "bad" if move and move.fault else tone)
 
 
 def _counters(view: SimpleView) -> tuple[Counter, ...]:
@@ -96,7 +91,8 @@ def set_counter(step: SimpleStep, key: str, value: int) -> None:
     elif kind == "hits":
         step.update(hits={**rules_state.hits, name: value})
     elif kind == "shot":
-        step.update(shot=(*(other for other in rules_state.shot if other != name), *[name] * value))
+        others = tuple(other for other in rules_state.shot if other != name)
+        step.update(shot=(*others, name) if value else others)
     elif value:
         step.remove(ids_of(step.table.unit[name]))
         check_wipeout(step)

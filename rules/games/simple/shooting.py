@@ -6,7 +6,15 @@ from functools import partial
 from rules.games.simple.contact import decide_locked, is_locked
 from rules.games.simple.damage import Saves
 from rules.games.simple.options import can_shoot, save
-from rules.games.simple.shots import Shot, chance_of_harm, chance_of_removal, has_target, seeing, shots_by, why_not
+from rules.games.simple.shots import (
+    Shot,
+    chance_of_harm,
+    chance_of_removal,
+    describe_sight,
+    has_target,
+    shots_by,
+    why_not,
+)
 from rules.games.simple.state import SimpleStep, SimpleView, one_die
 from rules.play.chance.odds import percent
 from rules.play.display.marks import Mark, Tone
@@ -20,6 +28,8 @@ _UNIT = "unit:"
 
 @dataclass(frozen=True)
 class ChooseShooter(Task, tag="choose-shooter"):
+    """Asks which unit shoots next, while any can."""
+
     def run(self, step: SimpleStep) -> Question | None:
         step.update(phase="shooting")
         side, units = step.rules_state.active, step.units_of(step.rules_state.active)
@@ -45,7 +55,7 @@ class ChooseShooter(Task, tag="choose-shooter"):
 
 
 def _why_not_shooter(view: SimpleView, unit: Unit) -> str | None:
-    """S10: each unit shoots once a turn, and locked units cannot."""
+    """Why a unit cannot shoot, if it cannot. S10: each unit shoots once a turn, and locked units cannot."""
     if not can_shoot(unit):
         return "It cannot shoot (S3)."
     if unit.name in view.rules_state.shot:
@@ -55,6 +65,8 @@ def _why_not_shooter(view: SimpleView, unit: Unit) -> str | None:
 
 @dataclass(frozen=True)
 class ChooseTarget(Task, tag="choose-target"):
+    """Asks whom a unit shoots at. It is `forced` if the players let it shoot against the rules."""
+
     shooter: str
     forced: bool = False
 
@@ -80,7 +92,9 @@ def _target(view: SimpleView, shot: Shot) -> Choice:
     )
     detail = f"{needs}+ to hit, {percent(harm)} to harm" + (f", {percent(removal)} to remove" if removal else "")
     close = any(not view.finds(call).sure for call in (shot.sight, shot.in_range, *shot.modifiers))
-    detail += f". {shot.reasons(rules_state, holds)}." + " A close call." * close
+    detail += f". {shot.reasons(rules_state, holds)}."
+    if close:
+        detail += " A close call."
     worth = float(harm + 2 * removal) * (1 + rules_state.hits.get(name, 0) / 10)
     return Choice(_UNIT + name, name, detail, name, why_not(view, shot), worth)
 
@@ -99,7 +113,7 @@ def _find(view: SimpleView, shooter: str, target: str) -> Shot | None:
 
 @dataclass(frozen=True)
 class Aim(Task, tag="aim"):
-    """The ruling that the shot may be made, once both units are still."""
+    """Rules on whether the shot may be made, once both units are at rest."""
 
     shooter: str
     target: str
@@ -111,13 +125,25 @@ class Aim(Task, tag="aim"):
         step.wait_for(ids_of(shooter, target))
         shot = _find(step, self.shooter, self.target)
         if not self.shooter_forced and decide_locked(step, [shooter]):
-            step.log(f"{self.shooter} is locked in close combat, and cannot shoot.", "S10")
+            step.log(
+                f"{self.shooter} is locked in close combat, and cannot shoot.",
+                "S10",
+                type="shot-refused",
+                unit=self.shooter,
+                target=self.target,
+            )
             step.push(ChooseShooter())
         elif shot and (self.target_forced or _is_legal(step, shot)):
             step.push(RollToHit(self.shooter, self.target))
         else:
             reason = why_not(step, shot) if shot else "One of them is not on the table."
-            step.log(f"{self.shooter} cannot shoot {self.target}. {reason}", "S10")
+            step.log(
+                f"{self.shooter} cannot shoot {self.target}. {reason}",
+                "S10",
+                type="shot-refused",
+                unit=self.shooter,
+                target=self.target,
+            )
             step.push(ChooseTarget(self.shooter, self.shooter_forced))
 
 
@@ -129,6 +155,8 @@ def _is_legal(step: SimpleStep, shot: Shot) -> bool:
 
 @dataclass(frozen=True)
 class RollToHit(Task, tag="roll-to-hit"):
+    """S12: rolls a shot's die."""
+
     shooter: str
     target: str
 
@@ -160,16 +188,22 @@ class RollToHit(Task, tag="roll-to-hit"):
         step.update(shot=(*step.rules_state.shot, self.shooter))
         step.push(ChooseShooter())
         if shot := _find(step, self.shooter, self.target):
-            hit = min(faces) >= (needs := shot.needs(step.rules_state, shot.as_found(step)))
+            needs = shot.needs(step.rules_state, shot.as_found(step))
+            hit = min(faces) >= needs
             step.log(
                 f"{'A hit' if hit else 'A miss'}. {_ruling(step, shot, needs)}",
                 "S10",
                 "S12",
                 side=step.rules_state.active,
+                type="shot",
+                unit=self.shooter,
+                target=self.target,
+                needs=needs,
+                hit=hit,
             )
             if hit:
                 step.push(Saves(self.target, 1))
 
 
 def _ruling(view: SimpleView, shot: Shot, needs: int) -> str:
-    return f"{seeing(shot.lines)} (S10). {shot.reasons(view.rules_state, shot.as_found(view))}: {needs}+."
+    return f"{describe_sight(shot.lines)} (S10). {shot.reasons(view.rules_state, shot.as_found(view))}: {needs}+."

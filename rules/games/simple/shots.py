@@ -36,14 +36,17 @@ def score_to_hit(cover: bool, advantage: bool, options: Options) -> int:
 
 
 def chance_of_harm(rules_state: RulesState, shooter: Unit, target: Unit, needs: int) -> Fraction:
-    """That the shot leaves an unsaved hit."""
+    """The chance that the shot leaves an unsaved hit."""
     saved = odds.at_least(save(target), rules_state.worst_of(target, attacking=False))
     return odds.at_least(needs, rules_state.worst_of(shooter, attacking=True)) * (1 - saved)
 
 
 def chance_of_removal(rules_state: RulesState, shooter: Unit, target: Unit, needs: int) -> Fraction:
+    """The chance that the shot removes its target, which must be broken already."""
+    if not rules_state.is_broken(target):
+        return Fraction()
     survives = odds.at_least(SURVIVES_ON, rules_state.worst_of(target, attacking=False))
-    return chance_of_harm(rules_state, shooter, target, needs) * (1 - survives) * rules_state.is_broken(target)
+    return chance_of_harm(rules_state, shooter, target, needs) * (1 - survives)
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Shot:
         return self.cover, self.in_open, self.flank
 
     def advantages(self, rules_state: RulesState, holds: Mapping[str, bool]) -> list[str]:
-        """S14: a unit is exposed only if it lacks cover."""
+        """The shooter's advantages, in words. S14: a unit is exposed only if it lacks cover."""
         exposed = holds[self.in_open.key] and (rules_state.options.exposed == "declared" or not holds[self.cover.key])
         each = {
             "exposed (S14)": exposed,
@@ -77,24 +80,28 @@ class Shot:
         return score_to_hit(holds[self.cover.key], bool(self.advantages(rules_state, holds)), rules_state.options)
 
     def reasons(self, rules_state: RulesState, holds: Mapping[str, bool]) -> str:
-        """Such as "In cover (S13)"."""
-        said = (
-            listed(["in cover (S13)"] * holds[self.cover.key] + self.advantages(rules_state, holds))
-            or "no cover or advantage (S12)"
-        )
-        return said[0].upper() + said[1:]
+        """Why the shot needs what it does, such as "In cover (S13)"."""
+        cover = ["in cover (S13)"] if holds[self.cover.key] else []
+        text = listed(cover + self.advantages(rules_state, holds)) or "no cover or advantage (S12)"
+        return text[0].upper() + text[1:]
 
     def as_found(self, view: SimpleView) -> dict[str, bool]:
+        """The answer to each modifier's call, as the camera or the players have it."""
         return {call.key: view.finds(call).measured for call in self.modifiers}
 
 
-def seeing(lines: Sequence[SightLine]) -> str:
+def describe_sight(lines: Sequence[SightLine]) -> str:
     count = sum(line.sees.measured for line in lines)
-    return f"{count} of {len(lines)} see them" if len(lines) > 1 else "It sees them" if count else "It cannot see them"
+    if len(lines) > 1:
+        return f"{count} of {len(lines)} see them"
+    return "It sees them" if count else "It cannot see them"
 
 
 def why_not(view: SimpleView, shot: Shot) -> str | None:
-    """S10: a majority must see the target, and locked units cannot be shot. A close call is still offered."""
+    """Why a shot cannot be made, if it cannot.
+
+    S10: a majority must see the target, and locked units cannot be shot. A close call is still offered.
+    """
     if is_locked(view, shot.target, surely=True) and not view.rules_state.options.shoot_into_melee:
         return "They are locked in close combat (S10)."
     if not view.finds(shot.in_range).possibly:
@@ -102,21 +109,23 @@ def why_not(view: SimpleView, shot: Shot) -> str | None:
     if not view.finds(shot.sight).possibly:
         blockers = list(dict.fromkeys(name for line in shot.lines for name in line.blocked_by))
         seen = (
-            "The players say that most cannot see them" if shot.sight.key in view.state.verdicts else seeing(shot.lines)
+            "The players say that most cannot see them"
+            if shot.sight.key in view.state.verdicts
+            else describe_sight(shot.lines)
         )
         return f"{seen} (S10)." + (f" Blocked by {listed(blockers[:3])} (S11)." if blockers else "")
     return None
 
 
 def shots_by(view: SimpleView, shooter: Unit) -> Sequence[Shot]:
-    """At each enemy on the table."""
+    """A unit's shot at each enemy on the table."""
     if not view.board.models(shooter):
         return ()
     return _shots(shooter, _armies(view.board), view.table.terrain, view.rules_state.options)
 
 
 def has_target(view: SimpleView, shooter: Unit) -> bool:
-    """Most units plainly have one, which spares working out every close call."""
+    """Whether a unit may shoot anyone. Most plainly may, which spares working out every close call."""
     options, board = view.rules_state.options, view.board
     if not (options.models_block or view.state.verdicts or options.max_range is not None):
         free = [board.models(e) for e in board.enemies(shooter) if options.shoot_into_melee or not is_locked(view, e)]
@@ -159,7 +168,7 @@ def _shots(
 
 
 def _pillar(unit: Unit, model: Standing) -> Terrain:
-    """S11, with `models_block`: a model is its base, raised to its height."""
+    """A model as an obstacle, for `models_block`. S11: it is its base, raised to its height."""
     outline = shapely.get_coordinates(shapely.Polygon(model.outline).simplify(0.02))[:-1]
     return Terrain(unit.name, "wall", tuple((x, y) for x, y in outline.tolist()), model.top)
 
@@ -199,7 +208,7 @@ def _shot(
             f"Most of {shooter.name} see {target.name}",
             "S10",
             majority(x.sees for x in lines),
-            f"{seeing(lines)}.",
+            f"{describe_sight(lines)}.",
         ),
         call(
             "range",

@@ -1,4 +1,4 @@
-"""The automatic player's sense: take the objectives, and charge when that helps."""
+"""The automatic player's tactics: take the objectives, and charge when that helps."""
 
 import math
 from functools import partial

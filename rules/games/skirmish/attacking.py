@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from rules.games.skirmish.concentrating import ChooseEnemyUnit, concentrating_choices
-from rules.games.skirmish.contests import Contest, Fall, odds_now, odds_said
+from rules.games.skirmish.contests import Contest, DownOrKill, describe_odds, odds_now
 from rules.games.skirmish.firing import Fire
 from rules.games.skirmish.goals import Claim, check_victory, claim_choices
 from rules.games.skirmish.shots import (
@@ -36,23 +36,22 @@ from rules.table.words import capital, counted, listed
 SHOOT, RELOAD = 1, 1
 
 
-def _short_of(view: SkirmishView, cost: int) -> str | None:
-    return (
-        f"It costs {counted(cost, 'point')} (K6)."
-        if cost > view.rules_state.points.get(view.rules_state.active or "", 0)
-        else None
-    )
+def _why_unaffordable(view: SkirmishView, cost: int) -> str | None:
+    if cost > view.rules_state.points.get(view.rules_state.active or "", 0):
+        return f"It costs {counted(cost, 'point')} (K6)."
+    return None
 
 
 def _choices_for(view: SkirmishView, model: str) -> list[Choice]:
+    """What one model may do: fight, shoot or reload."""
     name, fights = model_of(view, model).name, []
     if model not in view.rules_state.attacked:
-        cost = _short_of(view, int(view.state.options["melee_cost"] or 0))
+        cost = _why_unaffordable(view, int(view.state.options["melee_cost"] or 0))
         fights = [
             Choice(
                 f"fight:{model}\t{foe}",
                 f"{name} fights {model_of(view, foe).name}",
-                "It dies without a draw" if is_down(view, foe) else odds_said(view, 2, 1),
+                "It dies without a draw" if is_down(view, foe) else describe_odds(view, 2, 1),
                 why_not=cost,
                 worth=3,
                 piece=model,
@@ -66,23 +65,22 @@ def _choices_for(view: SkirmishView, model: str) -> list[Choice]:
             f"reload:{model}\t{weapon}",
             f"{name} reloads",
             f"{weapon}, 1 point",
-            why_not=_short_of(view, RELOAD),
+            why_not=_why_unaffordable(view, RELOAD),
             worth=1.5,
         )
         for weapon in empty
     ]
-    why_not = why_not_shooter(view, model) or _short_of(view, SHOOT)
+    why_not = why_not_shooter(view, model) or _why_unaffordable(view, SHOOT)
     if not why_not and not any(targets_of(view, model, weapon) for weapon in loaded(view, model)):
         why_not = "It has no target in range and sight (K11)."
-    shot = [Choice(f"shoot:{model}", name, why_not=why_not, worth=1, piece=model)] * bool(
-        loaded(view, model) and not (why_not and fights)
-    )
-    return fights + shot + reloads
+    if not loaded(view, model) or (why_not and fights):
+        return fights + reloads
+    return [*fights, Choice(f"shoot:{model}", name, why_not=why_not, worth=1, piece=model), *reloads]
 
 
 @dataclass(frozen=True)
 class ChooseAttack(Task, tag="choose-attack"):
-    """K7: all of a player's movement comes first, and each model attacks once a round."""
+    """Asks for the next attack. K7: all of a player's movement comes first, and each model attacks once a round."""
 
     def run(self, step: SkirmishStep) -> Question | None:
         step.update(phase="attacks")
@@ -104,27 +102,36 @@ class ChooseAttack(Task, tag="choose-attack"):
         )
 
     def picked(self, step: SkirmishStep, key: str) -> None:
-        deed, _, whom = key.partition(":")
+        action, _, whom = key.partition(":")
         first, _, second = whom.partition("\t")
-        if deed != "done":
+        if action != "done":
             step.push(self)
-        if deed == "shoot":
+        if action == "shoot":
             weapons = sorted(loaded(step, first), key=lambda weapon: not targets_of(step, first, weapon))
             step.push(ChooseTarget(first, weapons[0].name))
-        elif deed == "fight":
+        elif action == "fight":
             step.push(Fight(first, second))
-        elif deed == "concentrate":
+        elif action == "concentrate":
             step.push(ChooseEnemyUnit(first))
-        elif deed == "claim":
+        elif action == "claim":
             step.push(Claim(int(first)))
-        elif deed == "reload":
+        elif action == "reload":
             spend(step, RELOAD)
             step.update(empty=tuple(each for each in step.rules_state.empty if each != (first, second)))
-            step.log(f"{model_of(step, first).name} reloads its {second}.", "K9", side=step.rules_state.active)
+            step.log(
+                f"{model_of(step, first).name} reloads its {second}.",
+                "K9",
+                side=step.rules_state.active,
+                type="weapon-reloaded",
+                model=first,
+                weapon=second,
+            )
 
 
 @dataclass(frozen=True)
 class ChooseTarget(Task, tag="choose-target"):
+    """Asks whom a model fires a weapon at."""
+
     shooter: str
     weapon: str
 
@@ -137,28 +144,22 @@ class ChooseTarget(Task, tag="choose-target"):
         ]
         friends = [model for model in caught if side_of(step, model) == step.rules_state.active]
         against, flame = defence(step, self.shooter, target), weapon.effect == "flame"
-        detail = (
-            "Downed at once"
-            if flame
-            else f"{counted(shots_of(step, self.shooter, weapon, target), 'shot')}, each {odds_said(step, 1, against)}"
-        )
-        also = listed(model_of(step, model).name + " (a friend)" * (model in friends) for model in caught)
+        if flame:
+            detail = "Downed at once."
+        else:
+            shots = counted(shots_of(step, self.shooter, weapon, target), "shot")
+            detail = f"{shots}, each {describe_odds(step, 1, against)}."
+        if caught:
+            names = (model_of(step, model).name + (" (a friend)" if model in friends else "") for model in caught)
+            detail += f" It also catches {listed(names)}."
         worth = (1 if flame else float(odds_now(step, 1, against).win)) + 0.1 * len(caught) - 0.2 * len(friends)
-        return Choice(
-            f"at:{target}",
-            name,
-            f"{detail}." + f" It also catches {also}." * bool(caught),
-            worth=max(worth, 0.01),
-            piece=target,
-        )
+        return Choice(f"at:{target}", name, detail, worth=max(worth, 0.01), piece=target)
 
     def run(self, step: SkirmishStep) -> Question | None:
         if not is_standing(step, self.shooter):
             return None
-        weapon, foes = (
-            weapon_named(step, self.shooter, self.weapon),
-            standing(step, step.other_side(step.rules_state.active)),
-        )
+        weapon = weapon_named(step, self.shooter, self.weapon)
+        foes = standing(step, step.other_side(step.rules_state.active))
         choices = sorted((self._choice(step, foe.piece.id) for foe in foes), key=lambda choice: -choice.worth)
         marks = [
             m for c in choices if c.piece and not c.why_not for m in blast_marks(step, self.shooter, weapon, c.piece)
@@ -177,16 +178,19 @@ class ChooseTarget(Task, tag="choose-target"):
         )
 
     def picked(self, step: SkirmishStep, key: str) -> None:
-        deed, _, what = key.partition(":")
-        if deed == "with":
+        action, _, what = key.partition(":")
+        if action == "with":
             step.push(replace(self, weapon=what))
-        elif deed == "at":
+        elif action == "at":
             step.push(Fire(self.shooter, self.weapon, what, forced=step.is_forced(key)))
 
 
 @dataclass(frozen=True)
 class Fight(Task, tag="fight"):
-    """K19: two cards against one, and the loser is killed. A downed defender dies without a draw."""
+    """Hand-to-hand combat.
+
+    K19: two cards against one, and the loser is killed. A downed defender dies without a draw.
+    """
 
     attacker: str
     defender: str
@@ -198,10 +202,10 @@ class Fight(Task, tag="fight"):
             return None
         if is_down(step, self.defender):
             self._pay(step)
-            step.push(Fall(self.defender, "K19", killed=True))
+            step.push(DownOrKill(self.defender, "K19", killed=True))
             return None
         prompt = f"{model_of(step, self.attacker).name} fights {model_of(step, self.defender).name}"
-        detail = f"{odds_said(step, 2, 1)}. The loser is killed."
+        detail = f"{describe_odds(step, 2, 1)}. The loser is killed."
         return Question(
             "draw",
             prompt,

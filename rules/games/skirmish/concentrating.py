@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.games.skirmish.contests import Contest, odds_said
+from rules.games.skirmish.contests import Contest, describe_odds
 from rules.games.skirmish.firing import Fire, use_up
 from rules.games.skirmish.shots import decide_defence, defence, loaded, targets_of, why_not_shooter
 from rules.games.skirmish.state import SkirmishStep, SkirmishView, is_standing, model_of, spend
@@ -17,7 +17,7 @@ COST = 3
 
 
 def _aim(view: SkirmishView, model: str, enemy: Unit) -> tuple[Weapon, list[str]] | None:
-    """Its first weapon that has a target in that unit, and those targets with the least cover first."""
+    """A model's first weapon that has a target in that unit, and those targets with the least cover first."""
     if is_standing(view, model) and not why_not_shooter(view, model) and model not in view.rules_state.attacked:
         for weapon in loaded(view, model):
             if targets := [foe for foe in targets_of(view, model, weapon) if foe in ids_of(enemy)]:
@@ -47,6 +47,8 @@ def concentrating_choices(view: SkirmishView) -> list[Choice]:
 
 @dataclass(frozen=True)
 class ChooseEnemyUnit(Task, tag="choose-enemy-unit"):
+    """Asks whom a unit concentrates its fire on."""
+
     unit: str
 
     def run(self, step: SkirmishStep) -> Question:
@@ -56,7 +58,7 @@ class ChooseEnemyUnit(Task, tag="choose-enemy-unit"):
             if firers and step.state.options["concentrate"] == "pool":
                 for foe in ids_of(enemy):
                     if able := [model for model in firers if (aim := _aim(step, model, enemy)) and foe in aim[1]]:
-                        detail = odds_said(step, len(able), defence(step, able[0], foe))
+                        detail = describe_odds(step, len(able), defence(step, able[0], foe))
                         choices.append(
                             Choice(f"model:{foe}", model_of(step, foe).name, detail, worth=len(able), piece=foe)
                         )
@@ -78,16 +80,22 @@ class ChooseEnemyUnit(Task, tag="choose-enemy-unit"):
         kind, _, whom = key.partition(":")
         if key != BACK.key:
             spend(step, COST)
-            step.log(f"{self.unit} concentrates its fire, for 3 points.", "K13", side=step.rules_state.active)
-            members = ids_of(step.table.unit[self.unit])
-            step.push(
-                *([PooledFire(self.unit, whom)] if kind == "model" else [MemberFires(model, whom) for model in members])
+            step.log(
+                f"{self.unit} concentrates its fire, for 3 points.",
+                "K13",
+                side=step.rules_state.active,
+                type="fire-concentrated",
+                unit=self.unit,
             )
+            if kind == "model":
+                step.push(PooledFire(self.unit, whom))
+            else:
+                step.push(*(MemberFires(model, whom) for model in ids_of(step.table.unit[self.unit])))
 
 
 @dataclass(frozen=True)
 class MemberFires(Task, tag="member-fires"):
-    """Its target is chosen as it fires."""
+    """One model's share of concentrated fire. Its target is chosen as it fires."""
 
     model: str
     enemy: str
@@ -99,7 +107,10 @@ class MemberFires(Task, tag="member-fires"):
 
 @dataclass(frozen=True)
 class PooledFire(Task, tag="pooled-fire"):
-    """It has the best AP of its firers, against the least cover that any of them sees, and no blast."""
+    """Concentrated fire as a single contest.
+
+    It has the best AP of its firers, against the least cover that any of them sees, and no blast.
+    """
 
     unit: str
     target: str

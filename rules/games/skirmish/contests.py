@@ -5,7 +5,7 @@ from typing import Literal
 
 from rules.games.skirmish.odds import Odds, contest_odds
 from rules.games.skirmish.options import number
-from rules.games.skirmish.phase_end import joker
+from rules.games.skirmish.phase_end import joker, log_death
 from rules.games.skirmish.state import SkirmishStep, SkirmishView, cards, is_standing, kill, lay_down, model_of, side_of
 from rules.play.chance.cards import JOKER, rank, strength
 from rules.play.chance.odds import percent
@@ -17,6 +17,7 @@ MELTA_KILLS_ON = 5
 
 
 def odds_now(view: SkirmishView, attack: int, defence: int) -> Odds:
+    """The odds of a contest between hands of these sizes, from what is left of each deck."""
     ours, theirs = (
         cards(view, 1).left(view.state.cards_out.get(side or "", ()))
         for side in (view.rules_state.active, view.other_side(view.rules_state.active))
@@ -24,16 +25,17 @@ def odds_now(view: SkirmishView, attack: int, defence: int) -> Odds:
     return contest_odds(ours, attack, theirs, defence)
 
 
-def odds_said(view: SkirmishView, attack: int, defence: int) -> str:
+def describe_odds(view: SkirmishView, attack: int, defence: int) -> str:
     odds = odds_now(view, attack, defence)
     return f"{attack} against {counted(defence, 'card')}: {percent(odds.win)} to win, {percent(odds.joker)} a joker"
 
 
 @dataclass(frozen=True)
 class Contest(Task, tag="contest"):
-    """The attacker draws all its cards first. The opponent of the acting side draws every defence.
+    """K2: a contest of cards, which the best card wins.
 
-    `hit` is the best card of the shot that an armour contest follows.
+    The attacker draws all its cards first, and `best` is then its best. The opponent of the acting side draws every
+    defence. `hit` is the best card of the shot that an armour contest follows.
     """
 
     kind: Literal["shot", "armour", "melee"]
@@ -81,11 +83,11 @@ class Contest(Task, tag="contest"):
                 and rank(best) >= MELTA_KILLS_ON
                 and step.state.options["melta"] == "automatic"
             )
-            step.push(Fall(self.target, "K17", killed=True) if sure else replace(self, best=best))
+            step.push(DownOrKill(self.target, "K17", killed=True) if sure else replace(self, best=best))
         elif self.kind == "armour" and step.state.options["armour"] == "ranks":
             self._settle(step, rank(self.best) + self.ap > rank(best) + number(model_of(step, self.target), "armour"))
         elif best == self.best:
-            step.log("The best cards are the same, so both draw again.", "K2")
+            step.log("The best cards are the same, so both draw again.", "K2", type="tie", again=True)
             step.push(replace(self, best=""))
         else:
             self._settle(step, strength(self.best) > strength(best))
@@ -93,13 +95,16 @@ class Contest(Task, tag="contest"):
     def _settle(self, step: SkirmishStep, won: bool) -> None:
         target = model_of(step, self.target)
         if self.kind == "melee":
-            step.push(Fall(self.target if won else self.attacker, "K19", killed=True))
+            step.push(DownOrKill(self.target if won else self.attacker, "K19", killed=True))
         elif not won:
             saved = self.kind == "armour"
             step.log(
                 f"{target.name} is {'saved by armour' if saved else 'unharmed'}.",
                 "K15" if saved else "K10",
                 side=side_of(step, self.target),
+                type="model-unharmed",
+                model=self.target,
+                saved=saved,
             )
         elif (
             self.kind == "shot"
@@ -109,23 +114,32 @@ class Contest(Task, tag="contest"):
             hands = (1, 1) if step.state.options["armour"] == "ranks" else (min(self.ap, 20), min(armour, 20))
             step.push(replace(self, kind="armour", attack=hands[0], defence=hands[1], hit=self.best, best=""))
         elif self.kind == "shot" and armour:
-            step.log(f"{target.name} is saved by armour, against no AP.", "K15", side=side_of(step, self.target))
+            step.log(
+                f"{target.name} is saved by armour, against no AP.",
+                "K15",
+                side=side_of(step, self.target),
+                type="model-unharmed",
+                model=self.target,
+                saved=True,
+            )
         else:
             killed = self.melta and rank(self.hit or self.best) >= MELTA_KILLS_ON
-            step.push(Fall(self.target, "K17" if killed else "K10", killed))
+            step.push(DownOrKill(self.target, "K17" if killed else "K10", killed))
 
 
 @dataclass(frozen=True)
-class Fall(Task, tag="fall"):
+class DownOrKill(Task, tag="fall"):
+    """Lays a model down, or removes it if it is `killed`."""
+
     model: str
     rule: str
     killed: bool = False
 
     def run(self, step: SkirmishStep) -> None:
-        name = model_of(step, self.model).name
-        (kill if self.killed else lay_down)(step, self.model)
-        step.log(
-            f"{name} is killed." if self.killed else f"{name} is down. Lay it on its side.",
-            self.rule,
-            side=side_of(step, self.model),
-        )
+        name, side = model_of(step, self.model).name, side_of(step, self.model)
+        if self.killed:
+            kill(step, self.model)
+            log_death(step, self.model, f"{name} is killed.", self.rule)
+        else:
+            lay_down(step, self.model)
+            step.log(f"{name} is down. Lay it on its side.", self.rule, side=side, type="model-down", model=self.model)

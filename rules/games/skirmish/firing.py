@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from rules.games.skirmish.contests import odds_said
+from rules.games.skirmish.contests import describe_odds
 from rules.games.skirmish.shots import (
     Shot,
     blast_marks,
     decide_defence,
     shots_of,
+    sight_between,
     splashed,
-    view_of,
     weapon_named,
     within,
 )
@@ -24,13 +24,18 @@ _COVER = {1: "In the open", 2: "In soft cover", 3: "In hard cover"}
 
 
 def use_up(step: SkirmishStep, shooter: str, weapon: str) -> None:
-    empty = ((shooter, weapon),) * weapon_named(step, shooter, weapon).needs_reload
-    step.update(attacked=(*step.rules_state.attacked, shooter), empty=step.rules_state.empty + empty)
+    """Record that a model has attacked, and empty its weapon if that needs reloading."""
+    step.update(attacked=(*step.rules_state.attacked, shooter))
+    if weapon_named(step, shooter, weapon).needs_reload:
+        step.update(empty=(*step.rules_state.empty, (shooter, weapon)))
 
 
 @dataclass(frozen=True)
 class Fire(Task, tag="fire"):
-    """K12: one action fires all of a weapon's shots. K13: concentrated fire has one card, and `others` to choose."""
+    """Fires one model's weapon.
+
+    K12: one action fires all of a weapon's shots. K13: concentrated fire has one card, and `others` to choose.
+    """
 
     shooter: str
     weapon: str
@@ -43,20 +48,20 @@ class Fire(Task, tag="fire"):
         weapon = weapon_named(step, self.shooter, self.weapon)
         if weapon.close_range is not None:
             step.holds(within(step, self.shooter, self.target, weapon.close_range))
-        count = (
-            1
-            if self.others is not None or weapon.effect == "flame"
-            else min(max(shots_of(step, self.shooter, weapon, self.target), 1), 20)
-        )
+        if self.others is not None or weapon.effect == "flame":
+            count = 1
+        else:
+            count = min(max(shots_of(step, self.shooter, weapon, self.target), 1), 20)
+        for_aiming = 1 if self.aimed else 0
         if step.state.options["shots"] == "pool":
-            return [Shot(self.shooter, self.weapon, self.target, count + self.aimed)]
-        return [Shot(self.shooter, self.weapon, self.target, 1 + self.aimed)] * count
+            return [Shot(self.shooter, self.weapon, self.target, count + for_aiming)]
+        return [Shot(self.shooter, self.weapon, self.target, 1 + for_aiming)] * count
 
     def run(self, step: SkirmishStep) -> Question | None:
         step.wait_for((self.shooter, self.target))
         if not (is_standing(step, self.shooter) and is_standing(step, self.target)):
             return None
-        weapon, seen = weapon_named(step, self.shooter, self.weapon), view_of(step, self.shooter, self.target)
+        weapon, seen = weapon_named(step, self.shooter, self.weapon), sight_between(step, self.shooter, self.target)
         name, target = model_of(step, self.shooter).name, model_of(step, self.target).name
         if not (
             self.forced
@@ -64,7 +69,14 @@ class Fire(Task, tag="fire"):
                 [within(step, self.shooter, self.target, weapon.range), seen.sees], lambda holds: all(holds.values())
             )
         ):
-            step.log(f"{name} cannot shoot {target}.", "K11", side=step.rules_state.active)
+            step.log(
+                f"{name} cannot shoot {target}.",
+                "K11",
+                side=step.rules_state.active,
+                type="shot-refused",
+                model=self.shooter,
+                target=self.target,
+            )
             return None
         shots, ends = self._shots(step), [step.board.standing[model].place for model in (self.shooter, self.target)]
         shots[0].contests(step)  # so that close calls about the blast come before the first card
@@ -90,7 +102,7 @@ class Fire(Task, tag="fire"):
             )
         against = decide_defence(step, self.shooter, self.target)
         fired = counted(len(shots), "aimed shot" if self.aimed else "shot")
-        detail = f"{_COVER[against]}. {fired}, each {odds_said(step, shots[0].cards, against)}."
+        detail = f"{_COVER[against]}. {fired}, each {describe_odds(step, shots[0].cards, against)}."
         draw = cards(step, shots[0].cards, runs_on=False)
         return replace(
             question, kind="draw", detail=detail, rules=("K10", "K12"), choices=self._choices(step, against), draw=draw
@@ -104,9 +116,11 @@ class Fire(Task, tag="fire"):
                 if m != self.target
             )
         points = step.rules_state.points[step.rules_state.active or ""]
-        if self.aimed or points < AIMED or weapon_named(step, self.shooter, self.weapon).effect == "flame":
-            return (Choice("aim", "Do not aim"),) * self.aimed + (BACK,)
-        return Choice("aim", "Aim, for 3 points in all", odds_said(step, 2, against), worth=float(points > 4)), BACK
+        if self.aimed:
+            return Choice("aim", "Do not aim"), BACK
+        if points < AIMED or weapon_named(step, self.shooter, self.weapon).effect == "flame":
+            return (BACK,)
+        return Choice("aim", "Aim, for 3 points in all", describe_odds(step, 2, against), worth=float(points > 4)), BACK
 
     def _pay(self, step: SkirmishStep) -> None:
         spend(step, 0 if self.others is not None else AIMED if self.aimed else 1)
@@ -126,6 +140,13 @@ class Fire(Task, tag="fire"):
         opening, *caught = first.contests(step)
         self._pay(step)
         if self.aimed:
-            step.log("An aimed shot, for 3 points.", "K12", side=step.rules_state.active)
+            step.log(
+                "An aimed shot, for 3 points.",
+                "K12",
+                side=step.rules_state.active,
+                type="shot-aimed",
+                model=self.shooter,
+                target=self.target,
+            )
         step.push(*caught, *later)
         opening.drew(step, cards)

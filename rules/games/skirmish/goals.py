@@ -19,6 +19,8 @@ _AT_THE_EDGE = 1.0
 
 @dataclass(frozen=True)
 class Goal:
+    """One of a side's objectives: to hold a marker, reach an edge, kill a model, or what the players say ("word")."""
+
     side: str
     kind: str
     what: str
@@ -34,7 +36,7 @@ class Goal:
 
 
 def goals_of(table: Table) -> list[Goal]:
-    """It raises `ValueError` for one that names what the table lacks."""
+    """The table's goals. Raises `ValueError` for one that names what the table lacks."""
 
     def goal(entry: Mapping[str, Value]) -> Goal:
         kind, what = str(entry["kind"]), str(entry["what"])
@@ -55,33 +57,41 @@ def goals_of(table: Table) -> list[Goal]:
 
 
 def control(view: SkirmishView) -> tuple[Control, ...]:
-    """K18: downed models hold nothing."""
+    """Who holds each marker. K18: downed models hold nothing."""
     return control_by_units(view.board, not_counting=view.state.overrides.held)
 
 
 def progress(view: SkirmishView, number: int, goal: Goal) -> int:
+    """How much of its `count` a goal has reached."""
     found = 0
     if goal.kind == "kill":
         found = any(view.table.pieces[model].name == goal.what for model in view.state.overrides.removed)
     elif goal.kind == "edge":
-        axis, far = goal.what in ("near", "far"), goal.what in ("far", "right")
-        ends = [model.outline[:, int(axis)] for model in standing(view, goal.side)]
+        axis = 1 if goal.what in ("near", "far") else 0
+        far = goal.what in ("far", "right")
+        ends = [model.outline[:, axis] for model in standing(view, goal.side)]
         found = sum((view.table.size[axis] - end.max() if far else end.min()) <= _AT_THE_EDGE for end in ends)
     return max(int(found), view.rules_state.progress.get(number, 0))
 
 
 def finish(step: SkirmishStep, losers: Iterable[str], why: str) -> None:
-    """Simultaneous defeats draw."""
+    """End the game. Simultaneous defeats draw."""
     winners = [side for side in step.table.sides if side not in set(losers)]
     step.update(phase="over")
     winner = winners[0] if len(winners) == 1 else None
-    step.finish(Outcome(winner, f"{f'{capital(winner)} wins' if winner else 'A draw'}: {why}."), "K21")
+    verdict = f"{capital(winner)} wins" if winner else "A draw"
+    step.finish(Outcome(winner, f"{verdict}: {why}."), "K21")
 
 
 def check_victory(step: SkirmishStep) -> bool:
-    """Destroyed means no models left, standing or downed."""
+    """End the game if a side has met its goals or has no models left, even downed. Says whether it is over."""
     sides, goals = step.table.sides, list(enumerate(goals_of(step.table)))
-    met = [s for s in sides if (own := [progress(step, n, g) >= g.count for n, g in goals if g.side == s]) and all(own)]
+
+    def has_met_goals(side: str) -> bool:
+        own = [progress(step, number, goal) >= goal.count for number, goal in goals if goal.side == side]
+        return bool(own) and all(own)
+
+    met = [side for side in sides if has_met_goals(side)]
     if gone := [side for side in sides if all(step.is_removed(unit) for unit in step.table.units if unit.side == side)]:
         finish(step, gone, f"{listed(map(capital, gone))} has no models left")
     elif met:
@@ -101,6 +111,8 @@ def claim_choices(view: SkirmishView) -> list[Choice]:
 
 @dataclass(frozen=True)
 class Claim(Task, tag="claim"):
+    """Records that the players have declared a goal done."""
+
     number: int
 
     def run(self, step: SkirmishStep) -> None:
@@ -109,12 +121,14 @@ class Claim(Task, tag="claim"):
             f"The players say that this is done: {goals_of(step.table)[self.number]}.",
             "K21",
             side=step.rules_state.active,
+            type="goal-claimed",
+            goal=self.number,
         )
 
 
 @dataclass(frozen=True)
 class CountHeld(Task, tag="count-held"):
-    """Markers are counted as each phase ends."""
+    """Counts the markers that are held as a phase ends."""
 
     def run(self, step: SkirmishStep) -> None:
         wanted = {goal.what for goal in goals_of(step.table) if goal.kind == "hold"}
@@ -123,6 +137,16 @@ class CountHeld(Task, tag="count-held"):
         }
         for number, goal in enumerate(goals_of(step.table)):
             if goal.kind == "hold" and holders[goal.what] == goal.side:
-                step.update(progress={**step.rules_state.progress, number: (held := progress(step, number, goal) + 1)})
-                step.log(f"{capital(goal.side)} holds {goal.what}: {held} of {goal.count}.", "K21", side=goal.side)
+                held = progress(step, number, goal) + 1
+                step.update(progress={**step.rules_state.progress, number: held})
+                step.log(
+                    f"{capital(goal.side)} holds {goal.what}: {held} of {goal.count}.",
+                    "K21",
+                    side=goal.side,
+                    type="objective-held",
+                    objective=goal.what,
+                    holder=goal.side,
+                    goal=number,
+                    progress=held,
+                )
         check_victory(step)

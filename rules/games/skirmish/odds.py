@@ -11,7 +11,7 @@ from rules.play.chance.cards import JOKER, PACK, strength
 
 @dataclass(frozen=True)
 class Odds:
-    """Of a contest's first draw. They add up to 1."""
+    """The chances of each result of a contest's first draw. They add up to 1."""
 
     win: Fraction
     redraw: Fraction
@@ -20,7 +20,7 @@ class Odds:
 
 
 def _best(deck: Sequence[str], count: int) -> list[Fraction]:
-    """For each card of the pack, the chance that it is the best of a hand with no joker in it."""
+    """The chance that each card of the pack is the best of a hand with no joker in it."""
     order, hands = sorted(strength(card) for card in deck if card != JOKER), comb(len(deck), count)
     chances = [Fraction()] * len(PACK)
     for below, card in enumerate(order if hands else ()):
@@ -30,6 +30,7 @@ def _best(deck: Sequence[str], count: int) -> list[Fraction]:
 
 @lru_cache(maxsize=256)
 def contest_odds(ours: tuple[str, ...], attack: int, theirs: tuple[str, ...], defence: int) -> Odds:
+    """The odds when `attack` cards from our deck meet `defence` cards from theirs."""
     mine, yours = _best(ours, attack), _best(theirs, defence)
     win = redraw = below = Fraction()
     for a, b in zip(mine, yours, strict=True):

@@ -23,15 +23,25 @@ from rules.table.words import capital, listed
 
 
 def joker(step: SkirmishStep) -> None:
-    """Completed contests stand. All else is lost, down to the task at the bottom that begins each round."""
-    step.log("A joker! The phase ends at once.", "K4")
+    """End the phase, for a joker.
+
+    Completed contests stand. All else is lost, down to the task at the bottom that begins each round.
+    """
+    step.log("A joker! The phase ends at once.", "K4", type="joker")
     step.change(stack=step.state.stack[:1])
     step.update(phase="casualties", points={}, active=None)
     step.push(EndPhase())
 
 
+def log_death(step: SkirmishStep, model: str, text: str, rule: str) -> None:
+    unit = step.table.unit_of[model]
+    step.log(text, rule, side=unit.side, type="casualties", unit=unit.name, models=(model,))
+
+
 @dataclass(frozen=True)
 class EndPhase(Task, tag="end-phase"):
+    """Lines up what follows a joker: casualty and morale tests, the markers, and the reshuffle."""
+
     def run(self, step: SkirmishStep) -> None:
         def has_medic(model: str) -> bool:
             friends = touching(step, model, friends=True)
@@ -43,14 +53,15 @@ class EndPhase(Task, tag="end-phase"):
             return step.decide(medics, lambda touch: any(touch.values()))
 
         casualties = [TestCasualty(model, has_medic(model)) for model in step.table.pieces if is_down(step, model)]
-        morale = [TestMorale(step.table.sides)] * bool(step.state.options["morale"])
+        morale = [TestMorale(step.table.sides)] if step.state.options["morale"] else []
         tests = [*morale, *casualties] if step.state.options["morale_first"] else [*casualties, *morale]
-        step.push(*tests, *[AccountForLost(6.0, "K21")] * bool(step.table.objectives), CountHeld(), Reshuffle())
+        find_lost = [AccountForLost(6.0, "K21")] if step.table.objectives else []
+        step.push(*tests, *find_lost, CountHeld(), Reshuffle())
 
 
 @dataclass(frozen=True)
 class TestCasualty(Task, tag="test-casualty"):
-    """K18: black recovers and red dies. With a Medic it draws two, and either black will do."""
+    """A downed model's test. K18: black recovers and red dies. With a Medic it draws two, and either black will do."""
 
     model: str
     medic: bool
@@ -58,21 +69,27 @@ class TestCasualty(Task, tag="test-casualty"):
     def run(self, step: SkirmishStep) -> Question | None:
         if not is_down(step, self.model):
             return None
-        prompt = f"{model_of(step, self.model).name}{', with a Medic,' * self.medic} recovers on black"
-        draw = cards(step, 1 + self.medic, replaced=True)
+        name = model_of(step, self.model).name
+        prompt = f"{name}, with a Medic, recovers on black" if self.medic else f"{name} recovers on black"
+        draw = cards(step, 2 if self.medic else 1, replaced=True)
         return Question("draw", prompt, side_of(step, self.model), rules=("K18",), draw=draw, about=(self.model,))
 
     def drew(self, step: SkirmishStep, cards: tuple[str, ...]) -> None:
-        recovers, name = any(map(is_black, cards)), model_of(step, self.model).name
-        (stand_up if recovers else kill)(step, self.model)
-        step.log(
-            f"{name} recovers. Stand it up." if recovers else f"{name} dies.", "K18", side=side_of(step, self.model)
-        )
+        name, side = model_of(step, self.model).name, side_of(step, self.model)
+        if any(map(is_black, cards)):
+            stand_up(step, self.model)
+            step.log(f"{name} recovers. Stand it up.", "K18", side=side, type="model-recovered", model=self.model)
+        else:
+            kill(step, self.model)
+            log_death(step, self.model, f"{name} dies.", "K18")
 
 
 @dataclass(frozen=True)
 class TestMorale(Task, tag="test-morale"):
-    """K20: one card, and one more for each point of the best standing Leader. The best rank must exceed the dead."""
+    """The morale test of each of `sides` in turn.
+
+    K20: one card, and one more for each point of the best standing Leader. The best rank must exceed the dead.
+    """
 
     sides: tuple[str, ...]
     failed: tuple[str, ...] = ()
@@ -102,13 +119,21 @@ class TestMorale(Task, tag="test-morale"):
 
     def drew(self, step: SkirmishStep, cards: tuple[str, ...]) -> None:
         holds = max(map(rank, cards)) > self._dead(step)
-        step.log(f"{capital(self.sides[0])} {'fights on' if holds else 'loses heart'}.", "K20", side=self.sides[0])
-        step.push(TestMorale(self.sides[1:], self.failed + self.sides[:1] * (not holds)))
+        step.log(
+            f"{capital(self.sides[0])} {'fights on' if holds else 'loses heart'}.",
+            "K20",
+            side=self.sides[0],
+            type="morale-tested",
+            passed=holds,
+        )
+        step.push(TestMorale(self.sides[1:], self.failed if holds else (*self.failed, self.sides[0])))
 
 
 @dataclass(frozen=True)
 class Reshuffle(Task, tag="reshuffle"):
+    """K5: returns all cards to their decks."""
+
     def run(self, step: SkirmishStep) -> None:
         step.change(cards_out={})
         step.update(phases=step.rules_state.phases + 1)
-        step.log("All cards are returned, and both decks are shuffled.", "K5")
+        step.log("All cards are returned, and both decks are shuffled.", "K5", type="decks-shuffled")

@@ -26,8 +26,8 @@ _MOST_POINTS = 99
 
 def scene(view: SkirmishView) -> Scene:
     rules_state = view.rules_state
-    made = moves(view) if rules_state.phase not in ("over", "deployment") else []
-    marks = [mark for move in made for mark in _marks(move)]
+    moves_made = moves(view) if rules_state.phase not in ("over", "deployment") else []
+    marks = [mark for move in moves_made for mark in _marks(move)]
     marks += [Mark("badge", piece=model, text="down", tone="bad") for model in view.state.overrides.held]
     rows = [_side_row(view, side) for side in view.table.sides]
     rows += [
@@ -36,8 +36,8 @@ def scene(view: SkirmishView) -> Scene:
     ]
     units = sorted(view.table.units, key=lambda unit: unit.side != rules_state.active)
     rows += [_model_row(view, model, unit.side) for unit in units for model in unit.models]
-    warnings = tuple(f"{move.fault} Put them back, or go on." for move in made if move.fault)
-    readouts = tuple(leg_readout(move.unit.name, move.legs, move.fault) for move in made)
+    warnings = tuple(f"{move.fault} Put them back, or go on." for move in moves_made if move.fault)
+    readouts = tuple(leg_readout(move.unit.name, move.legs, move.fault) for move in moves_made)
     return reminders(view) + Scene(tuple(rows), tuple(marks), warnings, _counters(view), readouts)
 
 
@@ -49,28 +49,29 @@ def _marks(move: Move) -> list[Mark]:
 
 def _side_row(view: SkirmishView, side: str) -> Row:
     deck = cards(view, 1).left(view.state.cards_out.get(side, ()))
-    points = view.rules_state.points.get(side, 0) - sum(
-        move.cost() for move in bought(view) if side == view.rules_state.active
-    )
-    said = f"{counted(points, 'point')}; {len(deck)} cards, with {counted(deck.count(JOKER), 'joker')}"
-    return Row(capital(side), said, side, "bad" if points < 0 else "plain")
+    points = view.rules_state.points.get(side, 0)
+    if side == view.rules_state.active:
+        points -= sum(move.cost() for move in bought(view))
+    text = f"{counted(points, 'point')}; {len(deck)} cards, with {counted(deck.count(JOKER), 'joker')}"
+    return Row(capital(side), text, side, "bad" if points < 0 else "plain")
 
 
 def _model_row(view: SkirmishView, model: Model, side: str) -> Row:
     rules_state = view.rules_state
     if model.id in view.state.overrides.removed or is_down(view, model.id):
         return Row(model.name, "down" if is_down(view, model.id) else "dead", side, "bad")
-    said = [
-        *(
-            weapon.name + " (empty)" * ((model.id, weapon.name) in rules_state.empty)
-            for weapon in weapons_of(view, model.id)
-        ),
-        *(f"{name.title()} {number(model, name)}" for name in ("armour", "leader") if number(model, name)),
-        "Medic" * number(model, "medic"),
-        "ran" * (model.id in rules_state.ran),
-        "has attacked" * (model.id in rules_state.attacked),
+    details = [
+        f"{weapon.name} (empty)" if (model.id, weapon.name) in rules_state.empty else weapon.name
+        for weapon in weapons_of(view, model.id)
     ]
-    return Row(model.name, ", ".join(filter(None, said)), side)
+    details += [f"{name.title()} {number(model, name)}" for name in ("armour", "leader") if number(model, name)]
+    if number(model, "medic"):
+        details.append("Medic")
+    if model.id in rules_state.ran:
+        details.append("ran")
+    if model.id in rules_state.attacked:
+        details.append("has attacked")
+    return Row(model.name, ", ".join(filter(None, details)), side)
 
 
 def _counters(view: SkirmishView) -> tuple[Counter, ...]:
@@ -104,7 +105,8 @@ def set_counter(step: SkirmishStep, key: str, value: int) -> None:
     elif kind == "goal":
         step.update(progress={**rules_state.progress, int(which): value})
     elif kind == "done":
-        step.update(attacked=(*(model for model in rules_state.attacked if model != which), *[which] * value))
+        others = tuple(model for model in rules_state.attacked if model != which)
+        step.update(attacked=(*others, which) if value else others)
     elif kind == "down":
         (lay_down if value else stand_up)(step, which)
     elif value:

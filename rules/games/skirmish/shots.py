@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from rules.games.skirmish.contests import Contest, Fall
+from rules.games.skirmish.contests import Contest, DownOrKill
 from rules.games.skirmish.sight import Sight, sight_of
 from rules.games.skirmish.state import (
     SkirmishStep,
@@ -29,11 +29,11 @@ def weapon_named(view: SkirmishView, model: str, name: str) -> Weapon:
 
 
 def loaded(view: SkirmishView, model: str) -> list[Weapon]:
-    """K9: a weapon that needs reloading is empty after attacking."""
+    """The weapons that a model can fire. K9: a weapon that needs reloading is empty after attacking."""
     return [weapon for weapon in weapons_of(view, model) if (model, weapon.name) not in view.rules_state.empty]
 
 
-def view_of(view: SkirmishView, shooter: str, target: str) -> Sight:
+def sight_between(view: SkirmishView, shooter: str, target: str) -> Sight:
     return sight_of(view.board.standing[shooter], view.board.standing[target], view.table.terrain)
 
 
@@ -59,12 +59,15 @@ def why_not_shooter(view: SkirmishView, model: str) -> str | None:
 
 
 def why_not_target(view: SkirmishView, shooter: str, weapon: Weapon, target: str) -> str | None:
-    """K11: a visible, standing enemy in range, that is not touching a standing enemy."""
+    """Why a model cannot be shot, if it cannot.
+
+    K11: a target is a visible, standing enemy in range, that is not touching a standing enemy.
+    """
     if is_in_melee(view, target):
         return "It is touching a standing enemy (K11)."
     if not view.finds(call := within(view, shooter, target, weapon.range)).possibly:
         return f"Out of range. {call.evidence.rstrip('.')}, and it reaches {inches(weapon.range or 0)} (K14)."
-    sees = view_of(view, shooter, target).sees
+    sees = sight_between(view, shooter, target).sees
     return None if view.finds(sees).possibly else f"Out of sight. {sees.evidence.rstrip('.')} (K11)."
 
 
@@ -74,17 +77,17 @@ def targets_of(view: SkirmishView, shooter: str, weapon: Weapon) -> list[str]:
 
 
 def defence_from(seen: Sight, holds: Mapping[str, bool]) -> int:
-    """K10: one card in the open, two in soft cover, three in hard."""
+    """How many cards the target draws. K10: one card in the open, two in soft cover, three in hard."""
     return 3 if holds[seen.hard.key] else 2 if holds[seen.soft.key] else 1
 
 
 def defence(view: SkirmishView, shooter: str, target: str) -> int:
-    seen = view_of(view, shooter, target)
+    seen = sight_between(view, shooter, target)
     return defence_from(seen, {call.key: view.finds(call).measured for call in seen.cover})
 
 
 def decide_defence(step: SkirmishStep, shooter: str, target: str) -> int:
-    seen = view_of(step, shooter, target)
+    seen = sight_between(step, shooter, target)
     return step.decide(seen.cover, lambda holds: defence_from(seen, holds))
 
 
@@ -94,7 +97,10 @@ def shots_of(view: SkirmishView, shooter: str, weapon: Weapon, target: str) -> i
 
 
 def splashed(view: SkirmishView, shooter: str, weapon: Weapon, target: str) -> dict[str, Call]:
-    """K16: every other standing model with any of its base near enough to the target's centre, the nearest first."""
+    """Who a blast may catch, with the call for each.
+
+    K16: every other standing model with any of its base near enough to the target's centre, the nearest first.
+    """
     if not weapon.blast:
         return {}
     spared = (target, shooter) if weapon.effect == "flame" else (target,)
@@ -142,7 +148,7 @@ class Shot(Task, tag="shot"):
         ]
         if weapon.effect == "flame":
             splash = [Contest("shot", self.shooter, model, 1, 1, weapon.ap) for model in caught]
-            return [Fall(self.target, "K17"), *splash]
+            return [DownOrKill(self.target, "K17"), *splash]
         return [
             Contest(
                 "shot",

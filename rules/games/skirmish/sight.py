@@ -28,6 +28,8 @@ _CARDS = {"none": 1, "soft": 2, "hard": 3}
 
 @dataclass(frozen=True)
 class Sight:
+    """The calls on whether one model sees another, and whether that has soft or hard cover."""
+
     sees: Call
     soft: Call
     hard: Call
@@ -47,15 +49,21 @@ def _look(shooter: Standing, target: Standing, terrain: tuple[Terrain, ...], gro
         if each.kind not in _GRADES and not each.cover:
             continue
         shape, grade = each.shape.buffer(grown) if grown else each.shape, _CARDS[each.cover or _GRADES[each.kind]]
-        inside = [bool(shapely.intersects_xy(shape, *at)) for at in (eye, centre)]
-        if inside[1] and each.kind not in SOLID:
+        shooter_inside, target_inside = (bool(shapely.intersects_xy(shape, *at)) for at in (eye, centre))
+        if target_inside and each.kind not in SOLID:
             cards = max(cards, grade)
-        if not each.blocks_sight or any(inside) or not (crossed := np.asarray(shapely.intersects(shape, lines))).any():
+        if not each.blocks_sight or shooter_inside or target_inside:
             continue
-        hugs = [m.top > each.height and gap([m], [Spot(shape)]).value <= CONTACT + 1e-9 for m in (shooter, target)]
-        if hugs[1] and crossed[0]:
+        crossed = np.asarray(shapely.intersects(shape, lines))
+        if not crossed.any():
+            continue
+        shooter_hugs, target_hugs = (
+            model.top > each.height and gap([model], [Spot(shape)]).value <= CONTACT + 1e-9
+            for model in (shooter, target)
+        )
+        if target_hugs and crossed[0]:
             cards = max(cards, grade)
-        if not any(hugs) and each.height - ground >= (target.top - target.place.z) / 2 - 1e-9:
+        if not (shooter_hugs or target_hugs) and each.height - ground >= (target.top - target.place.z) / 2 - 1e-9:
             blocked, blocker = blocked | crossed, blocker or each.name
     return blocker if blocked.all() else None, cards
 
@@ -75,7 +83,7 @@ def sight_of(shooter: Standing, target: Standing, terrain: tuple[Terrain, ...]) 
             "sight",
             f"{shooter.piece.name} sees {name}",
             [not by for by, _ in looks],
-            f"{blocker} is in the way." * bool(blocker),
+            f"{blocker} is in the way." if blocker else "",
         ),
         call("soft", f"{name} has cover", [cards >= 2 for _, cards in looks]),
         call("hard", f"{name} has hard cover", [cards >= 3 for _, cards in looks]),

@@ -1,4 +1,4 @@
-"""The automatic player's sense: spend up to half its points on getting to its objective or the enemy."""
+"""The automatic player's tactics: spend up to half its points on getting to its objective or the enemy."""
 
 import itertools
 import math
@@ -40,13 +40,12 @@ def advise(view: SkirmishView) -> Places:
             view.other_side(side),
             tuple(m for m in view.table.unit_of[nearest.piece.id].models if m.id == nearest.piece.id),
         )
-        places, cost = (
-            plan_charge(view.board, Unit(unit.name, side, (fighter,)), prey, pace(view, fighter.id), walls),
-            MOVE,
-        )
+        places = plan_charge(view.board, Unit(unit.name, side, (fighter,)), prey, pace(view, fighter.id), walls)
+        cost = MOVE
         if not places:
             can_shoot = any(targets_of(view, m.id, weapon) for m in unit.models for weapon in loaded(view, m.id))
-            cost, goal = RUN if budget >= RUN and not can_shoot else MOVE, _goal(view, side, nearest.place)
+            cost = RUN if budget >= RUN and not can_shoot else MOVE
+            goal = _goal(view, side, nearest.place)
 
             def miss(centres: Points, goal: Points = goal) -> float:
                 return max(math.dist(centres.mean(axis=0), goal), _CLOSE)
@@ -59,7 +58,7 @@ def advise(view: SkirmishView) -> Places:
 
 
 def _first_aid(view: SkirmishView, side: str) -> Places:
-    """A Medic goes to a downed friend that it can reach with a Move."""
+    """A place for a Medic beside a downed friend that it can reach with a Move, if there is one."""
     models = [model for unit in view.units_of(side) for model in view.board.models(unit)]
     medics = [each for each in standing(view, side) if number(model_of(view, each.piece.id), "medic")]
     for medic, fallen in itertools.product(medics, (model for model in models if is_down(view, model.piece.id))):
@@ -80,7 +79,10 @@ def _first_aid(view: SkirmishView, side: str) -> Places:
 
 
 def _goal(view: SkirmishView, side: str, foe: Place) -> Points:
-    """Its marker or edge for the first few rounds of each ten, and otherwise the enemy, so that no game stalls."""
+    """Where a side heads for.
+
+    Its marker or edge for the first few rounds of each ten, and otherwise the enemy, so that no game stalls.
+    """
     markers = {o.name: view.places[o.id] for o in view.table.objectives if o.id in view.places}
     for goal in goals_of(view.table) if view.rules_state.round % 10 < 6 else ():
         if goal.side == side and goal.kind == "hold" and goal.what in markers:

@@ -31,6 +31,8 @@ WEAPONS = Listing(
 
 @dataclass(frozen=True)
 class Weapon:
+    """K14: a weapon's profile. With no `range` it reaches anywhere."""
+
     name: str
     range: float | None
     shots: int
@@ -52,6 +54,7 @@ STANDARD = {weapon.name: weapon for weapon in (_weapon(WEAPONS.parse(entry)) for
 
 
 def armoury(table: Table, options: Mapping[str, Value]) -> dict[str, Weapon]:
+    """Every weapon that this table knows, by name. The players' own replace standard ones of the same name."""
     known = dict(STANDARD)
     if options.get("sidearm_range") == "6":
         known["Sidearm"] = replace(known["Sidearm"], range=6.0)
@@ -64,5 +67,5 @@ def armoury(table: Table, options: Mapping[str, Value]) -> dict[str, Weapon]:
 
 
 def carried_by(model: Model, known: Mapping[str, Weapon]) -> list[Weapon]:
-    """It raises `ValueError` for a name that is not known."""
+    """A model's weapons. Raises `ValueError` for a name that is not known."""
     return [known[one_of(name, known, "weapon")] for name in names_in(model.profile.get("weapons", "Sidearm"))]

@@ -3,7 +3,7 @@ from fractions import Fraction as F  # noqa: N817
 import pytest
 from icepool import d6
 
-from rules.games.ancients.attacks import Sum
+from rules.games.ancients.attacks import HitFormula
 from rules.play.engine.commands import Roll
 from tests.games.ancients.tables import field, moving, started, striking
 from tests.support.odds import chances
@@ -127,7 +127,7 @@ def test_mean_unsaved_hits(battle, mean):
 
 
 def test_the_odds_shown_for_a_flank_attack_equal_icepool_s():
-    unsaved, total = ((d6 + 3) * 2) @ (d6 < 4), Sum(2, 1, "flank")
+    unsaved, total = ((d6 + 3) * 2) @ (d6 < 4), HitFormula(2, 1, "flank")
     assert total.mean(4) == unsaved.mean() == F(13, 2)
     assert total.chance_of(9, 4) == unsaved.probability(">=", 9)
     assert "6.5 hits on average" in striking(facing=0.0).set("generals:A", 1).question.detail
