@@ -6,13 +6,14 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from cheroot.wsgi import Server
+from flask import Blueprint
 
 from pi_app.club.publisher import Publisher
 from pi_app.hardware.buttons import Buttons
@@ -24,11 +25,9 @@ from pi_app.hardware.watchdog import notify
 from pi_app.importers.importing import Importing
 from pi_app.server import address_of, listen, serve_until_stopped
 from pi_app.session.automatic_player import AutomaticPlayer
-from pi_app.session.campaign import Campaign
 from pi_app.session.command_queue import CommandQueue
 from pi_app.session.game_session import GameSession
 from pi_app.session.game_setup import GameSetup
-from pi_app.session.history import GameHistory
 from pi_app.station.admin import StationAdmin
 from pi_app.station.visitors import Visitors
 from pi_app.storage.backup import in_use
@@ -39,15 +38,14 @@ from pi_app.storage.owner import owner_of
 from pi_app.storage.preferences import Preferences
 from pi_app.tables.camera_checks import CameraChecks
 from pi_app.tables.lens_calibration import LensCalibration
-from pi_app.tables.missions import Missions
-from pi_app.tables.printing import Printing
 from pi_app.tables.source import TableSource
 from pi_app.tables.station_table import StationTable, origin_of
 from pi_app.tables.wizard import SetupWizard
 from rules.table.errors import TablesightError
-from vision.live import LiveCamera
+from vision.live import LiveCamera, Opener
 from web.app import create_app
 from web.auth.identity import Auth
+from web.messages import Empty
 from web.routes.buttons import buttons
 from web.routes.calibrating import calibrating
 from web.routes.campaign import campaign
@@ -69,7 +67,7 @@ from web.routes.tv import Wifi, tv
 from web.routes.visitors import visitors
 from web.routes.wizard import wizard
 from web.stream import EventStream
-from web.views.dashboard import Screens
+from web.views.dashboard import DashboardFeed
 
 SIMULATED = "simulated"
 _FIRST_LOOK = 8.0  # seconds to wait for the first picture, so that the page opens on a measured table
@@ -91,13 +89,37 @@ class Settings:
 
 @dataclass(frozen=True)
 class Station:
+    """A running station, whose server is ready to serve."""
+
     server: Server
     pin: str
     power: Power
 
 
+@dataclass(frozen=True)
+class _Parts:
+    """The parts of the application, for the routes and the pins to use."""
+
+    data: DataFolder
+    store: GameStore
+    station_table: StationTable
+    pins: Pins | None
+    camera: LiveCamera
+    cameras: Cameras
+    demo_table: DemoTable | None
+    queue: CommandQueue
+    game_setup: GameSetup
+    automatic_player: AutomaticPlayer
+    visitors: Visitors
+    buttons: Buttons
+    power: Power
+    publisher: Publisher
+    admin: StationAdmin
+    auth: Auth
+
+
 def run(settings: Settings) -> None:
-    """It starts again after a restore. A demo with no data folder gets one that does not last."""
+    """Serve until stopped, starting again after a restore. A demo with no data folder gets a temporary one."""
     with ExitStack() as passing:
         if settings.demo and not settings.data:
             settings = replace(settings, data=Path(passing.enter_context(tempfile.TemporaryDirectory())))
@@ -110,11 +132,11 @@ def run(settings: Settings) -> None:
 
 @contextmanager
 def open_station(settings: Settings) -> Iterator[Station]:
-    """Its server is ready to serve."""
+    """Start a station, and stop it on leaving."""
     logging.basicConfig(format="%(levelname)s: %(message)s")
     with ExitStack() as running:
         running.enter_context(in_use((data := DataFolder(settings.data)).path))
-        yield _wire(running, settings, data)
+        yield _start(running, settings, data)
 
 
 def _hotspot() -> Wifi | None:
@@ -122,83 +144,121 @@ def _hotspot() -> Wifi | None:
     return Wifi(name, password) if name and password else None
 
 
-def _first_sitting(store: GameStore, own: StationTable, settings: Settings) -> tuple[GameSession, str]:
-    """The last game that was open on this table, or a new one. Also what identifies the table."""
+def _first_session(store: GameStore, station_table: StationTable, settings: Settings) -> tuple[GameSession, str]:
+    """The last game that was open on this table, or a new one, and the table file's fingerprint."""
     try:
-        source = TableSource.example(settings.demo) if settings.demo else own.read()
+        source = TableSource.example(settings.demo) if settings.demo else station_table.read()
         origin = origin_of(TableSource.read(settings.table) if settings.table else source)
     except TablesightError as error:
         if settings.table:
             raise
         # A slip in editing the station's own file must not take its page away.
         print(f"Warning: {error}", file=sys.stderr)
-        source, origin = own.blank(), ""
-    if game := store.last_opened(origin if origin and (own.exists or settings.demo) else None):
+        source, origin = station_table.blank(), ""
+    if game := store.last_opened(origin if origin and (station_table.exists or settings.demo) else None):
         return GameSession.resume(store, game), origin
     return GameSession.begin(store, Setup(source), {}, origin), origin
 
 
-def _wire(running: ExitStack, settings: Settings, data: DataFolder) -> Station:
+def _build(running: ExitStack, settings: Settings, data: DataFolder, stream: EventStream) -> _Parts:
+    """Make the application's parts, each posting its news to the stream. Nothing is started yet."""
     preferences = Preferences(data.path)
-    own = StationTable(settings.table or data.table, settings.demo and TableSource.example(settings.demo).text)
+    blank = TableSource.example(settings.demo).text if settings.demo else None
+    station_table = StationTable(settings.table or data.table, blank)
     pins = Pins.parse(preferences.chosen.pins if settings.pins is None else settings.pins)
-    named = None if settings.camera in (None, SIMULATED) else camera_opener(str(settings.camera), preferences)
-    running.callback((database := Database(data.path)).close)
-    session, origin = _first_sitting(store := GameStore(database), own, settings)
-    simulated = DemoTable(session if settings.demo else None) if settings.camera == SIMULATED else None
-    fixed = simulated.open_camera if simulated else named
-    opener = fixed or camera_opener(usual_camera(preferences), preferences)
+    demo_table = DemoTable() if settings.camera == SIMULATED else None
+    fixed_camera: Opener | None = None
+    if demo_table:
+        fixed_camera = demo_table.open_camera
+    elif settings.camera is not None:
+        fixed_camera = camera_opener(settings.camera, preferences)
+
+    database = running.enter_context(closing(Database(data.path)))
+    store, owner = GameStore(database), owner_of(data.path)
+    session, origin = _first_session(store, station_table, settings)
+    opener = fixed_camera or camera_opener(usual_camera(preferences), preferences)
     camera = LiveCamera(opener, session.match.table, session.optics, alive=partial(notify, "WATCHDOG=1"))
-    cameras, queue, stream = Cameras(camera, preferences, fixed), CommandQueue(session, camera), EventStream()
-    queue.listeners.append(Screens(stream).show)
-    game_setup = GameSetup(store, queue, own, data, origin, simulated.set_up if simulated and settings.demo else None)
-    visits, power = Visitors(queue, stream, preferences, game_setup.play_again), Power(stream)
-    remote = Buttons(queue, stream, visits, game_setup.play_again)
-    opponent = AutomaticPlayer(queue, stream, simulated.move if simulated else None)
-    drafting = SetupWizard(own, data.tables, game_setup, cameras, queue.latest)
-    secrets = owner_of(data.path)
-    auth = Auth(secrets.pin, secrets.key, lambda: preferences.chosen, visits.seats)
-    publisher = Publisher(hashlib.sha256(secrets.key.encode()).hexdigest()[:12], preferences, queue.latest)
-    admin = StationAdmin(database, preferences, visits, publisher, power, secrets.pin)
-    blueprints = [
-        *(
-            dashboard(),
-            static_files(),
-            sign_in(auth),
-            event_stream(stream, auth),
-            measuring(queue.latest),
-            photos(cameras),
-        ),
-        *(
-            commands(queue.tell),
-            buttons(remote.press),
-            new_game(game_setup),
-            history(GameHistory(store, queue, game_setup.reopen)),
-        ),
-        *(tv(auth, lambda: address_of(server), _hotspot()), visitors(visits.next_visitor), station(admin)),
-        *(wizard(drafting, CameraChecks(own, queue.latest)), printing(Printing(own, queue.latest))),
-        campaign(Campaign(store.deeds, queue)),
-        importing(Importing(data.path / "sizes.json", lambda: queue.latest().match.table)),
-        mission(Missions(data.missions, lambda: game_setup.setup().source, game_setup.seat)),
-        calibrating(LensCalibration(own, queue.latest, drafting.use_lens)),
-    ]
-    if simulated:
-        stream.post(demo={})
-        queue.listeners.append(simulated.hear)
-        blueprints.append(demo(simulated, queue.latest))
-    server = listen(create_app(blueprints, auth, settings.names), settings.host, settings.port, auth.is_favoured)
-    if pins:
-        try:
-            queue.listeners.append(GpioPanel(running, pins, remote.press, admin.shut_down_by_button).hear)
-            remote.wired = True
-        except NoPinsError as error:
-            remote.trouble = f"No buttons, because {error}."
-            print(f"{remote.trouble} The page does all that they do.", file=sys.stderr)
-    for stop in (camera.stop, queue.stop, opponent.stop, publisher.stop, server.stop, stream.close):
-        running.callback(stop)
-    for start in (camera.start, queue.start, opponent.start, publisher.start):
-        start()
+    queue = CommandQueue(store, session, camera, origin, demo_table.lay if demo_table and settings.demo else None)
+    queue.listeners.add(DashboardFeed(stream).follow_game)
+    if demo_table:
+        queue.listeners.add(demo_table.follow_game)
+        stream.post(demo=Empty())
+
+    game_setup = GameSetup(queue, station_table, data, is_demo=bool(settings.demo))
+    station_visitors = Visitors(queue, preferences, game_setup.play_again, lambda news: stream.post(visit=news))
+    power = Power(lambda news: stream.post(power=news))
+    publisher = Publisher(hashlib.sha256(owner.key.encode()).hexdigest()[:12], preferences, queue.latest)
+    move_pieces = demo_table.move if demo_table else None
+    return _Parts(
+        data=data,
+        store=store,
+        station_table=station_table,
+        pins=pins,
+        camera=camera,
+        cameras=Cameras(camera, preferences, fixed_camera),
+        demo_table=demo_table,
+        queue=queue,
+        game_setup=game_setup,
+        automatic_player=AutomaticPlayer(queue, lambda news: stream.post(opponent=news), move_pieces),
+        visitors=station_visitors,
+        buttons=Buttons(queue, station_visitors, game_setup.play_again, lambda news: stream.post(buttons=news)),
+        power=power,
+        publisher=publisher,
+        admin=StationAdmin(database, preferences, station_visitors, publisher, power, owner.pin),
+        auth=Auth(owner.pin, owner.key, lambda: preferences.chosen, station_visitors.seats),
+    )
+
+
+def _blueprints(parts: _Parts, stream: EventStream, address: Callable[[], str]) -> Iterator[Blueprint]:
+    queue, station_table = parts.queue, parts.station_table
+    setup_wizard = SetupWizard(station_table, parts.data.tables, queue, parts.cameras)
+    yield dashboard()
+    yield static_files()
+    yield sign_in(parts.auth)
+    yield event_stream(stream, parts.auth)
+    yield measuring(queue.latest)
+    yield photos(parts.cameras)
+    yield commands(queue)
+    yield buttons(parts.buttons)
+    yield new_game(parts.game_setup)
+    yield importing(Importing(parts.data.path / "sizes.json", lambda: queue.latest().match.table))
+    yield mission(queue, parts.data.missions)
+    yield history(parts.store, queue)
+    yield campaign(queue, parts.store.campaign)
+    yield tv(parts.auth, address, _hotspot())
+    yield visitors(parts.visitors)
+    yield station(parts.admin)
+    yield wizard(setup_wizard, CameraChecks(station_table, queue.latest))
+    yield calibrating(LensCalibration(station_table, queue.latest, setup_wizard.use_lens))
+    yield printing(station_table, queue.latest)
+    if parts.demo_table:
+        yield demo(parts.demo_table, queue.latest)
+
+
+def _connect_pins(running: ExitStack, parts: _Parts, pins: Pins) -> None:
+    try:
+        panel = GpioPanel(running, pins, parts.buttons.press, parts.admin.shut_down_by_button)
+    except NoPinsError as error:
+        parts.buttons.trouble = f"No buttons, because {error}."
+        print(f"{parts.buttons.trouble} The page does all that they do.", file=sys.stderr)
+    else:
+        parts.queue.listeners.add(panel.follow_game)
+        parts.buttons.wired = True
+
+
+def _start(running: ExitStack, settings: Settings, data: DataFolder) -> Station:
+    stream = EventStream()
+    parts = _build(running, settings, data, stream)
+    app = create_app(_blueprints(parts, stream, lambda: address_of(server)), parts.auth, settings.names)
+    server = listen(app, settings.host, settings.port, parts.auth.is_favoured)
+    if parts.pins:
+        _connect_pins(running, parts, parts.pins)
+    for worker in (parts.camera, parts.queue, parts.automatic_player, parts.publisher):
+        running.callback(worker.stop)
+        worker.start()
+    running.callback(server.stop)
+    running.callback(stream.close)
     patience = time.monotonic() + _FIRST_LOOK
-    while queue.latest().camera_snapshot.health == "starting" and time.monotonic() < patience:
+    while parts.queue.latest().camera_snapshot.health == "starting" and time.monotonic() < patience:
         time.sleep(0.02)
-    return Station(server, secrets.pin, power)
+    return Station(server, parts.auth.pin, parts.power)

@@ -14,6 +14,8 @@ EVERY = 2.0  # seconds between one station's messages
 
 
 class SideScore(BaseModel):
+    """One side in a station's message."""
+
     name: Annotated[str, Field(max_length=200)]
     colour: Annotated[str, Field(pattern="^#[0-9a-f]{6}$")]
     sign: Annotated[str, Field(max_length=1)]
@@ -21,7 +23,7 @@ class SideScore(BaseModel):
 
 
 class TableScore(BaseModel):
-    """`standing` is how far the game has got, or its result."""
+    """A station's message. `standing` is how far the game has got, or its result."""
 
     version: Literal[1] = 1
     name: Annotated[str, Field(max_length=200)]
@@ -32,6 +34,8 @@ class TableScore(BaseModel):
 
 @dataclass(frozen=True)
 class Broker:
+    """A broker's address, as `typed` and taken apart."""
+
     typed: str
     host: str
     port: int
@@ -56,7 +60,7 @@ class Broker:
             raise ValueError("write it like club.local, 192.168.1.5:1883 or user:password@club.local.") from None
 
     def client(self) -> "Client":
-        """Once its loop is started, it keeps trying to connect, in a thread of its own."""
+        """A client that, once its loop is started, keeps trying to connect in a thread of its own."""
         from paho.mqtt.client import Client
         from paho.mqtt.enums import CallbackAPIVersion
 

@@ -12,7 +12,7 @@ from rules.table.words import capital
 
 
 class Publisher:
-    """`identity` tells this station from another of the same name."""
+    """A thread that publishes the score. `identity` tells this station from another of the same name."""
 
     def __init__(self, identity: str, preferences: Preferences, latest: Callable[[], AppSnapshot]) -> None:
         self._topic, self._preferences, self._latest = f"{TOPIC}/{identity}", preferences, latest
@@ -30,9 +30,9 @@ class Publisher:
     def _run(self) -> None:
         while not self._stopped.wait(0.25):
             if broker := self._preferences.chosen.broker:
-                self._tell(broker)
+                self._publish_to(broker)
 
-    def _tell(self, broker: Broker) -> None:
+    def _publish_to(self, broker: Broker) -> None:
         (client := broker.client()).loop_start()
         while self._preferences.chosen.broker == broker and not self._stopped.wait(
             EVERY if self.is_connected else 0.25
@@ -46,7 +46,6 @@ class Publisher:
 
     def _score(self) -> TableScore:
         snapshot = self._latest()
-        game, state = snapshot.match.game, snapshot.state
         sides = [
             SideScore(
                 name=capital(side),
@@ -56,6 +55,5 @@ class Publisher:
             )
             for side, look in side_styles(snapshot.match.table.sides[:8]).items()
         ]
-        standing = state.outcome.reason if state.outcome else game.stage(state.rules_state)
         name = self._preferences.chosen.name or socket.gethostname()
-        return TableScore(name=name, game=game.title, standing=standing[:300], sides=sides)
+        return TableScore(name=name, game=snapshot.match.game.title, standing=snapshot.progress[:300], sides=sides)

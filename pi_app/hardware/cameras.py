@@ -22,10 +22,12 @@ def usual_camera(preferences: Preferences) -> str:
 
 
 def camera_opener(name: str, preferences: Preferences) -> Opener:
-    """A file is tried at once, since it will not get better. A camera may be plugged in later."""
+    """What opens this camera or file. A file is tried at once, but a camera may be plugged in later."""
     kind, _, number = name.strip().lower().partition(":")
     if kind == "pi" and not number:
-        return lambda: PiCamera(preferences.chosen.mains, preferences.chosen.focus, lambda at: _keep(preferences, at))
+        return lambda: PiCamera(
+            preferences.chosen.mains, preferences.chosen.focus, lambda at: _keep_focus(preferences, at)
+        )
     if kind == "usb":
         if number and not (number.strip().isdecimal() and len(number) < 5):
             raise TablesightError(f'--camera {name}: a USB camera goes by its number. Try "usb:0".')
@@ -34,20 +36,20 @@ def camera_opener(name: str, preferences: Preferences) -> Opener:
     return lambda: open_file(Path(name), colour=True)
 
 
-def _keep(preferences: Preferences, focus: float) -> None:
+def _keep_focus(preferences: Preferences, focus: float) -> None:
     with suppress(TablesightError):  # a full disk is no reason to lose the camera
         preferences.change(focus=focus)
 
 
 class Cameras:
-    """`fixed` is the camera named on the command line, which the page cannot change."""
+    """Switches between cameras and photos. One that is `fixed` on the command line cannot be changed by the page."""
 
     def __init__(self, live: LiveCamera, preferences: Preferences, fixed: Opener | None) -> None:
         self._live, self.preferences, self.fixed = live, preferences, fixed
         self._decoding = threading.Lock()
 
     def choose(self, camera: str, mains: int) -> None:
-        """The camera is opened afresh, and finds its focus again."""
+        """Use this camera from now on. It is opened afresh, and finds its focus again."""
         self.preferences.change(mains=mains, focus=None, **({} if self.fixed else {"camera": camera}))
         self.go_live()
 
@@ -56,7 +58,7 @@ class Cameras:
         self._live.switch(lambda: opener())
 
     def show_photo(self, upload: IO[bytes]) -> None:
-        """It is kept in memory only."""
+        """Measure an uploaded photo in place of the camera. It is kept in memory only."""
         with tempfile.NamedTemporaryFile() as file:
             shutil.copyfileobj(upload, file)
             file.flush()

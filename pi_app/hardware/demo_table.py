@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from calibration.pose import Optics
-from pi_app.session.game_session import GameSession
 from pi_app.session.snapshot import AppSnapshot
 from pi_app.tables.source import TableSource
 from rules.games.registry import GAMES
@@ -19,35 +18,43 @@ from vision.simulated.rig import hang_camera
 
 
 class DemoTable:
-    """With no `session`, it holds the ready-made armies whatever the game says, as a real table might."""
+    """The world that the simulated camera films. It holds the ready-made armies until a game is laid on it."""
 
-    def __init__(self, session: GameSession | None) -> None:
+    def __init__(
+        self,
+    ) -> None:
         self._lock = threading.Lock()
         self._lifted: dict[str, Place] = {}
-        self._game = session.saved.game if session else None
-        self.described = (example := TableSource.example("free")).table()
-        world = _world(session) if session else _laid(self.described, example.optics(self.described), {})
-        self.camera = SimulatedCamera(world)
+        self._game: int | None = None
+        example = TableSource.example("free")
+        self._described = example.table()
+        self.camera = SimulatedCamera(_laid(self._described, example.optics(self._described), {}))
 
     def open_camera(self) -> SimulatedCamera:
         return self.camera
 
-    def set_up(self, session: GameSession) -> None:
-        """The pieces stay where they are if the same game goes on, or if the game will lead them to their places."""
+    def lay(self, snapshot: AppSnapshot) -> None:
+        """Put out a game's pieces: where they last stood, or else deployed.
+
+        They stay where they are if the same game goes on, or if the game will lead them to their places.
+        """
+        table, state = snapshot.match.table, snapshot.state
+        optics = snapshot.setup.source.optics(table)
         with self._lock:
-            same, self._game = session.saved.game == self._game, session.saved.game
-            if same or (session.state.options.get("guided") and not session.state.places):
-                table, places = session.match.table, self.camera.world.places
-                kept = {piece: place for piece, place in places.items() if piece in table.pieces}
-                self.camera.world = _laid(table, session.optics, kept)
+            last_game, self._game = self._game, snapshot.game_id
+            will_lead = state.options.get("guided") and not state.places
+            if last_game == self._game or (last_game and will_lead):
+                kept = {piece: place for piece, place in self.camera.world.places.items() if piece in table.pieces}
+                self.camera.world = _laid(table, optics, kept)
                 self._lifted = {piece: place for piece, place in self._lifted.items() if piece in table.pieces}
             else:
-                self._lifted, self.camera.world = {}, _world(session)
+                self._lifted, self.camera.world = {}, _laid(table, optics, state.places)
 
-    def hear(self, snapshot: AppSnapshot) -> None:
-        self.described = snapshot.match.table
+    def follow_game(self, snapshot: AppSnapshot) -> None:
+        self._described = snapshot.match.table
 
     def move(self, places: Mapping[str, Place | None]) -> None:
+        """Set these pieces down, or with `None` lift them off the table."""
         with self._lock:
             world = self.camera.world
             if not all(world.table.holds(place.x, place.y) for place in places.values() if place):
@@ -55,14 +62,15 @@ class DemoTable:
             self._set_down({self._in_world(piece): place for piece, place in places.items()})
 
     def put_back(self, pieces: Sequence[str]) -> None:
+        """Set these lifted pieces down where they last stood."""
         with self._lock:
             table = self.camera.world.table
             places = {**GAMES[table.game].lay_out(table), **self._lifted}
             self._set_down({piece: places[piece] for piece in map(self._in_world, pieces) if piece in places})
 
     def _in_world(self, piece: str) -> str:
-        """The wizard can describe the same models under other names."""
-        described, table = self.described.pieces.get(piece), self.camera.world.table
+        """A piece's id in the simulated world. The wizard can describe the same models under other names."""
+        described, table = self._described.pieces.get(piece), self.camera.world.table
         found = table.tagged.get(described.tag) if described and described.tag is not None else table.pieces.get(piece)
         if not found:
             raise TablesightError(f"The table has no piece {quoted(piece)}.")
@@ -84,11 +92,6 @@ def _on_ground(table: Table, places: Places) -> Places:
         return place.z if upstairs else table.ground_at(place.x, place.y)
 
     return {k: Place(p.x, p.y, 0.0 if k in level else height(p), p.heading) for k, p in places.items()}
-
-
-def _world(session: GameSession) -> World:
-    """A reopened game has its pieces where they were."""
-    return _laid(session.match.table, session.optics, session.state.places)
 
 
 def _laid(table: Table, optics: Optics, places: Places) -> World:

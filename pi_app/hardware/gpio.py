@@ -13,10 +13,11 @@ from typing import Any
 
 from gpiozero import LED, Button, Buzzer, Device, GPIOZeroError
 
+from pi_app.hardware.buttons import Press
 from pi_app.session.snapshot import AppSnapshot
 from rules.table.errors import TablesightError
 from rules.table.words import one_of, plain
-from web.routes.buttons import Press
+from vision.live import CameraSnapshot
 
 HOLD, HOLD_TO_SHUT_DOWN = 1.0, 5.0  # seconds
 _BOUNCE = 0.03  # seconds: under lgpio a shorter press vanishes
@@ -26,12 +27,12 @@ log = logging.getLogger(__name__)
 
 
 class NoPinsError(TablesightError):
-    """Everything but the buttons works without them."""
+    """The GPIO pins cannot be used. Everything but the buttons works without them."""
 
 
 @dataclass(frozen=True)
 class Pins:
-    """BCM numbers. Each button joins its pin to ground."""
+    """The BCM number of each pin. A button joins its pin to ground."""
 
     next: int = 17
     confirm: int = 27
@@ -41,7 +42,7 @@ class Pins:
 
     @classmethod
     def parse(cls, text: str) -> "Pins | None":
-        """Such as `next=5, led=23`, or `none`."""
+        """Read text such as `next=5, led=23`, or `none`."""
         if plain(text) == "none":
             return None
         chosen = {}
@@ -65,7 +66,7 @@ class Pins:
 
 
 def pin_factory(running: ExitStack) -> Any:
-    """lgpio by name, since gpiozero would fall back to drivers that fail on a Pi 5."""
+    """The GPIO driver: lgpio by name, since gpiozero would fall back to drivers that fail on a Pi 5."""
     try:
         if Device.pin_factory or "GPIOZERO_PIN_FACTORY" in os.environ:
             Device.ensure_pin_factory()
@@ -88,8 +89,18 @@ def pin_factory(running: ExitStack) -> Any:
     raise NoPinsError("no Raspberry Pi header can be opened. On a Pi, add this user to the group gpio")
 
 
+def _lamp_mode(camera: CameraSnapshot) -> str:
+    """The name of the lamp's method to call."""
+    if camera.health in ("lost", "stale") or camera.tracked.problem:
+        return "blink"
+    return "on" if camera.tracked.settled else "off"
+
+
 class GpioPanel:
-    """One exception in a gpiozero callback silences every button, so the callbacks only put presses in a queue."""
+    """The real buttons, lamp and buzzer.
+
+    One exception in a gpiozero callback silences every button, so the callbacks only put presses in a queue.
+    """
 
     def __init__(
         self, running: ExitStack, pins: Pins, press: Callable[[Press, str], None], shut_down: Callable[[], None]
@@ -114,16 +125,15 @@ class GpioPanel:
         # A long press is pressed, held and released too, so a short one acts on release.
         back.when_held, back.when_released = self._back_held, self._back_released
 
-    def hear(self, snapshot: AppSnapshot) -> None:
+    def follow_game(self, snapshot: AppSnapshot) -> None:
+        """Beep at a new warning, and show on the lamp whether the camera has the table."""
         self._token = snapshot.token
         warnings = len(snapshot.scene.warnings)
         too_far = {each.unit for each in snapshot.scene.readouts if each.tone == "bad"}
         if warnings > self._warnings or too_far - self._too_far:
             self._beep(2)
         self._warnings, self._too_far = warnings, too_far
-        camera_snapshot = snapshot.camera_snapshot
-        blind = camera_snapshot.health in ("lost", "stale") or camera_snapshot.tracked.problem
-        shows = "blink" if blind else "on" if camera_snapshot.tracked.settled else "off"
+        shows = _lamp_mode(snapshot.camera_snapshot)
         if self._lamp and shows != self._lamp_shows:
             getattr(self._lamp, shows)()
         self._lamp_shows = shows
@@ -140,9 +150,9 @@ class GpioPanel:
     def _enqueue(self, press: Press) -> None:
         self._queue.submit(self._carry_out, partial(self._press, press, self._token))
 
-    def _carry_out(self, deed: Callable[[], None]) -> None:
+    def _carry_out(self, action: Callable[[], None]) -> None:
         try:
-            deed()
+            action()
         except TablesightError:
             self._beep(1)
         except Exception:

@@ -3,22 +3,33 @@
 import os
 import signal
 import threading
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from pi_app.storage.files import write_whole
 from rules.table.errors import TablesightError
-from web.stream import EventStream
 
 _TO_ANSWER = 0.5  # seconds, for the request that asked
 
 
-class Power:
-    """The service may not shut the Pi down itself. It makes a file, which `tablesight-shutdown.path` watches for."""
+@dataclass(frozen=True)
+class PowerStatus:
+    """Whether the Pi is going off."""
 
-    def __init__(self, stream: EventStream) -> None:
-        self._stream, self._flag = stream, os.environ.get("TABLESIGHT_SHUTDOWN_FILE")
+    off: bool
+
+
+class Power:
+    """Shuts down and restarts.
+
+    The service may not shut the Pi down itself. It makes a file, which `tablesight-shutdown.path` watches for.
+    """
+
+    def __init__(self, show: Callable[[PowerStatus], None]) -> None:
+        self._show, self._flag = show, os.environ.get("TABLESIGHT_SHUTDOWN_FILE")
         self.restarting = False
-        stream.post(power={"off": False})
+        show(PowerStatus(off=False))
 
     @property
     def can_shut_down(self) -> bool:
@@ -28,7 +39,7 @@ class Power:
         if not self._flag:
             raise TablesightError("Only a station installed with ./setup.sh pi can be shut down from here.")
         write_whole(Path(self._flag), "")
-        self._stream.post(power={"off": True})
+        self._show(PowerStatus(off=True))
 
     def restart(self) -> None:
         self.restarting = True

@@ -4,8 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Mapping
-
-from pydantic_core import to_jsonable_python
+from dataclasses import dataclass
 
 from pi_app.session.command_queue import CommandQueue
 from pi_app.session.snapshot import AppSnapshot
@@ -15,7 +14,6 @@ from rules.play.display.questions import Question
 from rules.play.overrides.put_back import unfilled
 from rules.table.errors import TablesightError
 from rules.table.positions import Place
-from web.stream import EventStream
 
 # Seconds, so that people can follow its turn.
 _TO_THINK, _TO_READ_DICE = 0.6, 2.0
@@ -24,16 +22,25 @@ Plan = Mapping[str, Place | None]
 log = logging.getLogger(__name__)
 
 
-class AutomaticPlayer:
-    """With `hands`, as in the demo, it moves its own models. On a real table a person does."""
+@dataclass(frozen=True)
+class WantedMoves:
+    """Outlines of where the automatic player wants its models."""
 
-    def __init__(self, queue: CommandQueue, stream: EventStream, hands: Callable[[Plan], None] | None) -> None:
-        self._queue, self._stream, self._hands = queue, stream, hands
+    marks: tuple[Mark, ...] = ()
+
+
+class AutomaticPlayer:
+    """A thread that plays the app's sides. In the demo it can `move_pieces` itself; on a real table a person does."""
+
+    def __init__(
+        self, queue: CommandQueue, show: Callable[[WantedMoves], None], move_pieces: Callable[[Plan], None] | None
+    ) -> None:
+        self._queue, self._show, self._move_pieces = queue, show, move_pieces
         self._stopped = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="opponent", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="automatic player", daemon=True)
 
     def start(self) -> None:
-        self._show({})
+        self._show(WantedMoves())
         self._thread.start()
 
     def stop(self) -> None:
@@ -46,45 +53,44 @@ class AutomaticPlayer:
             snapshot = self._queue.latest()
             if question := _its_question(snapshot):
                 try:
-                    self._play(snapshot, question)
+                    self._answer(snapshot, question)
                 except TablesightError:
                     self._stopped.wait(1.0)  # someone answered first, or the disk is full
                 except Exception:
                     log.exception("The automatic player failed, and leaves this question to the players")
-                    self._until(snapshot.token, lambda _: False)
-                self._show({})
+                    self._wait_until(snapshot.token, lambda _: False)
+                self._show(WantedMoves())
 
-    def _play(self, snapshot: AppSnapshot, question: Question) -> None:
-        ready = time.monotonic() + (_TO_READ_DICE if snapshot.state.checkpoints else _TO_THINK)
-        if not (now := self._until(snapshot.token, lambda now: time.monotonic() > ready and _is_still(now))):
+    def _answer(self, asked: AppSnapshot, question: Question) -> None:
+        ready_at = time.monotonic() + (_TO_READ_DICE if asked.state.checkpoints else _TO_THINK)
+        ready = self._wait_until(asked.token, lambda latest: time.monotonic() > ready_at and _is_still(latest))
+        if not ready:
             return
-        plan = pieces_to_move(now.match.game, now.view)
-        if self._hands and plan:
-            self._hands(plan)
+        plan = pieces_to_move(ready.match.game, ready.view)
+        if self._move_pieces and plan:
+            self._move_pieces(plan)
         goals = {piece: place for piece, place in plan.items() if place}
-        self._show(goals if not question.goals else {})
-        if (now := self._until(snapshot.token, lambda now: _has_arrived(now, goals))) and now.state.question:
-            self._queue.tell(answer(now.state.question), now.token, automatic=True)
+        if not question.goals:  # which the question shows itself
+            self._show(WantedMoves(tuple(Mark("ghost", piece=k, place=at, tone="warn") for k, at in goals.items())))
+        arrived = self._wait_until(asked.token, lambda latest: _has_arrived(latest, goals))
+        if arrived and arrived.state.question:
+            self._queue.send(answer(arrived.state.question), arrived.token, automatic=True)
 
-    def _until(self, token: str, is_ready: Callable[[AppSnapshot], bool]) -> AppSnapshot | None:
-        """Nothing, if the game moves on first."""
+    def _wait_until(self, token: str, is_ready: Callable[[AppSnapshot], bool]) -> AppSnapshot | None:
+        """The first snapshot that is ready, or nothing if the game moves on first."""
         while not self._stopped.wait(0.05) and (snapshot := self._queue.latest()).token == token:
             if is_ready(snapshot):
                 return snapshot
         return None
 
-    def _show(self, goals: Mapping[str, Place]) -> None:
-        marks = [Mark("ghost", piece=piece, place=place, tone="warn") for piece, place in goals.items()]
-        self._stream.post(opponent={"marks": to_jsonable_python(marks)})
-
 
 def _its_question(snapshot: AppSnapshot) -> Question | None:
-    """What belongs to no side, such as a close call, is left to the people while there are any."""
+    """The open question, if the app is to answer it. One that belongs to no side is left to any people."""
     question, automatic = snapshot.state.question, set(snapshot.state.automatic)
     if not (question and automatic and (question.legal or question.is_chance)) or question.kind == "wait":
         return None
-    its = question.side in automatic if question.side else automatic >= set(snapshot.match.table.sides)
-    return question if its else None
+    is_ours = question.side in automatic if question.side else automatic >= set(snapshot.match.table.sides)
+    return question if is_ours else None
 
 
 def _is_still(snapshot: AppSnapshot) -> bool:

@@ -1,123 +1,66 @@
-"""The campaign's page: its characters, what may be done to them, and its file."""
+"""The campaign as it stands, and the changes that may be made to it."""
 
 import secrets
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from dataclasses import replace
 
-from pydantic import BaseModel, Field, ValidationError
-
-from pi_app.session.command_queue import CommandQueue
-from pi_app.session.game_session import GameSession, secure_dice
-from pi_app.storage.campaign import CampaignStore
-from rules.campaign.advances import below_limit
-from rules.campaign.battles import fallen
-from rules.campaign.chronicle import after, dice_for
-from rules.campaign.fortunes import can_burn
-from rules.campaign.records import CampaignEvent, Character
+from pi_app.session.secure_dice import secure_dice
+from pi_app.storage.campaign import MOST_CHARACTERS, CampaignStore
+from rules.campaign.chronicle import after, characters, dice_for
+from rules.campaign.records import CampaignEvent, Options
 from rules.play.overrides.corrections import RefusedError
-from rules.table.errors import TablesightError
-from web.views.table_report import Json
-
-_MOST_CHARACTERS = 200
-
-
-class CampaignFile(BaseModel):
-    format: Literal["tablesight-campaign"]
-    version: Literal[1]
-    deeds: Annotated[list[CampaignEvent], Field(max_length=50_000)]
 
 
 class Campaign:
-    """Every change goes through the referee's queue, since a game may be spending the same character's Fate."""
+    """The characters and the options, worked out from the stored events.
 
-    def __init__(self, store: CampaignStore, queue: CommandQueue) -> None:
-        self._store, self._queue = store, queue
+    Only the command queue changes it, since a game may be spending the same character's Fate.
+    """
 
-    def view(self) -> Json:
-        snapshot = self._queue.latest()
-        options, outcome = snapshot.campaign_options, snapshot.state.outcome
+    def __init__(self, store: CampaignStore) -> None:
+        self._store = store
+        self.reload()
 
-        def sheet(who: Character) -> Json:
-            return asdict(replace(who, stood=None)) | {
-                "advances": [{"text": str(each), "description": each.description} for each in who.advances],
-                "below_limit": below_limit(who),
-                "can_burn": can_burn(who, CampaignEvent("burn", options=options)),
-            }
+    def reload(self) -> None:
+        events = self._store.all()
+        self.characters = characters(events)
+        self.options = next((event.options for event in reversed(events) if event.do == "options"), Options())
 
-        return {
-            "characters": [sheet(who) for who in snapshot.characters],
-            "options": asdict(options),
-            "models": [model.name for unit in snapshot.match.table.units for model in unit.models],
-            "sides": snapshot.match.table.sides,
-            "outcome": outcome and asdict(outcome),
-            "fallen": len(fallen(snapshot.view, snapshot.characters, None)),
-        }
+    def record(self, event: CampaignEvent, history_seen: int | None) -> None:
+        """Carry out a request from the campaign's page.
 
-    def do(self, deed: CampaignEvent, seen: int | None) -> None:
-        """`seen` is the length of the character's history on the page, so that a double tap does it once."""
+        `history_seen` is the length of the character's history on that page, so that a double tap does it once.
+        """
+        character = self.characters.get(event.who)
+        if event.do != "options" and character and history_seen not in (None, len(character.history)):
+            raise RefusedError("The sheet had already changed, so that did nothing.")
+        match event.do:
+            case "options":
+                self._store.add([replace(event, who="")])
+            case "undo":
+                self._store.take_back(event.who or "nobody")
+            case "session":
+                living = [each for each in self.characters.values() if each.condition != "dead"]
+                self._add([replace(event, who=each.id) for each in living])
+            case "create" if len(self.characters) >= MOST_CHARACTERS:
+                raise RefusedError(f"A campaign holds {MOST_CHARACTERS} characters at most.")
+            case _:
+                who = secrets.token_hex(8) if event.do == "create" else event.who
+                self._add([replace(event, who=who, faces=event.faces or secure_dice(0, dice_for(character, event)))])
+        self.reload()
 
-        def work(session: GameSession) -> None:
-            if deed.do == "options":
-                self._store.add([replace(deed, who="")])
-                return
-            who = session.characters.get(deed.who)
-            if who and seen not in (None, len(who.history)):
-                raise RefusedError("The sheet had already changed, so that did nothing.")
-            if deed.do == "undo":
-                self._store.take_back(deed.who or "nobody")
-            elif deed.do == "session":
-                self._keep(
-                    session,
-                    [replace(deed, who=each.id) for each in session.characters.values() if each.condition != "dead"],
-                )
-            elif deed.do == "create" and len(session.characters) >= _MOST_CHARACTERS:
-                raise RefusedError(f"A campaign holds {_MOST_CHARACTERS} characters at most.")
-            else:
-                new = replace(deed, who=secrets.token_hex(8)) if deed.do == "create" else deed
-                self._keep(session, [replace(new, faces=deed.faces or secure_dice(0, dice_for(who, deed)))])
+    def record_falls(self, falls: Sequence[CampaignEvent], game: int, step: int) -> None:
+        """Record a battle's casualties, tied to its step so that they are undone with it."""
+        self._add(falls, game, step)
+        self.reload()
 
-        self._change(work)
+    def take_in(self, events: Sequence[CampaignEvent]) -> None:
+        """Import a file's events. A character that is already here gets the file's history."""
+        self._store.replace(events)
+        self.reload()
 
-    def end_battle(self, winner: str | None) -> None:
-        """A game with no end of its own, such as free play, is told who won."""
-
-        def work(session: GameSession) -> None:
-            view, outcome = self._queue.latest().view, session.state.outcome
-            self._keep(
-                session, fallen(view, session.characters.values(), outcome.winner if outcome else winner), tied=True
-            )
-
-        self._change(work)
-
-    def export(self) -> str:
-        return CampaignFile(format="tablesight-campaign", version=1, deeds=self._store.all()).model_dump_json(
-            indent=1, exclude_defaults=True
-        )
-
-    def take_in(self, data: bytes) -> None:
-        """A character that is already here gets the file's history. Any others are left as they are."""
-        try:
-            deeds = CampaignFile.model_validate_json(data.removeprefix(b"\xef\xbb\xbf")).deeds
-        except ValidationError as error:
-            where = ".".join(map(str, error.errors()[0]["loc"])) or "its JSON"
-            raise TablesightError(
-                f"This is not a campaign file of version 1 ({where} is wrong). Nothing was changed."
-            ) from None
-        if len({deed.who for deed in deeds}) > _MOST_CHARACTERS:
-            raise TablesightError(f"A campaign holds {_MOST_CHARACTERS} characters at most.")
-        self._change(lambda _: self._store.replace(deeds))
-
-    def _keep(self, session: GameSession, deeds: Sequence[CampaignEvent], tied: bool = False) -> None:
-        deeds = [replace(deed, options=session.campaign_options) for deed in deeds]
-        for deed in deeds:
-            after(session.characters.get(deed.who), deed)
-        self._store.add(deeds, *((session.saved.game, session.saved.step) if tied else ()))
-
-    def _change(self, work: Callable[[GameSession], None]) -> None:
-        def changed(session: GameSession) -> GameSession:
-            work(session)
-            session.muster()
-            return session
-
-        self._queue.seat(changed)
+    def _add(self, events: Sequence[CampaignEvent], game: int | None = None, step: int | None = None) -> None:
+        events = [replace(event, options=self.options) for event in events]
+        for event in events:
+            after(self.characters.get(event.who), event)  # it raises if the rules forbid it
+        self._store.add(events, game, step)

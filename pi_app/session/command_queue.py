@@ -2,53 +2,84 @@
 
 import logging
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
 
 from pi_app.session.game_session import GameSession
+from pi_app.session.listeners import Listeners
 from pi_app.session.snapshot import AppSnapshot
 from pi_app.storage.database import StorageError
+from pi_app.storage.games import GameStore, Setup
+from pi_app.tables.forms import with_ground_of
+from pi_app.tables.source import TableSource
+from pi_app.tables.station_table import origin_of
+from rules.campaign.battles import fallen
+from rules.campaign.records import CampaignEvent
 from rules.play.engine.commands import Order, SpendFate, Undo
 from rules.play.overrides.corrections import RefusedError
 from vision.live import CameraSnapshot, LiveCamera
 
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 log = logging.getLogger(__name__)
 
 
-class CommandQueue:
-    """Each of `listeners` hears of every new situation, on the queue's thread, and must be quick."""
+def _queued(
+    operation: Callable[Concatenate["CommandQueue", Arguments], Result],
+) -> Callable[Concatenate["CommandQueue", Arguments], Result]:
+    """Run a method on the queue's thread, and wait for its result."""
 
-    def __init__(self, session: GameSession, camera: LiveCamera) -> None:
-        self.listeners: list[Callable[[AppSnapshot], None]] = []
-        self._session, self._camera = session, camera
+    @wraps(operation)
+    def in_turn(queue: "CommandQueue", /, *arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        return queue._worker.submit(operation, queue, *arguments, **named).result()
+
+    return in_turn
+
+
+class CommandQueue:
+    """Carries out every change to the open game and the campaign, one at a time, and returns once it is stored.
+
+    Its `listeners` hear of each new snapshot on the queue's thread, and must be quick. `origin` is the fingerprint of
+    the station's table file. In the demo, `lay_table` puts out the pieces of each game before the camera looks.
+    """
+
+    def __init__(
+        self,
+        store: GameStore,
+        session: GameSession,
+        camera: LiveCamera,
+        origin: str,
+        lay_table: Callable[[AppSnapshot], None] | None = None,
+    ) -> None:
+        self.listeners: Listeners[[AppSnapshot]] = Listeners()
+        self._store, self._session, self._camera = store, session, camera
+        self._origin, self._lay_table = origin, lay_table
         self._camera_snapshot, self._trouble = CameraSnapshot(session.match.table), ""
-        self._snapshot = self._survey()
-        self._thread = ThreadPoolExecutor(1, "referee")
+        self._snapshot = self._take_snapshot()
+        if lay_table:
+            lay_table(self._snapshot)
+        self._worker = ThreadPoolExecutor(1, "commands")
         self._stopped = threading.Event()
-        self._watcher = threading.Thread(target=self._watch_table, name="table", daemon=True)
+        self._table_watcher = threading.Thread(target=self._watch_table, name="table", daemon=True)
+
+    def start(self) -> None:
+        self._worker.submit(self._announce).result()
+        self._table_watcher.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        if self._table_watcher.is_alive():
+            self._table_watcher.join()
+        self._worker.shutdown()
 
     def latest(self) -> AppSnapshot:
         return self._snapshot
 
-    def start(self) -> None:
-        self._thread.submit(self._announce).result()
-        self._watcher.start()
-
-    def stop(self) -> None:
-        self._stopped.set()
-        if self._watcher.is_alive():
-            self._watcher.join()
-        self._thread.shutdown()
-
-    def tell(self, command: Order, token: str, automatic: bool = False) -> AppSnapshot:
-        """It returns once the step is stored. `token` names the state that the command was meant for."""
-        return self._thread.submit(self._obey, command, token, automatic).result()
-
-    def seat(self, open_game: Callable[[GameSession], GameSession]) -> AppSnapshot:
-        """Put another game on the table. `open_game` is given the one that is there."""
-        return self._thread.submit(self._seat, open_game).result()
-
-    def _obey(self, command: Order, token: str, automatic: bool) -> AppSnapshot:
+    @_queued
+    def send(self, command: Order, token: str, automatic: bool = False) -> AppSnapshot:
+        """Give the game a command. `token` names the state that it was meant for."""
         if token != self._snapshot.token:
             raise RefusedError("The game had already moved on, so that did nothing.")
         seen = self._camera_snapshot.tracked.positions
@@ -57,71 +88,143 @@ class CommandQueue:
         elif isinstance(command, SpendFate):
             self._session.spend_fate(command, seen)
         else:
-            self._session.obey(command, seen, undoable=not automatic)
+            self._session.apply(command, seen, undoable=not automatic)
         self._trouble = ""
         return self._announce()
 
-    def _seat(self, open_game: Callable[[GameSession], GameSession]) -> AppSnapshot:
-        if (session := open_game(self._session)) is self._session:
-            return self._announce()
+    @_queued
+    def start_game(self, setup: Setup, options: Mapping[str, object], keep_untouched: bool = True) -> None:
+        """Start a game. Without `keep_untouched`, the open one is dropped if nothing has happened in it."""
+        self._open(self._new_session(setup, options, keep_untouched))
+
+    @_queued
+    def reopen_game(self, game: int) -> None:
+        session = GameSession.resume(self._store, game)
+        self._store.mark_opened(game, self._origin)
+        self._open(session)
+
+    @_queued
+    def delete_game(self, game: int) -> None:
+        if game == self._session.saved.game:
+            raise RefusedError("That game is on the table. Start or reopen another first.")
+        self._store.delete(game)
+
+    @_queued
+    def revise_table(self, before: TableSource, after: TableSource, reason: str) -> None:
+        """Change the open game's own table, which must still be as it was `before`."""
+        if before != self._session.setup.source:
+            raise RefusedError("The game's table had just changed, so that did nothing.")
+        if after != before:
+            self._open(self._session.revised(after, reason))
+
+    @_queued
+    def follow_table_file(self, before: TableSource, after: TableSource) -> None:
+        """Take on an edit of the station's table file.
+
+        A game under way takes on a change to the ground or the camera. Any other change begins a new game.
+        """
+        old, new, session = before.table(), after.table(), self._session
+        self._origin = origin_of(after)
+        if not session.is_touched or (old.units, old.objectives, old.game) != (new.units, new.objectives, new.game):
+            session = self._new_session(Setup(after), {}, keep_untouched=False)
+        elif old != new:
+            session = session.revised(with_ground_of(after, session.setup.source), "The table's set-up has changed.")
+        self._store.mark_opened(session.saved.game, self._origin)
+        if session is not self._session:
+            self._open(session, lay_table=False)
+
+    @_queued
+    def keep_game_for(self, table_file: TableSource) -> None:
+        """Go on with the open game after a restart, although the station's table file has become this."""
+        self._origin = origin_of(table_file)
+        self._store.mark_opened(self._session.saved.game, self._origin)
+
+    @_queued
+    def record_campaign_event(self, event: CampaignEvent, history_seen: int | None) -> None:
+        self._session.campaign.record(event, history_seen)
+        self._campaign_changed()
+
+    @_queued
+    def end_battle(self, winner: str | None) -> None:
+        """Record who fell. A game with no result of its own, such as free play, is told the `winner`."""
+        saved, campaign = self._session.saved, self._session.campaign
+        if saved.state.outcome:
+            winner = saved.state.outcome.winner
+        campaign.record_falls(fallen(self._snapshot.view, campaign.characters.values(), winner), saved.game, saved.step)
+        self._campaign_changed()
+
+    @_queued
+    def import_campaign(self, events: Sequence[CampaignEvent]) -> None:
+        self._session.campaign.take_in(events)
+        self._campaign_changed()
+
+    def _campaign_changed(self) -> None:
+        self._session.take_on_advances()
+        self._announce()
+
+    def _new_session(self, setup: Setup, options: Mapping[str, object], keep_untouched: bool) -> GameSession:
+        replacing = None if keep_untouched or self._session.is_touched else self._session.saved.game
+        return GameSession.begin(self._store, setup, options, self._origin, replacing)
+
+    def _open(self, session: GameSession, lay_table: bool = True) -> None:
         self._session, self._trouble = session, ""
         self._camera_snapshot = CameraSnapshot(session.match.table, frame=self._camera_snapshot.frame)
-        snapshot = self._announce()
+        if lay_table and self._lay_table:
+            self._lay_table(self._take_snapshot())
+        self._announce()
         self._camera.use(session.match.table, session.optics)
-        return snapshot
 
     def _watch_table(self) -> None:
-        """Snapshots that come while the queue is busy are skipped, never piled up."""
-        camera_snapshot: CameraSnapshot | None = None
+        """Pass on the camera's snapshots. Those that come while the queue is busy are skipped, never piled up."""
+        seen: CameraSnapshot | None = None
         while not self._stopped.is_set():
-            last, camera_snapshot = camera_snapshot, self._camera.next(camera_snapshot)
-            if camera_snapshot is not last or self._trouble:
-                _report(self._thread.submit(self._see, camera_snapshot))
+            last, seen = seen, self._camera.next(seen)
+            if seen is not last or self._trouble:
+                try:
+                    self._observe(seen)
+                except Exception:
+                    log.exception("The table could not be taken in")
 
-    def _see(self, camera_snapshot: CameraSnapshot) -> None:
-        if camera_snapshot.table is not self._session.match.table:
+    @_queued
+    def _observe(self, seen: CameraSnapshot) -> None:
+        if seen.table is not self._session.match.table:
             return
-        last, self._camera_snapshot = self._camera_snapshot, camera_snapshot
-        moved = camera_snapshot.tracked.positions != last.tracked.positions or self._trouble
-        if moved and camera_snapshot.health != "starting":
+        last, self._camera_snapshot = self._camera_snapshot, seen
+        moved = seen.tracked.positions != last.tracked.positions or self._trouble
+        if moved and seen.health != "starting":
             try:
-                self._session.look(camera_snapshot.tracked.positions)
+                self._session.observe(seen.tracked.positions)
                 self._trouble = ""
             except StorageError as error:
                 self._trouble = str(error)
-        if moved or _condition(camera_snapshot) != _condition(last):
+        if moved or _condition(seen) != _condition(last):
             self._announce()
         else:
-            self._snapshot = self._survey()
+            self._snapshot = self._take_snapshot()
 
-    def _survey(self) -> AppSnapshot:
-        session, saved = self._session, self._session.saved
+    def _take_snapshot(self) -> AppSnapshot:
+        session = self._session
         return AppSnapshot(
-            game_id=saved.game,
+            game_id=session.saved.game,
+            setup=session.setup,
             match=session.match,
-            state=saved.state,
+            state=session.state,
             camera_snapshot=self._camera_snapshot,
             log=session.log,
-            can_undo=saved.undo_to is not None,
+            can_undo=session.saved.undo_to is not None,
             trouble=self._trouble,
-            characters=tuple(session.characters.values()),
-            campaign_options=session.campaign_options,
+            characters=tuple(session.campaign.characters.values()),
+            campaign_options=session.campaign.options,
             fate_offers=session.fate_offers(self._camera_snapshot.tracked.positions),
             epoch=session.epoch,
         )
 
     def _announce(self) -> AppSnapshot:
-        self._snapshot = snapshot = self._survey()
-        for listener in self.listeners:
-            listener(snapshot)
-        return snapshot
+        self._snapshot = self._take_snapshot()
+        self.listeners.notify(self._snapshot)
+        return self._snapshot
 
 
-def _condition(camera_snapshot: CameraSnapshot) -> object:
-    tracked = camera_snapshot.tracked
-    return camera_snapshot.health, camera_snapshot.trouble, tracked.settled, tracked.problem, tracked.warnings
-
-
-def _report(done: Future[None]) -> None:
-    if error := done.exception():
-        log.error("The table could not be taken in", exc_info=error)
+def _condition(seen: CameraSnapshot) -> object:
+    """All that the pages show of the camera, apart from the pieces."""
+    return seen.health, seen.trouble, seen.tracked.settled, seen.tracked.problem, seen.tracked.warnings

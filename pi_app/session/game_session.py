@@ -1,18 +1,18 @@
 """One open game. Each step is on disk before anyone hears of it."""
 
-import secrets
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from pi_app.session.snapshot import LogEntry
-from pi_app.storage.games import GameStore, Saved, Setup
+from pi_app.session.campaign import Campaign
+from pi_app.session.secure_dice import secure_dice
+from pi_app.session.snapshot import progress_of
+from pi_app.storage.games import GameStore, LogEntry, SavedStep, Setup
 from pi_app.tables.forms import edited, form_of
 from pi_app.tables.source import TableSource
 from rules.campaign.battles import FateOffer, fate_offers, on_table
-from rules.campaign.chronicle import characters
-from rules.campaign.records import CampaignEvent, Options
+from rules.campaign.records import CampaignEvent
 from rules.games.registry import GAMES
 from rules.play.chance.dice import seeded
 from rules.play.display.questions import Dice
@@ -29,70 +29,30 @@ from rules.table.words import capital, listed
 _LOG_SHOWN = 40
 
 
-def secure_dice(_roll: int, count: int) -> tuple[int, ...]:
-    return tuple(1 + secrets.randbelow(6) for _ in range(count))
-
-
 class GameSession:
-    def __init__(self, store: GameStore, setup: Setup, match: Match[Any], saved: Saved) -> None:
+    """A game that is open: its rules, its latest step and the end of its log. Only the command queue changes it."""
+
+    def __init__(self, store: GameStore, setup: Setup, match: Match[Any], saved: SavedStep) -> None:
         self._store, self.setup, self.match, self.saved = store, setup, match, saved
-        self._shake = secure_dice if setup.seed is None else seeded(setup.seed)
+        self._dice_source = secure_dice if setup.seed is None else seeded(setup.seed)
         # A game's time stands still while it is closed.
         self.epoch = time.monotonic() - saved.state.time
         self.optics = setup.source.optics(match.table)
         self.log = store.log(saved.game, _LOG_SHOWN)
-        self.muster()
-
-    def muster(self) -> None:
-        """Read the campaign again, and give the game its characters' Advances."""
-        deeds = self._store.deeds.all()
-        self.characters = characters(deeds)
-        self.campaign_options = next((deed.options for deed in reversed(deeds) if deed.do == "options"), Options())
-        gains = {model.id: who.gains for model, who in on_table(self.match.table, self.characters.values()).items()}
-        self.saved = replace(self.saved, state=replace(self.state, gains=gains))
-
-    def fate_offers(self, seen: Positions) -> tuple[FateOffer, ...]:
-        if not (self.characters and self.campaign_options.fate):
-            return ()
-        last = [entry.event for entry in self.log if entry.step == self.log[-1].step and not entry.undone]
-        plain = (
-            bool(last)
-            and last[-1].kind == "roll"
-            and not last[-1].rules
-            and (len(last) == 1 or self.campaign_options.fate_chain)
-        )
-        return fate_offers(self.match.at(self.state, seen), self.characters.values(), plain)
-
-    def spend_fate(self, command: SpendFate, seen: Positions) -> None:
-        offers = (
-            each
-            for each in self.fate_offers(seen)
-            if (each.character, each.which) == (command.character, command.which)
-        )
-        if not (offer := next(offers, None)):
-            raise RefusedError("Fate cannot re-roll that now (C10).")
-        dice = self.log[-1].event.dice or Dice()
-        again = (
-            RollFreely(dice.count, dice.needs)
-            if offer.which is None
-            else Reroll(offer.which, self.campaign_options.fate_chain)
-        )
-        state, events = self.match.obey(self.state, again, seen, self._shake)
-        said = Event(f"{offer.name} spends Fate, and has {offer.fate - 1} left.", ("C10",))
-        deed = CampaignEvent("spend", offer.character, offer.roll[:200], options=self.campaign_options)
-        self._add(state, (said, *events), self.saved.step, deeds=[deed])
-        self.muster()
+        self.campaign = Campaign(store.campaign)
+        self.take_on_advances()
 
     @classmethod
     def begin(
         cls, store: GameStore, setup: Setup, options: Mapping[str, object], origin: str, replacing: int | None = None
     ) -> "GameSession":
+        """Start a new game, and store it."""
         match = _match(setup)
         if spares := match.game.spare_units(match.table):
             form = form_of(setup.source)
             setup = replace(setup, source=edited(setup.source, form | {"units": [*form["units"], *spares]}))
             match = _match(setup)
-        setup.source.optics(match.table)
+        setup.source.optics(match.table)  # a bad lens file is refused before anything is stored
         title = f"{match.game.title}: {listed(map(capital, match.table.sides)) or 'an empty table'}"
         state, events = match.start(options)
         state = replace(state, automatic=setup.automatic)
@@ -100,42 +60,45 @@ class GameSession:
 
     @classmethod
     def resume(cls, store: GameStore, game: int) -> "GameSession":
-        """Nothing is judged again: the game stands at the question that it was saved with."""
-        match = _match(setup := store.setup(game))
+        """Open a stored game at the question that it was saved with. Nothing is judged again."""
+        setup = store.setup(game)
+        match = _match(setup)
         saved = store.load(game, match.game)
         return cls(store, setup, match, replace(saved, state=match.game.reopened(saved.state)))
 
-    def revised(self, source: TableSource, said: str) -> "GameSession":
+    def revised(self, source: TableSource, reason: str) -> "GameSession":
         """The same game on a changed table. Undo does not take the change back."""
-        session = GameSession(self._store, setup := replace(self.setup, source=source), _match(setup), self.saved)
+        setup = replace(self.setup, source=source)
+        session = GameSession(self._store, setup, _match(setup), self.saved)
         session.epoch = self.epoch
         places = {piece: place for piece, place in self.state.places.items() if piece in session.match.table.pieces}
         state = replace(self.state, number=self.state.number + 1, places=places)
-        session._add(state, [Event(said, kind="override")], self.saved.undo_to, setup=setup)
+        session._save(state, [Event(reason, kind="override", type="table-changed")], self.saved.undo_to, setup=setup)
         return session
+
+    @property
+    def state(self) -> GameState[Any]:
+        return self.saved.state
 
     @property
     def is_touched(self) -> bool:
         """Whether anything has happened in it that is worth keeping."""
         return bool(self.log) or self.saved.undo_to is not None
 
-    @property
-    def state(self) -> GameState[Any]:
-        return self.saved.state
-
-    def look(self, seen: Positions) -> None:
+    def observe(self, seen: Positions) -> None:
+        """Take in a change on the table."""
         state, events = self.match.look(self.state, seen)
         # With no question open, places alone are not worth a write to a memory card.
-        passing = not state.question and replace(state, places=self.state.places) == self.state
-        if events or (state != self.state and not passing):
-            self._add(state, events, self.saved.undo_to)
+        only_places = not state.question and replace(state, places=self.state.places) == self.state
+        if events or (state != self.state and not only_places):
+            self._save(state, events, self.saved.undo_to)
         else:
             self.saved = replace(self.saved, state=state)
 
-    def obey(self, command: Command, seen: Positions, undoable: bool = True) -> None:
-        """Undo passes over the commands of the automatic player, which would only make them again."""
-        state, events = self.match.obey(self._stamped(self.state), command, seen, self._shake)
-        self._add(state, events, self.saved.step if undoable else self.saved.undo_to)
+    def apply(self, command: Command, seen: Positions, undoable: bool = True) -> None:
+        """Carry out a command. Undo passes over those of the automatic player, which would only make them again."""
+        state, events = self.match.obey(self._stamped(self.state), command, seen, self._dice_source)
+        self._save(state, events, self.saved.step if undoable else self.saved.undo_to)
 
     def undo(self, seen: Positions) -> None:
         if self.saved.undo_to is None:
@@ -143,29 +106,83 @@ class GameSession:
         earlier = self._store.load(self.saved.game, self.match.game, self.saved.undo_to)
         state, events = self.match.look(expecting(earlier.state), seen)
         asked = earlier.state.question
-        undone = Event(f"Undone, back to: {asked.prompt.rstrip('?')}." if asked else "Undone.", kind="undo")
-        self._add(replace(state, number=self.state.number + 1), (undone, *events), earlier.undo_to, earlier.step)
-        self.muster()
+        text = f"Undone, back to: {asked.prompt.rstrip('?')}." if asked else "Undone."
+        undone = Event(text, kind="undo", type="undone", data={"to_step": earlier.step})
+        state = replace(state, number=self.state.number + 1)
+        self._save(state, (undone, *events), earlier.undo_to, undoing_after=earlier.step)
+        self.campaign.reload()
+        self.take_on_advances()
+
+    def take_on_advances(self) -> None:
+        """Give the game what its campaign characters have gained."""
+        linked = on_table(self.match.table, self.campaign.characters.values())
+        gains = {model.id: character.gains for model, character in linked.items()}
+        self.saved = replace(self.saved, state=replace(self.state, gains=gains))
+
+    def fate_offers(self, seen: Positions) -> tuple[FateOffer, ...]:
+        """The rolls that a character could spend Fate on now."""
+        if not (self.campaign.characters and self.campaign.options.fate):
+            return ()
+        view = self.match.at(self.state, seen)
+        return fate_offers(view, self.campaign.characters.values(), self._plain_roll_is_open())
+
+    def spend_fate(self, command: SpendFate, seen: Positions) -> None:
+        offers = {(offer.character, offer.which): offer for offer in self.fate_offers(seen)}
+        if not (offer := offers.get((command.character, command.which))):
+            raise RefusedError("Fate cannot re-roll that now (C10).")
+        again: Command
+        if offer.which is None:
+            dice = self.log[-1].event.dice or Dice()
+            again = RollFreely(dice.count, dice.needs)
+        else:
+            again = Reroll(offer.which, self.campaign.options.fate_chain)
+        state, events = self.match.obey(self.state, again, seen, self._dice_source)
+        text = f"{offer.name} spends Fate, and has {offer.fate - 1} left."
+        spent = Event(text, ("C10",), type="fate-spent", data={"character": offer.character, "left": offer.fate - 1})
+        record = CampaignEvent("spend", offer.character, offer.roll[:200], options=self.campaign.options)
+        self._save(state, (spent, *events), self.saved.step, campaign_events=[record])
+        self.campaign.reload()
+        self.take_on_advances()
+
+    def _plain_roll_is_open(self) -> bool:
+        """Whether the last step was a plain roll that Fate may still re-roll."""
+        last = [entry.event for entry in self.log if entry.step == self.log[-1].step and not entry.undone]
+        if not last or last[-1].kind != "roll" or last[-1].rules:
+            return False
+        return len(last) == 1 or self.campaign.options.fate_chain
 
     def _stamped(self, state: GameState[Any]) -> GameState[Any]:
         return replace(state, time=round(time.monotonic() - self.epoch, 2))
 
-    def _add(
+    def _save(
         self,
         state: GameState[Any],
         events: Sequence[Event],
         undo_to: int | None,
-        undoing: int | None = None,
+        *,
+        undoing_after: int | None = None,
         setup: Setup | None = None,
-        deeds: Sequence[CampaignEvent] = (),
+        campaign_events: Sequence[CampaignEvent] = (),
     ) -> None:
-        saved = Saved(self.saved.game, self.saved.step + 1, self._stamped(state), undo_to)
-        game, view = self.match.game, self.match.at(state, standing_at(state.places))
-        standing = state.outcome.reason if state.outcome else game.stage(state.rules_state)
-        still = replay_frame(game, view, game.stage(self.state.rules_state)) if events else None
-        self._store.add(saved, events, standing, undoing, setup, deeds, still)
-        kept = [replace(e, undone=True) if undoing is not None and e.step > undoing else e for e in self.log]
-        self.saved, self.log = saved, (*kept, *(LogEntry(saved.step, event) for event in events))[-_LOG_SHOWN:]
+        saved = SavedStep(self.saved.game, self.saved.step + 1, self._stamped(state), undo_to)
+        frame = None
+        if events:
+            view = self.match.at(state, standing_at(state.places))
+            frame = replay_frame(self.match.game, view, self.match.game.stage(self.state.rules_state))
+        self._store.add(
+            saved,
+            events,
+            progress_of(self.match, state),
+            replay_frame=frame,
+            undoing_after=undoing_after,
+            setup=setup,
+            campaign_events=campaign_events,
+        )
+        log = list(self.log)
+        if undoing_after is not None:
+            log = [replace(entry, undone=entry.undone or entry.step > undoing_after) for entry in log]
+        log += [LogEntry(saved.step, event) for event in events]
+        self.saved, self.log = saved, tuple(log[-_LOG_SHOWN:])
 
 
 def _match(setup: Setup) -> Match[Any]:

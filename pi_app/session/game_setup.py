@@ -1,179 +1,170 @@
-"""Setting up a new game, changing the table under an open one, and reopening an old one."""
+"""Setting up a game: what the New game page offers, and starting what it sends back."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Annotated
 
-from pydantic_core import to_jsonable_python
+import pydantic
 
 from pi_app.session import guided_game
 from pi_app.session.command_queue import CommandQueue
-from pi_app.session.game_session import GameSession
 from pi_app.storage.folder import DataFolder
-from pi_app.storage.games import GameStore, Setup
-from pi_app.tables.armies import armies_for, save_army
-from pi_app.tables.forms import edited, form_of, with_ground_of
+from pi_app.storage.games import Setup
+from pi_app.tables.armies import Army, ArmyChoice, armies_for, save_army
+from pi_app.tables.forms import Form, edited, form_of
 from pi_app.tables.retagging import retagged
 from pi_app.tables.source import TableSource
-from pi_app.tables.station_table import StationTable, origin_of
+from pi_app.tables.station_table import StationTable
 from rules.games.registry import GAMES
 from rules.play.engine.match import options_of
 from rules.table.errors import TablesightError
+from rules.table.fields import Field, Listing, Value
 from rules.table.words import quoted, tidy
-from web.routes.new_game import Army, NewGame
-from web.views.table_report import Json
 
 _LAYOUT = "layout:"
 
 
+class NewGame(pydantic.BaseModel):
+    """A request for a game. `table` is one of the choices, and `form` is its form with the players' changes."""
+
+    game: str
+    table: str = "now"
+    form: Form | None = None
+    options: dict[str, bool | int | str] = {}
+    seed: Annotated[int, pydantic.Field(ge=0, lt=2**53)] | None = None
+    automatic: list[str] = []
+
+
+@dataclass(frozen=True)
+class GameChoice:
+    """A game that may be played, with all that its form needs."""
+
+    name: str
+    title: str
+    summary: str
+    has_rules: bool
+    profile: tuple[Field, ...]
+    lists: tuple[Listing, ...]
+    options: tuple[Field, ...]
+
+
+@dataclass(frozen=True)
+class OpenGame:
+    """The game that is open, which the page offers first."""
+
+    game: str
+    options: Mapping[str, Value]
+    ready_made: bool
+
+
+@dataclass(frozen=True)
+class SetupChoices:
+    """The games, and the labels of the tables that they may be played on."""
+
+    games: list[GameChoice]
+    tables: Mapping[str, str]
+    now: OpenGame
+
+
+@dataclass(frozen=True)
+class SetupForm:
+    """A table's file as a form, and the armies that may replace its own."""
+
+    form: Form
+    armies: list[ArmyChoice]
+
+
 class GameSetup:
-    """`origin` identifies the table that the server stands on. In the demo, `lay_table` hears of each game opened."""
+    """Starts games, and replaces a lost tag in the open one. A demo's changes never reach the table file."""
 
-    def __init__(
-        self,
-        store: GameStore,
-        queue: CommandQueue,
-        own: StationTable,
-        data: DataFolder,
-        origin: str,
-        lay_table: Callable[[GameSession], None] | None,
-    ) -> None:
-        self._store, self._queue, self._own, self._data = store, queue, own, data
-        self._origin, self._lay_table = origin, lay_table
+    def __init__(self, queue: CommandQueue, station_table: StationTable, data: DataFolder, is_demo: bool) -> None:
+        self._queue, self._station_table, self._data, self._is_demo = queue, station_table, data, is_demo
 
-    def choices(self) -> Json:
-        game, tables = self._queue.latest().match.game, {"now": "The table as it is now"}
-        if self._own.exists:
-            tables["file"] = f"As it was set up ({self._own.path.name})"
+    def choices(self) -> SetupChoices:
+        tables = {"now": "The table as it is now"}
+        if self._station_table.exists:
+            tables["file"] = f"As it was set up ({self._station_table.path.name})"
         tables |= {_LAYOUT + name: name for name in self._data.tables.files()}
-        return {
-            "games": [
-                {
-                    "name": each.name,
-                    "title": each.title,
-                    "summary": each.summary,
-                    "has_rules": each.has_rules,
-                    "profile": to_jsonable_python(each.profile),
-                    "lists": to_jsonable_python(each.lists),
-                    "options": to_jsonable_python(options_of(each)),
-                }
-                for each in GAMES.values()
-            ],
-            "tables": tables | {"example": "The game's ready-made table"},
-            "now": {"game": game.name, "options": self._options(), "ready_made": self.setup().source.folder == Path()},
-        }
+        tables["example"] = "The game's ready-made table"
+        games = [
+            GameChoice(game.name, game.title, game.summary, game.has_rules, game.profile, game.lists, options_of(game))
+            for game in GAMES.values()
+        ]
+        snapshot = self._queue.latest()
+        ready_made = snapshot.setup.source.folder == Path()
+        return SetupChoices(games, tables, OpenGame(snapshot.match.game.name, self._next_options(), ready_made))
 
-    def form(self, table: str, game: str) -> Json:
-        return {"form": form_of(self._source(table, game), game), "armies": list(armies_for(game, self._data.armies))}
+    def form(self, table: str, game: str) -> SetupForm:
+        return SetupForm(form_of(self._source(table, game), game), list(armies_for(game, self._data.armies)))
 
-    def muster(self, new: NewGame) -> Json:
+    def army_summaries(self, new: NewGame) -> dict[str, str]:
+        """What the game says of each side's army, such as its points."""
         table = self._drafted(new).table()
         return {side: GAMES[new.game].muster(table, side) for side in table.sides}
 
-    def tags_for(self, new: NewGame) -> bytes:
+    def tags_pdf(self, new: NewGame) -> bytes:
         from vision.printing.packs import table_pack
 
         return table_pack(self._drafted(new).table(), ("models", "spares", "guide"))
 
-    def _drafted(self, new: NewGame) -> TableSource:
-        source = self._source(new.table, new.game)
-        return edited(source, (form_of(source, new.game) if new.form is None else new.form) | {"game": new.game})
-
     def save_army(self, army: Army) -> None:
-        save_army(self._data.armies, army.name, army.game, army.units, army.lists)
+        save_army(self._data.armies, army)
 
-    def begin(self, new: NewGame) -> None:
+    def start(self, new: NewGame) -> None:
         source = self._drafted(new)
         sides, automatic = source.table().sides, tuple(tidy(side).lower() for side in new.automatic)
         if GAMES[new.game].has_rules and len(sides) != 2:
             raise TablesightError(f"{GAMES[new.game].title} needs two sides, each with a name and at least one unit.")
-        if stranger := next((side for side in automatic if side not in sides), None):
-            raise TablesightError(f"No side is called {quoted(stranger)}.")
-        self.seat(
-            lambda _: GameSession.begin(self._store, Setup(source, new.seed, automatic), new.options, self._origin)
-        )
+        if unknown := next((side for side in automatic if side not in sides), None):
+            raise TablesightError(f"No side is called {quoted(unknown)}.")
+        self._queue.start_game(Setup(source, new.seed, automatic), new.options)
 
     def play_again(self) -> None:
-        """A game in which nothing has happened is not kept."""
-        setup, options = replace(self.setup(), seed=None), self._options()
-        self.seat(
-            lambda last: GameSession.begin(
-                self._store, setup, options, self._origin, None if last.is_touched else last.saved.game
-            )
-        )
+        """Start another game like the open one, which is not kept if nothing has happened in it."""
+        setup = replace(self._queue.latest().setup, seed=None)
+        self._queue.start_game(setup, self._next_options(), keep_untouched=False)
 
-    def begin_guided(self) -> None:
-        setup = Setup(guided_game.guided_table(self.setup().source))
-        self.seat(lambda _: GameSession.begin(self._store, setup, guided_game.OPTIONS, self._origin))
+    def start_guided(self) -> None:
+        source = guided_game.guided_table(self._queue.latest().setup.source)
+        self._queue.start_game(Setup(source), guided_game.OPTIONS)
 
     def retag(self, piece: str, tag: int) -> None:
-        """The station's table file learns of it too, if it has the same piece."""
-        was = self._queue.latest().match.table.pieces.get(piece)
-        said = f"{was.name if was else piece} now carries tag {tag}."
-        self.seat(lambda session: session.revised(retagged(session.setup.source, piece, tag), said))
-        with suppress(TablesightError), self._own.lock:
-            if (
-                not self._lay_table
-                and self._own.exists
-                and (source := self._own.read()).table().pieces.get(piece) == was
-            ):
-                self._own.write(source := retagged(source, piece, tag))
-                self._origin = origin_of(source)
-                self._store.reopen(self._queue.latest().game_id, self._origin)
+        """Give a piece another tag. The station's table file learns of it too, if it has the same piece."""
+        snapshot = self._queue.latest()
+        source, was = snapshot.setup.source, snapshot.match.table.pieces.get(piece)
+        reason = f"{was.name if was else piece} now carries tag {tag}."
+        self._queue.revise_table(source, retagged(source, piece, tag), reason)
+        if self._is_demo or not self._station_table.exists:
+            return
+        with suppress(TablesightError), self._station_table.lock:
+            table_file = self._station_table.read()
+            if table_file.table().pieces.get(piece) == was:
+                table_file = retagged(table_file, piece, tag)
+                self._station_table.write(table_file)
+                self._queue.keep_game_for(table_file)
 
-    def follow_file(self, before: TableSource, after: TableSource) -> None:
-        """A game under way takes on a change to the ground or the camera. Any other change begins a new game."""
-        old, new = before.table(), after.table()
-        self._origin = origin_of(after)
-
-        def follow(session: GameSession) -> GameSession:
-            if not session.is_touched:
-                return GameSession.begin(self._store, Setup(after), {}, self._origin, replacing=session.saved.game)
-            if (old.units, old.objectives, old.game) != (new.units, new.objectives, new.game):
-                return GameSession.begin(self._store, Setup(after), {}, self._origin)
-            if old != new:
-                session = session.revised(
-                    with_ground_of(after, session.setup.source), "The table's set-up has changed."
-                )
-            self._store.reopen(session.saved.game, self._origin)
-            return session
-
-        self._queue.seat(follow)
-
-    def reopen(self, game: int) -> None:
-        def resume(_: GameSession) -> GameSession:
-            session = GameSession.resume(self._store, game)
-            self._store.reopen(game, self._origin)
-            return session
-
-        self.seat(resume)
-
-    def seat(self, open_game: Callable[[GameSession], GameSession]) -> None:
-        def open_and_lay(last: GameSession) -> GameSession:
-            session = open_game(last)
-            if self._lay_table:
-                self._lay_table(session)
-            return session
-
-        self._queue.seat(open_and_lay)
-
-    def setup(self) -> Setup:
-        return self._store.setup(self._queue.latest().game_id)
-
-    def _options(self) -> Json:
-        """Those for another game like the open one, as a player would type them."""
-        game, state = (snapshot := self._queue.latest()).match.game, snapshot.state
-        options = {**state.options, **game.sequel(state)}
+    def _next_options(self) -> dict[str, Value]:
+        """The options for another game like the open one, as a player would type them."""
+        snapshot = self._queue.latest()
+        game = snapshot.match.game
+        options = {**snapshot.state.options, **game.sequel(snapshot.state)}
         return {field.name: field.typed(options.get(field.name, field.default)) for field in options_of(game)}
+
+    def _drafted(self, new: NewGame) -> TableSource:
+        """The chosen table with the players' changes."""
+        source = self._source(new.table, new.game)
+        form = form_of(source, new.game) if new.form is None else new.form
+        return edited(source, form | {"game": new.game})
 
     def _source(self, table: str, game: str) -> TableSource:
         if game not in GAMES:
             raise TablesightError(f"There is no game {quoted(game)}.")
         if table == "now":
-            return self.setup().source
+            return self._queue.latest().setup.source
         if table == "file":
-            return self._own.read()
+            return self._station_table.read()
         if table == "example":
             return TableSource.example(game)
         if path := self._data.tables.files().get(table.removeprefix(_LAYOUT)):

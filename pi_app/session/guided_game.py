@@ -11,7 +11,7 @@ _UNITS = _OBJECTIVES = 3
 
 
 def guided_table(source: TableSource) -> TableSource:
-    """A table without two armies gets the ready-made ones, and one with too few markers gets fixed objectives."""
+    """This table, cut down. Without two armies it gets the ready-made ones, and with too few markers fixed ones."""
     table, form = source.table(), form_of(source, GAME)
     if len(table.sides) < 2:
         armies = TableSource.example(GAME)

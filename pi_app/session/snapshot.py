@@ -1,16 +1,16 @@
-"""Everything that the screens show at one moment. It never changes, so any thread may read it."""
+"""Everything that the pages and the buttons show at one moment."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from pi_app.storage.games import LogEntry, Setup
 from rules.campaign.battles import FateOffer
 from rules.campaign.records import Character, Options
 from rules.play.control import Control
 from rules.play.display.marks import Scene
 from rules.play.display.scene import whole_scene
-from rules.play.engine.events import Event
 from rules.play.engine.match import Match
 from rules.play.engine.replay import score_of
 from rules.play.engine.state import GameState
@@ -19,33 +19,22 @@ from rules.play.overrides.floors import FloorQuestion, floor_questions
 from vision.live import CameraSnapshot
 
 
-@dataclass(frozen=True)
-class LogEntry:
-    """An event in the log. Events of one `step` came of one command."""
-
-    step: int
-    event: Event
-    undone: bool = False
-
-
 @dataclass(frozen=True, eq=False)
 class AppSnapshot:
-    """`log` is the latest entries only.
-
-    The game's own time counts from `epoch` on the monotonic clock.
-    """
+    """The open game, the camera's picture of it and the campaign. It never changes, so any thread may read it."""
 
     game_id: int
+    setup: Setup
     match: Match[Any]
     state: GameState[Any]
     camera_snapshot: CameraSnapshot
-    log: tuple[LogEntry, ...] = ()
-    can_undo: bool = False
-    trouble: str = ""
-    characters: tuple[Character, ...] = ()
-    campaign_options: Options = Options()  # noqa: RUF009
-    fate_offers: tuple[FateOffer, ...] = ()
-    epoch: float = 0.0
+    log: tuple[LogEntry, ...]  # the latest entries only
+    can_undo: bool
+    trouble: str  # why the table's last change could not be stored
+    characters: tuple[Character, ...]
+    campaign_options: Options
+    fate_offers: tuple[FateOffer, ...]
+    epoch: float  # when the game's own time began, on the monotonic clock
 
     @property
     def token(self) -> str:
@@ -55,6 +44,10 @@ class AppSnapshot:
     @property
     def is_under_way(self) -> bool:
         return bool(self.log) and not self.state.outcome
+
+    @property
+    def progress(self) -> str:
+        return progress_of(self.match, self.state)
 
     @cached_property
     def view(self) -> GameView[Any]:
@@ -75,3 +68,8 @@ class AppSnapshot:
     @cached_property
     def control(self) -> tuple[Control, ...]:
         return self.match.game.control(self.view)
+
+
+def progress_of(match: Match[Any], state: GameState[Any]) -> str:
+    """A game's result, or else how far it has got."""
+    return state.outcome.reason if state.outcome else match.game.stage(state.rules_state)

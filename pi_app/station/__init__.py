@@ -1,1 +1,1 @@
-"""What lets a station run all day with nobody looking after it."""
+"""The club station: visitors, their seats, and what the owner can change."""

@@ -2,7 +2,10 @@
 
 import re
 import shutil
+from dataclasses import dataclass
 from typing import IO
+
+from pydantic import BaseModel
 
 from pi_app.club.publisher import Publisher
 from pi_app.hardware.power import Power
@@ -12,57 +15,84 @@ from pi_app.storage.backup import new_backup, stage_restore
 from pi_app.storage.database import Database
 from pi_app.storage.preferences import Preferences
 from rules.table.errors import TablesightError
-from web.routes.station import Settings
-from web.views.table_report import Json
 
-_MOST_SCREENS = 20
+_MOST_PAIRED = 20
+
+
+class SettingsChange(BaseModel):
+    """The settings to change. An empty text goes back to the default."""
+
+    station_mode: bool | None = None
+    shutdown_button: bool | None = None
+    replay_after: str | None = None
+    name: str | None = None
+    broker: str | None = None
+
+
+@dataclass(frozen=True)
+class StationPage:
+    """What the Station page shows."""
+
+    station_mode: bool
+    shutdown_button: bool
+    replay_after: int
+    screens: int  # how many are paired
+    name: str
+    broker: str
+    publishing: bool
+    can_shut_down: bool
+    free_mb: int
+    pin: str
 
 
 class StationAdmin:
+    """The owner's settings, pairing, backups and shutting down."""
+
     def __init__(
         self,
         database: Database,
         preferences: Preferences,
-        visits: Visitors,
+        visitors: Visitors,
         publisher: Publisher,
         power: Power,
         pin: str,
     ) -> None:
-        self._database, self._preferences, self._visits = database, preferences, visits
+        self._database, self._preferences, self._visitors = database, preferences, visitors
         self._publisher, self._power, self._pin = publisher, power, pin
 
-    def view(self) -> Json:
+    def page(self) -> StationPage:
         chosen = self._preferences.chosen
-        return {
-            "station_mode": chosen.station_mode,
-            "shutdown_button": chosen.button_shuts_down,
-            "replay_after": chosen.replay_after,
-            "screens": len(chosen.screens),
-            "name": chosen.name or "",
-            "broker": chosen.broker.typed if chosen.broker else "",
-            "publishing": self._publisher.is_connected,
-            "can_shut_down": self._power.can_shut_down,
-            "free_mb": shutil.disk_usage(self._database.path.parent).free // 10**6,
-            "pin": self._pin,
-        }
+        return StationPage(
+            station_mode=chosen.station_mode,
+            shutdown_button=chosen.button_shuts_down,
+            replay_after=chosen.replay_after,
+            screens=len(chosen.screens),
+            name=chosen.name or "",
+            broker=chosen.broker.typed if chosen.broker else "",
+            publishing=self._publisher.is_connected,
+            can_shut_down=self._power.can_shut_down,
+            free_mb=shutil.disk_usage(self._database.path.parent).free // 10**6,
+            pin=self._pin,
+        )
 
-    def change(self, settings: Settings) -> None:
+    def change(self, settings: SettingsChange) -> None:
         changes = settings.model_dump(exclude_none=True)
         self._preferences.change(**{key: None if value == "" else value for key, value in changes.items()})
         if settings.station_mode is None:
-            self._visits.changed()
+            self._visitors.access_changed()
         else:
-            self._visits.mode_changed()
+            self._visitors.mode_changed()
 
     def pair(self, code: str | None) -> None:
-        screens = []
+        """Pair the screen that shows this code. With no code, unpair them all."""
+        paired = []
         if code is not None:
             code = re.sub(r"[\s-]", "", code).upper()
             if len(code) != 8 or code != with_check_letter([LETTERS.find(letter) for letter in code[:7]]):
                 raise TablesightError("That is no screen's code. Type the eight letters that it shows.")
-            screens = list(dict.fromkeys([*self._preferences.chosen.screens, code]))[-_MOST_SCREENS:]
-        self._preferences.change(screens=screens)
-        self._visits.changed()
+            paired = list(dict.fromkeys([*self._preferences.chosen.screens, code]))[-_MOST_PAIRED:]
+        self._preferences.change(screens=paired)
+        self._visitors.access_changed()
 
     def back_up(self) -> IO[bytes]:
         return new_backup(self._database)

@@ -3,29 +3,52 @@
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from pi_app.session.command_queue import CommandQueue
+from pi_app.session.listeners import Listeners
 from pi_app.session.snapshot import AppSnapshot
 from pi_app.station.seats import SEATS, Seats
 from pi_app.storage.preferences import Preferences
 from rules.play.overrides.corrections import RefusedError
-from web.stream import EventStream
 
 _MID_GAME = 5  # times as long, since players think
 _NEVER = 1e9
 
 
+@dataclass(frozen=True)
+class VisitorStatus:
+    """What every page knows of the station's visitors."""
+
+    station_mode: bool
+    takes_turns: bool
+    free_seats: int
+    idle_from: float  # on the monotonic clock
+    changes: int  # rises whenever a page should ask again what it may see and do
+
+
 class Visitors:
+    """Keeps the seats, and the time that someone was last at the table.
+
+    `on_return` is told when someone touches a station that was left idle, and `on_mode_change` when station mode is
+    switched.
+    """
+
     def __init__(
-        self, queue: CommandQueue, stream: EventStream, preferences: Preferences, play_again: Callable[[], None]
+        self,
+        queue: CommandQueue,
+        preferences: Preferences,
+        play_again: Callable[[], None],
+        show: Callable[[VisitorStatus], None],
     ) -> None:
-        self._queue, self._stream, self._preferences, self._play_again = queue, stream, preferences, play_again
-        self._stirred_at, self._changes = time.monotonic(), 0
+        self._queue, self._preferences, self._play_again, self._show = queue, preferences, play_again, show
+        self.on_return: Listeners[[]] = Listeners()
+        self.on_mode_change: Listeners[[]] = Listeners()
+        self._active_at, self._changes = time.monotonic(), 0
         self._token, self._places = "", queue.latest().state.places
-        self.was_abandoned = False  # whether the latest news is of a model moved in a game that was left idle
-        self._leaving = threading.Lock()
-        self.seats = Seats(self.changed, lambda: self.is_idle() or bool(queue.latest().state.outcome))
-        queue.listeners.append(self._hear)
+        self._changing_over = threading.Lock()
+        self.seats = Seats(self.access_changed, lambda: self.is_idle() or bool(queue.latest().state.outcome))
+        queue.listeners.add(self._follow_game)
 
     @property
     def station_mode(self) -> bool:
@@ -39,21 +62,26 @@ class Visitors:
     def is_idle(self) -> bool:
         return time.monotonic() > self._idle_from()
 
-    def stir(self) -> None:
-        self._stirred_at = time.monotonic()
-        self._show()
+    def wake(self) -> bool:
+        """Note that someone is at the table, and say whether they found the station idle."""
+        was_idle = self.station_mode and self.is_idle()
+        self._note_activity()
+        if was_idle:
+            self.on_return.notify()
+        return was_idle
 
-    def changed(self) -> None:
-        """Every screen then asks again what it may see and do."""
+    def access_changed(self) -> None:
+        """Have every page ask again what it may see and do."""
         self._changes += 1
-        self.stir()
+        self._note_activity()
 
     def mode_changed(self) -> None:
         self.seats.lapse()
-        self._queue.seat(lambda session: session)  # so that the buttons' menu is made again
+        self.on_mode_change.notify()
 
     def next_visitor(self, game: int) -> None:
-        with self._leaving:
+        """Put this game away, start another like it, and free the seats."""
+        with self._changing_over:
             if game != self._queue.latest().game_id:
                 raise RefusedError("The next game has begun already.")
             # Whoever has just sat down to someone else's game is the next visitor.
@@ -62,25 +90,21 @@ class Visitors:
             self.seats.lapse(but=staying)
 
     def _idle_from(self) -> float:
-        snapshot, wait = self._queue.latest(), self._preferences.chosen.replay_after or _NEVER
-        return self._stirred_at + wait * (_MID_GAME if snapshot.is_under_way else 1)
+        wait = self._preferences.chosen.replay_after or _NEVER
+        return self._active_at + wait * (_MID_GAME if self._queue.latest().is_under_way else 1)
 
-    def _hear(self, snapshot: AppSnapshot) -> None:
+    def _follow_game(self, snapshot: AppSnapshot) -> None:
         played, moved = snapshot.token != self._token, snapshot.state.places != self._places
         self._token, self._places = snapshot.token, snapshot.state.places
-        self.was_abandoned = moved and not played and self.station_mode and snapshot.is_under_way and self.is_idle()
         if played:
             self.seats.newcomers = frozenset()
-        if played or moved:
-            self.stir()
+            self._note_activity()
+        elif moved:
+            self.wake()
 
-    def _show(self) -> None:
-        self._stream.post(
-            visit={
-                "station_mode": self.station_mode,
-                "takes_turns": self.takes_turns,
-                "free_seats": SEATS - len(self.seats.held),
-                "idle_from": round(self._idle_from(), 1),
-                "changes": self._changes,
-            }
+    def _note_activity(self) -> None:
+        self._active_at = time.monotonic()
+        free_seats = SEATS - len(self.seats.held)
+        self._show(
+            VisitorStatus(self.station_mode, self.takes_turns, free_seats, round(self._idle_from(), 1), self._changes)
         )

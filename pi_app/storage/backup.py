@@ -34,7 +34,7 @@ _MOVE_GAMES = """
 
 
 class _Manifest(BaseModel):
-    """`folder` is where the data lay, which is where its games look for their lens files."""
+    """What a backup says of itself. `folder` is where the data lay, and where its games look for lens files."""
 
     format: Literal["tablesight-backup"]
     version: Literal[1]
@@ -57,7 +57,7 @@ def _explained(folder: Path) -> Iterator[None]:
 
 
 def new_backup(database: Database) -> IO[bytes]:
-    """A file with no name, which is gone once it is closed."""
+    """A backup, in a file with no name that is gone once it is closed."""
     folder = database.path.parent
     manifest = _Manifest(format="tablesight-backup", version=1, folder=str(folder.absolute()))
     with _explained(folder), tempfile.TemporaryDirectory(dir=folder, prefix=".work-") as work:
@@ -72,7 +72,7 @@ def new_backup(database: Database) -> IO[bytes]:
 
 
 def stage_restore(backup: IO[bytes], folder: Path) -> None:
-    """It unpacks and checks the backup, and changes nothing that is in use."""
+    """Unpack and check a backup, for the next start to put in place. Nothing that is in use is changed."""
     with _explained(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with (
@@ -115,7 +115,7 @@ def _unpack(backup: IO[bytes], into: Path) -> _Manifest:
 
 @contextmanager
 def in_use(folder: Path) -> Iterator[bool]:
-    """Hold this while using the folder. If nobody else does, it first finishes any restore, and says so."""
+    """A shared lock on the folder. If nobody else holds it, it first finishes any restore, and yields true."""
     with _explained(folder):
         folder.mkdir(parents=True, exist_ok=True)
         lock = os.open(folder, os.O_RDONLY)
@@ -135,7 +135,7 @@ def in_use(folder: Path) -> Iterator[bool]:
 
 
 def _finish_restore(folder: Path) -> None:
-    """What was there before is kept beside it."""
+    """Put a checked backup in place. What was there before is kept beside it."""
     for left_by_a_power_cut in folder.glob(".work-*"):
         shutil.rmtree(left_by_a_power_cut)
     checked, cleared = folder / _CHECKED, folder / _CLEARED

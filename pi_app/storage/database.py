@@ -49,15 +49,19 @@ _MIGRATIONS = (
         deed TEXT NOT NULL
     );
     """,
+    # The tables are the same, but may hold game states of version 2, which an older Tablesight would take for damage.
+    "",
 )
 VERSION = len(_MIGRATIONS)
 
 
 class StorageError(TablesightError):
-    """Nothing was saved, and what was saved before is untouched."""
+    """A failure to save or read. Nothing was saved, and what was saved before is untouched."""
 
 
 class Database:
+    """The one connection to the SQLite file, which threads take turns to use."""
+
     def __init__(self, folder: Path) -> None:
         self.path, self._lock = folder / FILE_NAME, threading.Lock()
         try:
@@ -73,7 +77,7 @@ class Database:
                 raise
 
     def _prepare(self) -> None:
-        """Nothing is written until the file is known to be ours and whole."""
+        """Check the file and migrate it. Nothing is written until it is known to be ours and whole."""
         checked, application, version, pages = (
             self._connection.execute(f"PRAGMA {pragma}").fetchone()[0]
             for pragma in ("quick_check(1)", "application_id", "user_version", "schema_version")
@@ -118,7 +122,7 @@ class Database:
             raise StorageError(f"Nothing was saved to {self.path}: {cause}.") from None
 
     def copy_to(self, path: Path) -> None:
-        """The copy is of one moment, and play goes on meanwhile."""
+        """Write a copy as of one moment, while play goes on."""
         with self._explained(), closing(sqlite3.connect(self.path)) as sql:
             sql.execute("VACUUM INTO ?", (str(path),))
 

@@ -26,18 +26,18 @@ def write_whole(path: Path, data: str | bytes, mode: int = 0o644) -> None:
         raise StorageError(f"Nothing was saved to {path}: {error.strerror}. Check the disk and the folder.") from None
 
 
-class Shelf:
+class TomlFolder:
     """A folder of TOML files, known by their names."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, path: Path) -> None:
+        self.path = path
 
     def files(self) -> dict[str, Path]:
-        return {path.stem: path for path in sorted(self.folder.glob("[!.]*.[tT][oO][mM][lL]"))}
+        return {path.stem: path for path in sorted(self.path.glob("[!.]*.[tT][oO][mM][lL]"))}
 
     def put(self, name: str, text: str) -> None:
         try:
             stem = re.sub(r'[\\/:*?"<>|]|^\.', "_", parse_name(name)).encode()[:200].decode(errors="ignore")
         except ValueError as error:
             raise TablesightError(str(error)) from None
-        write_whole(self.files().get(stem, self.folder / f"{stem}.toml"), text)
+        write_whole(self.files().get(stem, self.path / f"{stem}.toml"), text)

@@ -5,12 +5,14 @@ from pathlib import Path
 
 import platformdirs
 
-from pi_app.storage.files import Shelf
+from pi_app.storage.files import TomlFolder
 
 
 class DataFolder:
+    """The folder that holds a station's games, files and settings."""
+
     def __init__(self, path: Path | None) -> None:
         self.path = path or Path(os.environ.get("TABLESIGHT_DATA") or platformdirs.user_data_path("tablesight"))
         self.table = self.path / "table.toml"
-        self.tables, self.armies = Shelf(self.path / "tables"), Shelf(self.path / "armies")
-        self.missions = Shelf(self.path / "missions")
+        self.tables, self.armies = TomlFolder(self.path / "tables"), TomlFolder(self.path / "armies")
+        self.missions = TomlFolder(self.path / "missions")

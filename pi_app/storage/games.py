@@ -10,7 +10,6 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from pi_app.session.snapshot import LogEntry
 from pi_app.storage.campaign import CampaignStore, add_campaign_events
 from pi_app.storage.database import Database
 from pi_app.tables.source import TableSource
@@ -23,19 +22,20 @@ from rules.play.engine.state import GameState
 from rules.table.errors import TablesightError
 
 _NEXT_OPENED = "(SELECT coalesce(max(opened), 0) + 1 FROM games)"
+_SUMMARIES = "SELECT id, started, title, standing, finished FROM games"
 
 
 @dataclass(frozen=True)
 class Setup:
-    """With no `seed`, the app's dice come from the system's secure source. The app plays the `automatic` sides."""
+    """What a game was started with."""
 
     source: TableSource
-    seed: int | None = None
-    automatic: tuple[str, ...] = ()
+    seed: int | None = None  # with none, the app's dice come from the system's secure source
+    automatic: tuple[str, ...] = ()  # the sides that the app plays
 
 
 @dataclass(frozen=True)
-class Saved:
+class SavedStep:
     """One step of a game. Undo goes back to the state of step `undo_to`."""
 
     game: int
@@ -45,22 +45,36 @@ class Saved:
 
 
 @dataclass(frozen=True)
-class Listed:
-    """`standing` is the result, or how far the game has got."""
+class LogEntry:
+    """An event in a game's log. Events of one `step` came of one command."""
+
+    step: int
+    event: Event
+    undone: bool = False
+
+
+@dataclass(frozen=True)
+class GameSummary:
+    """A line in the list of past games."""
 
     id: int
     started: str
     title: str
-    standing: str
+    progress: str  # the result, or how far the game has got
     finished: bool
 
 
-_SETUP, _STILL = TypeAdapter(Setup), TypeAdapter(ReplayFrame)
+_SETUP, _REPLAY_FRAME = TypeAdapter(Setup), TypeAdapter(ReplayFrame)
 
 
 class GameStore:
+    """The games in the database.
+
+    A game's `origin` is the fingerprint of the table file that the server stood on when it was last open.
+    """
+
     def __init__(self, database: Database) -> None:
-        self._database, self.deeds = database, CampaignStore(database)
+        self._database, self.campaign = database, CampaignStore(database)
 
     def begin(
         self,
@@ -70,8 +84,8 @@ class GameStore:
         state: GameState[Any],
         events: Sequence[Event],
         replacing: int | None = None,
-    ) -> Saved:
-        """`origin` identifies the table file that the server was started with."""
+    ) -> SavedStep:
+        """Store a new game, and in the same transaction delete the one that it is `replacing`."""
         started = datetime.now(UTC).isoformat(timespec="seconds")
         with self._database.transaction() as sql:
             sql.execute("DELETE FROM games WHERE id = ?", (replacing,))
@@ -79,28 +93,30 @@ class GameStore:
                 f"INSERT INTO games VALUES (NULL, {_NEXT_OPENED}, ?, ?, ?, ?, '', 0) RETURNING id",
                 (started, _SETUP.dump_json(setup).decode(), origin, title),
             ).fetchone()
-            _add(sql, saved := Saved(game, 0, state), events)
+            saved = SavedStep(game, 0, state)
+            _insert_step(sql, saved, events, None)
         return saved
 
     def add(
         self,
-        saved: Saved,
+        saved: SavedStep,
         events: Sequence[Event],
-        standing: str,
+        progress: str,
+        *,
+        replay_frame: ReplayFrame | None = None,
         undoing_after: int | None = None,
         setup: Setup | None = None,
-        deeds: Sequence[CampaignEvent] = (),
-        still: ReplayFrame | None = None,
+        campaign_events: Sequence[CampaignEvent] = (),
     ) -> None:
-        """The state, its events and any new `setup` or `deeds` are stored together or not at all."""
+        """Store a step, with all that comes of it, together or not at all."""
         with self._database.transaction() as sql:
             if setup:
                 sql.execute("UPDATE games SET setup = ? WHERE id = ?", (_SETUP.dump_json(setup).decode(), saved.game))
-            add_campaign_events(sql, deeds, saved.game, saved.step)
+            add_campaign_events(sql, campaign_events, saved.game, saved.step)
             if undoing_after is not None:
                 sql.execute("UPDATE deeds SET undone = 1 WHERE game = ? AND step > ?", (saved.game, undoing_after))
                 sql.execute("UPDATE events SET undone = 1 WHERE game = ? AND step > ?", (saved.game, undoing_after))
-            _add(sql, saved, events, still)
+            _insert_step(sql, saved, events, replay_frame)
             if saved.undo_to != saved.step - 1:
                 # A step that said nothing, and that no undo leads to, is of no more use.
                 sql.execute(
@@ -108,10 +124,11 @@ class GameStore:
                 )
             sql.execute(
                 "UPDATE games SET standing = ?, finished = ? WHERE id = ?",
-                (standing, bool(saved.state.outcome), saved.game),
+                (progress, bool(saved.state.outcome), saved.game),
             )
 
-    def reopen(self, game: int, origin: str) -> None:
+    def mark_opened(self, game: int, origin: str) -> None:
+        """Make this the game that a server on that table file resumes."""
         with self._database.transaction() as sql:
             sql.execute(f"UPDATE games SET opened = {_NEXT_OPENED}, origin = ? WHERE id = ?", (origin, game))
 
@@ -121,44 +138,46 @@ class GameStore:
             return next((game for (game,) in sql.execute(query, (origin,))), None)
 
     def delete(self, game: int) -> None:
-        with self._reading(game) as sql:
+        with self._existing(game) as sql:
             sql.execute("DELETE FROM games WHERE id = ?", (game,))
 
-    def stills(self, game: int) -> dict[int, ReplayFrame]:
-        """By step, for each that has events."""
-        with self._reading(game) as sql:
+    def replay_frames(self, game: int) -> dict[int, ReplayFrame]:
+        """The frame of each step that has events, by step."""
+        with self._existing(game) as sql:
             rows = sql.execute("SELECT step, still FROM steps WHERE game = ? AND still NOT NULL", (game,)).fetchall()
-        return {step: _STILL.validate_json(zlib.decompress(still)) for step, still in rows}
+        return {step: _REPLAY_FRAME.validate_json(zlib.decompress(frame)) for step, frame in rows}
 
-    def listed(self) -> list[Listed]:
+    def summaries(self) -> list[GameSummary]:
+        """Every game, the newest first."""
         with self._database.transaction() as sql:
-            return [
-                Listed(game, started, title, standing, bool(finished))
-                for game, started, title, standing, finished in sql.execute(
-                    "SELECT id, started, title, standing, finished FROM games ORDER BY id DESC"
-                )
-            ]
+            return [_summary(*row) for row in sql.execute(f"{_SUMMARIES} ORDER BY id DESC")]
+
+    def summary(self, game: int) -> GameSummary:
+        with self._existing(game) as sql:
+            return _summary(*sql.execute(f"{_SUMMARIES} WHERE id = ?", (game,)).fetchone())
 
     def setup(self, game: int) -> Setup:
-        with self._reading(game) as sql:
+        with self._existing(game) as sql:
             return _SETUP.validate_json(sql.execute("SELECT setup FROM games WHERE id = ?", (game,)).fetchone()[0])
 
-    def load(self, game: int, rules: Game[Any], step: int | None = None) -> Saved:
-        """The last step, unless another is named."""
-        with self._reading(game) as sql:
+    def load(self, game: int, rules: Game[Any], step: int | None = None) -> SavedStep:
+        """A game's last step, unless another is named."""
+        with self._existing(game) as sql:
             query = "SELECT step, undo_to, state FROM steps WHERE game = ? AND step <= ? ORDER BY step DESC LIMIT 1"
             number, undo_to, state = sql.execute(query, (game, 2**62 if step is None else step)).fetchall()[0]
-            return Saved(game, number, load_state(rules, zlib.decompress(state).decode()), undo_to)
+            return SavedStep(game, number, load_state(rules, zlib.decompress(state).decode()), undo_to)
 
     def log(self, game: int, last: int = -1) -> tuple[LogEntry, ...]:
-        with self._reading(game) as sql:
+        """A game's log in order, or only its `last` entries."""
+        with self._existing(game) as sql:
             rows = sql.execute(
                 "SELECT step, event, undone FROM events WHERE game = ? ORDER BY id DESC LIMIT ?", (game, last)
             )
             return tuple(LogEntry(step, load_event(event), bool(undone)) for step, event, undone in rows)[::-1]
 
     @contextmanager
-    def _reading(self, game: int) -> Iterator[sqlite3.Connection]:
+    def _existing(self, game: int) -> Iterator[sqlite3.Connection]:
+        """A transaction on a game that is there. Whatever cannot be read of it is reported as damage."""
         with self._database.transaction() as sql:
             if not 0 < game < 2**63 or not sql.execute("SELECT 1 FROM games WHERE id = ?", (game,)).fetchone():
                 raise TablesightError(f"There is no game {game}.")
@@ -168,9 +187,15 @@ class GameStore:
                 raise self._database.damaged(f"game {game} in this file") from None
 
 
-def _add(sql: sqlite3.Connection, saved: Saved, events: Sequence[Event], still: ReplayFrame | None = None) -> None:
-    picture = still and zlib.compress(_STILL.dump_json(still))
+def _summary(game: int, started: str, title: str, progress: str, finished: int) -> GameSummary:
+    return GameSummary(game, started, title, progress, bool(finished))
+
+
+def _insert_step(sql: sqlite3.Connection, saved: SavedStep, events: Sequence[Event], frame: ReplayFrame | None) -> None:
+    packed_frame = zlib.compress(_REPLAY_FRAME.dump_json(frame)) if frame else None
     state = zlib.compress(dump_state(saved.state).encode(), 3)
-    sql.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", (saved.game, saved.step, saved.undo_to, state, picture))
+    sql.execute(
+        "INSERT INTO steps VALUES (?, ?, ?, ?, ?)", (saved.game, saved.step, saved.undo_to, state, packed_frame)
+    )
     rows = [(saved.game, saved.step, dump_event(event)) for event in events]
     sql.executemany("INSERT INTO events (game, step, event) VALUES (?, ?, ?)", rows)

@@ -11,13 +11,15 @@ from pi_app.storage.files import write_whole
 
 
 class Owner(BaseModel):
+    """What `owner.json` holds."""
+
     version: Literal[1] = 1
     pin: str = Field(min_length=4)
     key: str = Field(min_length=32)
 
 
 def owner_of(data: Path, renew: bool = False) -> Owner:
-    """Renewing the PIN also signs every browser out."""
+    """The owner's secrets, made on first use. Renewing them also signs every browser out."""
     path = data / "owner.json"
     try:
         if renew or not path.exists():

@@ -25,7 +25,7 @@ def _mains(value: object) -> int:
 
 
 class Chosen(Section):
-    """`focus` is the lens position that autofocus found. `screens` are the codes of those that are paired."""
+    """The settings. `focus` is the lens position that autofocus found, and `screens` are the paired ones' codes."""
 
     version: Annotated[int, Field(ge=1, le=1)] = 1
     camera: str | None = None
@@ -41,17 +41,19 @@ class Chosen(Section):
 
     @property
     def button_shuts_down(self) -> bool:
-        """Unless the owner says otherwise, not in front of strangers."""
+        """Whether holding Next shuts the Pi down: not in front of strangers, unless the owner says so."""
         return not self.station_mode if self.shutdown_button is None else self.shutdown_button
 
 
 class Preferences:
+    """The settings file, which is rewritten with its comments kept."""
+
     def __init__(self, data: Path) -> None:
         self._path, self._lock = data / "station.toml", threading.Lock()
         self.chosen = self._parsed(self._text())
 
     def change(self, **changes: Any) -> None:
-        """`None` goes back to the default."""
+        """Change these settings. `None` goes back to the default."""
         with self._lock:
             self._parsed(text := self._text())
             document = tomlkit.parse(text)

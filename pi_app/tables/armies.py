@@ -1,47 +1,73 @@
 """Armies: lists of units that are kept apart from any table."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from pi_app.storage.files import Shelf
-from pi_app.tables.forms import WAS, edited, form_of
+from pydantic import BaseModel
+
+from pi_app.storage.files import TomlFolder
+from pi_app.tables.forms import WAS, Form, edited, form_of
 from pi_app.tables.source import TableSource
 from rules.games.registry import GAMES
+from rules.play.engine.game import Entry
 from rules.table.errors import TablesightError
 from rules.table.words import capital
-from web.views.table_report import Json
 
 # An army's file is a table file with only a game and units. This stands in for the rest.
 _ANY_TABLE = '\n[table]\nsize = "6x4ft"\ndictionary = "DICT_4X4_1000"\n'
 
 
-def armies_for(game: str, shelf: Shelf) -> Iterator[Json]:
-    """Each with its units as a form has them, or with the `rolls` that a die chooses from, or with its `trouble`."""
+class Army(BaseModel):
+    """An army to save, with its units and lists as a form has them."""
+
+    name: str
+    game: str
+    units: list[Form]
+    lists: dict[str, list[Form]] = {}
+
+
+@dataclass(frozen=True)
+class ArmyChoice:
+    """An army that New game offers. It has `units`, or the `rolls` that a die chooses from, or some `trouble`."""
+
+    label: str
+    units: Sequence[Entry] | None = None
+    lists: dict[str, list[Form]] | None = None
+    rolls: Sequence[Sequence[Entry]] | None = None
+    trouble: str | None = None
+    saved: bool = False
+
+
+def armies_for(game: str, folder: TomlFolder) -> Iterator[ArmyChoice]:
+    """The ready-made, the rolled and the saved armies, fitted to this game."""
     example = form_of(TableSource.example(game))
     for side in dict.fromkeys(unit["side"] for unit in example["units"]):
-        yield {"label": f"Ready-made {capital(side)}", **_army(example, side)}
+        yield _choice(f"Ready-made {capital(side)}", example, side)
     for label, rolls in GAMES[game].rolled_armies().items():
-        yield {"label": f"{label}: roll for them", "rolls": rolls}
-        yield from ({"label": f"{label}, for a roll of {face}", "units": units} for face, units in enumerate(rolls, 1))
-    for name, path in shelf.files().items():
+        yield ArmyChoice(f"{label}: roll for them", rolls=rolls)
+        for face, units in enumerate(rolls, 1):
+            yield ArmyChoice(f"{label}, for a roll of {face}", units)
+    for name, path in folder.files().items():
         try:
             source = TableSource.read(path)
-            yield {"label": name, "saved": True, **_army(form_of(replace(source, text=source.text + _ANY_TABLE), game))}
+            yield replace(_choice(name, form_of(replace(source, text=source.text + _ANY_TABLE), game)), saved=True)
         except TablesightError as error:
-            yield {"label": name, "trouble": str(error), "saved": True}
+            yield ArmyChoice(name, trouble=str(error), saved=True)
 
 
-def _army(form: Json, side: str | None = None) -> Json:
-    """It brings the lists whose entries have names, such as weapons, since its units may refer to them."""
+def _choice(label: str, form: Form, side: str | None = None) -> ArmyChoice:
+    """An army out of a form. It brings the lists whose entries have names, since its units may refer to them."""
     named = [each.name for each in GAMES[form["game"]].lists if each.fields[0].name == "name"]
-    return {
-        "units": [unit | {WAS: None} for unit in form["units"] if side in (None, unit["side"])],
-        "lists": {name: [entry | {WAS: None} for entry in form[name]] for name in named},
-    }
+    return ArmyChoice(
+        label,
+        units=[unit | {WAS: None} for unit in form["units"] if side in (None, unit["side"])],
+        lists={name: [entry | {WAS: None} for entry in form[name]] for name in named},
+    )
 
 
-def save_army(shelf: Shelf, name: str, game: str, units: list[Json], lists: Json) -> None:
-    if not units:
+def save_army(folder: TomlFolder, army: Army) -> None:
+    if not army.units:
         raise TablesightError("An army needs at least one unit.")
-    blank = TableSource(f'version = 1\ngame = "free"\n{_ANY_TABLE}', name)
-    shelf.put(name, edited(blank, {**lists, "game": game, "units": units}).text.replace(_ANY_TABLE, ""))
+    blank = TableSource(f'version = 1\ngame = "free"\n{_ANY_TABLE}', army.name)
+    text = edited(blank, {**army.lists, "game": army.game, "units": army.units}).text
+    folder.put(army.name, text.replace(_ANY_TABLE, ""))

@@ -1,8 +1,9 @@
-"""Calibrating from the page, a picture at a time."""
+"""Calibrating the lens from the page, a picture at a time."""
 
 import hashlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from calibration.charuco import FEWEST_VIEWS, Charuco, View, calibrate, covered, find_board
 from calibration.errors import CalibrationError
@@ -11,21 +12,38 @@ from pi_app.session.snapshot import AppSnapshot
 from pi_app.storage.files import write_whole
 from pi_app.tables.station_table import StationTable
 from rules.table.errors import TablesightError
-from web.views.table_report import Json
 
 MOST_VIEWS = 60
 
 
+@dataclass(frozen=True)
+class CalibrationProgress:
+    """How many pictures have been `taken`, and which parts of the view the board has `covered`.
+
+    A finished calibration also `says` how good it is, and why any pictures were `dropped`.
+    """
+
+    taken: int
+    fewest: int
+    covered: list[list[bool]]
+    says: str = ""
+    dropped: Sequence[str] = ()
+
+
 class LensCalibration:
-    def __init__(self, own: StationTable, latest: Callable[[], AppSnapshot], use_lens: Callable[[str], None]) -> None:
-        self._own, self._latest, self._use_lens = own, latest, use_lens
+    """A calibration in progress. `use_lens` is given the name of the lens file that it ends in."""
+
+    def __init__(
+        self, station_table: StationTable, latest: Callable[[], AppSnapshot], use_lens: Callable[[str], None]
+    ) -> None:
+        self._station_table, self._latest, self._use_lens = station_table, latest, use_lens
         self._views: list[View] = []
         self._lock = threading.Lock()
 
-    def progress(self) -> Json:
-        return {"taken": len(self._views), "fewest": FEWEST_VIEWS, "covered": covered(self._views).tolist()}
+    def progress(self) -> CalibrationProgress:
+        return CalibrationProgress(len(self._views), FEWEST_VIEWS, covered(self._views).tolist())
 
-    def take(self) -> None:
+    def take_picture(self) -> None:
         with self._lock:
             if len(self._views) >= MOST_VIEWS:
                 raise TablesightError(f"{MOST_VIEWS} pictures are the most. Finish, or start again.")
@@ -39,7 +57,7 @@ class LensCalibration:
         with self._lock:
             self._views = []
 
-    def finish(self) -> Json:
+    def finish(self) -> CalibrationProgress:
         with self._lock:
             try:
                 result = calibrate(self._views)
@@ -48,6 +66,6 @@ class LensCalibration:
             text = lens_text(result.lens, result.error)
             # A name of its own, so that older games keep the lens that they were played with.
             name = f"lens-{hashlib.sha256(text.encode()).hexdigest()[:8]}.yml"
-            write_whole(self._own.path.parent / name, text)
+            write_whole(self._station_table.path.parent / name, text)
             self._use_lens(name)
-            return {"says": result.summary, "dropped": result.dropped}
+            return replace(self.progress(), says=result.summary, dropped=result.dropped)

@@ -1,46 +1,67 @@
-"""Printing from the page."""
+"""Printing from the page. reportlab is slow to load, so it is imported only when someone prints."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Literal
 
-from pi_app.session.snapshot import AppSnapshot
-from pi_app.tables.station_table import StationTable
+from pydantic import BaseModel, Field
+
 from rules.table.bases import Mount, parse_base, preset_mount
 from rules.table.blocks import blocks
 from rules.table.description import Piece, Table
 from rules.table.errors import TablesightError
 from rules.table.lengths import MM, parse_length
-from web.routes.printing import BlockOrder, TableOrder
-from web.views.table_report import Json
+
+Paper = Literal["a4", "letter"]
 
 
-class Printing:
-    """reportlab is loaded only when someone prints."""
+class TableOrder(BaseModel):
+    """An order for the tags of the game that is open `now`, or of the station's table `file`."""
 
-    def __init__(self, own: StationTable, latest: Callable[[], AppSnapshot]) -> None:
-        self._own, self._latest = own, latest
+    paper: Paper = "a4"
+    table: Literal["now", "file"] = "now"
+    parts: str = ""
 
-    def _table(self, which: str) -> Table:
-        return self._own.read().table() if which == "file" else self._latest().match.table
 
-    def choices(self) -> Json:
-        return {"blocks": [(block[0], block[-1]) for block in blocks(self._table("now").dictionary)]}
+class BlockOrder(BaseModel):
+    """An order for a run of tags from one owner's block."""
 
-    def table(self, order: TableOrder) -> bytes:
-        from vision.printing.packs import chosen_parts, table_pack
+    paper: Paper = "a4"
+    owner: Annotated[str, Field(max_length=80)] = ""
+    first: int
+    count: Annotated[int, Field(ge=1)]
+    mount: Literal["topper", "tab", "tray"] = "topper"
+    base: str = "25mm"
+    height: str = "30mm"
+    size_mm: Annotated[float, Field(ge=4, le=100)] | None = None
 
-        return table_pack(self._table(order.table), chosen_parts(order.parts), order.paper)
 
-    def block(self, order: BlockOrder) -> bytes:
-        from vision.printing.packs import block_pack
+@dataclass(frozen=True)
+class PrintChoices:
+    """The first and last tag of each owner's block."""
 
-        dictionary = self._table("now").dictionary
-        if not (block := next((block for block in blocks(dictionary) if order.first in block), None)):
-            raise TablesightError(f"Tag {order.first} is in no owner's block.")
-        try:
-            base, height = parse_base(order.base), parse_length(order.height)
-        except ValueError as error:
-            raise TablesightError(str(error)) from None
-        usual = preset_mount(order.mount, base, height)
-        mount = Mount(order.size_mm * MM, usual.height, usual.offset) if order.size_mm else usual
-        tags = range(order.first, min(order.first + order.count, block.stop))
-        return block_pack(tags, Piece("", order.owner, None, base, mount), dictionary, order.paper)
+    blocks: list[tuple[int, int]]
+
+
+def print_choices(table: Table) -> PrintChoices:
+    return PrintChoices([(block[0], block[-1]) for block in blocks(table.dictionary)])
+
+
+def table_pdf(table: Table, order: TableOrder) -> bytes:
+    from vision.printing.packs import chosen_parts, table_pack
+
+    return table_pack(table, chosen_parts(order.parts), order.paper)
+
+
+def block_pdf(table: Table, order: BlockOrder) -> bytes:
+    from vision.printing.packs import block_pack
+
+    if not (block := next((block for block in blocks(table.dictionary) if order.first in block), None)):
+        raise TablesightError(f"Tag {order.first} is in no owner's block.")
+    try:
+        base, height = parse_base(order.base), parse_length(order.height)
+    except ValueError as error:
+        raise TablesightError(str(error)) from None
+    usual = preset_mount(order.mount, base, height)
+    mount = Mount(order.size_mm * MM, usual.height, usual.offset) if order.size_mm else usual
+    tags = range(order.first, min(order.first + order.count, block.stop))
+    return block_pack(tags, Piece("", order.owner, None, base, mount), table.dictionary, order.paper)

@@ -21,7 +21,7 @@ pointers = [8, 9]
 
 
 class StationTable:
-    """Until it is first written it reads as `blank`. Hold `lock` from reading it until writing it."""
+    """The table file, which reads as `blank` until it is first written. Hold `lock` from reading it to writing it."""
 
     def __init__(self, path: Path, blank: str | None = None) -> None:
         self.path, self._blank, self.lock = path, blank or _BLANK, threading.RLock()
@@ -41,7 +41,7 @@ class StationTable:
 
 
 def origin_of(source: TableSource) -> str:
-    """Comments, spacing and the order and spelling of keys make no difference."""
+    """A table file's fingerprint. Comments, spacing and the order and spelling of keys make no difference."""
     source.table()
     return hashlib.sha256(
         json.dumps(respelt(tomllib.loads(source.text)), sort_keys=True, default=str).encode()

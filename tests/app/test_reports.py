@@ -1,12 +1,12 @@
 import icepool
 import pytest
 
-from pi_app.session.snapshot import Entry
+from pi_app.session.record import Record
+from pi_app.storage.games import LogEntry
 from rules.play.chance.luck import luck_of
 from rules.play.display.questions import Dice
 from rules.play.engine.events import Event
 from rules.play.engine.replay import Held, ReplayFrame
-from web.reports.record import Record
 from web.reports.story import turning_points, turns_of
 
 
@@ -43,7 +43,7 @@ def test_the_turning_points_leave_out_quiet_turns_and_what_was_undone():
         ("A hit.", still("blue", ("Tank",))),
     ]
     log = [
-        Entry(step, Event(text, kind="stage" if "Turn" in text else "ruling"), text == "undone")
+        LogEntry(step, Event(text, kind="stage" if "Turn" in text else "ruling"), text == "undone")
         for step, (text, _) in enumerate(steps)
     ]
     record = Record(1, "", "", "", None, tuple(log), dict(enumerate(still for _, still in steps)))

@@ -29,7 +29,7 @@ def test_a_version_1_game_opens_in_the_middle_of_its_clash_undoes_and_plays_to_i
         session.undo(seen := as_it_was(session))
         assert " fights back " in session.state.question.prompt
         while not session.state.outcome:
-            session.obey(answer(session.state.question), seen)
+            session.apply(answer(session.state.question), seen)
         assert session.log[-1].event.kind == "end"
 
 
@@ -41,11 +41,11 @@ def test_a_full_disk_refuses_the_step_and_keeps_the_game(tmp_path):
         with pytest.raises(StorageError, match="disk is full"):
             for _ in range(99):
                 before = session.saved
-                session.obey(RollFreely(200), {})
+                session.apply(RollFreely(200), {})
         assert session.saved == before == store.load(1, session.match.game)
         with database.transaction() as sql:
             sql.execute("PRAGMA max_page_count = 1000")
-        session.obey(RollFreely(1), {})
+        session.apply(RollFreely(1), {})
         assert store.log(1)[-1].step == before.step + 1
 
 

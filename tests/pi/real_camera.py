@@ -13,7 +13,7 @@ from vision.frames import CameraLostError
 from vision.live import LiveCamera
 from vision.sources.pi_camera import PiCamera
 
-simulated, source = DemoTable(None).camera, TableSource.example("free")
+simulated, source = DemoTable().camera, TableSource.example("free")
 cv2.imwrite("/tmp/table.jpg", cv2.cvtColor(simulated.read().grey, cv2.COLOR_GRAY2BGR), [cv2.IMWRITE_JPEG_QUALITY, 95])
 Path("/usr/share/libcamera/pipeline/virtual/virtual.yaml").write_text("""
 "Virtual0":

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from flask import render_template
 
+from pi_app.session.record import Record
 from pi_app.tables.colours import MAT, TERRAIN, side_styles
 from rules.play.chance.luck import Luck, luck_of
 from rules.table.description import Table
 from rules.table.words import capital, counted
-from web.reports.record import Record
 from web.reports.story import Turn, turning_points, turns_of
 from web.views.table_report import Json
 

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 
-from web.reports.record import Record
+from pi_app.session.record import Record
 
 _COLUMNS = ("step", "stage", "side", "kind", "text", "rules", "dice", "cards", "undone")
 _FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")

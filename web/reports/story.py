@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from pi_app.session.record import Record
 from rules.play.control import leader
 from rules.play.engine.events import Event
 from rules.play.engine.replay import ReplayFrame
 from rules.table.words import capital, listed
-from web.reports.record import Record
 
 _MOST_TURNING_POINTS = 6
 

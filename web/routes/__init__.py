@@ -1,1 +1,1 @@
-"""The blueprints. Each is handed the one small service that it needs."""
+"""The HTTP routes. Each module makes one blueprint, from the services that it is handed."""

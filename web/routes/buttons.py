@@ -1,30 +1,26 @@
 """Keys and taps that stand in for the three buttons."""
 
-from collections.abc import Callable
-from typing import Literal
-
-from flask import Blueprint, request
+from flask import Blueprint
 from pydantic import BaseModel
 
+from pi_app.hardware.buttons import Buttons, Press
 from web.auth.access import allow
-from web.views.table_report import Json
-
-Press = Literal["next", "confirm", "back", "undo"]
+from web.messages import Empty, json_body
 
 
-class Pressed(BaseModel):
+class PressRequest(BaseModel):
     token: str
     button: Press
 
 
-def buttons(press: Callable[[Press, str], None]) -> Blueprint:
+def buttons(three_buttons: Buttons) -> Blueprint:
     routes = Blueprint("buttons", __name__, url_prefix="/api")
 
     @routes.post("/press")
     @allow("play")
-    def pressed() -> Json:
-        told = Pressed.model_validate_json(request.get_data())
-        press(told.button, told.token)
-        return {}
+    def press() -> Empty:
+        asked = json_body(PressRequest)
+        three_buttons.press(asked.button, asked.token)
+        return Empty()
 
     return routes

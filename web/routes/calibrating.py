@@ -1,24 +1,12 @@
 """Calibrating the lens from the page."""
 
-from typing import Protocol
-
 from flask import Blueprint, render_template
 
+from pi_app.tables.lens_calibration import CalibrationProgress, LensCalibration
 from web.auth.access import allow
-from web.views.table_report import Json
 
 
-class Calibrator(Protocol):
-    def progress(self) -> Json: ...
-
-    def take(self) -> None: ...
-
-    def start_again(self) -> None: ...
-
-    def finish(self) -> Json: ...
-
-
-def calibrating(calibrator: Calibrator) -> Blueprint:
+def calibrating(calibration: LensCalibration) -> Blueprint:
     routes = Blueprint("calibrating", __name__)
 
     @routes.get("/calibrate")
@@ -28,24 +16,24 @@ def calibrating(calibrator: Calibrator) -> Blueprint:
 
     @routes.get("/api/calibration")
     @allow("owner")
-    def progress() -> Json:
-        return calibrator.progress()
+    def progress() -> CalibrationProgress:
+        return calibration.progress()
 
     @routes.post("/api/calibration/take")
     @allow("owner")
-    def take() -> Json:
-        calibrator.take()
-        return calibrator.progress()
+    def take() -> CalibrationProgress:
+        calibration.take_picture()
+        return calibration.progress()
 
     @routes.post("/api/calibration/start-again")
     @allow("owner")
-    def start_again() -> Json:
-        calibrator.start_again()
-        return calibrator.progress()
+    def start_again() -> CalibrationProgress:
+        calibration.start_again()
+        return calibration.progress()
 
     @routes.post("/api/calibration/finish")
     @allow("owner")
-    def finish() -> Json:
-        return calibrator.progress() | calibrator.finish()
+    def finish() -> CalibrationProgress:
+        return calibration.finish()
 
     return routes

@@ -1,37 +1,28 @@
-"""The campaign."""
-
-from typing import Protocol
+"""The campaign's page, and its file."""
 
 from flask import Blueprint, Response, render_template, request
 from pydantic import BaseModel
 
+from pi_app.session.command_queue import CommandQueue
+from pi_app.storage.campaign import CampaignStore, read_campaign_file
 from rules.campaign.records import CampaignEvent
 from web.auth.access import allow
-from web.views.table_report import Json
+from web.messages import json_body
+from web.views.campaign import CampaignPage, campaign_page
 
 
-class Doing(BaseModel):
+class EventRequest(BaseModel):
+    """An event to record, and how much of the character's history the page had `seen`."""
+
     deed: CampaignEvent
     seen: int | None = None
 
 
-class Ending(BaseModel):
+class EndBattleRequest(BaseModel):
     winner: str | None = None
 
 
-class Chronicler(Protocol):
-    def view(self) -> Json: ...
-
-    def do(self, deed: CampaignEvent, seen: int | None) -> None: ...
-
-    def end_battle(self, winner: str | None) -> None: ...
-
-    def export(self) -> str: ...
-
-    def take_in(self, data: bytes) -> None: ...
-
-
-def campaign(chronicler: Chronicler) -> Blueprint:
+def campaign(queue: CommandQueue, store: CampaignStore) -> Blueprint:
     routes = Blueprint("campaign", __name__)
 
     @routes.get("/campaign")
@@ -41,31 +32,31 @@ def campaign(chronicler: Chronicler) -> Blueprint:
 
     @routes.get("/api/campaign")
     @allow("watch")
-    def view() -> Json:
-        return chronicler.view()
+    def view() -> CampaignPage:
+        return campaign_page(queue.latest())
 
     @routes.post("/api/campaign")
     @allow("play", in_station_mode="owner")
-    def do() -> Json:
-        doing = Doing.model_validate_json(request.get_data())
-        chronicler.do(doing.deed, doing.seen)
-        return chronicler.view()
+    def record() -> CampaignPage:
+        asked = json_body(EventRequest)
+        queue.record_campaign_event(asked.deed, asked.seen)
+        return campaign_page(queue.latest())
 
     @routes.post("/api/campaign/end-battle")
     @allow("play", in_station_mode="owner")
-    def end_battle() -> Json:
-        chronicler.end_battle(Ending.model_validate_json(request.get_data()).winner)
-        return chronicler.view()
+    def end_battle() -> CampaignPage:
+        queue.end_battle(json_body(EndBattleRequest).winner)
+        return campaign_page(queue.latest())
 
     @routes.get("/api/campaign/file")
     @allow("watch")
-    def export() -> Response:
-        return Response(chronicler.export(), mimetype="application/json")
+    def export_file() -> Response:
+        return Response(store.export(), mimetype="application/json")
 
     @routes.post("/api/campaign/file")
     @allow("owner", largest=10)
-    def take_in() -> Json:
-        chronicler.take_in(request.get_data())
-        return chronicler.view()
+    def import_file() -> CampaignPage:
+        queue.import_campaign(read_campaign_file(request.get_data()))
+        return campaign_page(queue.latest())
 
     return routes

@@ -1,29 +1,36 @@
 """Commands from the page to the game."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated
 
-from flask import Blueprint, request
+from flask import Blueprint
 from pydantic import BaseModel, Field
 
-from pi_app.session.snapshot import AppSnapshot
+from pi_app.session.command_queue import CommandQueue
 from rules.play.engine.commands import Order
 from web.auth.access import allow
-from web.views.table_report import Json
+from web.messages import json_body
 
 
-class Told(BaseModel):
+class CommandRequest(BaseModel):
+    """A command, with the `token` of the state that it was meant for."""
+
     token: str
     command: Annotated[Order, Field(discriminator="do")]
 
 
-def commands(tell: Callable[[Order, str], AppSnapshot]) -> Blueprint:
+@dataclass(frozen=True)
+class CommandReply:
+    token: str
+
+
+def commands(queue: CommandQueue) -> Blueprint:
     routes = Blueprint("commands", __name__, url_prefix="/api")
 
     @routes.post("/command")
     @allow("play")
-    def command() -> Json:
-        told = Told.model_validate_json(request.get_data())
-        return {"token": tell(told.command, told.token).token}
+    def command() -> CommandReply:
+        asked = json_body(CommandRequest)
+        return CommandReply(queue.send(asked.command, asked.token).token)
 
     return routes

@@ -1,60 +1,66 @@
 """The demo's hands: they move things in the simulated camera's world, and tell the game nothing."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Protocol
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from flask import Blueprint, request
+from flask import Blueprint
 from pydantic import BaseModel
 
+from pi_app.hardware.demo_table import DemoTable
 from pi_app.session.snapshot import AppSnapshot
 from rules.play.automatic.player import pieces_to_move
 from rules.play.engine.commands import Coordinate
+from rules.table.lengths import Point
 from rules.table.positions import Place
 from web.auth.access import allow
-from web.views.table_report import Json
+from web.messages import Empty, json_body
 
 
-class Hands(Protocol):
-    def move(self, places: Mapping[str, Place | None]) -> None:
-        """`None` lifts a piece off the table."""
-
-    def put_back(self, pieces: Sequence[str]) -> None:
-        """Set these down where they last stood."""
-
-
-class Moves(BaseModel):
+class MoveRequest(BaseModel):
     """Each piece's x, y and heading, and the height of the ruin's `floor` that they are put on."""
 
     places: dict[str, tuple[Coordinate, Coordinate, Coordinate] | None]
     floor: Coordinate = 0.0
 
 
-class Lifted(BaseModel):
+class PutBackRequest(BaseModel):
     pieces: list[str]
 
 
-def demo(hands: Hands, latest: Callable[[], AppSnapshot]) -> Blueprint:
+@dataclass(frozen=True)
+class MovedPiece:
+    id: str
+    to: Point | None
+
+
+@dataclass(frozen=True)
+class MovedPieces:
+    moved: list[MovedPiece]
+
+
+def demo(table: DemoTable, latest: Callable[[], AppSnapshot]) -> Blueprint:
     routes = Blueprint("demo", __name__, url_prefix="/api/demo")
 
     @routes.post("/move")
     @allow("play")
-    def move() -> Json:
-        moves = Moves.model_validate_json(request.get_data())
-        hands.move({piece: at and Place(at[0], at[1], moves.floor, at[2] % 360) for piece, at in moves.places.items()})
-        return {}
+    def move() -> Empty:
+        asked = json_body(MoveRequest)
+        table.move({piece: at and Place(at[0], at[1], asked.floor, at[2] % 360) for piece, at in asked.places.items()})
+        return Empty()
 
     @routes.post("/put-back")
     @allow("play")
-    def put_back() -> Json:
-        hands.put_back(Lifted.model_validate_json(request.get_data()).pieces)
-        return {}
+    def put_back() -> Empty:
+        table.put_back(json_body(PutBackRequest).pieces)
+        return Empty()
 
     @routes.post("/lend-a-hand")
     @allow("play")
-    def lend_a_hand() -> Json:
+    def lend_a_hand() -> MovedPieces:
         """Make the moves that the automatic player would, and lift what has been removed."""
         snapshot = latest()
-        hands.move(moves := pieces_to_move(snapshot.match.game, snapshot.view))
-        return {"moved": [{"id": piece, "to": place and (place.x, place.y)} for piece, place in moves.items()]}
+        moves = pieces_to_move(snapshot.match.game, snapshot.view)
+        table.move(moves)
+        return MovedPieces([MovedPiece(piece, (at.x, at.y) if at else None) for piece, at in moves.items()])
 
     return routes

@@ -1,27 +1,22 @@
 """Past games: their replays, reports and logs."""
 
-from typing import Protocol
-
 from flask import Blueprint, Response, render_template
 
+from pi_app.session.command_queue import CommandQueue
+from pi_app.session.history import record_of
+from pi_app.storage.games import GameStore
 from web.auth.access import allow
+from web.messages import Empty
 from web.reports.battle_report import battle_report
 from web.reports.exports import log_csv, log_json
-from web.reports.record import Record, replay_view
-from web.views.dashboard import entry_view
+from web.reports.record import replay_view
+from web.views.log import LogView, PastGames, log_lines, past_games
 from web.views.table_report import Json
 
 _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 
 
-class GameHistory(Protocol):
-    def listed(self) -> list[Json]: ...
-    def record(self, game: int) -> Record: ...
-    def reopen(self, game: int) -> None: ...
-    def delete(self, game: int) -> None: ...
-
-
-def history(archive: GameHistory) -> Blueprint:
+def history(store: GameStore, queue: CommandQueue) -> Blueprint:
     routes = Blueprint("history", __name__)
 
     @routes.get("/games")
@@ -38,43 +33,43 @@ def history(archive: GameHistory) -> Blueprint:
     @routes.get("/games/<int:game>/report.html")
     @allow("watch")
     def report(game: int) -> Response:
-        return Response(battle_report(archive.record(game)), headers={"Content-Security-Policy": _REPORT_POLICY})
+        return Response(battle_report(record_of(store, game)), headers={"Content-Security-Policy": _REPORT_POLICY})
 
     @routes.get("/games/<int:game>/log.json")
     @allow("watch")
     def as_json(game: int) -> Response:
-        return Response(log_json(archive.record(game)), mimetype="application/json")
+        return Response(log_json(record_of(store, game)), mimetype="application/json")
 
     @routes.get("/games/<int:game>/log.csv")
     @allow("watch")
     def as_csv(game: int) -> Response:
-        return Response(log_csv(archive.record(game)), mimetype="text/csv")
+        return Response(log_csv(record_of(store, game)), mimetype="text/csv")
 
     @routes.get("/api/games")
     @allow("watch")
-    def games() -> Json:
-        return {"games": archive.listed()}
+    def games() -> PastGames:
+        return past_games(store.summaries(), queue.latest().game_id)
 
     @routes.get("/api/games/<int:game>/log")
     @allow("watch")
-    def log(game: int) -> Json:
-        return {"log": [entry_view(entry) for entry in archive.record(game).log]}
+    def log(game: int) -> LogView:
+        return LogView(log_lines(store.log(game)))
 
     @routes.get("/api/games/<int:game>/replay")
     @allow("watch")
     def replay(game: int) -> Json:
-        return replay_view(archive.record(game))
+        return replay_view(record_of(store, game))
 
     @routes.post("/api/games/<int:game>/open")
     @allow("play", in_station_mode="owner")
-    def reopen(game: int) -> Json:
-        archive.reopen(game)
-        return {}
+    def reopen(game: int) -> Empty:
+        queue.reopen_game(game)
+        return Empty()
 
     @routes.post("/api/games/<int:game>/delete")
     @allow("owner")
-    def delete(game: int) -> Json:
-        archive.delete(game)
-        return {}
+    def delete(game: int) -> Empty:
+        queue.delete_game(game)
+        return Empty()
 
     return routes

@@ -1,27 +1,23 @@
 """The mission of a free game."""
 
-from typing import Any, Protocol
-
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template
 from pydantic import BaseModel
 
+from pi_app.session.command_queue import CommandQueue
+from pi_app.storage.files import TomlFolder
+from pi_app.tables.forms import Form
+from pi_app.tables.missions import MissionPage, mission_page, save_mission, with_mission
 from web.auth.access import allow
-from web.views.table_report import Json
+from web.messages import Empty, json_body
+from web.views.layout import MissionPreview, mission_preview
 
 
-class Draft(BaseModel):
-    form: dict[str, Any]
+class MissionRequest(BaseModel):
+    form: Form
     name: str = ""
 
 
-class Planner(Protocol):
-    def view(self) -> Json: ...
-    def preview(self, form: Json) -> Json: ...
-    def play(self, form: Json) -> None: ...
-    def save(self, name: str, form: Json) -> None: ...
-
-
-def mission(planner: Planner) -> Blueprint:
+def mission(queue: CommandQueue, missions: TomlFolder) -> Blueprint:
     routes = Blueprint("mission", __name__)
 
     @routes.get("/mission")
@@ -31,25 +27,26 @@ def mission(planner: Planner) -> Blueprint:
 
     @routes.get("/api/mission")
     @allow("play", in_station_mode="owner")
-    def view() -> Json:
-        return planner.view()
+    def view() -> MissionPage:
+        return mission_page(queue.latest().setup.source, missions)
 
     @routes.post("/api/mission/preview")
     @allow("play", in_station_mode="owner")
-    def preview() -> Json:
-        return planner.preview(Draft.model_validate_json(request.get_data()).form)
+    def preview() -> MissionPreview:
+        return mission_preview(with_mission(queue.latest().setup.source, json_body(MissionRequest).form).table())
 
     @routes.post("/api/mission")
     @allow("play", in_station_mode="owner")
-    def play() -> Json:
-        planner.play(Draft.model_validate_json(request.get_data()).form)
-        return {}
+    def play() -> Empty:
+        source = queue.latest().setup.source
+        queue.revise_table(source, with_mission(source, json_body(MissionRequest).form), "The mission has changed.")
+        return Empty()
 
     @routes.post("/api/missions")
     @allow("owner")
-    def save() -> Json:
-        draft = Draft.model_validate_json(request.get_data())
-        planner.save(draft.name, draft.form)
-        return planner.view()
+    def save() -> MissionPage:
+        asked, source = json_body(MissionRequest), queue.latest().setup.source
+        save_mission(missions, asked.name, with_mission(source, asked.form))
+        return mission_page(source, missions)
 
     return routes

@@ -1,44 +1,17 @@
 """Tags and guides to print."""
 
-from typing import Annotated, Literal, Protocol
+from collections.abc import Callable
 
-from flask import Blueprint, Response, render_template, request
-from pydantic import BaseModel, Field
+from flask import Blueprint, Response, render_template
 
+from pi_app.session.snapshot import AppSnapshot
+from pi_app.tables.printing import BlockOrder, PrintChoices, TableOrder, block_pdf, print_choices, table_pdf
+from pi_app.tables.station_table import StationTable
 from web.auth.access import allow
-from web.views.table_report import Json
+from web.messages import query
 
 
-class Order(BaseModel):
-    paper: Literal["a4", "letter"] = "a4"
-
-
-class TableOrder(Order):
-    """For the game that is open `now`, or the station's table `file`."""
-
-    table: Literal["now", "file"] = "now"
-    parts: str = ""
-
-
-class BlockOrder(Order):
-    owner: Annotated[str, Field(max_length=80)] = ""
-    first: int
-    count: Annotated[int, Field(ge=1)]
-    mount: Literal["topper", "tab", "tray"] = "topper"
-    base: str = "25mm"
-    height: str = "30mm"
-    size_mm: Annotated[float, Field(ge=4, le=100)] | None = None
-
-
-class Printer(Protocol):
-    def choices(self) -> Json: ...
-
-    def table(self, order: TableOrder) -> bytes: ...
-
-    def block(self, order: BlockOrder) -> bytes: ...
-
-
-def printing(printer: Printer) -> Blueprint:
+def printing(station_table: StationTable, latest: Callable[[], AppSnapshot]) -> Blueprint:
     routes = Blueprint("printing", __name__)
 
     @routes.get("/print")
@@ -48,17 +21,19 @@ def printing(printer: Printer) -> Blueprint:
 
     @routes.get("/api/print")
     @allow("play", in_station_mode="owner")
-    def choices() -> Json:
-        return printer.choices()
+    def choices() -> PrintChoices:
+        return print_choices(latest().match.table)
 
     @routes.get("/api/print/table.pdf")
     @allow("play", in_station_mode="owner")
-    def table() -> Response:
-        return Response(printer.table(TableOrder.model_validate(request.args.to_dict())), mimetype="application/pdf")
+    def whole_table() -> Response:
+        order = query(TableOrder)
+        table = station_table.read().table() if order.table == "file" else latest().match.table
+        return Response(table_pdf(table, order), mimetype="application/pdf")
 
     @routes.get("/api/print/block.pdf")
     @allow("play", in_station_mode="owner")
     def block() -> Response:
-        return Response(printer.block(BlockOrder.model_validate(request.args.to_dict())), mimetype="application/pdf")
+        return Response(block_pdf(latest().match.table, query(BlockOrder)), mimetype="application/pdf")
 
     return routes

@@ -1,35 +1,15 @@
 """The owner's page: station mode, paired screens, backups and shutting down."""
 
-from typing import IO, Protocol
-
 from flask import Blueprint, Response, render_template, request, send_file
 from pydantic import BaseModel
 
+from pi_app.station.admin import SettingsChange, StationAdmin, StationPage
 from web.auth.access import allow
-from web.views.table_report import Json
+from web.messages import Empty, json_body
 
 
-class Settings(BaseModel):
-    station_mode: bool | None = None
-    shutdown_button: bool | None = None
-    replay_after: str | None = None
-    name: str | None = None
-    broker: str | None = None
-
-
-class Pairing(BaseModel):
-    """With no code, every screen is unpaired."""
-
+class PairRequest(BaseModel):
     code: str | None
-
-
-class StationAdmin(Protocol):
-    def view(self) -> Json: ...
-    def change(self, settings: Settings) -> None: ...
-    def pair(self, code: str | None) -> None: ...
-    def back_up(self) -> IO[bytes]: ...
-    def restore(self, upload: IO[bytes]) -> None: ...
-    def shut_down(self) -> None: ...
 
 
 def station(admin: StationAdmin) -> Blueprint:
@@ -42,20 +22,20 @@ def station(admin: StationAdmin) -> Blueprint:
 
     @routes.get("/api/station")
     @allow("owner")
-    def view() -> Json:
-        return admin.view()
+    def view() -> StationPage:
+        return admin.page()
 
     @routes.post("/api/station")
     @allow("owner")
-    def change() -> Json:
-        admin.change(Settings.model_validate_json(request.get_data()))
-        return admin.view()
+    def change() -> StationPage:
+        admin.change(json_body(SettingsChange))
+        return admin.page()
 
     @routes.post("/api/station/pair")
     @allow("owner")
-    def pair() -> Json:
-        admin.pair(Pairing.model_validate_json(request.get_data()).code)
-        return admin.view()
+    def pair() -> StationPage:
+        admin.pair(json_body(PairRequest).code)
+        return admin.page()
 
     @routes.get("/api/station/backup.zip")
     @allow("owner")
@@ -64,14 +44,14 @@ def station(admin: StationAdmin) -> Blueprint:
 
     @routes.post("/api/station/restore")
     @allow("owner", largest=2000)
-    def restore() -> Json:
+    def restore() -> Empty:
         admin.restore(request.stream)
-        return {}
+        return Empty()
 
     @routes.post("/api/station/shut-down")
     @allow("owner")
-    def shut_down() -> Json:
+    def shut_down() -> Empty:
         admin.shut_down()
-        return {}
+        return Empty()
 
     return routes

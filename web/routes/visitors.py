@@ -1,27 +1,26 @@
 """Making way for the next visitor."""
 
-from collections.abc import Callable
-
-from flask import Blueprint, request
+from flask import Blueprint
 from pydantic import BaseModel
 
+from pi_app.station.visitors import Visitors
 from web.auth.access import allow
-from web.views.table_report import Json
+from web.messages import Empty, json_body
 
 
-class Leaving(BaseModel):
-    """It names the game, so that a double tap ends only that one."""
+class NextVisitorRequest(BaseModel):
+    """The game to put away, so that a double tap ends only that one."""
 
     game: int
 
 
-def visitors(next_visitor: Callable[[int], None]) -> Blueprint:
+def visitors(station_visitors: Visitors) -> Blueprint:
     routes = Blueprint("visitors", __name__, url_prefix="/api")
 
     @routes.post("/next-visitor")
     @allow("play")
-    def make_way() -> Json:
-        next_visitor(Leaving.model_validate_json(request.get_data()).game)
-        return {}
+    def next_visitor() -> Empty:
+        station_visitors.next_visitor(json_body(NextVisitorRequest).game)
+        return Empty()
 
     return routes

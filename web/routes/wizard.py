@@ -1,57 +1,50 @@
 """The set-up wizard."""
 
-from typing import Annotated, Any, Literal, Protocol
+from dataclasses import dataclass
+from typing import Annotated
 
 from flask import Blueprint, Response, abort, render_template, request
 from pydantic import BaseModel, Field
 
+from pi_app.tables.camera_checks import CameraChecks, FoundTags
+from pi_app.tables.forms import Form
+from pi_app.tables.wizard import CameraChoice, HangingAdvice, SetupWizard, WizardPage
 from rules.table.lengths import parse_length
+from vision.inspection import Check
 from web.auth.access import allow
-from web.views.table_report import Json
+from web.messages import Empty, json_body, query
+from web.views.camera_picture import overhead_jpeg
 
 
-class Saving(BaseModel):
-    """`revision` names the file as the page last read it."""
+class SaveRequest(BaseModel):
+    """A changed form, with the `revision` of the file that the page last read."""
 
-    form: dict[str, Any]
+    form: Form
     revision: str
 
 
-class CameraChoice(BaseModel):
-    camera: Annotated[str, Field(pattern=r"^(pi|usb:\d{1,2})$")]
-    mains: Literal[50, 60]
-
-
-class Named(BaseModel):
+class LayoutRequest(BaseModel):
     name: str
 
 
-class Sought(BaseModel):
+class TagsQuery(BaseModel):
     size_mm: Annotated[float, Field(ge=4, le=100)] | None = None
+
+
+class HangingQuery(BaseModel):
+    model: str = ""
     angle: Annotated[float, Field(ge=20, le=160)] = 78
 
 
-class Drafts(Protocol):
-    def table(self) -> Json: ...
+@dataclass(frozen=True)
+class InspectionReply:
+    """The anchors that were `found`, and what is right or wrong with the picture."""
 
-    def save(self, form: Json, revision: str) -> None: ...
-
-    def keep_layout(self, name: str) -> None: ...
-
-    def choose_camera(self, choice: CameraChoice) -> None: ...
-
-    def hanging(self, size: list[str], model: str, angle: float) -> Json: ...
+    found: tuple[int, ...]
+    checks: tuple[Check, ...]
 
 
-class Looks(Protocol):
-    def inspection(self) -> Json: ...
-
-    def overhead(self) -> bytes: ...
-
-    def tags(self, size_mm: float | None) -> Json: ...
-
-
-def wizard(drafts: Drafts, looks: Looks) -> Blueprint:
+def wizard(setup: SetupWizard, checks: CameraChecks) -> Blueprint:
     routes = Blueprint("wizard", __name__)
 
     @routes.get("/setup")
@@ -61,37 +54,37 @@ def wizard(drafts: Drafts, looks: Looks) -> Blueprint:
 
     @routes.get("/api/wizard")
     @allow("owner")
-    def table() -> Json:
-        return drafts.table()
+    def view() -> WizardPage:
+        return setup.page()
 
     @routes.post("/api/wizard")
     @allow("owner")
-    def save() -> Json:
-        saving = Saving.model_validate_json(request.get_data())
-        drafts.save(saving.form, saving.revision)
-        return drafts.table()
+    def save() -> WizardPage:
+        asked = json_body(SaveRequest)
+        setup.save(asked.form, asked.revision)
+        return setup.page()
 
     @routes.post("/api/wizard/layouts")
     @allow("owner")
-    def keep_layout() -> Json:
-        drafts.keep_layout(Named.model_validate_json(request.get_data()).name)
-        return {}
+    def keep_layout() -> Empty:
+        setup.keep_layout(json_body(LayoutRequest).name)
+        return Empty()
 
     @routes.post("/api/wizard/camera")
     @allow("owner")
-    def choose_camera() -> Json:
-        drafts.choose_camera(CameraChoice.model_validate_json(request.get_data()))
-        return drafts.table()
+    def choose_camera() -> WizardPage:
+        setup.choose_camera(json_body(CameraChoice))
+        return setup.page()
 
     @routes.get("/api/wizard/hanging")
     @allow("owner")
-    def hanging() -> Json:
-        angle = Sought.model_validate(request.args.to_dict()).angle
-        return drafts.hanging(request.args.getlist("size"), request.args.get("model", ""), angle)
+    def hanging() -> HangingAdvice:
+        asked = query(HangingQuery)
+        return setup.hanging_advice(request.args.getlist("size"), asked.model, asked.angle)
 
     @routes.get("/api/wizard/length")
     @allow("owner")
-    def length() -> Json:
+    def length() -> dict[str, float]:
         """Each length that was typed, in inches."""
         try:
             return {name: parse_length(typed) for name, typed in request.args.items()}
@@ -100,17 +93,18 @@ def wizard(drafts: Drafts, looks: Looks) -> Blueprint:
 
     @routes.get("/api/wizard/inspection")
     @allow("owner")
-    def inspection() -> Json:
-        return looks.inspection()
+    def inspection() -> InspectionReply:
+        inspected = checks.inspection()
+        return InspectionReply(inspected.found, inspected.checks)
 
     @routes.get("/api/wizard/overhead")
     @allow("owner")
     def overhead() -> Response:
-        return Response(looks.overhead(), mimetype="image/jpeg")
+        return Response(overhead_jpeg(*checks.overhead()), mimetype="image/jpeg")
 
     @routes.get("/api/wizard/tags")
     @allow("owner")
-    def tags() -> Json:
-        return looks.tags(Sought.model_validate(request.args.to_dict()).size_mm)
+    def tags() -> FoundTags:
+        return checks.tags(query(TagsQuery).size_mm)
 
     return routes

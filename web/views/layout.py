@@ -1,0 +1,106 @@
+"""The table's layout as the pages get it: all that changes only when the table file does."""
+
+from dataclasses import dataclass
+
+from pi_app.tables.colours import MAT, TERRAIN, side_styles
+from rules.table.bases import Base
+from rules.table.description import Piece, Pointer, Table
+from rules.table.lengths import Point
+from rules.table.words import capital
+
+
+@dataclass(frozen=True)
+class SideView:
+    name: str
+    label: str
+    colour: str
+    sign: str
+    hollow: bool
+
+
+@dataclass(frozen=True)
+class TerrainView:
+    name: str
+    kind: str
+    height: float
+    floors: tuple[float, ...]
+    outline: tuple[Point, ...]
+    colour: str
+
+
+@dataclass(frozen=True)
+class ZoneView:
+    id: str
+    name: str
+    use: str
+    outline: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class UnitView:
+    name: str
+    side: str
+    models: list[str]
+    approximate: bool
+
+
+@dataclass(frozen=True)
+class PieceView:
+    id: str
+    name: str
+    tag: int | None
+    base: Base
+    pointer: bool
+    unit: str | None
+
+
+@dataclass(frozen=True)
+class LayoutView:
+    """The stream's `layout` topic."""
+
+    size: Point
+    mat: str
+    sides: list[SideView]
+    terrain: list[TerrainView]
+    zones: list[ZoneView]
+    units: list[UnitView]
+    pieces: list[PieceView]
+
+
+@dataclass(frozen=True)
+class MarkerView:
+    """An objective, `at` the place that the mission gives it."""
+
+    name: str
+    at: Point | None
+
+
+@dataclass(frozen=True)
+class MissionPreview(LayoutView):
+    """A layout with its mission's markers, and how far control reaches from them."""
+
+    markers: list[MarkerView]
+    reach: float
+
+
+def layout_view(table: Table) -> LayoutView:
+    styles = side_styles(table.sides)
+    return LayoutView(
+        size=table.size,
+        mat=MAT,
+        sides=[SideView(side, capital(side), each.colour, each.sign, each.hollow) for side, each in styles.items()],
+        terrain=[TerrainView(t.name, t.kind, t.height, t.floors, t.outline, TERRAIN[t.kind]) for t in table.terrain],
+        zones=[ZoneView(zone.id, zone.name, zone.use, zone.outline) for zone in table.zones],
+        units=[UnitView(u.name, u.side, [model.id for model in u.models], u.approximate) for u in table.units],
+        pieces=[_piece_view(table, piece) for piece in table.pieces.values()],
+    )
+
+
+def mission_preview(table: Table) -> MissionPreview:
+    markers = [MarkerView(objective.name, objective.at or objective.goes_at) for objective in table.objectives]
+    return MissionPreview(**vars(layout_view(table)), markers=markers, reach=table.control.range)
+
+
+def _piece_view(table: Table, piece: Piece) -> PieceView:
+    unit = table.unit_of[piece.id].name if piece.id in table.unit_of else None
+    return PieceView(piece.id, piece.name, piece.tag, piece.base, isinstance(piece, Pointer), unit)

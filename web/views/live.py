@@ -1,0 +1,119 @@
+"""What is on the table now, as the pages get it: the pieces, the objectives and the camera's state."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pi_app.session.snapshot import AppSnapshot
+from rules.play.overrides.floors import FloorQuestion
+from rules.play.overrides.lost_models import covered_models
+from rules.table.description import Piece
+from rules.table.lengths import Point
+from vision.blind_spots import blind_spots
+from vision.live import CameraSnapshot
+from web.views.table_report import ObjectiveReport, PieceReport, objective_report, piece_report
+
+
+@dataclass(frozen=True)
+class CameraStatus:
+    kind: str
+    label: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class CoveredModelView:
+    """A lost model that may be `under` some terrain."""
+
+    id: str
+    under: str
+    at: Point
+
+
+@dataclass(frozen=True)
+class LivePiece(PieceReport):
+    """A piece's report, with what the players have said of it."""
+
+    by_hand: bool
+    floor_given: bool
+    removed: bool
+    held: bool
+
+
+@dataclass(frozen=True)
+class LiveObjective(ObjectiveReport):
+    """An objective's report, with its ring and the sides whose count is a close call."""
+
+    id: str
+    reach: float
+    unsure: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class LiveView:
+    """The stream's `live` topic."""
+
+    camera: CameraStatus
+    warnings: tuple[str, ...]
+    blind: Sequence[Sequence[Point]]
+    lurkers: list[CoveredModelView]
+    floors: list[FloorQuestion]
+    uploaded: bool
+    pieces: list[LivePiece]
+    objectives: list[LiveObjective]
+
+
+def live_view(snapshot: AppSnapshot) -> LiveView:
+    board, camera = snapshot.view.board, snapshot.camera_snapshot
+    return LiveView(
+        camera=camera_status(camera),
+        warnings=camera.tracked.warnings,
+        blind=_blind_spots(snapshot),
+        lurkers=[
+            CoveredModelView(each.standing.piece.id, each.under.name, (each.standing.place.x, each.standing.place.y))
+            for each in covered_models(snapshot.view)
+        ],
+        floors=snapshot.floors,
+        uploaded=bool(camera.frame and camera.frame.uploaded),
+        pieces=[_live_piece(snapshot, piece) for piece in board.table.pieces.values()],
+        objectives=[
+            LiveObjective(
+                **vars(objective_report(board, each)), id=each.objective.id, reach=each.reach, unsure=each.unsure
+            )
+            for each in snapshot.control
+        ],
+    )
+
+
+def camera_status(camera: CameraSnapshot) -> CameraStatus:
+    if camera.health == "lost":
+        return CameraStatus("lost", "Camera lost", f"{camera.trouble} The map shows the last places.")
+    if camera.health == "stale":
+        return CameraStatus("stale", "Picture stale", "No new picture is coming. The map shows the last places.")
+    if camera.health == "starting":
+        return CameraStatus("starting", "Looking…")
+    if camera.tracked.problem:
+        return CameraStatus("unsure", "Cannot measure", camera.tracked.problem)
+    if camera.health == "ended":
+        return CameraStatus("ended", "Recording ended", "The recording has ended. This is its last picture.")
+    if not camera.tracked.settled:
+        return CameraStatus("moving", "Table moving")
+    return CameraStatus("still", "Photo" if camera.health == "photo" else "Table still")
+
+
+def _live_piece(snapshot: AppSnapshot, piece: Piece) -> LivePiece:
+    overrides = snapshot.state.overrides
+    given = overrides.given.get(piece.id)
+    return LivePiece(
+        **vars(piece_report(snapshot.view.board, piece)),
+        by_hand=bool(given and not given.floor),
+        floor_given=bool(given and given.floor),
+        removed=piece.id in overrides.removed,
+        held=piece.id in overrides.held,
+    )
+
+
+def _blind_spots(snapshot: AppSnapshot) -> Sequence[Sequence[Point]]:
+    """Where the camera cannot see the lowest tag in use, which is the most easily hidden."""
+    table, camera = snapshot.view.table, snapshot.camera_snapshot.tracked.camera
+    height = min((model.mount.height for unit in table.units for model in unit.models), default=0.0)
+    return blind_spots(camera, table.size, table.terrain, height) if camera else []
