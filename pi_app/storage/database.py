@@ -49,8 +49,6 @@ _MIGRATIONS = (
         deed TEXT NOT NULL
     );
     """,
-    # The tables are the same, but may hold game states of version 2, which an older Tablesight would take for damage.
-    "",
 )
 VERSION = len(_MIGRATIONS)
 
