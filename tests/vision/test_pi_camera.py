@@ -22,6 +22,7 @@ FIXED_FOCUS = {"FrameDurationLimits", "AeFlickerMode", "AeFlickerPeriod", "Noise
 @pytest.fixture
 def pi(monkeypatch):
     pi = SimpleNamespace(present=True, busy=False, stalled=False, opened=[], picture=np.full((48, 100), 7, np.uint8))
+    pi.u = pi.v = 128
     pi.pipe, pi.controls = 1, FIXED_FOCUS | {"AfMode", "LensPosition"}
 
     class Picamera2:
@@ -78,7 +79,12 @@ def pi(monkeypatch):
         @contextmanager
         def captured_request(self, wait=None):
             self._wait(wait)
-            self.buffer[: pi.picture.shape[0], : pi.picture.shape[1]] = pi.picture
+            height, width = pi.picture.shape
+            self.buffer[:height, :width] = pi.picture
+            for row in range(height):  # all of U and then all of V, two padded rows to each of the buffer's
+                start = height * self.buffer.shape[1] + row * self.buffer.shape[1] // 2
+                plane = np.broadcast_to(pi.u if row < height // 2 else pi.v, (height // 2, width // 2))
+                self.buffer.ravel()[start : start + width // 2] = plane[row % (height // 2)]
             yield self.buffer
             self.buffer[:] = 0
 
@@ -104,6 +110,18 @@ def test_a_frame_is_the_whole_sensor_without_padding_and_outlives_its_buffer(pi)
     assert np.array_equal(PiCamera(60, 0.5, None).read().grey, pi.picture)
     assert pi.opened[0].wanted["sensor"] == {"output_size": (100, 48)}
     assert (pi.opened[0].controls["AeFlickerPeriod"], pi.opened[0].focusings) == (8333, 0)
+
+
+def test_colour_comes_from_the_padded_chroma_planes_at_full_range(pi):
+    # Pure red above pure blue, as JPEG states them.
+    pi.picture = np.repeat(np.uint8([76, 29]), 25)[:, None].repeat(100, axis=1)
+    pi.u, pi.v = np.repeat([85, 255], [12, 13])[:, None], np.repeat([255, 107], [12, 13])[:, None]
+    frame = PiCamera(50, 0.5, None).read()
+    whole = frame.in_colour()
+    assert (whole.shape, frame.colour, frame.chroma.nbytes) == ((50, 100, 3), None, frame.grey.nbytes // 2)
+    assert np.allclose(whole[:22], (0, 0, 255), atol=2)
+    assert np.allclose(whole[26:], (255, 0, 0), atol=2)
+    assert np.array_equal(frame.in_colour(np.s_[21:30, 93:]), whole[21:30, 93:])
 
 
 def test_focus_is_found_once_and_locked(pi):

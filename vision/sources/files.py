@@ -1,6 +1,8 @@
 """Frames from a photo, a folder of pictures or a video."""
 
 import re
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -8,23 +10,47 @@ import cv2
 import numpy as np
 
 from rules.table.errors import TablesightError
-from vision.frames import FRAMES_A_SECOND, Frame, Picture, Source
+from vision.frames import FRAMES_A_SECOND, Box, Frame, Picture, Source
 from vision.overhead import shrunk
-from vision.sources.pictures import SUFFIXES, NoPictureError, check_size, lens_of, read_picture
+from vision.sources.pictures import SUFFIXES, EncodedPicture, NoPictureError, check_size, lens_of, read_encoded
+
+_MOST_PREVIEW_PIXELS = 16e6
+
+
+@dataclass(frozen=True, eq=False)
+class EncodedFrame(Frame):
+    """A frame that keeps its file's bytes, and decodes their colour the first time that it is asked for."""
+
+    encoded: EncodedPicture = field(kw_only=True)
+
+    @cached_property
+    def _decoded(self) -> Picture:
+        return self.encoded.decode(colour=True)
+
+    def _to_colour(self, box: Box) -> Picture:
+        return self._decoded[box]
 
 
 def frame_of(colour: Picture, seconds: float) -> Frame:
+    """The frame of a picture in blue, green and red."""
     return Frame(np.asarray(cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY), np.uint8), seconds, colour)
 
 
 def read_photo(path: Path, colour: bool) -> Frame:
-    """It keeps its colour only if asked, since that decodes it twice."""
-    grey = read_picture(path)
-    small = shrunk(read_picture(path, colour=True), int(grey.size > 16e6)) if colour else None
-    return Frame(grey, 0.0, small, lens_of(path, (grey.shape[1], grey.shape[0])))
+    """The frame of a photo. Its `colour` for players to look at is made only if asked, since that decodes it twice."""
+    encoded = read_encoded(path)
+    grey = encoded.decode()
+    lens = lens_of(path, (grey.shape[1], grey.shape[0]))
+    if not colour:
+        return EncodedFrame(grey, 0.0, None, lens, encoded=encoded)
+    if grey.size > _MOST_PREVIEW_PIXELS:
+        return EncodedFrame(grey, 0.0, shrunk(encoded.decode(colour=True), 1), lens, encoded=encoded)
+    return Frame(grey, 0.0, encoded.decode(colour=True), lens)
 
 
 class Photo:
+    """A source of one frame."""
+
     kind: Literal["photo", "recording", "camera"] = "photo"
     length: int | None = 1
 
@@ -39,7 +65,7 @@ class Photo:
 
 
 class Folder:
-    """Pictures in name order, where `2.jpg` comes before `10.jpg`."""
+    """A source that gives a folder's pictures in name order, where `2.jpg` comes before `10.jpg`."""
 
     kind: Literal["photo", "recording", "camera"] = "recording"
 
@@ -49,19 +75,22 @@ class Folder:
             raise TablesightError(f"{path}: this folder holds no pictures. Put JPEG or PNG frames in it.")
         pictures.sort(key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(20), file.name.casefold()))
         self.length: int | None = len(pictures)
-        self._left = list(enumerate(pictures))[::-1]
+        self._unread = list(enumerate(pictures))[::-1]
 
     def read(self) -> Frame | None:
-        if not self._left:
+        if not self._unread:
             return None
-        number, path = self._left.pop()
-        return Frame(read_picture(path), number / FRAMES_A_SECOND)
+        number, path = self._unread.pop()
+        encoded = read_encoded(path)
+        return EncodedFrame(encoded.decode(), number / FRAMES_A_SECOND, encoded=encoded)
 
     def close(self) -> None:
-        self._left.clear()
+        self._unread.clear()
 
 
 class Video:
+    """A source that gives a video file's frames."""
+
     kind: Literal["photo", "recording", "camera"] = "recording"
 
     def __init__(self, path: Path) -> None:
@@ -73,7 +102,8 @@ class Video:
         if as_text or not self._grabbed:
             raise NoPictureError(path)
         rate, count = self._video.get(cv2.CAP_PROP_FPS), self._video.get(cv2.CAP_PROP_FRAME_COUNT)
-        self._rate, self._number = rate if rate > 0 else FRAMES_A_SECOND, 0
+        self._rate = rate if rate > 0 else FRAMES_A_SECOND
+        self._number = 0
         self.length: int | None = int(count) if count > 0 else None
 
     def read(self) -> Frame | None:
@@ -88,6 +118,7 @@ class Video:
 
 
 def open_file(path: Path, colour: bool = False) -> Source:
+    """The source for a folder, a photo or a video. `colour` is passed on to `read_photo`."""
     if path.is_dir():
         return Folder(path)
     try:

@@ -1,25 +1,48 @@
-"""A Raspberry Pi camera, through picamera2: the whole sensor, in grey, with its focus locked."""
+"""A Raspberry Pi camera, through picamera2: the whole sensor, with its focus locked."""
 
 import concurrent.futures
 import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import cv2
 import numpy as np
 
-from vision.frames import FRAMES_A_SECOND, CameraLostError, Frame
+from vision.frames import FRAMES_A_SECOND, Box, CameraLostError, Frame, Picture
 
-_PATIENCE, _FOCUSING = 2.5, 8.0  # seconds
+_CAPTURE_TIMEOUT, _FOCUS_TIMEOUT = 2.5, 8.0  # seconds
 _FRAME_TIME = round(1e6 / FRAMES_A_SECOND)  # µs: the sensor makes no frames that nobody reads
 _MANUAL_FOCUS, _MANUAL_FLICKER, _NO_DENOISING = 0, 1, 0
 _TABLE_FOCUS = 1 / 1.5  # dioptres, for when autofocus finds nothing
 _LOOSE_CABLE = "The camera has stopped sending pictures. Switch off, and check its ribbon cable at both ends."
 
 
+@dataclass(frozen=True, eq=False)
+class YuvFrame(Frame):
+    """A frame that keeps its colour as YUV420's `chroma`: the U and V planes, each half as wide and high as `grey`."""
+
+    chroma: Picture = field(kw_only=True)
+
+    @classmethod
+    def copied_from(cls, buffer: Picture, width: int, height: int, seconds: float) -> "YuvFrame":
+        """Copies the planes out of picamera2's array, whose rows are padded and whose memory will be reused."""
+        chroma = buffer[height:].reshape(2, height // 2, -1)[:, :, : width // 2]
+        return cls(np.array(buffer[:height, :width]), seconds, chroma=np.array(chroma))
+
+    def _to_colour(self, box: Box) -> Picture:
+        u, v = (self._enlarged(plane, box) for plane in self.chroma)
+        # The still configuration uses all 256 levels, as OpenCV's YCrCb does. Its I420 conversion assumes 16 to 235.
+        return np.asarray(cv2.cvtColor(cv2.merge([self.grey[box], v, u]), cv2.COLOR_YCrCb2BGR), np.uint8)
+
+
 class PiCamera:
-    """`mains` is in hertz. With no `focus` it finds one, and tells `found_focus`, to be given it next time."""
+    """The source of frames on a Pi.
+
+    `mains` is in hertz. With no `focus` it finds one, and tells `found_focus`, to be given it next time.
+    """
 
     kind: Literal["photo", "recording", "camera"] = "camera"
     length: int | None = None
@@ -60,8 +83,8 @@ class PiCamera:
         self._width, self._height = given["size"]
         camera.start()
         if focus is None and "AfMode" in camera.camera_controls:
-            focused = camera.autofocus_cycle(wait=_FOCUSING)
-            position = camera.capture_metadata(wait=_PATIENCE)["LensPosition"] if focused else _TABLE_FOCUS
+            focused = camera.autofocus_cycle(wait=_FOCUS_TIMEOUT)
+            position = camera.capture_metadata(wait=_CAPTURE_TIMEOUT)["LensPosition"] if focused else _TABLE_FOCUS
             camera.set_controls({"AfMode": _MANUAL_FOCUS, "LensPosition": position})
             if focused:
                 found_focus(position)
@@ -69,11 +92,10 @@ class PiCamera:
     def read(self) -> Frame:
         try:
             with (
-                self._camera.captured_request(wait=_PATIENCE) as request,
+                self._camera.captured_request(wait=_CAPTURE_TIMEOUT) as request,
                 self._library.MappedArray(request, "main", write=False) as mapped,
             ):
-                # Grey comes first, its rows are padded, and the camera will reuse the memory.
-                return Frame(np.array(mapped.array[: self._height, : self._width]), time.monotonic())
+                return YuvFrame.copied_from(mapped.array, self._width, self._height, time.monotonic())
         except concurrent.futures.TimeoutError:
             raise CameraLostError(_LOOSE_CABLE) from None
 
@@ -95,10 +117,10 @@ def _import_picamera2() -> Any:
     return picamera2
 
 
-def _open(kind: Any) -> Any:
-    if not kind.global_camera_info():
+def _open(camera_class: Any) -> Any:
+    if not camera_class.global_camera_info():
         raise CameraLostError("No camera is found. Switch off, push its ribbon cable home at both ends, and restart.")
-    camera = kind.__new__(kind)
+    camera = camera_class.__new__(camera_class)
     try:
         camera.__init__()
     except (RuntimeError, IndexError) as error:

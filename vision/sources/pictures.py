@@ -3,10 +3,12 @@
 import math
 import numbers
 import warnings
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from calibration.lens import FROM_EXIF, Lens, Size
@@ -15,10 +17,13 @@ from vision.frames import Picture
 
 MOST_PIXELS = 70_000_000
 _FILM_DIAGONAL = 43.27  # mm
+_EXIF_CENTIMETRES = 3
 SUFFIXES = (".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp")
 
 
 class NoPictureError(TablesightError):
+    """A file cannot be read as a picture or a video."""
+
     def __init__(self, path: Path) -> None:
         super().__init__(
             f"{path}: this is not a picture or a video, or it is damaged. Use a JPEG or PNG photo or an MP4 video."
@@ -31,7 +36,7 @@ def check_size(path: Path | str, pixels: float) -> None:
 
 
 def lens_of(path: Path, size: Size) -> Lens | None:
-    """From a photo's EXIF data, if that gives its focal length."""
+    """The lens that took a photo, if its EXIF data gives the focal length."""
     with warnings.catch_warnings(action="ignore"), Image.open(path) as photo:
         exif = photo.getexif().get_ifd(ExifTags.IFD.Exif)
 
@@ -45,14 +50,36 @@ def lens_of(path: Path, size: Size) -> Lens | None:
         diagonal = math.hypot(*size) if abs(long / short - 1.5) < 0.02 else max(long / 0.8, short / 0.6)
         focal = equivalent * diagonal / _FILM_DIAGONAL
     else:
-        unit = {3.0: 10.0}.get(number(tags.FocalPlaneResolutionUnit), 25.4)
+        unit_mm = 10.0 if number(tags.FocalPlaneResolutionUnit) == _EXIF_CENTIMETRES else 25.4
         shrunk_by = long / (max(number(tags.ExifImageWidth), number(tags.ExifImageHeight)) or long)
-        focal = number(tags.FocalLength) * number(tags.FocalPlaneXResolution) / unit * shrunk_by
+        focal = number(tags.FocalLength) * number(tags.FocalPlaneXResolution) / unit_mm * shrunk_by
     return Lens.ideal(size, focal, FROM_EXIF) if 0.2 < focal / long < 20 else None
 
 
+@dataclass(frozen=True, eq=False)
+class EncodedPicture:
+    """The bytes of a picture file, which outlast the file and can be decoded in grey or in colour."""
+
+    path: Path
+    data: NDArray[np.uint8]
+
+    def decode(self, colour: bool = False, upright: bool = True) -> Picture:
+        """The pixels, made `upright` by their EXIF rotation, with any alpha channel dropped."""
+        flags = cv2.IMREAD_COLOR if colour else cv2.IMREAD_GRAYSCALE
+        if not upright:
+            flags |= cv2.IMREAD_IGNORE_ORIENTATION
+        picture = cv2.imdecode(self.data, flags)
+        if picture is None:
+            raise NoPictureError(self.path)
+        return np.asarray(picture, np.uint8)
+
+
 def read_picture(path: Path, colour: bool = False, upright: bool = True) -> Picture:
-    """Made `upright` by its EXIF rotation, with any alpha channel dropped."""
+    return read_encoded(path).decode(colour, upright)
+
+
+def read_encoded(path: Path) -> EncodedPicture:
+    """Loads a file without decoding it, if its header shows a picture that is not too large."""
     try:
         # Pillow reads only the header here, so a huge picture is refused before it is decoded.
         with warnings.catch_warnings(action="ignore"), Image.open(path) as header:
@@ -62,11 +89,7 @@ def read_picture(path: Path, colour: bool = False, upright: bool = True) -> Pict
     except (UnidentifiedImageError, ValueError):
         raise NoPictureError(path) from None
     except OSError as error:
-        raise (
-            TablesightError(f"{path}: {error.strerror}. Check the name.") if error.errno else NoPictureError(path)
-        ) from None
-    how = (cv2.IMREAD_COLOR if colour else cv2.IMREAD_GRAYSCALE) | (0 if upright else cv2.IMREAD_IGNORE_ORIENTATION)
-    picture = cv2.imdecode(np.fromfile(path, np.uint8), how)
-    if picture is None:
-        raise NoPictureError(path)
-    return np.asarray(picture, np.uint8)
+        if error.errno:
+            raise TablesightError(f"{path}: {error.strerror}. Check the name.") from None
+        raise NoPictureError(path) from None
+    return EncodedPicture(path, np.fromfile(path, np.uint8))

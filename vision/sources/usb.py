@@ -12,12 +12,14 @@ from vision.frames import CameraLostError, Frame
 from vision.sources.files import frame_of
 from vision.sources.pictures import check_size
 
-_PATIENCE = 5.0  # seconds: some cameras take a few to deliver their first frame
-_FOCUSING = 4.0  # seconds
+_CAPTURE_TIMEOUT = 5.0  # seconds: some cameras take a few to deliver their first frame
+_FOCUS_TIME = 4.0  # seconds
 _LARGEST = (8192, 8192)  # V4L2 answers with the nearest size that the camera has
 
 
 class UsbCamera:
+    """The source of frames from a webcam, at its largest size unless another is given."""
+
     kind: Literal["photo", "recording", "camera"] = "camera"
     length: int | None = None
 
@@ -32,14 +34,14 @@ class UsbCamera:
             self._capture.set(side, pixels)
         # A lens that refocuses on each passing hand blurs the table and changes its scale.
         self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 1)
-        self._lock_focus_at = time.monotonic() + _FOCUSING
+        self._lock_focus_at = time.monotonic() + _FOCUS_TIME
         self._wanted, self._delivered, self._closed = threading.Event(), threading.Event(), threading.Event()
         self._frame: Frame | None = None
         self._drain = threading.Thread(target=self._keep_draining, name=self._name, daemon=True)
         self._drain.start()
 
     def _keep_draining(self) -> None:
-        """The driver queues stale frames, so take them all as they come, and decode only those that are asked for."""
+        """Takes every frame as it comes, since the driver queues stale ones, and decodes only those asked for."""
         while not self._closed.is_set() and self._capture.grab():
             if time.monotonic() > self._lock_focus_at:
                 self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 0)
@@ -57,7 +59,12 @@ class UsbCamera:
     def read(self) -> Frame:
         self._delivered.clear()
         self._wanted.set()
-        if self._closed.is_set() or not self._delivered.wait(_PATIENCE) or self._closed.is_set() or not self._frame:
+        if (
+            self._closed.is_set()
+            or not self._delivered.wait(_CAPTURE_TIMEOUT)
+            or self._closed.is_set()
+            or not self._frame
+        ):
             raise CameraLostError(f"{self._name} has stopped sending pictures. Check its cable.")
         check_size(self._name, self._frame.grey.size)
         return self._frame
