@@ -57,7 +57,7 @@ class Region:
 
 
 def shrunk(picture: Picture, halvings: int) -> Picture:
-    """OpenCV halves a picture of even size several times faster than it shrinks any other."""
+    """The picture halved so many times. OpenCV halves an even size several times faster than it shrinks others."""
     for _ in range(halvings):
         rows, columns = picture.shape[0] // 2, picture.shape[1] // 2
         halved = cv2.resize(picture[: 2 * rows, : 2 * columns], (columns, rows), interpolation=cv2.INTER_AREA)
@@ -66,6 +66,7 @@ def shrunk(picture: Picture, halvings: int) -> Picture:
 
 
 def sample(picture: Picture | Floats, x: Floats, y: Floats) -> Floats:
+    """The brightness at each pixel (x, y), as floats."""
     return sample_bytes(picture, x, y).astype(np.float32, copy=False)
 
 
@@ -77,7 +78,7 @@ def sample_bytes(picture: Picture | Floats, x: Floats, y: Floats) -> Picture:
 
 
 class Overhead:
-    """A region sampled every `step` inches. Rows run away from the near edge."""
+    """A region of the table, rectified by sampling it every `step` inches. Rows run away from the near edge."""
 
     def __init__(self, camera: Camera, region: Region, step: float) -> None:
         self.origin, self.step = np.array([region.left, region.near]), step
@@ -85,7 +86,7 @@ class Overhead:
         self.shape = (rows, columns)
         # One knot more on each side, because resize flattens the outermost half knot.
         xs, ys = ((np.arange(-1, n // _KNOT + 2) + 0.5) * _KNOT - 0.5 for n in (columns, rows))
-        knots = self.on_table(np.stack(np.meshgrid(xs, ys), axis=-1))
+        knots = self.to_table(np.stack(np.meshgrid(xs, ys), axis=-1))
         size = np.array(camera.lens.size)
         pixels = camera.to_pixels(knots).clip(-size, 2 * size)
         row, column = (np.array(pixels.shape[:2]) - 1) // 2
@@ -95,19 +96,23 @@ class Overhead:
         low = np.floor(pixels.min(axis=(0, 1))).clip(0, size - 2 * block).astype(int)
         high = np.ceil(pixels.max(axis=(0, 1)) + 2 * block).clip(low + 2 * block, size).astype(int)
         self._crop = np.s_[low[1] : high[1], low[0] : high[0]]
-        self._x, self._y = (
-            np.ascontiguousarray(
-                cv2.resize(along.astype(np.float32), None, fx=_KNOT, fy=_KNOT)[_KNOT:, _KNOT:][:rows, :columns],
-                np.float32,
-            )
-            for along in np.moveaxis((pixels - low + 0.5) / block - 0.5, -1, 0)
-        )
+        in_crop = (pixels - low + 0.5) / block - 0.5
+        self._x, self._y = self._between_knots(in_crop[..., 0]), self._between_knots(in_crop[..., 1])
 
-    def view(self, grey: Picture) -> Floats:
+    def _between_knots(self, at_knots: Array) -> Floats:
+        """A value for every sample, by bilinear interpolation."""
+        rows, columns = self.shape
+        dense = cv2.resize(at_knots.astype(np.float32), None, fx=_KNOT, fy=_KNOT)
+        return np.ascontiguousarray(dense[_KNOT : _KNOT + rows, _KNOT : _KNOT + columns], np.float32)
+
+    def rectify(self, grey: Picture) -> Floats:
         return sample(shrunk(grey[self._crop], self._halvings), self._x, self._y)
 
-    def glance(self, grey: Picture) -> Picture:
-        """Reading the picture is most of a frame's cost, so where it shrinks far this reads a quarter of the rows."""
+    def rectify_quickly(self, grey: Picture) -> Picture:
+        """A rougher `rectify`, in bytes.
+
+        Reading the picture is most of a frame's cost, so where it shrinks far this reads a quarter of the rows.
+        """
         part = grey[self._crop]
         if self._halvings < 3:
             return sample_bytes(shrunk(part, self._halvings), self._x, self._y)
@@ -117,13 +122,14 @@ class Overhead:
         return sample_bytes(shrunk(small, self._halvings - 3), self._x, self._y)
 
     def in_picture(self) -> Flags:
+        """Whether each sample lies within the camera's picture."""
         rows, columns = ((part.stop - part.start) >> self._halvings for part in self._crop)
         return np.asarray((self._x >= 0) & (self._x <= columns - 1) & (self._y >= 0) & (self._y <= rows - 1))
 
-    def on_table(self, columns_and_rows: Array) -> Array:
+    def to_table(self, columns_and_rows: Array) -> Array:
         return np.asarray(self.origin + self.step * columns_and_rows)
 
-    def in_view(self, points: Array) -> Array:
+    def to_samples(self, points: Array) -> Array:
         """The column and row of each point on the table."""
         return np.asarray((points - self.origin) / self.step)
 
@@ -142,6 +148,7 @@ def square_pixels(camera: Camera, centres: Array, axes: Array, steps: tuple[floa
 
 @lru_cache(maxsize=64)
 def _parabolas(steps: tuple[float, ...]) -> tuple[Array, Floats]:
+    """Nine points of a grid, and the weights of biquadratic Lagrange interpolation from them to the rest."""
     t = np.array(steps) / max(steps)
     along = np.array([t * (t - 1) / 2, 1 - t * t, t * (t + 1) / 2])
     corners = max(steps) * np.stack(np.meshgrid([-1.0, 0, 1], [-1.0, 0, 1]), axis=-1).reshape(9, 2)

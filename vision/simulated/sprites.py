@@ -14,7 +14,7 @@ from rules.table.description import Anchor, Model, Piece
 from rules.table.positions import Place
 from vision.frames import Floats, Picture
 from vision.tags.codebook import tag_bits
-from vision.tags.patches import with_surround
+from vision.tags.patches import with_border
 
 Colour = tuple[float, float, float]  # blue, green and red, as levels from 0 to 255
 
@@ -96,7 +96,7 @@ class _Canvas:
 
 
 def _cells(dictionary: str, tag: int) -> Floats:
-    return np.asarray(with_surround(tag_bits(dictionary)[[tag]])[0])
+    return np.asarray(with_border(tag_bits(dictionary)[[tag]])[0])
 
 
 def draw_anchor(camera: Camera, anchor: Anchor, dictionary: str, blur: float) -> Sprite:

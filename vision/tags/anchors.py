@@ -16,7 +16,7 @@ from rules.table.words import counted, listed
 from vision.frames import Picture
 from vision.overhead import shrunk
 from vision.tags.codebook import cells_across, opencv_dictionary
-from vision.tags.matching import match
+from vision.tags.matching import match_tags
 from vision.tags.patches import Squares
 
 _SEARCH_WIDTH = 1700  # pixels: anchors are large, so a small picture usually shows them all
@@ -28,7 +28,7 @@ class PoseError(TablesightError):
 
 
 def locate_camera(grey: Picture, table: Table, optics: Optics, thorough: bool = True) -> Pose:
-    """Unless `thorough`, it skips the slow searches that only help when few anchors show."""
+    """Finds the camera's pose. Unless `thorough`, it skips the slow searches that only help when few anchors show."""
     found = find_anchors(grey, table, thorough)
     if len(found) < len(table.anchors) and (thorough or len(found) < FEWEST):
         # Some tags are the mirror images of others, so a mirrored picture may show a few anchors.
@@ -40,7 +40,7 @@ def locate_camera(grey: Picture, table: Table, optics: Optics, thorough: bool = 
     size = (grey.shape[1], grey.shape[0])
     try:
         seen = _one_of_each(table, found, optics, size)
-        return solve_pose(_sharpened(grey, rough_camera(seen, optics, size), table, seen), optics, size)
+        return solve_pose(_refined(grey, rough_camera(seen, optics, size), table, seen), optics, size)
     except CalibrationError as error:
         raise PoseError(str(error)) from None
 
@@ -72,20 +72,20 @@ def find_anchors(grey: Picture, table: Table, thorough: bool) -> dict[int, list[
     wanted = {anchor.tag for anchor in table.anchors}
     first = max(0, math.ceil(math.log2(max(grey.shape) / _SEARCH_WIDTH)))
     found: dict[int, list[Array]] = {}
-    for halvings in range(first, -2 if first == 0 else -1, -1):
+    # Coarse to fine. A picture that is small already is also tried at twice its size, which is -1 halvings.
+    last = -1 if first == 0 else 0
+    for halvings in range(first, last - 1, -1):
         if min(grey.shape) < 16 << max(halvings, 0):
             break
         small = shrunk(grey, halvings) if halvings >= 0 else cv2.resize(grey, None, fx=2, fy=2)
         corners, tags, _ = detector.detectMarkers(small)
         new: dict[int, list[Array]] = {}
         for tag, pixels in zip(np.ravel(tags).tolist() if len(corners) else (), corners, strict=True):
-            new.setdefault(int(tag), []).append((np.asarray(pixels, float).reshape(4, 2) + 0.5) * 2.0**halvings - 0.5)
+            at_full_size = (np.asarray(pixels, float).reshape(4, 2) + 0.5) * 2.0**halvings - 0.5
+            new.setdefault(int(tag), []).append(at_full_size)
         found |= {tag: copies for tag, copies in new.items() if tag in wanted}
-        if (
-            len(found) == len(wanted)
-            or (halvings < first and not thorough)
-            or len(found) >= max(FEWEST, 0.7 * len(wanted))
-        ):
+        enough = len(found) == len(wanted) or len(found) >= max(FEWEST, 0.7 * len(wanted))
+        if enough or (halvings < first and not thorough):
             break
     return found
 
@@ -97,19 +97,19 @@ def _seen(anchor: Anchor, pixels: Array, noise: float = 3.0) -> SeenAnchor:
 def _one_of_each(
     table: Table, found: dict[int, list[Array]], optics: Optics, size: tuple[int, int]
 ) -> list[SeenAnchor]:
-    """Where an anchor shows twice, the others say which copy is in its place."""
+    """One copy of each anchor found. Where one shows twice, the others say which copy is in its place."""
     single = [_seen(a, found[a.tag][0]) for a in table.anchors if len(found.get(a.tag, ())) == 1]
     twice = [anchor for anchor in table.anchors if len(found.get(anchor.tag, ())) > 1]
     if twice and len(single) < FEWEST:
         raise PoseError(f"Anchor {listed(a.tag for a in twice)} appears twice. Take the spare out of the picture.")
     for anchor in twice:
         camera = rough_camera(single, optics, size)
-        misses = np.hypot(*(camera.to_table(np.array(found[anchor.tag])).mean(axis=1) - anchor.at).T)
-        single.append(_seen(anchor, found[anchor.tag][misses.argmin()]))
+        distances = np.hypot(*(camera.to_table(np.array(found[anchor.tag])).mean(axis=1) - anchor.at).T)
+        single.append(_seen(anchor, found[anchor.tag][distances.argmin()]))
     return single
 
 
-def _sharpened(grey: Picture, camera: Camera, table: Table, seen: list[SeenAnchor]) -> list[SeenAnchor]:
+def _refined(grey: Picture, camera: Camera, table: Table, seen: list[SeenAnchor]) -> list[SeenAnchor]:
     """The anchors with their corners fitted closely, and any more that show where this camera expects them."""
     cells, rough = cells_across(table.dictionary), {anchor.tag: anchor for anchor in seen}
     squares = {}
@@ -119,18 +119,18 @@ def _sharpened(grey: Picture, camera: Camera, table: Table, seen: list[SeenAncho
             squares[anchor] = Squares(corners.mean(axis=0)[None], (corners.T @ _CORNERS / cells)[None]).squared()
         else:
             squares[anchor] = Squares.facing(np.array([anchor.at]), np.radians([anchor.heading]), anchor.size / cells)
-    sharp = []
+    refined = []
     for size in {anchor.size for anchor in table.anchors}:
         alike = {anchor: square for anchor, square in squares.items() if anchor.size == size}
         centres, axes = np.vstack([s.centres for s in alike.values()]), np.vstack([s.axes for s in alike.values()])
-        matches = match(grey, camera, Squares(centres, axes), table.dictionary)
+        matches = match_tags(grey, camera, Squares(centres, axes), table.dictionary)
         for anchor, square in alike.items():
             near = np.hypot(*(matches.squares.centres - square.centres).T) < size / 2
-            for index in np.flatnonzero(matches.read & near & (matches.tags == anchor.tag))[:1]:
+            for index in np.flatnonzero(matches.is_read & near & (matches.tags == anchor.tag))[:1]:
                 corners = matches.squares.centres[index] + cells * _CORNERS @ matches.squares.axes[index].T
-                sharp.append(_seen(anchor, camera.to_pixels(corners), noise=0.15))
-    sharp.sort(key=lambda anchor: anchor.tag)
+                refined.append(_seen(anchor, camera.to_pixels(corners), noise=0.15))
+    refined.sort(key=lambda anchor: anchor.tag)
     # A partly covered anchor is better left out, unless there are none to spare.
-    if len(sharp) < FEWEST:
-        sharp += [anchor for anchor in seen if anchor.tag not in {a.tag for a in sharp}]
-    return sharp
+    if len(refined) < FEWEST:
+        refined += [anchor for anchor in seen if anchor.tag not in {a.tag for a in refined}]
+    return refined

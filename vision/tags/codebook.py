@@ -14,7 +14,7 @@ def opencv_dictionary(name: str) -> cv2.aruco.Dictionary:
 
 @lru_cache(maxsize=4)
 def tag_bits(dictionary: str) -> Floats:
-    """Indexed by tag, row from the top and column from the left: the cells inside the ring, 1 for white."""
+    """The cells inside each tag's ring, 1 for white, indexed by tag, row from the top and column from the left."""
     tags = opencv_dictionary(dictionary)
     side = tags.markerSize + 2
     pictures = np.array([tags.generateImageMarker(tag, side) for tag in range(len(tags.bytesList))])
@@ -22,5 +22,5 @@ def tag_bits(dictionary: str) -> Floats:
 
 
 def cells_across(dictionary: str) -> int:
-    """Of the black square, ring included."""
+    """The cells along a side of a tag's black square, ring included."""
     return int(tag_bits(dictionary).shape[-1]) + 2

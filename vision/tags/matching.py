@@ -1,10 +1,11 @@
 """Which tag a ring holds, if any, and exactly where it lies.
 
-First each ring is lined up with its bits left free. Then the nearest code in the whole dictionary is fitted to it.
-It counts as read only if that fits closely and no single bit would fit nearly as well the other way round, which
-is what parts a tag from a look-alike.
+First each ring is aligned with its bits left free. Then the nearest code in the whole dictionary is fitted to it, by
+damped Gauss-Newton steps. It counts as read only if that fits closely and no single bit would fit nearly as well the
+other way round, which is what parts a tag from a look-alike.
 """
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -14,147 +15,178 @@ from calibration.camera import Camera
 from calibration.lens import Array
 from vision.frames import Flags, Floats, Indices, Picture
 from vision.tags.codebook import cells_across, tag_bits
-from vision.tags.patches import Brush, Squares, cut_out, trust, with_surround
+from vision.tags.patches import Squares, TagRenderer, extract_patches, sample_weights, with_border
 
 _LENS_BLUR = 1.05  # pixels, to start from
 _SAMPLING_BLUR = 0.16  # cells
-_LEAST_ROUGH_FIT = 0.62
-_LEAST_FIT = 0.92
-_MOST_BIT_DOUBT = 0.33
-# In a noisy picture a true tag fits worse, but what is wrong with it is only speckle.
-_LEAST_NOISY_FIT, _LEAST_CLEAN_FIT, _MOST_NOISY_DOUBT, _MOST_NOISY_BLUR = 0.82, 0.985, 0.48, 0.5
+_LEAST_ROUGH_CORRELATION = 0.62
+_LEAST_CORRELATION = 0.92
+_MOST_BIT_ERROR = 0.33
 _MOST_SKEW = 0.12
 _MOST_BLUR = 0.8
-_SPECKLE = 0.3  # of the squared steps between neighbouring misses, which is a little over a quarter for pure noise
-# Holds each step back, the more so for those that a true tag seldom needs.
-_CAUTION = np.array([1, 1, 30, 10, 60, 60], np.float32)
-_SHADE_CAUTION = np.array([0, 0.01, 0], np.float32)
+# In a noisy picture a true tag fits worse, but what is wrong with it is only noise.
+_LEAST_NOISY_CORRELATION = 0.82
+_LEAST_DENOISED_CORRELATION = 0.985
+_MOST_NOISY_BIT_ERROR = 0.48
+_MOST_NOISY_BLUR = 0.5
+_NOISE_SHARE = 0.3  # of the squared steps between neighbouring residuals: a little over a quarter for pure noise
+# Damping holds each step back, the more so for those that a true tag seldom needs.
+_WARP_DAMPING = np.array([1, 1, 30, 10, 60, 60], np.float32)
+_SHADE_DAMPING = np.array([0, 0.01, 0], np.float32)
+_DAMPING = np.array([*_WARP_DAMPING, 1, *_SHADE_DAMPING], np.float32)  # the blur's is between them
 
 
 @dataclass(frozen=True)
 class Matches:
-    """`fit` is the correlation with the tag's drawing, and `clean_fit` what it would be without speckle.
+    """The best tag for each of a batch of squares, and how well it fits.
 
-    `doubt` is how far its worst bit leans the wrong way, from 0 to 1.
+    `correlation` is the normalised cross-correlation with the tag's drawing, and `denoised_correlation` what it would
+    be without noise. `bit_error` is how far the worst bit leans the wrong way, from 0 to 1.
     """
 
     tags: Indices
     squares: Squares
-    fit: Array
-    clean_fit: Array
-    doubt: Array
+    correlation: Array
+    denoised_correlation: Array
+    bit_error: Array
     blur: Array
 
     @property
-    def read(self) -> Flags:
-        close = (self.fit > _LEAST_FIT) & (self.doubt < _MOST_BIT_DOUBT)
-        noisy = (self.fit > _LEAST_NOISY_FIT) & (self.clean_fit > _LEAST_CLEAN_FIT) & (self.doubt < _MOST_NOISY_DOUBT)
-        close |= noisy & (self.blur < _MOST_NOISY_BLUR)
-        return close & (self.squares.skew < _MOST_SKEW) & (self.blur < _MOST_BLUR)
+    def is_read(self) -> Flags:
+        close = (self.correlation > _LEAST_CORRELATION) & (self.bit_error < _MOST_BIT_ERROR)
+        close_but_for_noise = (
+            (self.correlation > _LEAST_NOISY_CORRELATION)
+            & (self.denoised_correlation > _LEAST_DENOISED_CORRELATION)
+            & (self.bit_error < _MOST_NOISY_BIT_ERROR)
+            & (self.blur < _MOST_NOISY_BLUR)
+        )
+        return (close | close_but_for_noise) & (self.squares.skew < _MOST_SKEW) & (self.blur < _MOST_BLUR)
 
     @property
-    def speckled(self) -> Flags:
-        """Those that might read if the noise were averaged away."""
+    def is_near_miss(self) -> Flags:
+        """Whether each might read if the noise were averaged away."""
         return (
-            (self.fit > 0.5)
-            & (self.fit < _LEAST_FIT)
-            & (1 - self.clean_fit < (1 - self.fit) / 3)
+            (self.correlation > 0.5)
+            & (self.correlation < _LEAST_CORRELATION)
+            & (1 - self.denoised_correlation < (1 - self.correlation) / 3)
             & (self.blur < _MOST_BLUR)
         )
 
 
-def match(grey: Picture, camera: Camera, squares: Squares, dictionary: str, shaded: bool = False) -> Matches:
-    """The squares are rough, of about one size, and may be any number of quarter turns out."""
+def match_tags(grey: Picture, camera: Camera, squares: Squares, dictionary: str, shaded: bool = False) -> Matches:
+    """Finds the best tag for each square. They are rough, of about one size, and may be any quarter turn out."""
     cells = cells_across(dictionary)
     pixels_a_cell = float(np.median(camera.pixels_per_inch(squares.centres) * squares.cell))
     blur = float(np.hypot(_SAMPLING_BLUR, _LENS_BLUR / pixels_a_cell))
-    for extra in (0.25, 0.12, 0.0):
-        free = _free_bits(dictionary, round(float(np.hypot(blur, extra)) * 25) / 25)
-        steps, fit = free.align(cut_out(grey, camera, squares, cells, pixels_a_cell, shaded))
-        squares = squares.nudged(steps)[fit > _LEAST_ROUGH_FIT - extra / 2]
+    # Coarse to fine: a blurrier drawing draws in a square from further away.
+    for extra_blur in (0.25, 0.12, 0.0):
+        model = _free_bits_model(dictionary, round(float(np.hypot(blur, extra_blur)) * 25) / 25)
+        steps, correlation = model.align(extract_patches(grey, camera, squares, cells, pixels_a_cell, shaded))
+        squares = squares.warped(steps)[correlation > _LEAST_ROUGH_CORRELATION - extra_blur / 2]
         if not len(squares):
             return Matches(np.zeros(0, np.intp), squares, *np.zeros((4, 0)))
-    quarters, tags = np.divmod(
-        free.nearest(cut_out(grey, camera, squares, cells, pixels_a_cell, shaded)), len(tag_bits(dictionary))
-    )
-    return refine(grey, camera, squares.turned(quarters), tags, dictionary, shaded)
+    codes = model.nearest_codes(extract_patches(grey, camera, squares, cells, pixels_a_cell, shaded))
+    quarters, tags = np.divmod(codes, len(tag_bits(dictionary)))
+    return fit_gauss_newton(grey, camera, squares.turned(quarters), tags, dictionary, shaded)
 
 
-def refine(
+def fit_gauss_newton(
     grey: Picture, camera: Camera, squares: Squares, tags: Indices, dictionary: str, shaded: bool = False
 ) -> Matches:
-    """Fit known tags, the right way up and within a fraction of a cell of these squares."""
-    cells, drawing = cells_across(dictionary), with_surround(tag_bits(dictionary)[tags])
+    """Fits the warp, blur and shades of known tags, the right way up and within part of a cell of these squares."""
+    cells, pattern = cells_across(dictionary), with_border(tag_bits(dictionary)[tags])
     pixels_a_cell = camera.pixels_per_inch(squares.centres) * squares.cell
-    blur, weights = np.hypot(_SAMPLING_BLUR, _LENS_BLUR / pixels_a_cell), trust(cells)
-    sheet = np.ones_like(drawing[:1])
+    blur, weights = np.hypot(_SAMPLING_BLUR, _LENS_BLUR / pixels_a_cell), sample_weights(cells)
+    paper = np.ones_like(pattern[:1])
     for _ in range(3):
-        patches = cut_out(grey, camera, squares, cells, float(pixels_a_cell.mean()), shaded) * weights
-        brush = Brush(cells, blur)
-        drawn = brush.draw(drawing)
-        shades = np.stack([drawn, brush.draw(sheet), np.ones_like(drawn)], axis=1) * weights
-        levels = _least_squares(shades, patches, _SHADE_CAUTION)
+        patches = extract_patches(grey, camera, squares, cells, float(pixels_a_cell.mean()), shaded) * weights
+        renderer = TagRenderer(cells, blur)
+        drawn = renderer.draw(pattern)
+        # A patch is a sum of three shades: the pattern, the paper and the background.
+        shades = np.stack([drawn, renderer.draw(paper), np.ones_like(drawn)], axis=1) * weights
+        levels = _damped_least_squares(shades, patches, _SHADE_DAMPING)
         contrast = np.maximum(levels[:, :1], 0.1)
-        misses = patches - (levels[:, None] @ shades)[:, 0]
-        toned = drawing * contrast[..., None] + levels[:, 1, None, None]
-        softer = brush.draw(toned, down=brush.softening) + brush.draw(toned, right=brush.softening)
-        changes = np.stack([*brush.changes(toned), softer], axis=1) * weights
-        steps = _least_squares(
-            np.hstack([changes, shades]), misses, np.array([*_CAUTION, 1, *_SHADE_CAUTION], np.float32)
-        )
-        squares = squares.nudged(steps[:, :6].clip(-0.4, 0.4))
+        residuals = patches - (levels[:, None] @ shades)[:, 0]
+        toned = pattern * contrast[..., None] + levels[:, 1, None, None]
+        derivatives = np.stack([*renderer.warp_derivatives(toned), renderer.blur_derivative(toned)], axis=1) * weights
+        jacobian = np.hstack([derivatives, shades])
+        steps = _damped_least_squares(jacobian, residuals, _DAMPING)
+        squares = squares.warped(steps[:, :6].clip(-0.4, 0.4))
         blur = (blur * np.exp(steps[:, 6].clip(-0.4, 0.4))).clip(0.1, 1.0)
-
-    level = (patches @ weights / (weights @ weights))[:, None] * weights
-    side, missed, whole = brush.share.shape[1], (misses**2).sum(axis=1), ((patches - level) ** 2).sum(axis=1) + 1e-9
-    grid = misses.reshape(-1, side, side)
-    speckle = np.minimum(sum((np.diff(grid, axis=axis) ** 2).sum(axis=(1, 2)) for axis in (1, 2)) * _SPECKLE, missed)
-    fit, clean_fit = (np.sqrt(np.maximum(1 - (missed - less) / (whole - less + 1e-9), 0)) for less in (0, speckle))
-    pull = brush.share.transpose(0, 2, 1) @ (misses * weights / contrast).reshape(-1, side, side) @ brush.share
-    reach = (brush.share**2).sum(axis=1)
-    lean = (pull / (reach[:, :, None] * reach[:, None]) * (1 - 2 * drawing))[:, 1:-1, 1:-1]
-    return Matches(tags, squares, fit.astype(float), clean_fit.astype(float), lean.max(axis=(1, 2)).astype(float), blur)
+    correlation, denoised = _correlations(patches, residuals, weights)
+    bit_error = _worst_bit_errors(residuals * weights / contrast, pattern, renderer.coverage)
+    return Matches(tags, squares, correlation, denoised, bit_error, blur)
 
 
-def _least_squares(terms: Floats, wanted: Floats, caution: Floats) -> Floats:
-    """For each patch, how much of each term comes nearest to it."""
-    normal = terms @ terms.transpose(0, 2, 1) + np.diag(caution + np.float32(1e-4))
-    return np.asarray(np.linalg.solve(normal, terms @ wanted[..., None])[..., 0], np.float32)
+def _correlations(patches: Floats, residuals: Floats, weights: Floats) -> tuple[Array, Array]:
+    """Each patch's correlation with its fitted drawing, as it is and with the noise discounted."""
+    mean = (patches @ weights / (weights @ weights))[:, None] * weights
+    total = ((patches - mean) ** 2).sum(axis=1) + 1e-9
+    unexplained = (residuals**2).sum(axis=1)
+    side = math.isqrt(len(weights))
+    grid = residuals.reshape(-1, side, side)
+    roughness = sum((np.diff(grid, axis=axis) ** 2).sum(axis=(1, 2)) for axis in (1, 2))
+    noise = np.minimum(roughness * _NOISE_SHARE, unexplained)
+
+    def correlation(discount: float | Floats) -> Array:
+        explained = 1 - (unexplained - discount) / (total - discount + 1e-9)
+        return np.asarray(np.sqrt(np.maximum(explained, 0)), float)
+
+    return correlation(0), correlation(noise)
 
 
-class _FreeBits:
-    """Drawings of a tag whose bits may be any shade, at one blur."""
+def _worst_bit_errors(residuals: Floats, pattern: Floats, coverage: Floats) -> Array:
+    """For each tag, the furthest that any one bit would move towards its opposite shade if it were free to."""
+    side = coverage.shape[1]
+    projected = coverage.transpose(0, 2, 1) @ residuals.reshape(-1, side, side) @ coverage
+    norms = (coverage**2).sum(axis=1)
+    towards_opposite = projected / (norms[:, :, None] * norms[:, None]) * (1 - 2 * pattern)
+    return np.asarray(towards_opposite[:, 1:-1, 1:-1].max(axis=(1, 2)), float)
+
+
+def _damped_least_squares(terms: Floats, targets: Floats, damping: Floats) -> Floats:
+    """For each target, how much of each term comes nearest to it, by the normal equations with Tikhonov damping."""
+    normal = terms @ terms.transpose(0, 2, 1) + np.diag(damping + np.float32(1e-4))
+    return np.asarray(np.linalg.solve(normal, terms @ targets[..., None])[..., 0], np.float32)
+
+
+class _FreeBitsModel:
+    """A linear model of a tag whose bits may be any shade, at one blur."""
 
     def __init__(self, dictionary: str, blur: float) -> None:
         bits, cells = tag_bits(dictionary), cells_across(dictionary)
-        self._brush, self._weights = Brush(cells, np.array([blur])), trust(cells)
-        blank = with_surround(np.zeros_like(bits[:1]))
-        each_bit = with_surround(np.eye(bits[0].size, dtype=np.float32).reshape(-1, *bits.shape[1:])) - blank
-        self._parts = np.concatenate([each_bit, blank, np.ones_like(blank)])
-        self._terms = np.vstack([self._brush.draw(self._parts), np.ones_like(self._weights)]) * self._weights
-        self._solve = np.linalg.pinv(self._terms)
-        self._span = np.linalg.qr(self._terms.T)[0]
+        self._renderer, self._weights = TagRenderer(cells, np.array([blur])), sample_weights(cells)
+        margin = with_border(np.zeros_like(bits[:1]))
+        each_bit = with_border(np.eye(bits[0].size, dtype=np.float32).reshape(-1, *bits.shape[1:])) - margin
+        self._parts = np.concatenate([each_bit, margin, np.ones_like(margin)])
+        # The terms are each bit, then the margin, the paper and the background.
+        self._terms = np.vstack([self._renderer.draw(self._parts), np.ones_like(self._weights)]) * self._weights
+        self._pseudoinverse = np.linalg.pinv(self._terms)
+        self._basis = np.linalg.qr(self._terms.T)[0]
         codes = np.concatenate([np.rot90(bits, quarter, axes=(1, 2)) for quarter in range(4)])
-        drawn = self._brush.draw(with_surround(codes)) * self._weights
+        drawn = self._renderer.draw(with_border(codes)) * self._weights
         plain = np.linalg.qr(self._terms[-2:].T)[0]
         drawn -= drawn @ plain @ plain.T
         self._codes = drawn / np.linalg.norm(drawn, axis=1, keepdims=True)
 
     def align(self, patches: Floats) -> tuple[Floats, Floats]:
-        """A step towards lining up each patch, and how well it fits as it is."""
+        """One Gauss-Newton step for each patch's warp, and its correlation with the model as it lies."""
         patches = patches * self._weights
-        shades = patches @ self._solve
-        misses = patches - shades @ self._terms
-        changes = np.stack(self._brush.changes(np.tensordot(shades[:, :-1], self._parts, 1)), axis=1) * self._weights
-        flat = changes.reshape(-1, changes.shape[-1])
-        flat -= flat @ self._span @ self._span.T
-        steps = _least_squares(changes, misses, _CAUTION * 3)
-        fit = np.sqrt(np.maximum(1 - (misses**2).sum(axis=1) / ((patches**2).sum(axis=1) + 1e-9), 0))
-        return steps.clip(-0.5, 0.5), fit * (shades[:, -3] > 0)
+        shades = patches @ self._pseudoinverse
+        residuals = patches - shades @ self._terms
+        fitted_cells = np.tensordot(shades[:, :-1], self._parts, 1)
+        jacobian = np.stack(self._renderer.warp_derivatives(fitted_cells), axis=1) * self._weights
+        # Variable projection: take out of the Jacobian what a change of shades would explain.
+        flat = jacobian.reshape(-1, jacobian.shape[-1])
+        flat -= flat @ self._basis @ self._basis.T
+        steps = _damped_least_squares(jacobian, residuals, _WARP_DAMPING * 3)
+        explained = 1 - (residuals**2).sum(axis=1) / ((patches**2).sum(axis=1) + 1e-9)
+        margin_is_light = shades[:, -3] > 0
+        return steps.clip(-0.5, 0.5), np.where(margin_is_light, np.sqrt(np.maximum(explained, 0)), 0)
 
-    def nearest(self, patches: Floats) -> Indices:
-        """The best code for each patch, numbered by quarter turn and then by tag."""
+    def nearest_codes(self, patches: Floats) -> Indices:
+        """The code that correlates best with each patch, numbered by quarter turn and then by tag."""
         return np.asarray((patches * self._weights @ self._codes.T).argmax(axis=1))
 
 
-_free_bits = lru_cache(maxsize=32)(_FreeBits)
+_free_bits_model = lru_cache(maxsize=32)(_FreeBitsModel)

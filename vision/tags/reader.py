@@ -1,7 +1,7 @@
 """Reading the tags that a table lists, at the sizes that the camera's pose says they must have."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,30 +9,35 @@ import numpy as np
 
 from calibration.lens import Array
 from calibration.pose import Pose
+from rules.table.bases import Mount
 from rules.table.description import Table
 from rules.table.positions import Sighting
 from rules.table.terrain import STOOD_ON
 from vision.frames import Picture
+from vision.observations import Observation
 from vision.overhead import Region
 from vision.tags.codebook import cells_across
-from vision.tags.matching import Matches, match, refine
+from vision.tags.matching import Matches, fit_gauss_newton, match_tags
 from vision.tags.patches import Squares, is_unevenly_lit
 from vision.tags.rings import find_rings
 
 _SIZE_STEP = 1.17  # the ring search copes with sizes this far apart
-_SIZE_SLACK = 1.12
+_SIZE_TOLERANCE = 1.12
 _FEWEST_PIXELS_A_CELL = 1.0
 _BATCH = 400
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
-    """A tag as it shows on the table's plane. The columns of `axes` are one cell right and one cell down."""
+class TagReading:
+    """A tag as it shows on the table's plane, and its `correlation` with its drawing.
+
+    The columns of `axes` are one cell right and one cell down.
+    """
 
     tag: int
     centre: Array
     axes: Array
-    fit: float = 1.0
+    correlation: float = 1.0
 
     @cached_property
     def cell(self) -> float:
@@ -43,25 +48,32 @@ class Reading:
         (right_x, down_x), (right_y, down_y) = self.axes
         return math.degrees(math.atan2(right_x - down_y, -right_y - down_x)) % 360
 
-    def is_near(self, other: "Reading") -> bool:
+    def is_same_tag(self, other: "TagReading") -> bool:
         """Whether the two can only be the same piece of paper."""
         return self.tag == other.tag and self.overlaps(other)
 
-    def overlaps(self, other: "Reading") -> bool:
+    def overlaps(self, other: "TagReading") -> bool:
         return math.dist(self.centre, other.centre) < 3 * self.cell
 
 
-def squares_of(readings: Sequence[Reading]) -> Squares:
+def squares_of(readings: Sequence[TagReading]) -> Squares:
     return Squares(np.array([r.centre for r in readings]), np.array([r.axes for r in readings]))
 
 
 class TagReader:
-    """After a search, `nearly` holds guesses at the tags that were too noisy to read."""
+    """Finds and reads tags from one camera pose. It knows their sizes and heights, but not whose they are.
 
-    def __init__(self, table: Table, pose: Pose) -> None:
+    `mounts` lists the tags to look for, which are the table's own by default. After a search, `near_misses` holds
+    guesses at the tags that were too noisy to read.
+    """
+
+    def __init__(self, table: Table, pose: Pose, mounts: Mapping[int, Mount] | None = None) -> None:
+        if mounts is None:
+            mounts = {tag: piece.mount for tag, piece in table.tagged.items()}
+        self._mounts = mounts
         self._table, self._pose, self.camera = table, pose, pose.camera
         self.cells = cells_across(table.dictionary)
-        self.nearly: list[Reading] = []
+        self.near_misses: list[TagReading] = []
         levels = {
             0.0,
             *(t.height for t in table.terrain if t.kind in STOOD_ON),
@@ -69,10 +81,10 @@ class TagReader:
         }
         # A raised tag is nearer the camera, so it shows larger on the table's plane.
         self._cell_sizes = {
-            tag: [piece.mount.size / self.cells * self._enlargement(level + piece.mount.height) for level in levels]
-            for tag, piece in table.tagged.items()
+            tag: [mount.size / self.cells * self._enlargement(level + mount.height) for level in levels]
+            for tag, mount in mounts.items()
         }
-        self._tallest = max(levels) + max((piece.mount.height for piece in table.tagged.values()), default=0.0)
+        self._tallest = max(levels) + max((mount.height for mount in mounts.values()), default=0.0)
 
     def _enlargement(self, height: float) -> float:
         return 1 / max(1 - height / self.camera.height, 0.25)
@@ -89,26 +101,32 @@ class TagReader:
         self,
         grey: Picture,
         regions: Iterable[Region],
-        known: Sequence[Reading] = (),
+        known: Sequence[TagReading] = (),
         sizes: Iterable[float] | None = None,
-    ) -> list[Reading]:
+    ) -> list[TagReading]:
         """The listed tags in these regions, leaving out those already `known`. `sizes` are some of `sizes_for`."""
-        regions, found = list(regions), list[Reading]()
-        self.nearly = []
-        for cell in self.sizes_for(self._cell_sizes) if sizes is None else sizes:
+        regions, found = list(regions), list[TagReading]()
+        self.near_misses = []
+        if sizes is None:
+            sizes = self.sizes_for(self._mounts)
+        for cell in sizes:
             rings = [find_rings(grey, self.camera, region, cell, self.cells) for region in regions]
-            squares = Squares.facing(np.concatenate([c for c, _ in rings]), np.concatenate([a for _, a in rings]), cell)
+            centres, angles = zip(*rings, strict=True)
+            squares = Squares.facing(np.concatenate(centres), np.concatenate(angles), cell)
             found += self._read(grey, self._clear_of(squares, [*known, *found]), found)
-        self.nearly = [guess for guess in self.nearly if not any(guess.overlaps(reading) for reading in found)]
+        self.near_misses = [
+            guess for guess in self.near_misses if not any(guess.overlaps(reading) for reading in found)
+        ]
         return found
 
-    def reread(self, grey: Picture, readings: Sequence[Reading]) -> list[Reading]:
+    def reread(self, grey: Picture, readings: Sequence[TagReading]) -> list[TagReading]:
         """Whatever listed tags lie within half a cell or so of these readings."""
-        found: list[Reading] = []
-        for size in {self._table.tagged[reading.tag].mount.size for reading in readings}:
-            alike = [reading for reading in readings if self._table.tagged[reading.tag].mount.size == size]
+        found: list[TagReading] = []
+        for size in {self._mounts[reading.tag].size for reading in readings}:
+            alike = [reading for reading in readings if self._mounts[reading.tag].size == size]
             tags = np.array([reading.tag for reading in alike])
-            found += self._listed(refine(grey, self.camera, squares_of(alike), tags, self._table.dictionary))[0]
+            read, _ = self._listed(fit_gauss_newton(grey, self.camera, squares_of(alike), tags, self._table.dictionary))
+            found += read
             found += self._read(grey, self._clear_of(squares_of(alike), found), found)
         return found
 
@@ -123,6 +141,7 @@ class TagReader:
 
     @cached_property
     def _search_sizes(self) -> list[tuple[float, set[int]]]:
+        """Each size of cell to search at, with the tags that it suits."""
         finest = self.camera.pixels_per_inch(np.array([(0, 0), np.divide(self._table.size, 2), self._table.size])).max()
         groups: list[list[tuple[float, int]]] = []
         for size, tag in sorted((size, tag) for tag, sizes in self._cell_sizes.items() for size in sizes):
@@ -132,25 +151,28 @@ class TagReader:
                 groups.append([(size, tag)])
         return [(math.sqrt(group[0][0] * group[-1][0]), {tag for _, tag in group}) for group in groups]
 
-    def _clear_of(self, squares: Squares, readings: Sequence[Reading]) -> Squares:
+    def _clear_of(self, squares: Squares, readings: Sequence[TagReading]) -> Squares:
+        """The squares whose centres lie on none of these tags."""
         if not (readings and len(squares)):
             return squares
-        centres, reach = np.array([r.centre for r in readings]), np.array([r.cell for r in readings]) * self.cells / 2
-        return squares[(((squares.centres[:, None] - centres) ** 2).sum(axis=-1) > reach**2).all(axis=1)]
+        centres = np.array([reading.centre for reading in readings])
+        radii = np.array([reading.cell for reading in readings]) * self.cells / 2
+        squared_distances = ((squares.centres[:, None] - centres) ** 2).sum(axis=-1)
+        return squares[(squared_distances > radii**2).all(axis=1)]
 
-    def _read(self, grey: Picture, squares: Squares, earlier: Sequence[Reading]) -> list[Reading]:
-        """What is not read as it is gets a second try, in case a shadow falls across it."""
-        found: dict[int, list[Reading]] = {}
+    def _read(self, grey: Picture, squares: Squares, earlier: Sequence[TagReading]) -> list[TagReading]:
+        """Reads the squares, less repeats of `earlier` readings. One that fails is tried again as if shaded."""
+        found: dict[int, list[TagReading]] = {}
         for reading in earlier:
             found.setdefault(reading.tag, []).append(reading)
-        new: list[Reading] = []
+        new: list[TagReading] = []
         for shaded in (False, True):
             for first in range(0, len(squares), _BATCH):
                 batch = squares[first : first + _BATCH]
-                read, nearly = self._listed(match(grey, self.camera, batch, self._table.dictionary, shaded))
-                self.nearly += nearly
+                read, near_misses = self._listed(match_tags(grey, self.camera, batch, self._table.dictionary, shaded))
+                self.near_misses += near_misses
                 for reading in read:
-                    if not any(reading.is_near(other) for other in found.setdefault(reading.tag, [])):
+                    if not any(reading.is_same_tag(other) for other in found.setdefault(reading.tag, [])):
                         found[reading.tag].append(reading)
                         new.append(reading)
             squares = self._clear_of(squares, new)
@@ -158,35 +180,46 @@ class TagReader:
                 squares = squares[is_unevenly_lit(grey, self.camera, squares, self.cells)]
         return new
 
-    def _listed(self, matches: Matches) -> tuple[list[Reading], list[Reading]]:
-        """Those that are read, and those that only noise may have spoilt, the best first."""
-        read: tuple[list[Reading], list[Reading]] = [], []
-        sure = matches.read
-        for index in sorted(np.flatnonzero(sure | matches.speckled), key=lambda index: -matches.fit[index]):
-            square = matches.squares.centres[index], matches.squares.axes[index]
-            reading = Reading(int(matches.tags[index]), *square, float(matches.fit[index]))
+    def _listed(self, matches: Matches) -> tuple[list[TagReading], list[TagReading]]:
+        """The matches that are listed tags of the right size, the best first: those read, and the near misses."""
+        read: list[TagReading] = []
+        near_misses: list[TagReading] = []
+        is_read = matches.is_read
+        candidates = np.flatnonzero(is_read | matches.is_near_miss)
+        for index in sorted(candidates, key=lambda index: -matches.correlation[index]):
+            centre, axes = matches.squares.centres[index], matches.squares.axes[index]
+            reading = TagReading(int(matches.tags[index]), centre, axes, float(matches.correlation[index]))
             sizes = self._cell_sizes.get(reading.tag)
-            if sizes and min(sizes) / _SIZE_SLACK < reading.cell < max(sizes) * _SIZE_SLACK:
-                read[not sure[index]].append(reading)
-        return read
+            if not (sizes and min(sizes) / _SIZE_TOLERANCE < reading.cell < max(sizes) * _SIZE_TOLERANCE):
+                continue
+            if is_read[index]:
+                read.append(reading)
+            else:
+                near_misses.append(reading)
+        return read, near_misses
 
-    def sightings(self, readings: Sequence[Reading]) -> list[Sighting]:
-        """The ray through each tag, with its error."""
+    def observations(self, readings: Sequence[TagReading]) -> list[Observation]:
+        """What each reading says of the table: the ray through its tag, with that ray's error."""
         if not readings:
             return []
         centres, height = np.array([reading.centre for reading in readings]), self.camera.height
         errors, errors_per_inch = self._pose.fit.errors(centres)
-        rays = zip(centres.tolist(), self.camera.shift(centres).tolist(), errors, errors_per_inch, strict=True)
-        sightings = []
-        for reading, pixel, (at, shift, error, per_inch) in zip(
-            readings, 1 / self.camera.pixels_per_inch(centres), rays, strict=True
-        ):
-            printed = self._table.tagged[reading.tag].mount.size * self._pose.fit.print_scale
+        points, shifts = centres.tolist(), self.camera.shift(centres).tolist()
+        pixel_sizes = 1 / self.camera.pixels_per_inch(centres)
+        observations = []
+        for index, reading in enumerate(readings):
+            shift, pixel_size = shifts[index], pixel_sizes[index]
+            printed = self._mounts[reading.tag].size * self._pose.fit.print_scale
             # Blur, ink and a tilt of a degree or two all change a tag's apparent size.
-            size_doubt = math.hypot(0.008, 0.15 * pixel / printed, 0.02 * math.hypot(*shift))
-            rise = height * (1 - printed / (reading.cell * self.cells))
-            error = math.hypot(error, pixel / 2)
-            sightings.append(
-                Sighting(tuple(at), tuple(shift), reading.heading, error, float(per_inch), rise, height * size_doubt)
+            size_error = math.hypot(0.008, 0.15 * pixel_size / printed, 0.02 * math.hypot(*shift))
+            sighting = Sighting(
+                at=tuple(points[index]),
+                shift=tuple(shift),
+                heading=reading.heading,
+                error=math.hypot(errors[index], pixel_size / 2),
+                error_per_inch=float(errors_per_inch[index]),
+                height=height * (1 - printed / (reading.cell * self.cells)),
+                height_error=height * size_error,
             )
-        return sightings
+            observations.append(Observation(sighting, reading.tag))
+        return observations

@@ -1,6 +1,5 @@
-"""The pieces of paper that the camera is following, and what they say about the pieces."""
+"""Where each piece is, from the observations assigned to it, whatever made them."""
 
-import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
@@ -10,27 +9,24 @@ import numpy as np
 from calibration.camera import Camera
 from calibration.lens import Array
 from rules.table.board import Standing
-from rules.table.description import Table
+from rules.table.description import Objective, Piece, Table
 from rules.table.positions import Place, Position, Positions, Sighting, State
 from rules.table.standing import stand
 from rules.table.words import listed
-from vision.frames import Picture
-from vision.tags.reader import Reading, TagReader
-from vision.tracking.watch import Look, remember
+from vision.observations import Observation
+from vision.tracking.assignment import assign_pieces
 
-# Less than this is noise, and leaves a piece exactly where it was.
-_LEAST_MOVE = 0.04
-_LEAST_TURN = 2.5
-_OFF_TABLE = 0.25
+_OFF_TABLE = 0.25  # inches
 
 
 @dataclass(eq=False)
 class Track:
-    """One tag at one place. `origin` is the reading that gave the place; later ones only follow the paper."""
+    """One piece at one place. When the piece moves, a new track replaces it.
 
-    reading: Reading
-    look: Look
-    origin: Reading
+    Whatever observed it keeps `seen` up to date, and sets `searched` once it has looked for it there in vain.
+    """
+
+    piece: Piece
     at_rest: Position
     moved_at: float
     seen: bool = True
@@ -44,122 +40,116 @@ class Track:
     def sighting(self) -> Sighting:
         return cast(Sighting, self.at_rest.sighting)
 
+    def footprint(self, camera: Camera) -> Array:
+        """Points around what the piece hides of the table's plane."""
+        standing = Standing(self.piece, self.place)
+        outline = standing.outline[:: max(1, len(standing.outline) // 12)]
+        return np.vstack([outline - z * camera.shift(outline) for z in (self.place.z, standing.top)])
+
 
 class Tracks:
-    """Usually one track a tag. A second is a twin, or a covered place that the piece has probably left."""
+    """Every track on the table, and the positions that they give, by piece id.
+
+    A piece usually has one track. A second is a copy of its tag, or a covered place that it has probably left.
+    """
 
     def __init__(self, table: Table) -> None:
         self._table = self._arranged = table
+        self._pieces = [piece for piece in table.pieces.values() if not _is_fixed(piece)]
         self.all: list[Track] = []
-        self._current: dict[int, Track] = {}
-        self._vanished: dict[int, Place] = {}
-        self._stated: tuple[object, tuple[Positions, list[str]]] = None, ({}, [])
+        self._current: dict[str, Track] = {}
+        self._vanished: dict[str, Place] = {}
+        self._cache_key: object = None
+        self._cached: tuple[Positions, list[str]] = {}, []
 
-    @property
-    def seen(self) -> list[Track]:
-        return [track for track in self.all if track.seen]
+    def observe(
+        self, observations: Sequence[Observation], replacing: Sequence[Track | None], seconds: float
+    ) -> list[Track | None]:
+        """Assigns observations to pieces, and returns the new track of each that is a piece on the table.
 
-    @property
-    def lost(self) -> list[Track]:
-        return [track for track in self.all if not track.seen]
+        `replacing` holds, for each, the track that it has moved from, if that is known.
+        """
+        pieces = assign_pieces(observations, self._table)
+        return [
+            self.add(piece, observation, seconds, old) if piece else None
+            for observation, piece, old in zip(observations, pieces, replacing, strict=True)
+        ]
 
-    def take(self, readings: Sequence[Reading], grey: Picture, reader: TagReader, seconds: float) -> None:
-        looks, moved = remember(grey, reader.camera, readings, reader.cells), []
-        for reading, look, track in zip(readings, looks, self._tracks_of(readings), strict=True):
-            if track and not _has_moved(track.origin, reading):
-                track.reading, track.look, track.seen, track.searched = reading, look, True, False
-            else:
-                moved.append((reading, look, track))
-        for (reading, look, track), sighting in zip(moved, reader.sightings([each[0] for each in moved]), strict=True):
-            place = stand(sighting, self._table.tagged[reading.tag], self._arranged)
-            new = Track(reading, look, reading, Position(State.SEEN, place, True, sighting), seconds)
-            if track in self.all:
-                if self._current.get(reading.tag) is track:
-                    self._current[reading.tag] = new
-                self.all.remove(track)
-            self.all.append(new)
-            if not self._on_table(place):
-                self.drop(new)
-                self._vanished.pop(reading.tag, None)
-
-    def _tracks_of(self, readings: Sequence[Reading]) -> list[Track | None]:
-        by_tag: dict[int, list[Track]] = {}
-        for track in self.all if readings else ():
-            by_tag.setdefault(track.reading.tag, []).append(track)
-        return [next((t for t in by_tag.get(r.tag, ()) if t.reading.is_near(r)), None) for r in readings]
+    def add(
+        self, piece: Piece, observation: Observation, seconds: float, replacing: Track | None = None
+    ) -> Track | None:
+        """Starts a track for a piece where it was observed, unless that is off the table."""
+        place = stand(observation.sighting, piece, self._arranged)
+        track = Track(piece, Position(State.SEEN, place, True, observation.sighting), seconds)
+        if replacing in self.all:
+            if self._current.get(piece.id) is replacing:
+                self._current[piece.id] = track
+            self.all.remove(replacing)
+        self.all.append(track)
+        if self._on_table(place):
+            return track
+        self.drop(track)
+        self._vanished.pop(piece.id, None)
+        return None
 
     def _on_table(self, place: Place) -> bool:
-        return all(
-            -_OFF_TABLE <= at <= side + _OFF_TABLE
-            for at, side in zip((place.x, place.y), self._table.size, strict=True)
-        )
+        width, depth = self._table.size
+        return -_OFF_TABLE <= place.x <= width + _OFF_TABLE and -_OFF_TABLE <= place.y <= depth + _OFF_TABLE
 
     def drop(self, track: Track) -> None:
+        """Ends a track whose piece has gone from its place."""
         self.all.remove(track)
-        if self._current.get(track.reading.tag) is track:
-            del self._current[track.reading.tag]
-            self._vanished[track.reading.tag] = track.place
-
-    def carry_over(self, old: Camera, grey: Picture, reader: TagReader) -> None:
-        """After the camera has moved: find each tag where its piece stands, and leave the piece's place alone."""
-        for track in self.all:
-            rise = track.place.z + self._table.tagged[track.reading.tag].mount.height
-            tag = track.reading.centre + rise * old.shift(track.reading.centre)
-            centre = tag - rise * reader.camera.shift(tag) / (1 - rise / reader.camera.height)
-            track.reading = track.origin = replace(track.reading, centre=centre)
-            track.seen = track.searched = False
-        readings = reader.reread(grey, [track.reading for track in self.all])
-        for reading, found in zip(readings, self._tracks_of(readings), strict=True):
-            if found and math.dist(found.reading.centre, reading.centre) < found.place.error:
-                found.origin = replace(found.origin, centre=reading.centre)
-        self.take(readings, grey, reader, -math.inf)
-
-    def footprint(self, track: Track, camera: Camera) -> Array:
-        """Points around what the piece and its tag hide of the table's plane."""
-        standing = Standing(self._table.tagged[track.reading.tag], track.place)
-        outline = standing.outline[:: max(1, len(standing.outline) // 12)]
-        card = track.reading.centre + 4 * np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)]) @ track.reading.axes.T
-        return np.vstack([card, *(outline - z * camera.shift(outline) for z in (track.place.z, standing.top))])
+        if self._current.get(track.piece.id) is track:
+            del self._current[track.piece.id]
+            self._vanished[track.piece.id] = track.place
 
     def positions(self, busy: Collection[Track]) -> tuple[Positions, list[str]]:
-        """Each tagged piece's position, and a warning for each tag that shows more than once."""
-        if (state := (list(self.all), self.seen, busy)) != self._stated[0]:
-            self._stated = state, self._state(set(busy))
-        return self._stated[1]
+        """Each piece's position, and a warning for each that shows more than once. `busy` tracks are not still."""
+        key = (list(self.all), [track for track in self.all if track.seen], busy)
+        if key != self._cache_key:
+            self._cache_key, self._cached = key, self._work_out_positions(set(busy))
+        return self._cached
 
-    def _state(self, busy: set[Track]) -> tuple[Positions, list[str]]:
-        showing: dict[int, list[Track]] = {}
-        for track in self.seen:
-            showing.setdefault(track.reading.tag, []).append(track)
+    def _work_out_positions(self, busy: set[Track]) -> tuple[Positions, list[str]]:
+        showing: dict[str, list[Track]] = {}
+        for track in self.all:
+            if track.seen:
+                showing.setdefault(track.piece.id, []).append(track)
         positions, warnings = {}, []
-        for tag, piece in self._table.tagged.items():
-            copies = showing.get(tag, ())
+        for piece in self._pieces:
+            copies = showing.get(piece.id, ())
             if len(copies) == 1:
-                self._current[tag] = copies[0]
+                self._current[piece.id] = copies[0]
             elif copies:
-                places = listed(
-                    f'({t.place.x:.0f}", {t.place.y:.0f}")' for t in sorted(copies, key=lambda t: t.place.x)
-                )
-                times = "twice" if len(copies) == 2 else f"{len(copies)} times"
-                warnings.append(f"Tag {tag} ({piece.name}) appears {times}, at {places}. Leave only one on the table.")
-            if not (current := self._current.get(tag)):
-                positions[piece.id] = Position(vanished=self._vanished.get(tag))
+                warnings.append(_copies_warning(piece, copies))
+            if not (current := self._current.get(piece.id)):
+                positions[piece.id] = Position(vanished=self._vanished.get(piece.id))
             elif len(copies) == 1 and current not in busy:
                 positions[piece.id] = current.at_rest
             else:
                 state = State.SEEN if len(copies) == 1 else State.HIDDEN
                 positions[piece.id] = Position(state, current.place, current not in busy, current.sighting)
         if (arranged := self._table.arranged(positions)) is not self._arranged:
-            # A hill has come or gone, so the ground under a model may not be what it seemed.
-            self._arranged = arranged
-            for track in self.all:
-                if (place := stand(track.sighting, self._table.tagged[track.reading.tag], arranged)).z != track.place.z:
-                    track.at_rest = replace(track.at_rest, place=place)
-            return self._state(busy)
+            self._rearrange(arranged)
+            return self._work_out_positions(busy)
         return positions, warnings
 
+    def _rearrange(self, arranged: Table) -> None:
+        """Puts each piece on its right level after a hill has come or gone."""
+        self._arranged = arranged
+        for track in self.all:
+            place = stand(track.sighting, track.piece, arranged)
+            if place.z != track.place.z:
+                track.at_rest = replace(track.at_rest, place=place)
 
-def _has_moved(then: Reading, now: Reading) -> bool:
-    turn = abs((now.heading - then.heading + 180) % 360 - 180)
-    noisier = max(1.0, 4 * math.sqrt(1 - min(then.fit, now.fit) ** 2))
-    return math.dist(then.centre, now.centre) > _LEAST_MOVE * noisier or turn > _LEAST_TURN * noisier
+
+def _is_fixed(piece: Piece) -> bool:
+    """Whether the table file gives the piece its place, which a position from the camera would override."""
+    return isinstance(piece, Objective) and piece.tag is None and piece.at is not None
+
+
+def _copies_warning(piece: Piece, copies: Sequence[Track]) -> str:
+    places = sorted((track.place for track in copies), key=lambda place: place.x)
+    where = listed(f'({place.x:.0f}", {place.y:.0f}")' for place in places)
+    times = "twice" if len(copies) == 2 else f"{len(copies)} times"
+    return f"Tag {piece.tag} ({piece.name}) appears {times}, at {where}. Leave only one on the table."

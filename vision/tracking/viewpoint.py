@@ -1,0 +1,58 @@
+"""All that holds only while the camera stays where it is."""
+
+import numpy as np
+
+from calibration.pose import Pose
+from rules.table.description import Table
+from rules.table.words import listed
+from vision.frames import Picture
+from vision.tags.averaging import FrameAverager
+from vision.tags.patches import Squares
+from vision.tags.reader import TagReader, TagReading
+from vision.tags.templates import TemplateMatcher, TemplateMatches, make_templates
+
+_MOST_TAGS_NAMED = 5
+
+
+class Viewpoint:
+    """One pose of the camera, with the tag reader for it and the anchors' templates that show whether it holds."""
+
+    def __init__(self, table: Table, pose: Pose, grey: Picture) -> None:
+        self.pose, self.shape = pose, grey.shape
+        self.reader = TagReader(table, pose)
+        self.averager = FrameAverager(self.reader)
+        self.warnings = _size_warnings(self.reader.too_small)
+        anchors = [anchor for anchor in table.anchors if anchor.tag in pose.anchors]
+        self._anchor_tags = [anchor.tag for anchor in anchors]
+        squares = Squares.facing(
+            np.array([anchor.at for anchor in anchors]),
+            np.radians([anchor.heading for anchor in anchors]),
+            np.array([anchor.size for anchor in anchors]) / self.reader.cells,
+        )
+        readings = list(map(TagReading, self._anchor_tags, squares.centres, squares.axes))
+        self._anchors = TemplateMatcher(make_templates(grey, pose.camera, readings, self.reader.cells))
+
+    def steady_anchors(self, grey: Picture) -> set[int]:
+        return {tag for tag, steady in zip(self._anchor_tags, self._anchors.match(grey).steady, strict=True) if steady}
+
+    def holds(self, grey: Picture, tags: TemplateMatches | None) -> bool:
+        """Whether the camera has not moved. The pieces' `tags` can vouch for that as well as the anchors."""
+        steady = similar = 0
+        if tags:
+            steady, similar = int(tags.steady.sum()), int(tags.similar.sum())
+            if steady >= max(12, 0.9 * similar, 0.7 * len(tags.steady)):
+                return True
+        anchors = self._anchors.match(grey)
+        shifted_anchors = (anchors.similar & ~anchors.steady).sum()
+        if anchors.steady.sum() >= max(2, shifted_anchors + 1):
+            return True
+        return bool(steady + anchors.steady.sum() >= max(3, 0.7 * (similar + anchors.similar.sum())))
+
+
+def _size_warnings(too_small: list[int]) -> list[str]:
+    if not too_small:
+        return []
+    named = [str(tag) for tag in too_small[:_MOST_TAGS_NAMED]]
+    if len(too_small) > _MOST_TAGS_NAMED:
+        named.append("more")
+    return [f"Tag {listed(named)} is too small to read from here. Print it larger, or lower the camera."]
