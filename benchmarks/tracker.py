@@ -52,13 +52,12 @@ def by_opencv(grey: Picture, table: Table, tuned: bool) -> dict[int, np.ndarray]
         grey = cv2.resize(grey, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
     quads, tags, _ = cv2.aruco.ArucoDetector(opencv_dictionary(table.dictionary), settings).detectMarkers(grey)
     found = zip(np.ravel(tags).tolist() if len(quads) else (), quads, strict=True)
-    return {
-        tag: (quad.reshape(4, 2).mean(axis=0) + 0.5) / (1 + tuned) - 0.5 for tag, quad in found if tag in table.tagged
-    }
+    zoom = 2 if tuned else 1
+    return {tag: (quad.reshape(4, 2).mean(axis=0) + 0.5) / zoom - 0.5 for tag, quad in found if tag in table.tagged}
 
 
 def flat_misses(pixels: dict[int, np.ndarray], camera: Camera, truth: dict[int, Place]) -> list[float]:
-    """With no pose of its own, the detector's tags are laid flat on the table."""
+    """The errors of the detector's tags, laid flat on the table since it has no pose of its own."""
     return [Place(*camera.to_table(at)).distance(truth[tag]) for tag, at in pixels.items() if tag in truth]
 
 
@@ -90,9 +89,9 @@ def compare(folder: Path) -> None:
 
 def army_of(count: int) -> Scene:
     layout, optics = Layout(size=(72.0, 48.0), dictionary="DICT_4X4_1000"), Optics(PRESETS["pi-module-3"])
-    spots = np.random.default_rng(0).permutation([(x, y) for x in range(6, 67, 2) for y in range(6, 43, 2)])[:count]
+    points = np.random.default_rng(0).permutation([(x, y) for x in range(6, 67, 2) for y in range(6, 43, 2)])[:count]
     for n in range(0, count, 5):
-        layout.unit(f"Unit {n}", ("red", "blue")[n % 2], *spots[n : n + 5].tolist(), heading=7.0 * n)
+        layout.unit(f"Unit {n}", ("red", "blue")[n % 2], *points[n : n + 5].tolist(), heading=7.0 * n)
     return Scene(layout, optics, hang_camera(layout.size, optics))
 
 

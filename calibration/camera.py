@@ -11,7 +11,7 @@ from calibration.lens import Array, Lens
 
 @dataclass(frozen=True, eq=False)
 class Camera:
-    """`turn` is the rotation vector from the table's axes to the camera's."""
+    """A lens at a `position` above the table. `turn` is the rotation vector from the table's axes to the camera's."""
 
     lens: Lens
     turn: Array
@@ -19,7 +19,7 @@ class Camera:
 
     @classmethod
     def aimed(cls, lens: Lens, position: Array, at: Array, roll: float = 0.0) -> "Camera":
-        """Looking at a point, with the table's far edge at the top of the picture until rolled by some degrees."""
+        """A camera looking at a point, with the table's far edge at the top until rolled by some degrees."""
         forward = (at - position) / np.linalg.norm(at - position)
         right = np.cross(forward, [np.sin(np.radians(roll)), np.cos(np.radians(roll)), 0])
         right /= np.linalg.norm(right)
@@ -55,7 +55,7 @@ class Camera:
         return np.asarray(np.linalg.norm(pixels[..., 1:, :] - pixels[..., :1, :], axis=-1).max(axis=-1) / 0.01)
 
     def shows(self, points: Array) -> Array:
-        """1 where a point on the table is in the picture, else 0. A lens model can fold far points back into it."""
+        """Whether each point on the table is in the picture, as 1 or 0. A lens model can fold far points into it."""
         pixels = self.to_pixels(points)
         inside = ((pixels >= 0) & (pixels <= np.array(self.lens.size) - 1)).all(axis=-1)
         shown = np.zeros(inside.shape)

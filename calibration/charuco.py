@@ -18,12 +18,16 @@ _LEAST_TILT = 12.0  # degrees between the boards of two photos
 _MOST_FOCAL_DOUBT = 0.015
 _MOST_ERROR = 0.001  # of the focal length
 # ChArUco corners lie half a pixel right and down before OpenCV 4.14.
-_BIAS = 0.5 * (tuple(map(int, cv2.__version__.split(".")[:2])) < (4, 14))
+_OPENCV_VERSION = tuple(map(int, cv2.__version__.split(".")[:2]))
+_BIAS = 0.5 if _OPENCV_VERSION < (4, 14) else 0.0
 
 
 @dataclass(frozen=True)
 class Charuco:
-    """By default the board that Tablesight prints. Only the proportion of `marker` to `square` matters to a lens."""
+    """A ChArUco board, by default the one that Tablesight prints.
+
+    Only the proportion of `marker` to `square` matters to a lens.
+    """
 
     squares: Size = (9, 6)
     square: float = 27.0
@@ -50,7 +54,10 @@ class View:
 
 @dataclass(frozen=True)
 class Calibration:
-    """`error` is the root mean square, in pixels. `dropped` says which photos were left out, and why."""
+    """A calibrated lens, and how good its calibration is.
+
+    `error` is the root mean square, in pixels. `dropped` says which photos were left out, and why.
+    """
 
     lens: Lens
     error: float
@@ -60,14 +67,17 @@ class Calibration:
 
     @property
     def summary(self) -> str:
-        more = " Photos that reach the picture's corners would make it better." * (self.coverage < _GOOD_COVERAGE)
+        advice = ""
+        if self.coverage < _GOOD_COVERAGE:
+            advice = " Photos that reach the picture's corners would make it better."
         return (
             f"From {self.used} photos, covering {self.coverage:.0%} of the picture: focal lengths of "
-            f"{self.lens.focal[0]:.0f} and {self.lens.focal[1]:.0f} px, with an error of {self.error:.2f} px.{more}"
+            f"{self.lens.focal[0]:.0f} and {self.lens.focal[1]:.0f} px, with an error of {self.error:.2f} px.{advice}"
         )
 
 
 def find_board(name: str, grey: Any, charuco: Charuco) -> View:
+    """The board's corners in one photo."""
     board, settings = charuco.opencv(), cv2.aruco.DetectorParameters()
     settings.minMarkerPerimeterRate = 0.01
     corners, numbers, _, _ = cv2.aruco.CharucoDetector(board, detectorParams=settings).detectBoard(grey)
@@ -80,7 +90,7 @@ def find_board(name: str, grey: Any, charuco: Charuco) -> View:
 
 
 def covered(views: Sequence[View]) -> Array:
-    """By row from the top, 1 for each cell of the picture that has had a corner of the board in it."""
+    """The cells of the picture that have had a corner of the board in them, as 1s, by row from the top."""
     cells = np.zeros(GRID[::-1])
     for view in views:
         columns, rows = (view.pixels / view.size * GRID).astype(int).clip(0, np.subtract(GRID, 1)).T
@@ -89,6 +99,7 @@ def covered(views: Sequence[View]) -> Array:
 
 
 def calibrate(views: Sequence[View]) -> Calibration:
+    """The lens that fits these views, leaving out the odd ones."""
     sizes = [view.size for view in views]
     size = max(sizes, key=sizes.count, default=(0, 0))
     dropped = [f"{v.name}: it is {v.size[0]}×{v.size[1]}, unlike the others." for v in views if v.size != size]
@@ -100,9 +111,10 @@ def calibrate(views: Sequence[View]) -> Calibration:
     while True:
         if len(used) < FEWEST_VIEWS:
             raise refuse(f"it needs at least {FEWEST_VIEWS} good photos of the board, and has {len(used)}.")
-        points, pixels = ([getattr(view, key).astype(np.float32) for view in used] for key in ("points", "pixels"))
+        points = [view.points.astype(np.float32) for view in used]
+        pixels = [view.pixels.astype(np.float32) for view in used]
         try:
-            error, matrix, terms, turns, _, doubts, _, errors = cv2.calibrateCameraExtended(
+            error, matrix, terms, turns, _, deviations, _, errors = cv2.calibrateCameraExtended(
                 points, pixels, size, np.eye(3), np.zeros(5)
             )
         except cv2.error:
@@ -110,15 +122,12 @@ def calibrate(views: Sequence[View]) -> Calibration:
         errors = np.ravel(errors)
         if errors.max() < max(2.5 * float(np.median(errors)), 0.3):
             break
-        dropped.append(
-            f"{used.pop(errors.argmax()).name}: it fits badly ({errors.max():.1f} px). Was it bent or moving?"
-        )
+        worst = used.pop(errors.argmax())
+        dropped.append(f"{worst.name}: it fits badly ({errors.max():.1f} px). Was it bent or moving?")
     normals = np.array([cv2.Rodrigues(turn)[0][:, 2] for turn in turns])
-    coverage, focal_doubt = float(covered(used).mean()), float(np.ravel(doubts)[0] / matrix[0, 0])
-    if (
-        np.degrees(np.arccos((normals @ normals.T).min().clip(-1, 1))) < _LEAST_TILT
-        or not focal_doubt < _MOST_FOCAL_DOUBT
-    ):
+    coverage, focal_doubt = float(covered(used).mean()), float(np.ravel(deviations)[0] / matrix[0, 0])
+    widest_tilt = np.degrees(np.arccos((normals @ normals.T).min().clip(-1, 1)))
+    if widest_tilt < _LEAST_TILT or not focal_doubt < _MOST_FOCAL_DOUBT:
         raise refuse("the focal length is left in doubt. Add photos with the board nearer, and tilted by about 30°.")
     if coverage < _LEAST_COVERAGE:
         raise refuse(f"the board has covered only {coverage:.0%} of the picture. Add photos of it at the edges.")

@@ -1,4 +1,4 @@
-"""This package stands alone, so it has an error of its own."""
+"""The package's own error, since it stands alone."""
 
 
 class CalibrationError(Exception):

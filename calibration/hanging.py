@@ -8,10 +8,11 @@ PIXELS_A_CELL = 2.6  # the fewest at which nearly every tag reads, in good light
 
 
 def height_for(lens: Lens, table: tuple[float, float]) -> float:
-    """The lowest that shows the whole table, with their long sides parallel."""
+    """The lowest height from which a lens shows the whole table, with their long sides parallel."""
     spans = zip(sorted(table), sorted(lens.size), strict=True)
     return _TO_SPARE * max(side * lens.focal[0] / pixels for side, pixels in spans) + _LEANING
 
 
 def smallest_tag(pixels_per_inch: float, cells: int) -> float:
+    """The side of the smallest tag that reads at this scale."""
     return PIXELS_A_CELL * cells / pixels_per_inch

@@ -7,12 +7,15 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 Size = tuple[int, int]
-_BOTH = np.ones((2, 1))
+_SUM_OF_XY = np.ones((2, 1))
 
 
 @dataclass(frozen=True)
 class Doubt:
-    """Standard deviations: of the focal length and the centre as shares of it, and of the first two radial terms."""
+    """The uncertainty of a lens, as standard deviations.
+
+    `focal` and `centre` are shares of the focal length, and `bend` is that of the first two radial terms.
+    """
 
     focal: float
     centre: float
@@ -26,14 +29,14 @@ UNKNOWN = Doubt(focal=0.3, centre=0.012, bend=0.12)
 
 
 def doubt_of(focal: float) -> Doubt:
-    """Of a calibration. The photos that leave its focal length loose leave the rest loose too."""
+    """The uncertainty of a calibration. The photos that leave its focal length loose leave the rest loose too."""
     looser = max(focal / CALIBRATED.focal, 1.0)
     return Doubt(CALIBRATED.focal * looser, CALIBRATED.centre * looser, CALIBRATED.bend * looser)
 
 
 @dataclass(frozen=True)
 class Lens:
-    """`distortion` is OpenCV's k1, k2, p1, p2, k3, k4, k5, k6."""
+    """A pinhole lens for pictures of one `size`. `distortion` is OpenCV's k1, k2, p1, p2, k3, k4, k5, k6."""
 
     size: Size
     focal: tuple[float, float]
@@ -67,27 +70,31 @@ class Lens:
         return fits
 
     def to_pixels(self, rays: Array) -> Array:
-        """Rays are (x / z, y / z) in the camera's own axes."""
-        return np.asarray(self._bent(rays) * np.array(self.focal) + np.array(self.centre))
+        """The pixels of rays, which are (x / z, y / z) in the camera's own axes."""
+        return np.asarray(self._distorted(rays) * np.array(self.focal) + np.array(self.centre))
 
     def to_rays(self, pixels: Array) -> Array:
-        """Newton's method, because OpenCV's five fixed steps fall short on a strongly curved lens."""
+        """Undistorts pixels by Newton's method: OpenCV's five fixed steps fall short on a strongly curved lens."""
         wanted = (pixels - np.array(self.centre)) / np.array(self.focal)
         rays, step = wanted.copy(), 1e-6
         for _ in range(20):
-            here = self._bent(rays)
-            if not np.abs(miss := wanted - here).max(initial=0) > 1e-9:
+            here = self._distorted(rays)
+            residual = wanted - here
+            if not np.abs(residual).max(initial=0) > 1e-9:
                 break
-            dx, dy = ((self._bent(rays + nudge) - here) / step for nudge in step * np.eye(2))
-            area = np.maximum(dx[..., 0] * dy[..., 1] - dx[..., 1] * dy[..., 0], 0.01)
-            rays[..., 0] += ((miss[..., 0] * dy[..., 1] - miss[..., 1] * dy[..., 0]) / area).clip(-0.3, 0.3)
-            rays[..., 1] += ((miss[..., 1] * dx[..., 0] - miss[..., 0] * dx[..., 1]) / area).clip(-0.3, 0.3)
+            dx, dy = ((self._distorted(rays + nudge) - here) / step for nudge in step * np.eye(2))
+            determinant = np.maximum(dx[..., 0] * dy[..., 1] - dx[..., 1] * dy[..., 0], 0.01)
+            # Cramer's rule.
+            step_x = (residual[..., 0] * dy[..., 1] - residual[..., 1] * dy[..., 0]) / determinant
+            step_y = (residual[..., 1] * dx[..., 0] - residual[..., 0] * dx[..., 1]) / determinant
+            rays[..., 0] += step_x.clip(-0.3, 0.3)
+            rays[..., 1] += step_y.clip(-0.3, 0.3)
         return np.asarray(rays)
 
-    def _bent(self, rays: Array) -> Array:
+    def _distorted(self, rays: Array) -> Array:
         k1, k2, p1, p2, k3, k4, k5, k6 = self.distortion
-        r2, slant = (rays * rays) @ _BOTH, np.array([[p2], [p1]])
-        gain = 1 + r2 * (k1 + r2 * (k2 + r2 * k3))
+        r2, tangential = (rays * rays) @ _SUM_OF_XY, np.array([[p2], [p1]])
+        radial = 1 + r2 * (k1 + r2 * (k2 + r2 * k3))
         if k4 or k5 or k6:
-            gain /= 1 + r2 * (k4 + r2 * (k5 + r2 * k6))
-        return np.asarray(rays * (gain + rays @ (2 * slant)) + r2 * slant[:, 0])
+            radial /= 1 + r2 * (k4 + r2 * (k5 + r2 * k6))
+        return np.asarray(rays * (radial + rays @ (2 * tangential)) + r2 * tangential[:, 0])

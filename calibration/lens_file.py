@@ -48,7 +48,10 @@ def read_lens(path: Path) -> Lens:
 
 
 def lens_text(lens: Lens, error: float) -> str:
-    """As OpenCV's YAML. `focal_doubt` is our own addition: the focal length's standard deviation, as a share of it."""
+    """A lens as OpenCV's YAML.
+
+    `focal_doubt` is our own addition: the focal length's standard deviation, as a share of it.
+    """
     storage = cv2.FileStorage(".yml", cv2.FILE_STORAGE_WRITE | cv2.FILE_STORAGE_MEMORY)
     storage.write("version", 1)
     storage.write("image_width", lens.size[0])

@@ -29,7 +29,10 @@ class Optics:
 
 @dataclass(frozen=True, eq=False)
 class Pose:
-    """`anchors` are the tags that it rests on. `warnings` say what was left out, or is in doubt."""
+    """Where the camera is, as fitted to the `anchors` with these tags.
+
+    `warnings` say what was left out, or is in doubt.
+    """
 
     fit: Fit
     anchors: tuple[int, ...]
@@ -41,27 +44,28 @@ class Pose:
 
 
 def rough_camera(seen: Sequence[SeenAnchor], optics: Optics, size: Size) -> Camera:
-    """A quick guess, good enough to look more closely at each anchor."""
+    """A quick guess at the camera, good enough to look more closely at each anchor."""
     return _consensus(seen, _lenses(seen, optics, size)[0])[0]
 
 
 def solve_pose(seen: Sequence[SeenAnchor], optics: Optics, size: Size) -> Pose:
-    """`seen` holds at least `FEWEST` anchors, and `size` is the picture's."""
+    """The pose that fits at least `FEWEST` anchors in a picture of this `size`, leaving out those that disagree."""
     lenses = _lenses(seen, optics, size)
     start, agreeing = _consensus(seen, lenses[0])
-    if len(agreeing) < len(seen) and (swap := _swap(seen, lenses[0])):
+    if len(agreeing) < len(seen) and (swap := _without_swapped_pair(seen, lenses[0])):
         start, agreeing = swap
     agreeing = [_as_it_lies(start, anchor) for anchor in agreeing]
 
     def fit(anchors: Sequence[SeenAnchor], height: float | None) -> Fit:
-        starts = [camera for lens in lenses if (camera := _rough(anchors, lens))]
+        starts = [camera for lens in lenses if (camera := _solve_pnp(anchors, lens))]
         if not starts:
             raise CalibrationError(f"The anchors in view fit no camera. {_CHECK_FILE}")
         # A picture may have been turned since the lens was calibrated. Unturned wins a near tie.
         fits = [fit_camera(camera, anchors, height) for camera in starts]
-        return min(fits, key=lambda fit: fit.misfit - (fit is fits[0]))
+        return min(fits, key=lambda fit: fit.misfit - 1 if fit is fits[0] else fit.misfit)
 
-    height, warnings = None if optics.lens else optics.height, []
+    height = None if optics.lens else optics.height
+    warnings = []
     while len(agreeing) >= FEWEST:
         best = fit(agreeing, height)
         if best.strain.max() <= _MOST_STRAIN:
@@ -101,6 +105,7 @@ def _tags(anchors: Sequence[SeenAnchor]) -> str:
 
 
 def _lenses(seen: Sequence[SeenAnchor], optics: Optics, size: Size) -> list[Lens]:
+    """The lenses that may have taken the picture, the likeliest first."""
     if not optics.lens:
         scale = np.median([cv2.arcLength(a.pixels.astype(np.float32), True) / 4 / a.size for a in seen])
         return [Lens.ideal(size, float(scale * optics.height) if optics.height else 0.75 * max(size), UNKNOWN)]
@@ -113,10 +118,13 @@ def _lenses(seen: Sequence[SeenAnchor], optics: Optics, size: Size) -> list[Lens
     )
 
 
-def _rough(anchors: Sequence[SeenAnchor], lens: Lens, by_centres: bool = False) -> Camera | None:
+def _solve_pnp(anchors: Sequence[SeenAnchor], lens: Lens, by_centres: bool = False) -> Camera | None:
     points = np.array([anchor.at + anchor.spokes for anchor in anchors])
     rays = lens.to_rays(np.array([anchor.pixels for anchor in anchors]))
-    points, rays = (a.mean(axis=1) if by_centres else a.reshape(-1, 2) for a in (points, rays))
+    if by_centres:
+        points, rays = points.mean(axis=1), rays.mean(axis=1)
+    else:
+        points, rays = points.reshape(-1, 2), rays.reshape(-1, 2)
     try:
         found, turn, shift = cv2.solvePnP(
             np.pad(points, ((0, 0), (0, 1))), rays, np.eye(3), np.zeros(4), flags=cv2.SOLVEPNP_SQPNP
@@ -130,38 +138,43 @@ def _rough(anchors: Sequence[SeenAnchor], lens: Lens, by_centres: bool = False) 
 
 
 def _offsets(camera: Camera, anchors: Sequence[SeenAnchor]) -> Array:
-    """From where each anchor should be to where this camera sees it."""
+    """The vector from where each anchor should be to where this camera sees it."""
     found = camera.to_table(np.array([anchor.pixels for anchor in anchors])).mean(axis=1)
     return np.asarray(found - np.array([anchor.at for anchor in anchors]))
 
 
-def _near(camera: Camera, anchors: Sequence[SeenAnchor]) -> list[SeenAnchor]:
-    """Those that are roughly in place. The margin allows for a lens whose bend is not yet known."""
+def _inliers(camera: Camera, anchors: Sequence[SeenAnchor]) -> list[SeenAnchor]:
+    """The anchors that are roughly in place. The margin allows for a lens whose bend is not yet known."""
     margin = 0.04 * np.linalg.norm(np.ptp([anchor.at for anchor in anchors], axis=0))
     return [a for a, miss in zip(anchors, np.hypot(*_offsets(camera, anchors).T), strict=True) if miss < margin]
 
 
 def _consensus(seen: Sequence[SeenAnchor], lens: Lens) -> tuple[Camera, list[SeenAnchor]]:
-    """The rough camera that puts the most anchors in place."""
+    """The rough camera that puts the most anchors in place: RANSAC, with its samples taken in order."""
     groups = itertools.chain([seen], itertools.islice(itertools.combinations(seen, 3), 200))
     best: tuple[Camera, list[SeenAnchor]] | None = None
     for group, by_centres in itertools.product(groups, (False, True)):
-        camera = _rough(group, lens, by_centres) if group is seen or not by_centres else None
-        if camera and len(near := _near(camera, seen)) > (len(best[1]) if best else 0):
-            best = camera, near
-            if len(near) == len(seen):
+        if by_centres and group is not seen:
+            continue  # three centres are too few
+        camera = _solve_pnp(group, lens, by_centres)
+        inliers = _inliers(camera, seen) if camera else []
+        if camera and inliers and (not best or len(inliers) > len(best[1])):
+            best = camera, inliers
+            if len(inliers) == len(seen):
                 break
     if not best:
         raise CalibrationError(f"The anchors in view fit no camera. {_CHECK_FILE}")
     return best
 
 
-def _swap(seen: Sequence[SeenAnchor], lens: Lens) -> tuple[Camera, list[SeenAnchor]] | None:
+def _without_swapped_pair(seen: Sequence[SeenAnchor], lens: Lens) -> tuple[Camera, list[SeenAnchor]] | None:
     """The other anchors, if exchanging two puts all in place. With few anchors, no majority shows a swap."""
-    for a, b in itertools.combinations(seen, 2) if len(seen) < 6 else ():
+    if len(seen) >= 6:
+        return None
+    for a, b in itertools.combinations(seen, 2):
         others = [anchor for anchor in seen if anchor not in (a, b)]
         mended = [*others, replace(a, at=b.at), replace(b, at=a.at)]
-        if (camera := _rough(mended, lens)) and len(_near(camera, mended)) == len(seen):
+        if (camera := _solve_pnp(mended, lens)) and len(_inliers(camera, mended)) == len(seen):
             return camera, others
     return None
 
@@ -173,21 +186,22 @@ def _twist(camera: Camera, anchor: SeenAnchor) -> float:
 
 
 def _as_it_lies(camera: Camera, anchor: SeenAnchor) -> SeenAnchor:
-    """An anchor laid the wrong way round still marks its place."""
+    """The anchor with the heading that it really has, since one laid the wrong way round marks its place too."""
     twist = _twist(camera, anchor)
     return replace(anchor, heading=anchor.heading + twist) if abs(twist) > _MOST_TWIST else anchor
 
 
 def _faults(camera: Camera, seen: Sequence[SeenAnchor], used: Sequence[SeenAnchor]) -> list[str]:
+    """A sentence for each anchor that is swapped, out of place or turned."""
     tags = {anchor.tag for anchor in used}
     offsets = dict(zip(seen, _offsets(camera, seen), strict=True))
-    strays, faults = [anchor for anchor in seen if anchor.tag not in tags], []
-    for a, b in itertools.combinations(list(strays), 2):
+    outliers, faults = [anchor for anchor in seen if anchor.tag not in tags], []
+    for a, b in itertools.combinations(list(outliers), 2):
         apart = np.subtract(b.at, a.at)
         if max(np.hypot(*(offsets[a] - apart)), np.hypot(*(offsets[b] + apart))) < 0.2 * np.hypot(*apart):
             faults.append(f"Anchors {a.tag} and {b.tag} are swapped, so neither is used. Exchange them.")
-            strays = [anchor for anchor in strays if anchor not in (a, b)]
-    for anchor in strays:
+            outliers = [anchor for anchor in outliers if anchor not in (a, b)]
+    for anchor in outliers:
         (x, y), miss = np.array(anchor.at) * 25.4, np.hypot(*offsets[anchor]) * 25.4
         faults.append(
             f"Anchor {anchor.tag} is {miss:.0f} mm out of place, so it is not used. "

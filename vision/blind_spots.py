@@ -17,7 +17,8 @@ def blind_spots(camera: Camera, size: Point, terrain: tuple[Terrain, ...], heigh
     """Outlines of the places where a tag this high is out of the picture, or behind something taller."""
     table, below = shapely.box(0, 0, *size), camera.position[:2]
     grid = np.stack(np.meshgrid(*(np.linspace(0, side, 49) for side in size)), axis=-1)
-    shown = grid[camera.shows(below + (grid - below) / (1 - height / camera.height)) > 0]
+    tags_on_plane = below + (grid - below) / (1 - height / camera.height)
+    shown = grid[camera.shows(tags_on_plane) > 0]
     hidden = [table.difference(shapely.concave_hull(shapely.MultiPoint(shown), 0.5))]
     for each in terrain:
         if each.blocks_sight and height < each.height < camera.height:

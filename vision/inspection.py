@@ -27,7 +27,7 @@ _TALLEST = 2.0  # inches: a topper
 
 @dataclass(frozen=True)
 class Check:
-    """If it is not `ok`, `says` gives the remedy."""
+    """The result of one named check. If it is not `ok`, `says` gives the remedy."""
 
     name: str
     ok: bool
@@ -36,17 +36,20 @@ class Check:
 
 @dataclass(frozen=True)
 class Inspection:
+    """The checks of one picture, with the anchors `found` in it and the pose that they give."""
+
     found: tuple[int, ...]
     checks: tuple[Check, ...]
     pose: Pose | None
 
 
 def inspect_picture(frame: Frame, table: Table, optics: Optics) -> Inspection:
-    grey, quads = frame.grey, {tag: each[0] for tag, each in find_anchors(frame.grey, table, thorough=True).items()}
+    grey = frame.grey
+    quads = {tag: copies[0] for tag, copies in find_anchors(grey, table, thorough=True).items()}
     try:
         pose = locate_camera(grey, table, frame.optics(optics))
     except PoseError as error:
-        checks = [Check("Anchors", False, str(error)), *_sharpness(grey, list(quads.values()), table)]
+        checks = [Check("Anchors", False, str(error)), *_focus_and_light(grey, list(quads.values()), table)]
         return Inspection(tuple(sorted(quads)), tuple(checks), None)
     found = sorted({*quads, *pose.anchors})
     faults = list(pose.warnings)
@@ -54,15 +57,15 @@ def inspect_picture(frame: Frame, table: Table, optics: Optics) -> Inspection:
         faults.append(f"Anchor {listed(absent)} cannot be seen. Lay it flat in its place, with nothing on it.")
     checks = [
         Check("Anchors", not faults, " ".join(faults) or f"All {len(found)} are in place."),
-        *_sharpness(grey, list(quads.values()), table),
+        *_focus_and_light(grey, list(quads.values()), table),
         _glare(grey, pose.camera, table),
         _coverage(pose.camera, table),
-        _detail(pose.camera, table),
+        _tag_size(pose.camera, table),
     ]
     return Inspection(tuple(found), tuple(checks), pose)
 
 
-def _sharpness(grey: Picture, quads: Sequence[Array], table: Table) -> list[Check]:
+def _focus_and_light(grey: Picture, quads: Sequence[Array], table: Table) -> list[Check]:
     """Focus and light, from the edges between the anchors' black rings and white margins."""
     if not quads:
         lit = np.percentile(shrunk(grey, 3), 98) > _DIMMEST_PAPER / 2
@@ -71,7 +74,8 @@ def _sharpness(grey: Picture, quads: Sequence[Array], table: Table) -> list[Chec
     for quad in quads:
         sides = np.roll(quad, -1, axis=0) - quad
         lengths = np.hypot(*sides.T)
-        steps = np.arange(-(reach := max(0.55 * lengths.mean() / cells_across(table.dictionary), 2)), reach, 0.5)
+        reach = max(0.55 * lengths.mean() / cells_across(table.dictionary), 2)
+        steps = np.arange(-reach, reach, 0.5)
         outward = sides[:, ::-1] * np.array([1, -1]) / lengths[:, None]
         along = quad[:, None] + np.linspace(0.3, 0.7, 9)[:, None] * sides[:, None]
         x, y = np.moveaxis(along[:, :, None] + steps[:, None] * outward[:, None, None], -1, 0).astype(np.float32)
@@ -79,17 +83,20 @@ def _sharpness(grey: Picture, quads: Sequence[Array], table: Table) -> list[Chec
         rise, steepest = np.ptp(profiles, axis=1), (profiles[:, 2:] - profiles[:, :-2]).max(axis=1)
         blurs.append(np.median(rise / np.maximum(steepest, 1)) / math.sqrt(2 * math.pi))
         papers.append(profiles.max())
-    blur, dimmest = float(np.median(blurs)), min(papers)
-    soft = "Focus the camera on the table, wipe its lens, and stop it swaying."
-    dim = "Part of the table is dim. Add a lamp, or move one so that it lights the whole table."
-    return [
-        Check(
-            "Focus",
-            blur < _MOST_BLUR,
-            f"Edges blur by {blur:.1f} pixels. {'That is sharp.' if blur < _MOST_BLUR else soft}",
-        ),
-        Check("Light", bool(dimmest > _DIMMEST_PAPER), "There is enough." if dimmest > _DIMMEST_PAPER else dim),
-    ]
+    return [_focus(float(np.median(blurs))), _light(min(papers))]
+
+
+def _focus(blur: float) -> Check:
+    says = f"Edges blur by {blur:.1f} pixels."
+    if blur < _MOST_BLUR:
+        return Check("Focus", True, f"{says} That is sharp.")
+    return Check("Focus", False, f"{says} Focus the camera on the table, wipe its lens, and stop it swaying.")
+
+
+def _light(dimmest_paper: float) -> Check:
+    if dimmest_paper > _DIMMEST_PAPER:
+        return Check("Light", True, "There is enough.")
+    return Check("Light", False, "Part of the table is dim. Add a lamp, or move one so that it lights the whole table.")
 
 
 def _grid(table: Table, count: int) -> Array:
@@ -116,16 +123,15 @@ def _coverage(camera: Camera, table: Table) -> Check:
     edges = {"near": shown[0], "far": shown[-1], "left": shown[:, 0], "right": shown[:, -1]}
     cut = [name for name, edge in edges.items() if edge.mean() < 0.6]
     remedy = "Raise the camera" if len(cut) != 1 else f"Move the camera towards the {cut[0]} edge, or raise it"
-    return Check(
-        "Coverage",
-        False,
-        f"Models at {f'the {listed(cut)} edge' if cut else 'a corner'} would be out of view. {remedy}.",
-    )
+    where = f"the {listed(cut)} edge" if cut else "a corner"
+    return Check("Coverage", False, f"Models at {where} would be out of view. {remedy}.")
 
 
-def _detail(camera: Camera, table: Table) -> Check:
+def _tag_size(camera: Camera, table: Table) -> Check:
     smallest = smallest_tag(float(camera.pixels_per_inch(_grid(table, 3)).min()), cells_across(table.dictionary))
     used = min((piece.mount.size for piece in table.tagged.values()), default=12 * MM)
     says = f"Tags of {math.ceil(smallest / MM)} mm and over will read."
-    remedy = f" Those of {used / MM:.0f} mm may not: print them larger, or lower the camera."
-    return Check("Tag size", used >= 0.97 * smallest, says + remedy * (used < 0.97 * smallest))
+    if used >= 0.97 * smallest:
+        return Check("Tag size", True, says)
+    remedy = f"Those of {used / MM:.0f} mm may not: print them larger, or lower the camera."
+    return Check("Tag size", False, f"{says} {remedy}")

@@ -24,7 +24,10 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, eq=False)
 class CameraSnapshot:
-    """`number` counts frames from 0. `trouble` says why the camera is lost."""
+    """The latest frame and what was tracked in it, with the camera's health.
+
+    `number` counts frames from 0. `trouble` says why the camera is lost.
+    """
 
     table: Table
     health: Health = "starting"
@@ -39,7 +42,7 @@ class CameraSnapshot:
         return self.frame
 
     def blind(self, health: Health, trouble: str = "") -> "CameraSnapshot":
-        """The same, when its picture can no longer be trusted to show the table as it is."""
+        """This snapshot once its picture can no longer be trusted to show the table as it is."""
         positions = {piece: unseen(position) for piece, position in self.tracked.positions.items()}
         return replace(
             self, health=health, trouble=trouble, tracked=replace(self.tracked, positions=positions, settled=False)
@@ -47,56 +50,61 @@ class CameraSnapshot:
 
 
 class LiveCamera:
-    """It calls `alive` every few seconds, also while there is no camera, unless its thread hangs."""
+    """Reads and tracks frames on its own thread, and reopens the camera whenever it fails.
+
+    It calls `alive` every few seconds, also while there is no camera, unless its thread hangs.
+    """
 
     def __init__(self, opener: Opener, table: Table, optics: Optics, alive: Callable[[], None] = lambda: None) -> None:
         self._opener, self._alive = opener, alive
         self._wanted = table, optics
         self._tracking: tuple[tuple[Table, Optics], Tracker] | None = None
         self._snapshot, self._published_at, self._frames = CameraSnapshot(table), time.monotonic(), 0
-        self._news, self._stopped = threading.Condition(), False
+        self._changed, self._stopped = threading.Condition(), False
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
 
     def start(self) -> None:
         self._thread.start()
 
     def stop(self) -> None:
-        with self._news:
+        with self._changed:
             self._stopped = True
-            self._news.notify_all()
+            self._changed.notify_all()
         if self._thread.is_alive():
             self._thread.join(5.0)
 
     def use(self, table: Table, optics: Optics) -> None:
-        """Look for this table's pieces from now on."""
-        with self._news:
+        """Looks for this table's pieces from now on."""
+        with self._changed:
             self._wanted = table, optics
-            self._news.notify_all()
+            self._changed.notify_all()
 
     def switch(self, opener: Opener) -> None:
-        """Close the camera, and open this one."""
-        with self._news:
+        """Closes the camera, and opens this one."""
+        with self._changed:
             self._opener = opener
-            self._news.notify_all()
+            self._changed.notify_all()
 
     def next(self, after: CameraSnapshot | None, patience: float = 0.5) -> CameraSnapshot:
         """A newer snapshot, or after waiting the same one. A picture that has stopped coming is marked stale here."""
-        with self._news:
-            self._news.wait_for(lambda: self._snapshot is not after or self._stopped, patience)
+        with self._changed:
+            self._changed.wait_for(lambda: self._snapshot is not after or self._stopped, patience)
             if self._snapshot.health == "live" and time.monotonic() - self._published_at > STALE_AFTER:
                 self._snapshot = self._snapshot.blind("stale")
             return self._snapshot
 
     def _publish(self, snapshot: CameraSnapshot) -> None:
-        with self._news:
+        with self._changed:
             self._snapshot, self._published_at = snapshot, time.monotonic()
-            self._news.notify_all()
+            self._changed.notify_all()
 
     def _pause(self, seconds: float, opener: Opener) -> None:
-        """It ends early for a stop, a new table or another camera."""
+        """Waits, but ends early for a stop, a new table or another camera."""
         self._alive()
-        with self._news:
-            self._news.wait_for(lambda: not self._uses(opener) or self._wanted[0] is not self._snapshot.table, seconds)
+        with self._changed:
+            self._changed.wait_for(
+                lambda: not self._uses(opener) or self._wanted[0] is not self._snapshot.table, seconds
+            )
 
     def _uses(self, opener: Opener) -> bool:
         return not self._stopped and self._opener is opener
@@ -108,7 +116,7 @@ class LiveCamera:
             self._alive()
             try:
                 with closing(opener()) as source:
-                    self._follow(source, opener)
+                    self._track_source(source, opener)
                 self._tracking = None
                 continue
             except TablesightError as error:
@@ -124,7 +132,7 @@ class LiveCamera:
             if not self._uses(opener):
                 self._tracking = None
 
-    def _follow(self, source: Source, opener: Opener) -> None:
+    def _track_source(self, source: Source, opener: Opener) -> None:
         started, last = time.monotonic(), None
         while self._uses(opener):
             begun, wanted = time.monotonic(), self._wanted

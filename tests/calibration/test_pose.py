@@ -23,7 +23,7 @@ TRUE = Camera.aimed(
     np.array([36.0, 24, 0]),
     1.5,
 )
-SPOTS = np.array([(x, y) for x in np.linspace(3, 69, 7) for y in np.linspace(3, 45, 5)])
+POINTS = np.array([(x, y) for x in np.linspace(3, 69, 7) for y in np.linspace(3, 45, 5)])
 
 
 def seen(lying_at=None, tags=range(8)):
@@ -36,7 +36,7 @@ def seen(lying_at=None, tags=range(8)):
 
 
 def misses(pose, height=2.0):
-    return np.hypot(*(pose.camera.to_table(TRUE.to_pixels(SPOTS, height), height) - SPOTS).T)
+    return np.hypot(*(pose.camera.to_table(TRUE.to_pixels(POINTS, height), height) - POINTS).T)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def misses(pose, height=2.0):
 )
 def test_raised_tags_are_placed_within_their_stated_error(optics):
     pose = solve_pose(seen(), optics, PRESET.size)
-    on_table, per_inch = pose.fit.errors(SPOTS)
+    on_table, per_inch = pose.fit.errors(POINTS)
     assert pose.warnings == ()
     assert misses(pose).max() < 0.08
     assert (misses(pose) < on_table + 2 * per_inch).all()

@@ -27,15 +27,18 @@ def skirmish(**unit):
 
 
 def hung(lens=LENS, position=(19.0, 10.0, 36.0), size=SIZE, roll=2.0):
+    """A camera above the table, aimed at its middle."""
     return Camera.aimed(lens, np.array(position), np.array([size[0] / 2, size[1] / 2, 0.0]), roll)
 
 
 def arm(x, y):
-    """It reaches in from beyond the near edge."""
+    """The outline of an arm that reaches in to a point from beyond the near edge."""
     return shapely.LineString([(x - 3, -20), (x, y)]).buffer(2.2)
 
 
 class Scene:
+    """A simulated table that a test can change, and the tracker that follows it."""
+
     def __init__(self, layout=None, optics=None, camera=None, seed=0, **world):
         self.layout, self.lamp = layout or skirmish(), None
         self.table = self.layout.table
@@ -59,7 +62,7 @@ class Scene:
         return [self.tracker.track(self._lit(self.camera.read())) for _ in range(count)]
 
     def _lit(self, frame):
-        """`lamp` may turn the grey levels, and each pixel's share of the way across and down, into others."""
+        """The frame under `lamp`, a function of the grey levels and each pixel's share of the way across and down."""
         if not self.lamp:
             return frame
         y, x = (np.linspace(0, 1, side, dtype=np.float32) for side in frame.grey.shape)
@@ -71,6 +74,7 @@ class Scene:
         return self.frames(count)[-1]
 
     def misses(self, tracked):
+        """How far each seen piece is from its true place."""
         return {k: p.place.distance(self.truth[k]) for k, p in tracked.positions.items() if p.state == State.SEEN}
 
     def assert_right(self, tracked, within=0.06):

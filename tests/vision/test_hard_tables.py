@@ -21,14 +21,14 @@ FIRST = "model:Rifles:1"
 
 def crowd(size_mm, seed=0, count=40):
     rng, layout = np.random.default_rng(seed), Layout(size=SIZE)
-    spots = [(x, y) for x in np.arange(5, 32, 2.2) for y in np.arange(5, 20, 2.2)]
-    for n, spot in enumerate(rng.permutation(spots)[:count] + rng.uniform(-0.3, 0.3, (count, 2))):
-        layout.unit(f"U{n}", ("red", "blue")[n % 2], spot, heading=rng.uniform(0, 360), mount=Mount(size_mm * MM, 1.5))
+    points = [(x, y) for x in np.arange(5, 32, 2.2) for y in np.arange(5, 20, 2.2)]
+    for n, point in enumerate(rng.permutation(points)[:count] + rng.uniform(-0.3, 0.3, (count, 2))):
+        layout.unit(f"U{n}", ("red", "blue")[n % 2], point, heading=rng.uniform(0, 360), mount=Mount(size_mm * MM, 1.5))
     return layout
 
 
 def share_read(scene, frames=1):
-    """None may be wrong."""
+    """The share of the pieces that are read, none of which may be wrong."""
     misses = scene.misses(scene.after(frames))
     assert max(misses.values(), default=0) < 0.08
     return len(misses) / len(scene.truth)
@@ -119,18 +119,21 @@ def test_a_long_game_of_moves_lifts_lamps_and_knocks(seed):
     scene.after()
     for _ in range(12):
         piece = rng.choice(list(scene.truth))
-        old, deed = scene.truth[piece], rng.choice(["move", "move", "nudge", "lift", "lamp", "knock"])
-        x, y = rng.uniform((5, 5), (31, 19)) if deed == "move" else (old.x + 0.15, old.y)
-        if deed == "lamp":
+        old, action = scene.truth[piece], rng.choice(["move", "move", "nudge", "lift", "lamp", "knock"])
+        x, y = rng.uniform((5, 5), (31, 19)) if action == "move" else (old.x + 0.15, old.y)
+        if action == "lamp":
             scene.change(light=rng.uniform(0.5, 1.1))
-        elif deed == "knock":
+        elif action == "knock":
             scene.change(
                 camera=hung(position=(19 + rng.normal(0, 0.4), 10 + rng.normal(0, 0.4), 36.0), roll=rng.uniform(1, 3))
             )
         elif all(k == piece or np.hypot(p.x - x, p.y - y) > 1.4 for k, p in scene.truth.items()):
             scene.change(covers=(arm(old.x, old.y),))
             assert not scene.after().settled
-            scene.lift(piece) if deed == "lift" else scene.put(piece, x=x, y=y)
+            if action == "lift":
+                scene.lift(piece)
+            else:
+                scene.put(piece, x=x, y=y)
             scene.change(covers=(arm(x, y),))
             assert all(p.place for k, p in scene.after().positions.items() if k in scene.truth)
             scene.change(covers=())

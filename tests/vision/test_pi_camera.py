@@ -28,7 +28,7 @@ def pi(monkeypatch):
     class Picamera2:
         @staticmethod
         def global_camera_info():
-            return [{"Model": "imx708"}] * pi.present
+            return [{"Model": "imx708"}] if pi.present else []
 
         def __init__(self):
             reading, self.notifyme_w = os.pipe()

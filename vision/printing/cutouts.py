@@ -14,12 +14,12 @@ _LONGEST_FOOT = 40.0
 
 
 def _clear(size: float, dictionary: str) -> float:
-    """From a tag's centre to just beyond its margin, which is one cell wide."""
+    """The distance from a tag's centre to just beyond its margin, which is one cell wide."""
     return size / 2 + size / cells_across(dictionary) + 0.4
 
 
 def anchor_card(anchor: Anchor, tag: int, table: Point, dictionary: str) -> Cutout:
-    """Near an edge of the table, the card reaches that edge, so that it is placed without a ruler."""
+    """An anchor's card. Near an edge of the table it reaches that edge, so that it is placed without a ruler."""
     size, (x, y) = anchor.size / MM, (at / MM for at in anchor.at)
     least = _clear(size, dictionary) + 8
     to_edges = (x, table[0] / MM - x, y, table[1] / MM - y)
@@ -43,6 +43,7 @@ def anchor_card(anchor: Anchor, tag: int, table: Point, dictionary: str) -> Cuto
 
 
 def disc(piece: Piece, tag: int, dictionary: str) -> Cutout:
+    """A round marker for an objective."""
     size = piece.mount.size / MM
     clear = _clear(size, dictionary)
     radius = max(min(piece.base.width, piece.base.depth) / MM / 2, math.sqrt(2) * clear, clear + 5)
@@ -59,6 +60,7 @@ def disc(piece: Piece, tag: int, dictionary: str) -> Cutout:
 
 
 def pointer(piece: Piece, tag: int, dictionary: str) -> Cutout:
+    """A paper arrow, whose tip is its place."""
     size = piece.mount.size / MM
     clear = _clear(size, dictionary)
     middle = clear + 8
@@ -89,7 +91,7 @@ def mount(piece: Piece, tag: int, dictionary: str) -> Cutout:
 
 
 def _label(pen: Pen, x: float, y: float, length: float, name: str, tag: int) -> None:
-    """Up the strip."""
+    """Writes a tag's number and its model's name up the strip."""
     with pen.at(x, y, 90):
         pen.text(1.5, 1, str(tag), 3.6)
         pen.text(1.5, -3, name, 2.4, fit=length - 3)
@@ -124,8 +126,10 @@ def _tab(name: str, tag: int, size: float, clear: float, to_base: float, foot: f
 
 
 def card(name: str, tag: int, size: float, dictionary: str) -> Cutout:
-    """The tray's mount has its tag 13 mm in from the rear left corner, and so has this card."""
-    half = max(_clear(size, dictionary), 13.0 * (abs(size - 18) < 0.1))
+    """A flat card. At the tray's size, its tag is 13 mm in from the rear left corner, as the tray's mount says."""
+    half = _clear(size, dictionary)
+    if abs(size - 18) < 0.1:
+        half = max(half, 13.0)
 
     def draw(pen: Pen) -> None:
         pen.box(0, 0, 2 * half, 2 * half + 3.6)

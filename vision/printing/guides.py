@@ -77,7 +77,7 @@ def fitting_guide(pen: Pen) -> None:
 
 
 def _model(pen: Pen, x: float, y: float) -> None:
-    """From the side, facing right, on a base whose rear is at this point."""
+    """Draws a model from the side, facing right, on a base whose rear is at this point."""
     head = [(x + 12.5 + 3 * np.cos(a), y + 27 + 3 * np.sin(a)) for a in np.linspace(0, 2 * np.pi, 20)]
     body = [
         (7, 3),
@@ -97,7 +97,7 @@ def _model(pen: Pen, x: float, y: float) -> None:
 
 
 def _strip(pen: Pen, length: float, folds: tuple[float, ...], tag_at: float) -> None:
-    """As it is cut out, lying flat."""
+    """Draws a strip as it is cut out, lying flat."""
     pen.box(2, 8, 11, length)
     pen.line(_closed(square(4, 4.5 + tag_at, 7)), 0.9, grey=0)
     pen.arrow(7.5, 5.5 + length, 1.8)

@@ -27,7 +27,8 @@ def chosen_parts(typed: str) -> Collection[str]:
 
 
 def table_pack(table: Table, parts: Collection[str] = PARTS, paper: str = "a4") -> bytes:
-    pen, book = Pen(paper, table.dictionary), table.dictionary
+    """The PDF of these parts for a table."""
+    pen, dictionary = Pen(paper, table.dictionary), table.dictionary
     models = [(model, model.tag) for unit in table.units for model in unit.models if model.tag is not None]
     if "anchors" in parts:
         guides.placing_guide(pen, table)
@@ -35,26 +36,26 @@ def table_pack(table: Table, parts: Collection[str] = PARTS, paper: str = "a4") 
             pen,
             "Anchors",
             "Cut on the solid lines.",
-            [cutouts.anchor_card(a, a.tag, table.size, book) for a in table.anchors],
+            [cutouts.anchor_card(a, a.tag, table.size, dictionary) for a in table.anchors],
         )
     if "objectives" in parts:
-        discs = [cutouts.disc(each, each.tag, book) for each in table.objectives if each.tag is not None]
+        discs = [cutouts.disc(each, each.tag, dictionary) for each in table.objectives if each.tag is not None]
         discs += [
-            cutouts.disc(replace(_DISC, name="spare"), tag, book)
+            cutouts.disc(replace(_DISC, name="spare"), tag, dictionary)
             for tag in unused(table, OBJECTIVES)[: 6 - len(discs) % 6]
         ]
         _lay(pen, "Objectives", "Stick each disc on a base or a coin.", discs)
     if "pointers" in parts and table.pointers:
-        arrows = [cutouts.pointer(each, each.tag or 0, book) for each in table.pointers]
+        arrows = [cutouts.pointer(each, each.tag or 0, dictionary) for each in table.pointers]
         _lay(pen, "Pointers", "Lay one flat, with its tip where you want to measure to.", arrows)
     if "models" in parts:
-        strips = [cutouts.mount(model, tag, book) for model, tag in models]
+        strips = [cutouts.mount(model, tag, dictionary) for model, tag in models]
         _lay(pen, "Models", _CUT, sorted(strips, key=lambda strip: -round(strip.height)))
     if "spares" in parts:
         _lay(pen, "Spares", f"{_CUT} To use one, give the model its number on the Fix tab.", _spares(table))
     if "terrain" in parts:
-        cards = [cutouts.card(each.name, each.tag or 0, each.mount.size / MM, book) for each in table.landmarks]
-        cards += [cutouts.card("terrain", tag, 20, book) for tag in unused(table, TERRAIN)[:6]]
+        cards = [cutouts.card(each.name, each.tag or 0, each.mount.size / MM, dictionary) for each in table.landmarks]
+        cards += [cutouts.card("terrain", tag, 20, dictionary) for tag in unused(table, TERRAIN)[:6]]
         _lay(pen, "Terrain (optional)", "A tagged piece is drawn once, and then found wherever it is put down.", cards)
     if "guide" in parts:
         guides.fitting_guide(pen)
@@ -72,7 +73,7 @@ def block_pack(tags: Sequence[int], like: Piece, dictionary: str, paper: str = "
 
 
 def _spares(table: Table) -> list[Cutout]:
-    """A few for each side, with at least one for each way that its tags are mounted."""
+    """A few spare mounts for each side, with at least one for each way that its tags are mounted."""
     kinds = {
         side: list({(m.mount, m.base.depth): m for u in table.units if u.side == side for m in u.models}.values())
         for side in table.sides

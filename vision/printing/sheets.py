@@ -25,7 +25,7 @@ _HEADING, _GAP = 20.0, 2.0
 
 @dataclass(frozen=True)
 class Cutout:
-    """`draw` has its origin at the lower left corner."""
+    """Something to cut out of a page. `draw` has its origin at the lower left corner."""
 
     width: float
     height: float
@@ -43,6 +43,8 @@ def _font() -> TTFont:
 
 
 class Pen:
+    """Draws a PDF page by page, in millimetres."""
+
     def __init__(self, paper: str, dictionary: str) -> None:
         self._file, self._paper, self.dictionary = io.BytesIO(), PAPERS[paper], dictionary
         self._canvas = Canvas(self._file, pagesize=self._paper, invariant=True)
@@ -51,7 +53,7 @@ class Pen:
         self._pages = 0
 
     def page(self, title: str, note: str = "") -> None:
-        """A new page, with a bar to check the printer's scale."""
+        """Starts a page, with a bar to check the printer's scale."""
         if self._pages:
             self._canvas.showPage()
         self._pages += 1
@@ -66,7 +68,7 @@ class Pen:
         )
 
     def lay_out(self, title: str, note: str, cutouts: Sequence[Cutout]) -> None:
-        """In rows, on as many pages as it takes."""
+        """Draws cutouts in rows, on as many pages as it takes."""
         x, top, row = WIDTH, 0.0, 0.0
         for cutout in cutouts:
             if x + cutout.width > WIDTH:
@@ -99,14 +101,14 @@ class Pen:
         self._canvas.drawPath(self._path([points]), stroke=1, fill=0)
 
     def box(self, x: float, y: float, width: float, height: float) -> None:
-        """A line to cut along. Its corners are open, or a detector would take it for the edge of a tag."""
+        """Draws a box to cut along. Its corners are open, or a detector would take it for the edge of a tag."""
         for edge in (y, y + height):
             self.line([(x + 0.8, edge), (x + width - 0.8, edge)], grey=0.55)
         for edge in (x, x + width):
             self.line([(edge, y + 0.8), (edge, y + height - 0.8)], grey=0.55)
 
     def fill(self, shapes: Sequence[Sequence[Point]], grey: float = 0.0) -> None:
-        """As one path, which leaves no hairlines between shapes that touch."""
+        """Fills shapes as one path, which leaves no hairlines between those that touch."""
         self._canvas.setFillGray(grey)
         self._canvas.drawPath(self._path(shapes), stroke=0, fill=1, fillMode=1)
 
@@ -119,13 +121,13 @@ class Pen:
         return path
 
     def tag(self, x: float, y: float, size: float, tag: int, dictionary: str = "") -> None:
-        """Centred on a point, with its top edge up."""
+        """Draws a tag centred on a point, with its top edge up."""
         black = np.pad(tag_bits(dictionary or self.dictionary)[tag], 1) == 0
         cell = size / len(black)
         self.fill([square(x - size / 2 + j * cell, y + size / 2 - (i + 1) * cell, cell) for i, j in np.argwhere(black)])
 
     def arrow(self, x: float, y: float, size: float) -> None:
-        """It points up from its base at this point."""
+        """Draws an arrowhead that points up from its base at this point."""
         self.fill([[(x - 0.7 * size, y), (x + 0.7 * size, y), (x, y + size)]], 0.3)
 
     def text(self, x: float, y: float, words: str, size: float, centred: bool = False, fit: float = WIDTH) -> None:

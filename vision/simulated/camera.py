@@ -20,14 +20,15 @@ from vision.simulated.sprites import Colour, Paper, Sprite, draw_anchor, draw_pi
 _PAINTS: tuple[Colour, ...] = ((50, 52, 176), (176, 104, 48), (70, 150, 70), (60, 176, 190))
 _MARKER: Colour = (70, 168, 204)
 _SLEEVE: Colour = (124, 146, 186)
-_SLACK = 64  # pixels by which the sheet of noise slides about
+_NOISE_SLIDE = 64  # pixels by which the sheet of noise slides about
 
 
 @dataclass(frozen=True, eq=False)
 class World:
-    """The truth. `strays` are pieces beyond the table's own, and `covers` are outlines of things held over it.
+    """What is really in front of the simulated camera.
 
-    `anchors` are where they really lie, if not where the table says. `noise` is in grey levels and `blur` in pixels.
+    `strays` are pieces beyond the table's own, and `covers` are outlines of things held over it. `anchors` are where
+    they really lie, if not where the table says. `noise` is in grey levels and `blur` in pixels.
     """
 
     table: Table
@@ -43,7 +44,7 @@ class World:
 
 
 class SimulatedCamera:
-    """Assign a new `world` at any time, from any thread, and the next frame shows it."""
+    """A source that draws its `world`. Assign a new one at any time, from any thread, and the next frame shows it."""
 
     kind: Literal["photo", "recording", "camera"] = "camera"
     length: int | None = None
@@ -54,7 +55,7 @@ class SimulatedCamera:
         self._scenery: tuple[object, Picture] | None = None
         self._sprites: dict[tuple[Piece, Place], tuple[Sprite, Sprite]] = {}
         self._drawn: tuple[World, Picture, Picture] | None = None
-        self._speckle: Picture = np.zeros((0, 0), np.uint8)
+        self._noise_sheet: Picture = np.zeros((0, 0), np.uint8)
 
     def read(self) -> Frame:
         world = self.world
@@ -63,6 +64,7 @@ class SimulatedCamera:
             self._drawn = world, np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8), shrunk(picture, 1)
         _, grey, colour = self._drawn
         self._frames += 1
+        # Colour is kept at half size, as in YUV420. `Frame.in_colour` takes the detail and the light from grey.
         return Frame(self._exposed(grey, world), (self._frames - 1) / FRAMES_A_SECOND, colour)
 
     def close(self) -> None:
@@ -70,13 +72,15 @@ class SimulatedCamera:
 
     def _exposed(self, grey: Picture, world: World) -> Picture:
         rows, columns = grey.shape
-        if self._speckle.shape != (rows + _SLACK, columns + _SLACK):
+        if self._noise_sheet.shape != (rows + _NOISE_SLIDE, columns + _NOISE_SLIDE):
             tile = (128 + 16 * self._rng.standard_normal((509, 503))).round().clip(0, 255).astype(np.uint8)
-            self._speckle = np.tile(tile, (rows // 500 + 2, columns // 500 + 2))[: rows + _SLACK, : columns + _SLACK]
-        y, x = self._rng.integers(_SLACK, size=2)
+            self._noise_sheet = np.tile(tile, (rows // 500 + 2, columns // 500 + 2))[
+                : rows + _NOISE_SLIDE, : columns + _NOISE_SLIDE
+            ]
+        y, x = self._rng.integers(_NOISE_SLIDE, size=2)
         light, noise = world.light * self._rng.normal(1, 0.004), world.noise / 16
-        speckle = self._speckle[y : y + rows, x : x + columns]
-        return np.asarray(cv2.addWeighted(grey, light, speckle, noise, -128 * noise), np.uint8)
+        sheet = self._noise_sheet[y : y + rows, x : x + columns]
+        return np.asarray(cv2.addWeighted(grey, light, sheet, noise, -128 * noise), np.uint8)
 
     def _draw(self, world: World) -> Picture:
         table = world.table.arranged(standing_at(world.places))

@@ -16,7 +16,10 @@ _ROOM = 1.1  # the picture spans this much of the table
 
 @lru_cache(maxsize=1)  # the same camera again keeps what has been drawn for it
 def hang_camera(size: Point, optics: Optics) -> Camera:
-    """A little off centre and off square. Unless calibrated, the lens is not quite as its maker says."""
+    """A camera over a table, a little off centre and off square.
+
+    Unless it is calibrated, its lens is not quite as its maker says.
+    """
     lens = optics.lens or PRESETS["pi-module-3"]
     if lens.doubt.bend >= FROM_MODEL.bend:
         longer, centre = np.multiply(lens.focal, 1.006), np.add(lens.centre, (9, -6))
@@ -25,6 +28,7 @@ def hang_camera(size: Point, optics: Optics) -> Camera:
     span = np.array(size if long_side_across else size[::-1]) * _ROOM + 2
     height = optics.height or float((span / lens.size).max() * lens.focal[0])
     if not optics.lens:
-        lens = Lens(lens.size, (focal := float(height / (span / lens.size).max()), focal), lens.centre, lens.distortion)
+        focal = float(height / (span / lens.size).max())
+        lens = Lens(lens.size, (focal, focal), lens.centre, lens.distortion)
     middle = np.array([size[0] / 2, size[1] / 2, 0.0])
     return Camera.aimed(lens, middle + height * np.array([0.02, -0.03, 1]), middle, 0.7 if long_side_across else 90.7)

@@ -31,7 +31,8 @@ _TERRAIN: dict[str, Colour] = {
 
 def draw_scenery(camera: Camera, table: Table, rng: np.random.Generator) -> Picture:
     width, height = camera.lens.size
-    cv2.rectangle(picture := np.empty((height, width, 3), np.uint8), (0, 0, width, height), _FLOOR, cv2.FILLED)
+    picture = np.empty((height, width, 3), np.uint8)
+    cv2.rectangle(picture, (0, 0, width, height), _FLOOR, cv2.FILLED)
     fill(picture, camera, shapely.box(0, 0, *table.size), 0.0, _MAT)
     for terrain in sorted(table.terrain, key=lambda terrain: terrain.height):
         _draw_terrain(picture, camera, terrain, rng)
@@ -75,9 +76,9 @@ def _grain(camera: Camera, rng: np.random.Generator) -> Picture:
     for across, strength in ((12, 7.0), (60, 5.0), (512, 5.0)):
         cloth += strength * cv2.resize(rng.standard_normal((across, across), np.float32), (512, 512))
     x, y = np.meshgrid((np.arange(48) + 0.5) / 48, (np.arange(48) + 0.5) / 48)
-    spots = camera.to_table(np.dstack([x * width, y * height])) * 10
+    on_cloth = camera.to_table(np.dstack([x * width, y * height])) * 10
     size = (width // 3, height // 3)
-    lookup = cv2.resize(spots.astype(np.float32), size)
+    lookup = cv2.resize(on_cloth.astype(np.float32), size)
     grain = cv2.remap(cloth, lookup[..., 0], lookup[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
     vignette = cv2.resize((1.05 - 0.4 * ((x - 0.5) ** 2 + (y - 0.5) ** 2)).astype(np.float32), size)
     return np.asarray(cv2.resize((grain * vignette).astype(np.uint8), (width, height)), np.uint8)

@@ -28,7 +28,10 @@ _SKIN: Colour = (120, 150, 196)
 
 @dataclass(frozen=True, eq=False)
 class Sprite:
-    """`light` is linear, and already multiplied by its fourth channel, the share of each pixel that it covers."""
+    """A small picture to paste at a pixel.
+
+    `light` is linear, and already multiplied by its fourth channel, the share of each pixel that it covers.
+    """
 
     left: int
     top: int
@@ -53,6 +56,8 @@ class Paper:
 
 
 class _Canvas:
+    """A supersampled part of the camera's picture, on which one sprite is drawn."""
+
     def __init__(self, camera: Camera, centre: Array, reach: float, top: float) -> None:
         self._camera = camera
         box = np.vstack([camera.to_pixels(centre + 2 * reach * CORNERS, z) for z in (0.0, top)])
@@ -65,14 +70,14 @@ class _Canvas:
         return np.asarray((self._camera.to_pixels(points, height) - self._corner + 0.5) * _FINE - 0.5)
 
     def solid(self, outline: Array, low: float, high: float, colour: Colour, cover: float = 1.0) -> None:
-        """A convex prism, with its sides in shade."""
+        """Draws a convex prism, with its sides in shade."""
         for heights, shade in (((low, high), 0.55), ((high,), 1.0)):
             points = np.vstack([self._at(outline, z) for z in heights])
             light = [*(cover * shade * (level / 255) ** _GAMMA for level in colour), cover]
             cv2.fillConvexPoly(self._light, cv2.convexHull((points * 16).round().astype(np.int32)), light, shift=4)
 
     def tag(self, cells: Floats, corners: Array, heights: float | Array, cut: Paper) -> None:
-        """`corners` are those of the black square, and `cells` include the white margin."""
+        """Draws a tag. `corners` are those of the black square, and `cells` include the white margin."""
         zoom = 16
         levels = (np.where(np.kron(cells, np.ones((zoom, zoom))), _PAPER, _INK) / 255) ** _GAMMA
         paper = np.dstack([levels, levels, levels, np.ones_like(levels)]).astype(np.float32)
@@ -80,9 +85,8 @@ class _Canvas:
             paper[:trimmed] = paper[-trimmed:] = paper[:, :trimmed] = paper[:, -trimmed:] = 0
         # A curl brings the rows nearer the ends closer together.
         rows = np.linspace(-1, 1, len(paper))
-        paper = paper[
-            ((rows + cut.curl * rows**3 + 1) / 2 * (len(paper) - 1)).round().clip(0, len(paper) - 1).astype(int)
-        ]
+        curled = (rows + cut.curl * rows**3 + 1) / 2 * (len(paper) - 1)
+        paper = paper[curled.round().clip(0, len(paper) - 1).astype(int)]
         low, high = zoom - 0.5, (len(cells) - 1) * zoom - 0.5
         square = np.array([(low, low), (high, low), (high, high), (low, high)], np.float32)
         warp = cv2.getPerspectiveTransform(square, self._at(corners, heights).astype(np.float32))
