@@ -30,7 +30,7 @@ from rules.table.positions import Place
 from tests.support.scenes import Scene, arm
 from tests.support.tables import Layout
 from vision.frames import Frame, Picture
-from vision.simulated.rig import hang_camera
+from vision.simulated.rig import place_camera
 from vision.sources.pictures import read_picture
 from vision.tags.codebook import opencv_dictionary
 from vision.tracker import Tracker
@@ -92,7 +92,7 @@ def army_of(count: int) -> Scene:
     points = np.random.default_rng(0).permutation([(x, y) for x in range(6, 67, 2) for y in range(6, 43, 2)])[:count]
     for n in range(0, count, 5):
         layout.unit(f"Unit {n}", ("red", "blue")[n % 2], *points[n : n + 5].tolist(), heading=7.0 * n)
-    return Scene(layout, optics, hang_camera(layout.size, optics))
+    return Scene(layout, optics, place_camera(layout.size, optics))
 
 
 def follow(count: int) -> None:

@@ -18,11 +18,11 @@ import cv2
 from pi_app.tables.source import TableSource
 from rules.play.phases.deployment import lay_out
 from vision.simulated.camera import SimulatedCamera, World
-from vision.simulated.rig import hang_camera
+from vision.simulated.rig import place_camera
 
 source = TableSource.example("free")
 table = source.table()
-world = World(table, hang_camera(table.size, source.optics(table)), lay_out(table, 12))
+world = World(table, place_camera(table.size, source.optics(table)), lay_out(table, 12))
 cv2.imwrite("photo.jpg", SimulatedCamera(world).read().grey)
 open("table.toml", "w", encoding="utf-8").write(source.text)
 PYTHON

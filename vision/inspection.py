@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from calibration.camera import Camera
-from calibration.hanging import smallest_tag
 from calibration.lens import Array
+from calibration.placement import smallest_tag
 from calibration.pose import Optics, Pose
 from rules.table.description import Table
 from rules.table.lengths import MM

@@ -14,7 +14,7 @@ from rules.table.errors import TablesightError
 from rules.table.positions import Place, standing_at
 from rules.table.words import quoted
 from vision.simulated.camera import SimulatedCamera, World
-from vision.simulated.rig import hang_camera
+from vision.simulated.rig import place_camera
 
 
 class DemoTable:
@@ -96,4 +96,4 @@ def _on_ground(table: Table, places: Places) -> Places:
 
 def _laid(table: Table, optics: Optics, places: Places) -> World:
     places = places or GAMES[table.game].lay_out(table)
-    return World(table, hang_camera(table.size, optics), _on_ground(table, places))
+    return World(table, place_camera(table.size, optics), _on_ground(table, places))

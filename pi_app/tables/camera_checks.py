@@ -14,8 +14,8 @@ from vision.frames import Frame
 from vision.inspection import Inspection, inspect_picture
 from vision.overhead import Region
 from vision.tags.anchors import locate_camera
-from vision.tags.reader import Reading, TagReader
-from vision.tags.unlisted import find_strangers
+from vision.tags.reader import TagReader, TagReading
+from vision.tags.unlisted import find_unlisted_tags
 
 _BORDER = 2.0  # inches shown beyond the table, where a tall model's tag may lean
 _USUAL_SIZES_MM = (12, 19)
@@ -65,7 +65,7 @@ class CameraChecks:
         with self._one_at_a_time:
             table, frame, pose = self._locate_camera()
             sizes = [size * MM for size in ([size_mm] if size_mm else _USUAL_SIZES_MM)]
-            unlisted = find_strangers(frame.grey, pose, table, sizes)
+            unlisted = find_unlisted_tags(frame.grey, pose, table, sizes)
             reader = TagReader(table, pose)
             listed = reader.search(frame.grey, [reader.whole_table])
         tags = [_found(table, reading, size) for size, readings in unlisted.items() for reading in readings]
@@ -80,7 +80,7 @@ class CameraChecks:
         return table, frame, locate_camera(frame.grey, table, frame.optics(source.optics(table)))
 
 
-def _found(table: Table, reading: Reading, size: float) -> FoundTag:
+def _found(table: Table, reading: TagReading, size: float) -> FoundTag:
     piece = table.tagged.get(reading.tag)
     of = table.group_name(piece.id) if piece else None
     at = [round(float(each), 3) for each in reading.centre]

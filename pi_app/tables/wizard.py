@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from calibration.hanging import height_for, smallest_tag
 from calibration.lens import UNKNOWN, Lens
+from calibration.placement import height_for, smallest_tag
 from calibration.presets import PRESETS
 from pi_app.hardware.cameras import Cameras, usual_camera
 from pi_app.session.command_queue import CommandQueue

@@ -26,7 +26,7 @@ def skirmish(**unit):
     )
 
 
-def hung(lens=LENS, position=(19.0, 10.0, 36.0), size=SIZE, roll=2.0):
+def overhead_camera(lens=LENS, position=(19.0, 10.0, 36.0), size=SIZE, roll=2.0):
     """A camera above the table, aimed at its middle."""
     return Camera.aimed(lens, np.array(position), np.array([size[0] / 2, size[1] / 2, 0.0]), roll)
 
@@ -42,7 +42,9 @@ class Scene:
     def __init__(self, layout=None, optics=None, camera=None, seed=0, **world):
         self.layout, self.lamp = layout or skirmish(), None
         self.table = self.layout.table
-        self.camera = SimulatedCamera(World(self.table, camera or hung(), dict(self.layout.places), **world), seed)
+        self.camera = SimulatedCamera(
+            World(self.table, camera or overhead_camera(), dict(self.layout.places), **world), seed
+        )
         self.tracker = Tracker(self.table, optics or Optics(LENS))
 
     @property

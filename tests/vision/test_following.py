@@ -1,7 +1,7 @@
 import pytest
 
 from rules.table.positions import Place, State
-from tests.support.scenes import Scene, arm, hung
+from tests.support.scenes import Scene, arm, overhead_camera
 
 RIFLE, SCOUT = "model:Rifles:1", "model:Scouts:3"
 
@@ -59,7 +59,7 @@ def test_a_change_of_light_moves_nothing(scene):
 
 
 def test_a_bumped_camera_moves_nothing(scene):
-    scene.change(camera=hung(position=(19.6, 10.4, 36.1), roll=3.0))
+    scene.change(camera=overhead_camera(position=(19.6, 10.4, 36.1), roll=3.0))
     frames = scene.frames(4)
     assert all(places(tracked) == places(scene.first) for tracked in frames)
     scene.assert_right(frames[-1])

@@ -11,7 +11,7 @@ from calibration.pose import Optics
 from rules.table.bases import Mount
 from rules.table.lengths import MM
 from rules.table.positions import State
-from tests.support.scenes import LENS, SIZE, Scene, arm, hung, skirmish
+from tests.support.scenes import LENS, SIZE, Scene, arm, overhead_camera, skirmish
 from tests.support.tables import Layout, block
 from vision.blind_spots import blind_spots
 from vision.simulated.sprites import Paper
@@ -77,7 +77,7 @@ def test_many_frames_read_what_one_is_too_noisy_for_and_then_hold_it():
 
 
 def test_a_tag_at_the_picture_s_edge():
-    camera, layout = hung(position=(18.0, 12.0, 31.0)), skirmish()
+    camera, layout = overhead_camera(position=(18.0, 12.0, 31.0)), skirmish()
     edge = camera.to_table(np.array([18.0, 860.0]), 1.2 + 8 * MM)
     scene = Scene(layout.move("Rifles", edge, heading=90.0), camera=camera)
     assert scene.misses(scene.after())[FIRST] < 0.06
@@ -125,7 +125,9 @@ def test_a_long_game_of_moves_lifts_lamps_and_knocks(seed):
             scene.change(light=rng.uniform(0.5, 1.1))
         elif action == "knock":
             scene.change(
-                camera=hung(position=(19 + rng.normal(0, 0.4), 10 + rng.normal(0, 0.4), 36.0), roll=rng.uniform(1, 3))
+                camera=overhead_camera(
+                    position=(19 + rng.normal(0, 0.4), 10 + rng.normal(0, 0.4), 36.0), roll=rng.uniform(1, 3)
+                )
             )
         elif all(k == piece or np.hypot(p.x - x, p.y - y) > 1.4 for k, p in scene.truth.items()):
             scene.change(covers=(arm(old.x, old.y),))
@@ -145,7 +147,7 @@ def test_a_long_game_of_moves_lifts_lamps_and_knocks(seed):
 
 def test_the_stated_error_covers_a_lens_that_is_not_quite_as_stated():
     true = replace(LENS, focal=(2024.0, 2024.0), distortion=(-0.11, 0.05, *[0.0] * 6))
-    scene = Scene(crowd(10, seed=4), Optics(Lens.ideal(LENS.size, 2000.0, FROM_MODEL)), hung(true))
+    scene = Scene(crowd(10, seed=4), Optics(Lens.ideal(LENS.size, 2000.0, FROM_MODEL)), overhead_camera(true))
     tracked = scene.after()
     assert np.mean([miss <= tracked.positions[k].place.error for k, miss in scene.misses(tracked).items()]) >= 0.95
 
@@ -155,5 +157,11 @@ def test_blind_spots_lie_behind_tall_terrain_and_beyond_the_picture():
         rings = blind_spots(camera, SIZE, (block("building", 28, 10, 30, 14, 6),), 1.5)
         return [sum(shapely.Polygon(ring).contains(shapely.Point(at)) for ring in rings) % 2 == 1 for at in points]
 
-    assert blind(hung(), (31, 12), (27, 12), (29, 12), (33, 12), (1, 12)) == [True, False, False, False, False]
-    assert blind(hung(position=(18.0, 12.0, 28.0)), (1, 12), (10, 12)) == [True, False]
+    assert blind(overhead_camera(), (31, 12), (27, 12), (29, 12), (33, 12), (1, 12)) == [
+        True,
+        False,
+        False,
+        False,
+        False,
+    ]
+    assert blind(overhead_camera(position=(18.0, 12.0, 28.0)), (1, 12), (10, 12)) == [True, False]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from calibration.pose import Optics
-from tests.support.scenes import LENS, Scene, arm, hung
+from tests.support.scenes import LENS, Scene, arm, overhead_camera
 from vision.frames import Frame
 from vision.inspection import inspect_picture
 
@@ -22,8 +22,12 @@ def test_a_good_picture_has_no_fault():
         ({"blur": 2.6}, "Focus", "Focus the camera"),
         ({"light": 0.3}, "Light", "Add a lamp"),
         ({"covers": (arm(18, 3),)}, "Anchors", "Anchor 1 cannot be seen"),
-        ({"camera": hung(position=(18.0, 12.0, 31.0))}, "Coverage", "left and right edge would be out of view. Raise"),
-        ({"camera": hung(position=(18.0, 12.0, 75.0))}, "Tag size", "print them larger"),
+        (
+            {"camera": overhead_camera(position=(18.0, 12.0, 31.0))},
+            "Coverage",
+            "left and right edge would be out of view. Raise",
+        ),
+        ({"camera": overhead_camera(position=(18.0, 12.0, 75.0))}, "Tag size", "print them larger"),
     ],
 )
 def test_each_fault_gets_its_own_remedy(world, name, remedy):

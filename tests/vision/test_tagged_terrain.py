@@ -3,7 +3,7 @@ import pytest
 from calibration.pose import Optics
 from pi_app.tables.source import TableSource
 from rules.table.positions import Place
-from tests.support.scenes import LENS, hung
+from tests.support.scenes import LENS, overhead_camera
 from vision.simulated.camera import SimulatedCamera, World
 from vision.tracker import Tracker
 
@@ -24,7 +24,7 @@ TABLE = TableSource(
 
 
 def seen(places):
-    return Tracker(TABLE, Optics(LENS)).track(SimulatedCamera(World(TABLE, hung(), places)).read()).positions
+    return Tracker(TABLE, Optics(LENS)).track(SimulatedCamera(World(TABLE, overhead_camera(), places)).read()).positions
 
 
 def test_a_hill_is_found_wherever_it_is_put_down_with_the_model_on_it():

@@ -15,7 +15,7 @@ _ROOM = 1.1  # the picture spans this much of the table
 
 
 @lru_cache(maxsize=1)  # the same camera again keeps what has been drawn for it
-def hang_camera(size: Point, optics: Optics) -> Camera:
+def place_camera(size: Point, optics: Optics) -> Camera:
     """A camera over a table, a little off centre and off square.
 
     Unless it is calibrated, its lens is not quite as its maker says.

@@ -27,6 +27,3 @@ def find_unlisted_tags(
             if not unlisted:
                 return found
     return found
-
-
-find_strangers = find_unlisted_tags
