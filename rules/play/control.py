@@ -11,7 +11,7 @@ from rules.table.measures import Finding
 
 @dataclass(frozen=True)
 class Claim:
-    """A unit or a model that counts for so much if it is near enough. One that `trumps` wins, unless both sides' do."""
+    """A unit's or a model's claim to an objective, if it is `near`. One that `trumps` wins, unless both sides' do."""
 
     side: str
     near: Finding
@@ -21,7 +21,9 @@ class Claim:
 
 @dataclass(frozen=True)
 class Control:
-    """`reach` is from the marker's centre. `unsure` names the sides whose count is a close call, and `in_doubt` says
+    """Who holds an objective, and each side's count.
+
+    `reach` is from the marker's centre. `unsure` names the sides whose count is a close call, and `in_doubt` says
     whether that could change who holds it.
     """
 
@@ -46,7 +48,7 @@ def leader(counts: Mapping[str, int]) -> str | None:
 
 
 def control_by_units(board: Board, reach: float = 6.0, not_counting: Collection[str] = ()) -> tuple[Control, ...]:
-    """For a game with no rule of its own: the most units with a model in reach of the marker's centre."""
+    """Control for a game with no rule of its own: the most units with a model in reach of the marker's centre."""
 
     def claims(marker: Standing) -> Iterator[Claim]:
         for unit in board.units:
@@ -60,20 +62,25 @@ def control_by_units(board: Board, reach: float = 6.0, not_counting: Collection[
 def count_control(
     objective: Objective | Zone, reach: float, sides: Sequence[str], claims: Sequence[Claim], kept_by: str | None = None
 ) -> Control:
-    """`kept_by` goes on holding it unless another side has the most."""
-    ways = ("measured", "surely", "possibly")
-    counts, fewest, most = (
-        {s: sum(c.worth for c in claims if c.side == s and getattr(c.near, how)) for s in sides} for how in ways
-    )
+    """Count the claims to an objective. `kept_by` goes on holding it unless another side has the most."""
 
-    def holder(how: Mapping[str, str]) -> str | None:
-        counted = [claim for claim in claims if getattr(claim.near, how[claim.side])]
+    def count(counted: Sequence[Claim]) -> dict[str, int]:
+        return {side: sum(claim.worth for claim in counted if claim.side == side) for side in sides}
+
+    def holder(counted: Sequence[Claim]) -> str | None:
         trumping = {claim.side for claim in counted if claim.trumps}
-        tally = {side: sum(claim.worth for claim in counted if claim.side == side) for side in sides}
-        return trumping.pop() if len(trumping) == 1 else leader(tally) or kept_by
+        return trumping.pop() if len(trumping) == 1 else leader(count(counted)) or kept_by
 
+    measured = [claim for claim in claims if claim.near.measured]
+    fewest = count([claim for claim in claims if claim.near.surely])
+    most = count([claim for claim in claims if claim.near.possibly])
+    held_by = holder(measured)
     # If any mix of the close calls changes the holder, so does one side's best case or its worst.
-    extremes = [dict.fromkeys(sides, others) | {side: own} for side in sides for own, others in (ways[1:], ways[:0:-1])]
-    held_by = holder(dict.fromkeys(sides, "measured"))
-    holders, unsure = {held_by, *map(holder, extremes)}, tuple(side for side in sides if fewest[side] != most[side])
-    return Control(objective, reach, counts, held_by, unsure, len(holders) > 1, tuple(s for s in sides if s in holders))
+    holders = {held_by}
+    for side in sides:
+        best = [claim for claim in claims if (claim.near.possibly if claim.side == side else claim.near.surely)]
+        worst = [claim for claim in claims if (claim.near.surely if claim.side == side else claim.near.possibly)]
+        holders |= {holder(best), holder(worst)}
+    unsure = tuple(side for side in sides if fewest[side] != most[side])
+    contenders = tuple(side for side in sides if side in holders)
+    return Control(objective, reach, count(measured), held_by, unsure, len(holders) > 1, contenders)

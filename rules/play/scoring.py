@@ -10,6 +10,7 @@ from rules.table.words import capital
 
 
 def decide_holder(step: Step[Any], control: Control, rule: str, acting: str | None) -> str | None:
+    """The side that holds an objective, once the pieces near it are at rest and any close call is settled."""
     objective, marker = control.objective, step.places.get(control.objective.id)
     near = tuple(
         piece for piece, place in step.places.items() if not marker or place.distance(marker) < control.reach + 4

@@ -1,29 +1,23 @@
-"""Ancients, as the loop sees it."""
+"""Ancients, as the engine sees it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from rules.games.ancients import (
-    attacks,
-    events,
-    melee,
-    movement,
-    reinforcements,
     scene,
     sequence,
-    shooting,
     tactics,
     victory,
 )
-from rules.games.ancients.options import OPTIONS, earlier_games
+from rules.games.ancients.options import Options, earlier_games
 from rules.games.ancients.state import AncientsStep, AncientsView, RulesState, contacts, nations_of
 from rules.games.ancients.troops import PROFILE, SPARE, TRAY, rolled_army
 from rules.play.control import Control, control_by_units
 from rules.play.display.marks import Scene
-from rules.play.engine.game import Entry, Game, tasks_in
+from rules.play.engine.game import Entry, Game
 from rules.play.engine.state import GameState, Task
+from rules.play.layout import lay_out
 from rules.play.overrides.close_calls import Call, Places
-from rules.play.phases.deployment import lay_out
 from rules.table.blocks import spares
 from rules.table.description import Table
 from rules.table.errors import TablesightError
@@ -38,8 +32,7 @@ class Ancients(Game[RulesState]):
     title = "Ancients"
     summary = "Romans against Britons, on trays, where facing is everything. After Neil Thomas's One-Hour Wargames."
     profile = PROFILE
-    options = OPTIONS
-    tasks = tasks_in(sequence, events, reinforcements, movement, shooting, melee, attacks, victory)
+    options = Options.form()
     rules_state = RulesState
 
     def check(self, table: Table) -> None:
@@ -53,28 +46,28 @@ class Ancients(Game[RulesState]):
         return {name: [rolled_army(face, name == "Romans") for face in range(1, 7)] for name in ("Romans", "Britons")}
 
     def spare_units(self, table: Table) -> Sequence[Entry]:
-        has = {unit.side for unit in table.units if unit.profile["type"] == SPARE}
+        with_spares = {unit.side for unit in table.units if unit.profile["type"] == SPARE}
         return [
             {"name": f"{capital(side)} reserve {n}", "side": side, "tags": [tag], **TRAY, "type": SPARE}
             for side, tags in spares(table, _SPARES_EACH).items()
-            if side not in has
+            if side not in with_spares
             for n, tag in enumerate(tags, 1)
         ]
 
     def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[RulesState, tuple[Task, ...]]:
-        earlier_games(str(options["earlier"]))
-        nations, types = (
-            nations_of(table),
-            {unit.name: str(unit.profile.get("type", "auxiliaries")) for unit in table.units},
+        chosen, nations = Options.from_values(options), nations_of(table)
+        earlier_games(chosen.earlier)  # to refuse a mistyped one now, and not at the end
+        rules_state = RulesState(
+            nations,
+            types={unit.name: str(unit.profile.get("type", "auxiliaries")) for unit in table.units},
+            last_turn=max(chosen.turns, 1),
+            activations=dict(zip(nations, (chosen.roman_activations, chosen.briton_activations), strict=False)),
+            order=nations[::-1] if chosen.first == "britons" else nations,
         )
-        limits = dict(
-            zip(nations, (int(options[f"{each}_activations"] or 0) for each in ("roman", "briton")), strict=False)
-        )
-        order = nations[:: -1 if options["first"] == "britons" else 1]
-        return RulesState(nations, types, max(int(options["turns"] or 0), 1), limits, order), (sequence.Muster(),)
+        return rules_state, (sequence.Muster(),)
 
     def sequel(self, state: GameState[RulesState]) -> Mapping[str, Value]:
-        if not (state.outcome and state.options["campaign"]):
+        if not (state.outcome and Options.from_values(state.options).campaign):
             return {}
         games = victory.campaign_with(state, state.outcome.winner)
         return {"earlier": ", ".join(f"{n} {result}" for n, result in games if len(games) < victory.CAMPAIGN_GAMES)}
@@ -84,7 +77,7 @@ class Ancients(Game[RulesState]):
 
     def lay_out(self, table: Table) -> Places:
         fielded = tuple(unit for unit in table.units if unit.profile.get("type") != SPARE)
-        return lay_out(replace(table, units=fielded), sequence.DEPLOYMENT + 3)
+        return lay_out(replace(table, units=fielded), sequence.Deploy.depth + 3)
 
     def stage(self, rules_state: RulesState) -> str:
         if rules_state.phase in ("deployment", "over"):

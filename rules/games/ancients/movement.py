@@ -1,24 +1,27 @@
-"""The movement step. The players just move; the camera keeps the books."""
+"""The movement step. The players just move; the camera measures."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rules.games.ancients.charges import charges_by, start_of
 from rules.games.ancients.facing import face_struck, front_centre, gap_from_front
-from rules.games.ancients.moves import move_of, moves
+from rules.games.ancients.moves import MOVE_RULES, Move, move_of
+from rules.games.ancients.options import Options
 from rules.games.ancients.state import AncientsStep, AncientsView, contacts_of, foes_touching, tray
 from rules.games.ancients.victory import AskWhoWon
 from rules.play.contact import CONTACT
 from rules.play.display.marks import Mark
 from rules.play.display.questions import Choice, Question
 from rules.play.engine.state import Task
-from rules.play.engine.view import ids_of
+from rules.play.phases import movement
+from rules.play.phases.movement import DONE_MOVING, mark_starts
 from rules.table.description import Unit
 from rules.table.lengths import inches
 from rules.table.words import capital, listed
 
 
 def _may_turn(view: AncientsView, unit: Unit) -> bool:
-    """A10: attacked in the flank or rear, with its front free."""
+    """A10: whether a unit is attacked in the flank or rear, with its front free."""
     ours = tray(view, unit)
     foes = [tray(view, foe) for foe in foes_touching(view, unit)]
     return not any(gap_from_front(ours, foe).value <= CONTACT for foe in foes) and any(
@@ -28,93 +31,100 @@ def _may_turn(view: AncientsView, unit: Unit) -> bool:
 
 @dataclass(frozen=True)
 class BeginMovement(Task, tag="begin-movement"):
-    """With `only`, it is the first of the two moves that an event gives that unit."""
+    """A6: frees the units that may move or turn. With `only`, it is the first of two moves that an event gives."""
 
     only: str | None = None
 
     def run(self, step: AncientsStep) -> None:
-        units = [
-            u
-            for u in step.units_of(step.rules_state.active)
-            if u.name not in step.rules_state.halted and self.only in (None, u.name)
-        ]
-        engaged = [
-            u for u in units if step.decide(list(contacts_of(step, u).values()), lambda touch: any(touch.values()))
-        ]
+        def is_engaged(unit: Unit) -> bool:
+            return step.decide(list(contacts_of(step, unit).values()), lambda touches: any(touches.values()))
+
+        side, halted = step.rules_state.active, step.rules_state.halted
+        units = [unit for unit in step.units_of(side) if unit.name not in halted and self.only in (None, unit.name)]
+        engaged = list(filter(is_engaged, units))
+        mark_starts(step)
         step.update(
             phase="movement",
-            starts={**step.places, **step.rules_state.starts},
             free=tuple(unit.name for unit in units if unit not in engaged),
             may_turn=tuple(unit.name for unit in engaged if not self.only and _may_turn(step, unit)),
             may_charge=not self.only,
         )
-        if step.rules_state.free or step.rules_state.may_turn:
+        if MOVE_RULES.free_units(step):
             step.push(Movement(self.only))
+
+
+def _charges_open(view: AncientsView) -> tuple[list[str], list[Mark]]:
+    """A note on each charge that an unmoved unit could try, the possible ones first, and marks for those."""
+    rules_state, notes, marks = view.rules_state, list[str](), []
+    if rules_state.may_turn:
+        notes.append(f"{listed(rules_state.may_turn)} may turn to face (A10).")
+    for unit in view.units_of(rules_state.active):
+        if unit.name not in rules_state.free or rules_state.types[unit.name] == "ballista" or move_of(view, unit):
+            continue
+        for charge in charges_by(view, unit):
+            target = charge.target
+            if charge.why_not:
+                notes.append(f"{unit.name} cannot charge {target.name}: {charge.why_not}.")
+                continue
+            notes.insert(0, f"{unit.name} can charge the {charge.face} of {target.name} ({inches(charge.distance)}).")
+            there = charge.end or tray(view, target).place
+            x, y = front_centre(start_of(view, unit)).tolist()
+            marks.append(Mark("line", ((x, y), (there.x, there.y)), text=charge.face, tone="good"))
+            if charge.end:
+                marks.append(Mark("ghost", piece=unit.models[0].id, place=charge.end, tone="good"))
+    return notes, marks
 
 
 @dataclass(frozen=True)
 class Movement(Task, tag="movement"):
+    """A6: asks the active side to move or charge, or `only` one unit to move."""
+
     only: str | None = None
 
     def run(self, step: AncientsStep) -> Question:
-        rules_state, side = step.rules_state, step.rules_state.active
-        done = Choice("done", "Done moving")
+        side, choices = step.rules_state.active, [DONE_MOVING]
         if self.only:
-            return Question(
-                "move", f"{self.only}: make the first of two moves", side, "It may not charge yet.", ("A20",), (done,)
-            )
-        said, marks = [f"{listed(rules_state.may_turn)} may turn to face (A10)."] * bool(rules_state.may_turn), []
-        for unit in step.units_of(side):
-            if unit.name in rules_state.free and rules_state.types[unit.name] != "ballista" and not move_of(step, unit):
-                for each in charges_by(step, unit):
-                    if each.why_not:
-                        said.append(f"{unit.name} cannot charge {each.target.name}: {each.why_not}.")
-                        continue
-                    said.insert(
-                        0, f"{unit.name} can charge the {each.face} of {each.target.name} ({inches(each.distance)})."
-                    )
-                    there = each.end or tray(step, each.target).place
-                    x, y = front_centre(start_of(step, unit)).tolist()
-                    marks.append(Mark("line", ((x, y), (there.x, there.y)), text=each.face, tone="good"))
-                    marks += [Mark("ghost", piece=unit.models[0].id, place=each.end, tone="good")] * bool(each.end)
-        won = [Choice("won", "The scenario is decided", str(step.state.options["victory"]), worth=-1)]
+            prompt = f"{self.only}: make the first of two moves"
+            return Question("move", prompt, side, "It may not charge yet.", ("A20",), tuple(choices))
+        victory = Options.of(step).victory
+        if victory or step.rules_state.scenario:
+            choices.append(Choice("won", "The scenario is decided", victory, worth=-1))
+        notes, marks = _charges_open(step)
         return Question(
             "move",
             f"{capital(side or '')}: move or charge",
             side,
             "To charge, move into contact and square up.",
             ("A6", "A9"),
-            (done, *won * bool(step.state.options["victory"] or rules_state.scenario)),
+            tuple(choices),
             marks=tuple(marks),
-            notes=tuple(said),
+            notes=tuple(notes),
         )
 
     def picked(self, step: AncientsStep, key: str) -> None:
-        step.push(RecordMoves(), *[AskWhoWon(early=True)] * (key == "won"))
+        if key == "won":
+            step.push(AskWhoWon(early=True))
+        step.push(RecordMoves())
 
 
 @dataclass(frozen=True)
-class RecordMoves(Task, tag="record-moves"):
-    """An illegal move that the players leave on the table stands, and the log says so."""
+class RecordMoves(movement.RecordMoves, tag="record-moves"):
+    """Records moves, turns and charges, and which units have moved or acted."""
 
-    def run(self, step: AncientsStep) -> None:
-        rules_state = step.rules_state
-        step.wait_for(ids_of(*(step.table.unit[name] for name in (*rules_state.free, *rules_state.may_turn))))
-        made = moves(step)
-        for move in made:
-            if move.fault:
-                step.log(f"{move.fault} The move stands.", "A6", kind="warning", side=move.unit.side)
-            else:
-                rule = "A9" if move.charge else "A10" if move.unit.name in rules_state.may_turn else "A6"
-                step.log(f"{move.unit.name} {move}.", rule, side=move.unit.side)
-        ours = [move for move in made if move.unit.side == rules_state.active]
+    move_rules = MOVE_RULES
+
+    def describe(self, view: AncientsView, move: Move) -> tuple[str, str]:
+        text = f"{move.unit.name} {move}."
+        if move.charge:
+            return text, "A9"
+        return text, "A10" if move.unit.name in view.rules_state.may_turn else "A6"
+
+    def record(self, step: AncientsStep, moves: Sequence[Move]) -> None:
+        rules_state, pivot_is_move = step.rules_state, Options.of(step).pivot_is_move
+        ours = [move for move in moves if move.unit.side == rules_state.active]
         step.update(
-            starts={**rules_state.starts, **step.places},
             free=(),
             may_turn=(),
-            moved=(
-                *rules_state.moved,
-                *(m.unit.name for m in ours if m.distance or step.state.options["pivot_is_move"]),
-            ),
+            moved=(*rules_state.moved, *(move.unit.name for move in ours if move.distance or pivot_is_move)),
             acted=tuple(dict.fromkeys((*rules_state.acted, *(move.unit.name for move in ours)))),
         )

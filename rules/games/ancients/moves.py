@@ -1,19 +1,22 @@
 """What the camera makes of each unit's move: its pivots, its distance, and what is wrong with it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rules.games.ancients.charges import Charge, charge, start_of
 from rules.games.ancients.facing import bearing, face_struck, gap_from_front, swing
 from rules.games.ancients.ground import in_the_way, is_by_road, overlapped
-from rules.games.ancients.state import AncientsView, contacts_of, tray
+from rules.games.ancients.options import Options
+from rules.games.ancients.state import AncientsView, contacts_of, foes_touching, tray
 from rules.play.contact import CONTACT
 from rules.play.overrides.put_back import NEAR_ENOUGH
-from rules.play.phases.legs import STIRRED
+from rules.play.phases import movement
+from rules.play.phases.legs import STIRRED, Leg
+from rules.play.phases.movement import MoveRules
 from rules.table.board import Standing
-from rules.table.description import Unit
+from rules.table.description import Model, Unit
 from rules.table.lengths import inches
 
 ROAD_BONUS = 3
@@ -21,103 +24,124 @@ _TWITCH = 8.0  # degrees: less is a tray knocked, not pivoted
 
 
 @dataclass(frozen=True)
-class Move:
-    """A6: a pivot, a straight move of the centre, and a pivot. A charge has its own pivot and distance."""
+class Move(movement.Move):
+    """A6: a pivot, a straight move of the tray's centre, and a pivot. A charge has its own pivot and distance."""
 
-    unit: Unit
-    start: Standing
-    pivots: tuple[float, float]
-    distance: float
-    allowance: float
+    pivots: tuple[float, float] = (0, 0)
     charge: Charge | None = None
-    fault: str | None = None
+
+    @property
+    def start(self) -> Standing:
+        return Standing(self.legs[0].model.piece, self.legs[0].start)
+
+    def measured(self, distance: float, allowance: float, pivot: float) -> "Move":
+        """The same move, counted as one pivot and then this distance."""
+        return replace(self, legs=(replace(self.legs[0], length=distance, allowance=allowance),), pivots=(pivot, 0))
+
+    def faulted(self, fault: str | None) -> "Move":
+        """The same move with this fault, such as "is engaged (A10)", unless it has one already."""
+        return replace(self, fault=f"{self.unit.name} {fault}.") if fault and not self.fault else self
 
     def __str__(self) -> str:
-        first, last = (
-            f"pivots {abs(turn):.0f}° {'left' if turn > 0 else 'right'}" * (abs(turn) >= 3) for turn in self.pivots
-        )
         if self.charge:
             goes = f"charges {inches(self.distance)} into the {self.charge.face} of {self.charge.target.name}"
         else:
-            goes = f"moves {inches(self.distance)} of {inches(self.allowance)}" * bool(self.distance)
+            goes = f"moves {inches(self.distance)} of {inches(self.allowance)}" if self.distance else ""
+        first, last = map(_pivot_in_words, self.pivots)
         return ", ".join(filter(None, (first, goes, last)))
 
 
-def moves(view: AncientsView) -> list[Move]:
-    """Every unit that is not as it started."""
-    found = [move for unit in view.board.units if (move := move_of(view, unit))]
-    active = [
-        move for move in found if move.unit.side == view.rules_state.active and view.rules_state.phase == "movement"
-    ]
-    limit = view.rules_state.activations.get(view.rules_state.active or "", 0)
-    if limit and len({*view.rules_state.acted, *(move.unit.name for move in active)}) > limit:
-        too_many = f"is one of too many: the scenario allows {limit} a turn (A4)"
-        return [_faulted(move, too_many) if move in active else move for move in found]
-    return found
+def _pivot_in_words(turn: float) -> str:
+    return f"pivots {abs(turn):.0f}° {'left' if turn > 0 else 'right'}" if abs(turn) >= 3 else ""
 
 
-def _faulted(move: Move, fault: str | None) -> Move:
-    said = move.fault or (fault and f"{move.unit.name} {fault}.")
-    return Move(move.unit, move.start, move.pivots, move.distance, move.allowance, move.charge, said)
+class AncientsMoveRules(MoveRules[Move]):
+    """A6: trays pivot and go straight, so their moves are measured in a way of their own."""
+
+    def free_units(self, view: AncientsView) -> tuple[str, ...]:
+        return (*view.rules_state.free, *view.rules_state.may_turn)
+
+    def allowance(self, view: AncientsView, unit: Unit, model: Model) -> float:
+        by_road = is_by_road(view, start_of(view, unit).place, tray(view, unit).place)
+        return view.rules_state.troop(unit).move + (ROAD_BONUS if by_road else 0)
+
+    def rule(self, view: AncientsView) -> str:
+        return "A6"
+
+    def moves(self, view: AncientsView) -> list[Move]:
+        """The move of every unit that is not as it started. A4: a scenario may limit how many act in a turn."""
+        rules_state, found = view.rules_state, super().moves(view)
+        ours = [move for move in found if move.unit.side == rules_state.active and rules_state.phase == "movement"]
+        limit = rules_state.activations.get(rules_state.active or "", 0)
+        if limit and len({*rules_state.acted, *(move.unit.name for move in ours)}) > limit:
+            too_many = f"is one of too many: the scenario allows {limit} a turn (A4)"
+            return [move.faulted(too_many) if move in ours else move for move in found]
+        return found
+
+    def move_of(self, view: AncientsView, unit: Unit) -> Move | None:
+        start, end = start_of(view, unit).place, tray(view, unit).place
+        distance, turn = start.distance(end), swing(start.heading, end.heading)
+        may_move = unit.name in self.free_units(view)
+        slack, twitch = (STIRRED, _TWITCH) if may_move else (NEAR_ENOUGH, 2 * _TWITCH)
+        if distance <= slack and abs(turn) <= twitch:
+            return None
+        if distance > STIRRED:
+            travel = bearing(np.array([start.x, start.y]), np.array([end.x, end.y]))
+        else:
+            distance, travel = 0.0, end.heading
+        leg = Leg(tray(view, unit), start, self.allowance(view, unit, unit.models[0]), distance)
+        move = Move(unit, (leg,), pivots=(swing(start.heading, travel), swing(travel, end.heading)))
+        if unit.name in view.rules_state.may_turn:
+            return move.measured(0, 0, turn).faulted(_fault_in_turning(view, unit, move.start))
+        if not may_move:
+            return move.faulted(f"has moved, but {_why_it_may_not_move(view, unit)}")
+        if foes := foes_touching(view, unit):
+            return _as_charge(view, move, foes)
+        return move.faulted(_fault_in_moving(view, move, travel))
 
 
-def move_of(view: AncientsView, unit: Unit) -> Move | None:
-    rules_state, start, end = view.rules_state, start_of(view, unit), tray(view, unit).place
-    distance, turn = start.place.distance(end), swing(start.place.heading, end.heading)
-    its_move = unit.name in (*rules_state.free, *rules_state.may_turn)
-    if distance <= (STIRRED if its_move else NEAR_ENOUGH) and abs(turn) <= _TWITCH * (2 - its_move):
-        return None
-    travel = bearing(np.array([start.place.x, start.place.y]), np.array([end.x, end.y]))
-    distance, travel = (distance, travel) if distance > STIRRED else (0.0, end.heading)
-    pivots = swing(start.place.heading, travel), swing(travel, end.heading)
-    allowance = rules_state.troop(unit).move + ROAD_BONUS * is_by_road(view, start.place, end)
-    move = Move(unit, start, pivots, distance, allowance)
-    if unit.name in rules_state.may_turn:
-        return _faulted(Move(unit, start, (turn, 0), 0, 0), _fault_in_turning(view, unit, start))
-    if not its_move:
-        mine = unit.side == rules_state.active and rules_state.phase == "movement"
-        why = "it is held by an event (A19)" if unit.name in rules_state.halted else "it is engaged (A10)"
-        return _faulted(move, f"has moved, but {why if mine and rules_state.may_charge else 'it is not its move (A5)'}")
-    if foes := [foe for foe, call in contacts_of(view, unit).items() if view.finds(call).measured]:
-        return _as_charge(view, move, foes)
-    return _faulted(move, _fault(view, move, travel))
+MOVE_RULES = AncientsMoveRules()
+moves, move_of = MOVE_RULES.moves, MOVE_RULES.move_of
 
 
-def _fault(view: AncientsView, move: Move, travel: float) -> str | None:
+def _why_it_may_not_move(view: AncientsView, unit: Unit) -> str:
+    rules_state = view.rules_state
+    if not (unit.side == rules_state.active and rules_state.phase == "movement" and rules_state.may_charge):
+        return "it is not its move (A5)"
+    return "it is held by an event (A19)" if unit.name in rules_state.halted else "it is engaged (A10)"
+
+
+def _fault_in_moving(view: AncientsView, move: Move, travel: float) -> str | None:
     start, end = move.start, tray(view, move.unit)
-    slip = math.hypot(start.place.error, end.place.error) + 1e-9
-    if move.distance > move.allowance + slip:
+    if move.furthest.is_too_long:
         return f"has moved {inches(move.distance)}, and may move {inches(move.allowance)} (A2)"
+    slip = math.hypot(start.place.error, end.place.error) + 1e-9
     doubt = end.place.heading_error + math.degrees(math.atan2(slip, move.distance or math.inf))
-    if (
-        view.state.options["pivot_limit"] == "45"
-        and max(map(abs, move.pivots)) > (45 if move.distance else 90) + doubt + 1e-6
-    ):
-        return f"has pivoted {max(map(abs, move.pivots)):.0f}°, and may pivot 45° (A6)"
+    pivot, limit = max(map(abs, move.pivots)), 45 if move.distance else 90
+    if Options.of(view).pivot_limit == "45" and pivot > limit + doubt + 1e-6:
+        return f"has pivoted {pivot:.0f}°, and may pivot 45° (A6)"
     if other := overlapped(view, move.unit, end):
         return f"cannot finish overlapping {other.name} (A8)"
     return in_the_way(view, move.unit, start, end.place, travel)
 
 
 def _as_charge(view: AncientsView, move: Move, foes: list[Unit]) -> Move:
-    """A6: only charges may make enemy contact."""
+    """A6: a move that ends touching these foes, judged as a charge, since only charges may make contact."""
     end = tray(view, move.unit)
     tries = [charge(view, move.unit, foe) for foe in foes]
     made = min(tries, key=lambda each: (bool(each.why_not), gap_from_front(end, tray(view, each.target)).value))
     if made.why_not or not view.rules_state.may_charge:
-        return _faulted(move, f"cannot charge {made.target.name}: {made.why_not or 'only its second move may (A20)'}")
+        return move.faulted(f"cannot charge {made.target.name}: {made.why_not or 'only its second move may (A20)'}")
     theirs = tray(view, made.target)
     squared = face_struck(end, theirs) == made.face and gap_from_front(end, theirs).within(CONTACT).possibly
-    move = Move(move.unit, move.start, (made.pivot, 0), made.distance, view.rules_state.troop(move.unit).move, made)
-    return _faulted(move, None if squared else f"should square up to the {made.face} of {made.target.name} (A9)")
+    move = replace(move.measured(made.distance, view.rules_state.troop(move.unit).move, made.pivot), charge=made)
+    return move.faulted(None if squared else f"should square up to the {made.face} of {made.target.name} (A9)")
 
 
 def _fault_in_turning(view: AncientsView, unit: Unit, start: Standing) -> str | None:
-    """A10: it may turn to face, and make no other move."""
+    """A10: what is wrong with an engaged unit's turn to face, which is the only move that it may make."""
     end = tray(view, unit)
     facing = any(gap_from_front(end, tray(view, foe)).within(CONTACT).possibly for foe in contacts_of(view, unit))
-    return (
-        None
-        if facing and start.place.distance(end.place) <= 2 * start.piece.base.reach
-        else "is engaged, and may only turn to face (A10)"
-    )
+    if facing and start.place.distance(end.place) <= 2 * start.piece.base.reach:
+        return None
+    return "is engaged, and may only turn to face (A10)"

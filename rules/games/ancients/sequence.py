@@ -1,11 +1,11 @@
 """The scenario, deployment, the leaders, and the order of each turn."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rules.games.ancients.events import RollForEvent
 from rules.games.ancients.melee import Eliminate, Melee
 from rules.games.ancients.movement import BeginMovement
-from rules.games.ancients.options import earlier_games
+from rules.games.ancients.options import Options, earlier_games
 from rules.games.ancients.shooting import ChooseShooter
 from rules.games.ancients.state import AncientsStep, AncientsView
 from rules.games.ancients.troops import MAIN_INFANTRY, SPARE
@@ -13,40 +13,30 @@ from rules.games.ancients.victory import AskWhoWon
 from rules.play.display.questions import Choice, Dice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
-from rules.play.phases.deployment import ask_to_deploy, deployment_zones, zones_of
+from rules.play.phases.deployment import Deployment, deployment_zones, zones_of
 from rules.table.description import Table
 from rules.table.words import capital, listed
 
-DEPLOYMENT = 6.0
-
 
 def army_warning(table: Table, side: str) -> str:
-    """A3: other armies draw only a warning."""
+    """A3: what is unusual about a side's army, if anything. It draws only a warning."""
     types = [unit.profile["type"] for unit in table.units if unit.side == side and unit.profile["type"] != SPARE]
-    usual = len(types) == 6 and sum(kind in MAIN_INFANTRY for kind in types) >= 3
-    return (
-        ""
-        if usual
-        else f"{capital(side)} usually has six units, at least three of them heavy infantry or warband (A3)."
-    )
-
-
-def _warnings(view: AncientsView) -> tuple[str, ...]:
-    odd = [unit.name for unit in view.table.units if not 3.9 <= unit.models[0].base.width <= 6.1]
-    said = [
-        'The table is usually 36×36" (A1).' * any(abs(side - 36) > 1 for side in view.table.size),
-        f'Units are usually 4 to 6" wide, unlike {listed(odd[:4])} (A1).' * bool(odd),
-        *(army_warning(view.table, side) for side in view.table.sides),
-    ]
-    return tuple(filter(None, said))
+    if len(types) == 6 and sum(kind in MAIN_INFANTRY for kind in types) >= 3:
+        return ""
+    return f"{capital(side)} usually has six units, at least three of them heavy infantry or warband (A3)."
 
 
 @dataclass(frozen=True)
 class Muster(Task, tag="muster"):
+    """Holds the spare units back, and rolls for any scenario before deployment."""
+
     def run(self, step: AncientsStep) -> None:
         step.remove(ids_of(*filter(step.rules_state.is_spare, step.table.units)))
-        rolls = step.state.options["roll_scenario"] or step.state.options["campaign"]
-        step.push(*[RollScenario()] * bool(rolls and step.table.sides), Deploy())
+        options = Options.of(step)
+        if (options.roll_scenario or options.campaign) and step.table.sides:
+            step.push(RollScenario(), Deploy())
+        else:
+            step.push(Deploy())
 
 
 @dataclass(frozen=True)
@@ -63,27 +53,39 @@ class RollScenario(Task, tag="roll-scenario"):
     def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
         if not self.group:
             step.push(RollScenario(faces[0] % 6 or None, again=True))
-        elif (number := 6 * (self.group - 1) + faces[0]) in dict(earlier_games(str(step.state.options["earlier"]))):
-            step.log(f"Scenario {number} has been played, so roll again.", "A4")
+        elif (number := 6 * (self.group - 1) + faces[0]) in dict(earlier_games(Options.of(step).earlier)):
+            text = f"Scenario {number} has been played, so roll again."
+            step.log(text, "A4", type="scenario-repeated", scenario=number)
             step.push(RollScenario(again=True))
         else:
             step.update(scenario=number)
-            step.log(f"Scenario {number}.", "A4")
+            step.log(f"Scenario {number}.", "A4", type="scenario-chosen", scenario=number)
 
 
 @dataclass(frozen=True)
-class Deploy(Task, tag="deploy"):
-    def run(self, step: AncientsStep) -> Question:
-        detail = "Set up as your scenario says, or in the shaded zones."
-        if step.rules_state.scenario:
-            scenario = step.rules_state.scenario
-            detail = f"Set up scenario {scenario} from your book. Fix has its limits on turns and activations."
-        return replace(ask_to_deploy(step.board, DEPLOYMENT, detail, "A1"), warnings=_warnings(step))
+class Deploy(Deployment, tag="deploy"):
+    """A1: deployment, which fixes each side's home edge. The leaders then join their units."""
+
+    depth = 6.0
+    rule = "A1"
+
+    def instructions(self, view: AncientsView) -> str:
+        if scenario := view.rules_state.scenario:
+            return f"Set up scenario {scenario} from your book. Fix has its limits on turns and activations."
+        return super().instructions(view)
+
+    def warnings(self, view: AncientsView) -> tuple[str, ...]:
+        table, warnings = view.table, []
+        if any(abs(length - 36) > 1 for length in table.size):
+            warnings.append('The table is usually 36×36" (A1).')
+        if odd := [unit.name for unit in table.units if not 3.9 <= unit.models[0].base.width <= 6.1]:
+            warnings.append(f'Units are usually 4 to 6" wide, unlike {listed(odd[:4])} (A1).')
+        return (*warnings, *filter(None, (army_warning(table, side) for side in table.sides)))
 
     def picked(self, step: AncientsStep, key: str) -> None:
-        zones = deployment_zones(step.table.size, DEPLOYMENT)
-        step.update(homes={side: zones.index(zone) for side, zone in zones_of(step.board, DEPLOYMENT).items()})
-        leaders = ("general", "hero") if step.state.options["heroes"] else ("general",)
+        zones = deployment_zones(step.table.size, self.depth)
+        step.update(homes={side: zones.index(zone) for side, zone in zones_of(step.board, self.depth).items()})
+        leaders = ("general", "hero") if Options.of(step).heroes else ("general",)
         step.push(*(Attach(side, leader) for side in step.rules_state.order for leader in leaders), BeginTurn())
 
 
@@ -96,11 +98,8 @@ class Attach(Task, tag="attach"):
 
     def run(self, step: AncientsStep) -> Question | None:
         barred = (SPARE, "skirmishers") if self.leader == "hero" else (SPARE,)
-        units = [
-            unit
-            for unit in step.table.units
-            if unit.side == self.side and step.rules_state.types[unit.name] not in barred
-        ]
+        types = step.rules_state.types
+        units = [unit for unit in step.table.units if unit.side == self.side and types[unit.name] not in barred]
         units = [unit for unit in units if unit.profile.get(self.leader)] or units
         if len(units) > 1:
             choices = tuple(
@@ -119,8 +118,10 @@ class Attach(Task, tag="attach"):
         return None
 
     def picked(self, step: AncientsStep, key: str) -> None:
-        field = "heroes" if self.leader == "hero" else "generals"
-        step.update(**{field: {**getattr(step.rules_state, field), self.side: key}})
+        if self.leader == "hero":
+            step.update(heroes={**step.rules_state.heroes, self.side: key})
+        else:
+            step.update(generals={**step.rules_state.generals, self.side: key})
 
 
 @dataclass(frozen=True)
@@ -144,13 +145,8 @@ class BeginSide(Task, tag="begin-side"):
 
     def run(self, step: AncientsStep) -> None:
         step.update(active=self.side, moved=(), acted=(), shot=())
-        step.log(
-            f"Turn {step.rules_state.turn} of {step.rules_state.last_turn}: {capital(self.side)}.",
-            "A5",
-            kind="stage",
-            side=self.side,
-        )
-        first_moves = [
-            BeginMovement(name) for name in step.rules_state.eager if step.table.unit[name].side == self.side
-        ]
+        rules_state = step.rules_state
+        text = f"Turn {rules_state.turn} of {rules_state.last_turn}: {capital(self.side)}."
+        step.log(text, "A5", kind="stage", side=self.side, type="turn-began", turn=rules_state.turn)
+        first_moves = [BeginMovement(name) for name in rules_state.eager if step.table.unit[name].side == self.side]
         step.push(*first_moves, BeginMovement(), ChooseShooter(), Melee(), Eliminate())

@@ -19,7 +19,7 @@ Phase = Literal["deployment", "events", "movement", "shooting", "melee", "over"]
 
 @dataclass(frozen=True)
 class RulesState:
-    """`order` has the first player first, and `nations` the Romans first.
+    """The record of a game of Ancients. `order` has the first player first, and `nations` the Romans first.
 
     `generals` and `heroes` name the unit that each side's is with, for as long as he lasts. `free` are the units that
     may move in this step, and `may_turn` those that may only turn to face.
@@ -63,20 +63,18 @@ AncientsStep = Step[RulesState]
 
 
 def nations_of(table: Table) -> tuple[str, ...]:
-    """A4: Romans are Red, or whichever side has the heavy infantry."""
+    """A4: the sides, with the Romans first. They are Red, or whichever side has the heavy infantry."""
 
     def roman(side: str) -> tuple[int, bool]:
         types = [unit.profile.get("type") for unit in table.units if unit.side == side]
-        return types.count("legionaries") + types.count("auxiliaries") - types.count("warband"), side in (
-            "red",
-            "romans",
-        )
+        heavy_infantry = types.count("legionaries") + types.count("auxiliaries") - types.count("warband")
+        return heavy_infantry, side in ("red", "romans")
 
     return tuple(sorted(table.sides, key=roman, reverse=True))
 
 
 def tray(view: AncientsView, unit: Unit) -> Standing:
-    """A1: each unit is one rectangle. It must be on the table."""
+    """A1: the one rectangle of a unit that is on the table."""
     return view.board.standing[unit.models[0].id]
 
 
@@ -85,8 +83,12 @@ def contacts(board: Board) -> dict[tuple[str, str], Call]:
 
 
 def contacts_of(view: AncientsView, unit: Unit) -> dict[Unit, Call]:
-    pairs = view.once(contacts).items()
-    return {view.table.unit[pair[pair[0] == unit.name]]: call for pair, call in pairs if unit.name in pair}
+    """The call about contact with each enemy that is at all near."""
+    return {
+        view.table.unit[second if first == unit.name else first]: call
+        for (first, second), call in view.once(contacts).items()
+        if unit.name in (first, second)
+    }
 
 
 def foes_touching(view: AncientsView, unit: Unit) -> list[Unit]:

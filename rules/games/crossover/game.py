@@ -1,24 +1,16 @@
-"""The crossover, as the loop sees it."""
+"""The crossover, as the engine sees it."""
 
 from collections.abc import Mapping
 
 from rules.games.crossover import (
-    abilities,
-    casualties,
-    charging,
-    fighting,
-    magic,
-    movement,
     scene,
     sequence,
-    shooting,
     tactics,
     turn_end,
-    volleys,
 )
 from rules.games.crossover.nearness import between, engagement, within
+from rules.games.crossover.options import Options
 from rules.games.crossover.profiles import (
-    OPTIONS,
     POWERS,
     PROFILE,
     WEAPONS,
@@ -31,11 +23,10 @@ from rules.games.crossover.profiles import (
 from rules.games.crossover.state import CrossoverStep, CrossoverView, RulesState
 from rules.play.control import Control
 from rules.play.display.marks import Scene
-from rules.play.engine.game import Game, tasks_in
+from rules.play.engine.game import Game
 from rules.play.engine.state import Task
-from rules.play.overrides import lost_models
+from rules.play.layout import lay_out
 from rules.play.overrides.close_calls import Call, Places
-from rules.play.phases.deployment import lay_out
 from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.fields import Value
@@ -48,10 +39,7 @@ class Crossover(Game[RulesState]):
     summary = "A Warhammer 40,000 army against an Age of Sigmar army, each under its own rules. Bring your own lists."
     profile = PROFILE
     lists = (WEAPONS, POWERS)
-    options = OPTIONS
-    tasks = tasks_in(
-        sequence, movement, magic, shooting, volleys, casualties, charging, fighting, turn_end, abilities, lost_models
-    )
+    options = Options.form()
     rules_state = RulesState
 
     def check(self, table: Table) -> None:
@@ -68,13 +56,11 @@ class Crossover(Game[RulesState]):
             raise TablesightError(f"{where}: {error}") from None
 
     def muster(self, table: Table, side: str) -> str:
-        """X3: Sigmar's units cost half their points."""
+        """X3: a side's points, of which Sigmar's units count half."""
         units = [unit for unit in table.units if unit.side == side]
-        full, counts = (
-            sum(int(u.profile.get("points") or 0) / (2 if halved and is_sigmar(u) else 1) for u in units)
-            for halved in (False, True)
-        )
-        return f"{full:g} points" + f", which count as {counts:g} (X3)" * (counts != full) + "."
+        full = sum(int(unit.profile.get("points") or 0) for unit in units)
+        sigmar = sum(int(unit.profile.get("points") or 0) for unit in units if is_sigmar(unit))
+        return f"{full:g} points, which count as {full - sigmar / 2:g} (X3)." if sigmar else f"{full:g} points."
 
     def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[RulesState, tuple[Task, ...]]:
         return RulesState(), (sequence.Deploy(),)
@@ -83,7 +69,7 @@ class Crossover(Game[RulesState]):
         return tuple(turn_end.control(view, objective) for objective in view.table.objectives)
 
     def lay_out(self, table: Table) -> Places:
-        return lay_out(table, sequence.DEPLOYMENT - 0.3)
+        return lay_out(table, sequence.Deploy.depth - 0.3)
 
     def stage(self, rules_state: RulesState) -> str:
         if rules_state.phase in ("deployment", "over"):

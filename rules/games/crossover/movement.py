@@ -1,17 +1,19 @@
 """The Movement phase, and the record of every kind of move."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
-from rules.games.crossover.moves import RULES, has_reached, moves
+from rules.games.crossover.moves import MOVE_RULES, has_reached
 from rules.games.crossover.nearness import decide_near, engagement, groups
 from rules.games.crossover.profiles import is_sigmar
-from rules.games.crossover.state import CrossoverStep, MoveKind, did, use_up
+from rules.games.crossover.state import CrossoverStep, CrossoverView, MoveKind, did, use_up
 from rules.play.display.questions import Choice, Dice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
-from rules.play.phases.legs import furthest_of
+from rules.play.phases import movement
+from rules.play.phases.movement import DONE_MOVING, Move, mark_starts
+from rules.table.description import Unit
 from rules.table.lengths import inches
 from rules.table.words import capital
 
@@ -25,51 +27,52 @@ _VERBS = {
 
 
 def allow(step: CrossoverStep, kind: MoveKind, free: Mapping[str, float]) -> None:
-    step.update(moving=kind, free=free, starts={**step.places, **step.rules_state.starts})
+    """Let these units make a move of this kind, each so far. In the Movement phase, a model's profile says how far."""
+    step.update(moving=kind, free=free)
+    mark_starts(step)
 
 
 @dataclass(frozen=True)
 class BeginMovement(Task, tag="begin-movement"):
+    """X6: notes which units are engaged, and frees them all to move."""
+
     def run(self, step: CrossoverStep) -> None:
         if units := step.units_of(step.rules_state.active):
-            did(
-                step,
-                engaged=tuple(unit.name for unit in units if decide_near(step, unit, engagement(step, unit), "X6")),
-            )
+            engaged = tuple(unit.name for unit in units if decide_near(step, unit, engagement(step, unit), "X6"))
+            did(step, engaged=engaged)
             allow(step, "move", {unit.name: 0.0 for unit in units})
             step.push(Movement())
 
 
+def _advance_choice(unit: Unit, engaged: bool) -> Choice:
+    if is_sigmar(unit):
+        return Choice(f"advance:{unit.name}", f"{unit.name} runs", worth=-0.5)
+    why_not = "A unit that falls back cannot advance (X7)." if engaged else None
+    return Choice(f"advance:{unit.name}", f"{unit.name} advances", why_not=why_not, worth=-0.5)
+
+
 @dataclass(frozen=True)
 class Movement(Task, tag="movement"):
+    """X7: asks the active side to move, and offers advances and abilities meanwhile."""
+
     def run(self, step: CrossoverStep) -> Question:
-        side, deeds, units = step.rules_state.active, step.rules_state.deeds, step.units_of(step.rules_state.active)
-        advances = [
-            Choice(
-                f"advance:{unit.name}",
-                f"{unit.name} {'runs' if is_sigmar(unit) else 'advances'}",
-                why_not="A unit that falls back cannot advance (X7)."
-                if unit.name in deeds.engaged and not is_sigmar(unit)
-                else None,
-                worth=-0.5,
-            )
-            for unit in units
-            if unit.name not in deeds.advances
-        ]
-        notes = [f"{name} is engaged: it stays, or falls back (X7)." for name in deeds.engaged]
+        side, turn = step.rules_state.active, step.rules_state.deeds
+        units = step.units_of(side)
+        advances = [_advance_choice(u, u.name in turn.engaged) for u in units if u.name not in turn.advances]
+        notes = [f"{name} is engaged: it stays, or falls back (X7)." for name in turn.engaged]
         notes += [
             f"{unit.name} is split, and must regroup (X8)."
             for unit in units
             if len(groups(unit, step.board.models(unit))) > 1
         ]
-        choices = (Choice("done", "Done moving"), *advances, ABILITY)
+        choices = (DONE_MOVING, *advances, ABILITY)
         detail = "Just move them. To add a d6, and give up shooting and charging, choose the unit first."
         return Question(
             "move", f"{capital(side or '')}: move your units", side, detail, ("X6", "X7"), choices, notes=tuple(notes)
         )
 
     def picked(self, step: CrossoverStep, key: str) -> None:
-        if key == "done":
+        if key == DONE_MOVING.key:
             step.push(RecordMoves())
         else:
             step.push(ChooseUnit() if key == ABILITY.key else Advance(key.removeprefix("advance:")), self)
@@ -77,6 +80,8 @@ class Movement(Task, tag="movement"):
 
 @dataclass(frozen=True)
 class Advance(Task, tag="advance"):
+    """X7: rolls the die that a unit adds to its move."""
+
     unit: str
 
     def run(self, step: CrossoverStep) -> Question:
@@ -103,46 +108,33 @@ class ShortMove(Task, tag="short-move"):
     detail: str
 
     def run(self, step: CrossoverStep) -> Question:
-        return Question(
-            "move",
-            self.prompt,
-            self.side,
-            self.detail,
-            (RULES[step.rules_state.moving],),
-            (Choice("done", "Done moving"),),
-        )
+        return Question("move", self.prompt, self.side, self.detail, (MOVE_RULES.rule(step),), (DONE_MOVING,))
 
     def picked(self, step: CrossoverStep, key: str) -> None:
         step.push(RecordMoves())
 
 
 @dataclass(frozen=True)
-class RecordMoves(Task, tag="record-moves"):
-    """An illegal move that the players leave on the table stands, and the log says so."""
+class RecordMoves(movement.RecordMoves, tag="record-moves"):
+    """Records moves of any kind, and who has moved, fallen back or charged."""
 
-    def run(self, step: CrossoverStep) -> None:
-        rules_state, units = step.rules_state, [step.table.unit[name] for name in step.rules_state.free]
-        step.wait_for(ids_of(*units))
-        rule = RULES[rules_state.moving]
-        for move in moves(step):
-            name, deeds = move.unit.name, step.rules_state.deeds
-            retreats = rules_state.moving == "move" and name in deeds.engaged
-            verb = "falls back" if retreats else _VERBS[rules_state.moving]
-            said = f"{name} {verb} {inches(furthest_of(move.legs).distance)}."
-            step.log(
-                f"{move.fault} The move stands." if move.fault else said,
-                rule,
-                kind="warning" if move.fault else "ruling",
-                side=move.unit.side,
-            )
-            if rules_state.moving == "move" and name in rules_state.free:
-                did(
-                    step,
-                    moved=(*deeds.moved, *(leg.model.piece.id for leg in move.legs)),
-                    fell_back=deeds.fell_back + (name,) * retreats,
-                )
-        for unit in units:
-            use_up(step, unit, *["move"] * (rules_state.moving == "move"))
-            if rules_state.moving == "charge" and has_reached(step, unit):
-                did(step, charged=(*step.rules_state.deeds.charged, unit.name))
-        step.update(starts={**rules_state.starts, **step.places}, free={})
+    move_rules = MOVE_RULES
+
+    def describe(self, view: CrossoverView, move: Move) -> tuple[str, str]:
+        kind = view.rules_state.moving
+        verb = "falls back" if kind == "move" and move.unit.name in view.rules_state.deeds.engaged else _VERBS[kind]
+        return f"{move.unit.name} {verb} {inches(move.distance)}.", MOVE_RULES.rule(view)
+
+    def record(self, step: CrossoverStep, moves: Sequence[Move]) -> None:
+        rules_state, turn = step.rules_state, step.rules_state.deeds
+        units = [step.table.unit[name] for name in rules_state.free]
+        if rules_state.moving == "move":
+            ours = [move for move in moves if move.unit.name in rules_state.free]
+            moved = tuple(model for move in ours for model in move.models)
+            fell_back = tuple(move.unit.name for move in ours if move.unit.name in turn.engaged)
+            did(step, moved=turn.moved + moved, fell_back=turn.fell_back + fell_back)
+            for unit in units:
+                use_up(step, unit, "move")
+        elif rules_state.moving == "charge":
+            did(step, charged=turn.charged + tuple(unit.name for unit in units if has_reached(step, unit)))
+        step.update(free={})

@@ -1,4 +1,4 @@
-"""X1: what players enter of their models, weapons and powers, and the named options."""
+"""X1: what players enter of their models, weapons and powers."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ from typing import Any
 
 from rules.games.crossover.amounts import Amount
 from rules.table.description import Model, Table, Unit
-from rules.table.fields import Field, Listing, Value, choice, names_in, switch
+from rules.table.fields import Field, Listing, Value, names_in
 from rules.table.words import plain, quoted
 
 PROFILE = (
@@ -71,30 +71,11 @@ POWERS = Listing(
         Field("damage", "Mortal wounds", "text", "0"),
     ),
 )
-OPTIONS = (
-    choice(
-        "objectives",
-        "An objective goes to",
-        "X25",
-        {"40k": 'Most models within 3"', "aos": 'Most models within 6", until taken'},
-    ),
-    Field("rounds", "Rounds", "count", 5, help="X25"),
-    choice(
-        "engagement", "Units are engaged within", "X6", {"own": '1" for 40,000, and 3" for Sigmar', "3": '3" for both'}
-    ),
-    switch("smite_escalates", "Each Smite in a phase is 1 harder than the last", "X12"),
-    choice(
-        "ap_bonus",
-        "The source contradicts itself on Strength 9 against Sigmar",
-        "X17",
-        {"table": "Follow its table: 1 more AP", "example": "Follow its example: 2 more AP"},
-    ),
-)
 
 
 @dataclass(frozen=True)
 class Weapon:
-    """`ap` worsens a save by so much. Its Strength is the bearer's `times` so much, and `plus` so much."""
+    """A weapon. `ap` worsens a save by so much. Its Strength is the bearer's `times` so much, `plus` so much."""
 
     name: str
     type: str = "melee"
@@ -115,9 +96,14 @@ class Weapon:
         if not (ap := re.fullmatch(r"[-−–]?(\d?)", entry["ap"].replace(" ", ""))):
             raise ValueError(f"{quoted(entry['ap'])} is no AP. Write it like -1.")
         sign, number = strength[2], int(strength[3] or 0)
-        times, plus = (
-            (1, int(sign + str(number))) if sign in ("+", "-") else (number, 0) if sign else (int(not number), number)
-        )
+        if sign in ("+", "-"):
+            times, plus = 1, int(f"{sign}{number}")
+        elif sign:
+            times, plus = number, 0
+        elif number:
+            times, plus = 0, number
+        else:
+            times, plus = 1, 0
         shots, damage = Amount.parse(entry["shots"]), Amount.parse(entry["damage"])
         return cls(
             entry["name"],
@@ -135,7 +121,7 @@ class Weapon:
 
 @dataclass(frozen=True)
 class Power:
-    """On a casting total of `mighty` or more it deals `mighty_damage`."""
+    """A power or a spell. On a casting total of `mighty` or more it deals `mighty_damage`."""
 
     name: str
     value: int

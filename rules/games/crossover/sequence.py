@@ -1,29 +1,35 @@
 """X4 and X5: deployment, initiative, and the phases of each turn."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rules.games.crossover.charging import ChooseCharger, Intervene
 from rules.games.crossover.fighting import ChooseFighter
 from rules.games.crossover.magic import ChoosePower
 from rules.games.crossover.movement import BeginMovement
+from rules.games.crossover.options import Options
 from rules.games.crossover.shooting import ChooseShooter
-from rules.games.crossover.state import CrossoverStep, TurnRecord, expire
+from rules.games.crossover.state import CrossoverStep, CrossoverView, TurnRecord, expire
 from rules.games.crossover.turn_end import EndTurn, Score, objective_range
-from rules.play.display.questions import Choice, Dice, Question
+from rules.play.display.questions import Choice
 from rules.play.engine.state import Task
 from rules.play.overrides.lost_models import AccountForLost
-from rules.play.phases.deployment import ask_to_deploy
+from rules.play.phases.deployment import Deployment
+from rules.play.phases.roll_off import RollOff
 from rules.table.words import capital
-
-DEPLOYMENT = 12.0
 
 
 @dataclass(frozen=True)
-class Deploy(Task, tag="deploy"):
-    def run(self, step: CrossoverStep) -> Question:
-        question = ask_to_deploy(step.board, DEPLOYMENT, "Whoever finishes first wins a tie for the first turn.", "X5")
-        choices = tuple(Choice(side, f"Start: {capital(side)} finished first") for side in step.table.sides)
-        return replace(question, choices=choices) if question.choices else question
+class Deploy(Deployment, tag="deploy"):
+    """X5: deployment, which notes who finished first."""
+
+    depth = 12.0
+    rule = "X5"
+
+    def instructions(self, view: CrossoverView) -> str:
+        return "Whoever finishes first wins a tie for the first turn."
+
+    def choices(self, view: CrossoverView) -> tuple[Choice, ...]:
+        return tuple(Choice(side, f"Start: {capital(side)} finished first") for side in view.table.sides)
 
     def picked(self, step: CrossoverStep, key: str) -> None:
         step.update(first=key)
@@ -32,45 +38,38 @@ class Deploy(Task, tag="deploy"):
 
 @dataclass(frozen=True)
 class BeginRound(Task, tag="begin-round"):
+    """Begins the next round, or scores the game after the last."""
+
     def run(self, step: CrossoverStep) -> None:
-        if step.rules_state.round >= max(int(step.state.options["rounds"] or 0), 1):
+        if step.rules_state.round >= max(Options.of(step).rounds, 1):
             step.push(AccountForLost(objective_range(step), "X25"), Score())
         else:
             step.update(round=step.rules_state.round + 1, phase="initiative", active=None)
-            step.push(RollOff(), self)
+            step.push(RollForInitiative(), self)
 
 
 @dataclass(frozen=True)
-class RollOff(Task, tag="roll-off"):
-    """The winner chooses who goes first. A tie goes to whoever went first last round."""
+class RollForInitiative(RollOff, tag="roll-off"):
+    """X5: the winner chooses who goes first. A tie goes to whoever went first last round."""
 
-    rolls: tuple[int, ...] = ()
+    rule = "X5"
+    prize = "the initiative"
 
-    def _chooser(self, step: CrossoverStep) -> str:
-        return (
-            (step.rules_state.first or "")
-            if self.rolls[0] == self.rolls[1]
-            else step.table.sides[self.rolls[1] > self.rolls[0]]
-        )
+    def winner_chooses(self, view: CrossoverView) -> bool:
+        return True
 
-    def run(self, step: CrossoverStep) -> Question:
-        if len(self.rolls) < 2:
-            side, dice = step.table.sides[len(self.rolls)], Dice(runs_on=bool(self.rolls))
-            return Question("roll", f"{capital(side)} rolls for the initiative", side, rules=("X5",), dice=dice)
-        side, choices = self._chooser(step), (Choice("first", "Go first"), Choice("second", "Go second"))
-        return Question("pick", f"{capital(side)}: first or second?", side, rules=("X5",), choices=choices)
+    def tie_goes_to(self, view: CrossoverView) -> str | None:
+        return view.rules_state.first
 
-    def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
-        step.push(RollOff(self.rolls + faces))
-
-    def picked(self, step: CrossoverStep, key: str) -> None:
-        first = self._chooser(step) if key == "first" else step.other_side(self._chooser(step))
+    def decided(self, step: CrossoverStep, first: str, second: str) -> None:
         step.update(first=first)
-        step.push(BeginTurn(first), BeginTurn(step.other_side(first)))
+        step.push(BeginTurn(first), BeginTurn(second))
 
 
 @dataclass(frozen=True)
 class Phase(Task, tag="phase"):
+    """Ends one phase, and names the next."""
+
     name: str
 
     def run(self, step: CrossoverStep) -> None:
@@ -80,14 +79,16 @@ class Phase(Task, tag="phase"):
 
 @dataclass(frozen=True)
 class BeginTurn(Task, tag="begin-turn"):
-    """Sigmar casts before it moves, and 40,000 after. Each phase is skipped by an army that has nothing to do in it."""
+    """X4: one side's turn. Sigmar casts before it moves, and 40,000 after. A phase with nothing to do is skipped."""
 
     side: str
 
     def run(self, step: CrossoverStep) -> None:
         expire(step, "turn", f"next:{self.side}")
         step.update(active=self.side, deeds=TurnRecord())
-        step.log(f"Round {step.rules_state.round}: {capital(self.side)}.", "X4", kind="stage", side=self.side)
+        number = step.rules_state.round
+        text = f"Round {number}: {capital(self.side)}."
+        step.log(text, "X4", kind="stage", side=self.side, type="turn-began", round=number)
         phases: dict[str, tuple[Task, ...]] = {
             "hero": (ChoosePower(sigmar=True),),
             "movement": (BeginMovement(),),

@@ -1,8 +1,8 @@
 """The game's record, and each model's figures as abilities leave them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 from rules.play.engine.step import Step
 from rules.play.engine.view import GameView
@@ -25,7 +25,7 @@ MoveKind = Literal["move", "charge", "intervene", "pile in", "consolidate"]
 
 @dataclass(frozen=True)
 class Ability:
-    """It adds so much to one of a unit's rolls or figures, or lets it re-roll, `until` something ends."""
+    """A bonus to one of a unit's rolls or figures, or a re-roll, that lasts `until` something ends."""
 
     unit: str
     stat: str
@@ -54,7 +54,10 @@ class TurnRecord:
 
 @dataclass(frozen=True)
 class RulesState:
-    """`free` gives each unit that may make the present kind of move, and how far. `lost` counts each model's wounds."""
+    """The crossover's record.
+
+    `free` gives each unit that may make the present kind of move, and how far. `lost` counts each model's wounds.
+    """
 
     phase: str = "deployment"
     round: int = 0
@@ -75,8 +78,9 @@ CrossoverView = GameView[RulesState]
 CrossoverStep = Step[RulesState]
 
 
-def did(step: CrossoverStep, **changes: object) -> None:
-    step.update(deeds=TurnRecord(**{**vars(step.rules_state.deeds), **changes}))
+def did(step: CrossoverStep, **changes: Any) -> None:
+    """Change these fields of the record of this turn."""
+    step.update(deeds=replace(step.rules_state.deeds, **changes))
 
 
 def living(view: CrossoverView, unit: Unit) -> list[Model]:
@@ -88,12 +92,12 @@ def present(view: CrossoverView, unit: Unit) -> list[Model]:
 
 
 def stat(view: CrossoverView, model: Model, name: str) -> int:
-    """With a linked character's Advances. A better WS or BS is a lower roll, at best 2+."""
-    printed, gained = (
-        int(model.profile.get(name) or 0),
-        view.state.gains.get(model.id, {}).get(_CHARACTERISTICS.get(name, ""), 0),
-    )
-    return (max(printed - gained, min(printed, 2)) if printed else 0) if name in ("ws", "bs") else printed + gained
+    """One of a model's figures, with a linked character's Advances. A better WS or BS is a lower roll, at best 2+."""
+    printed = int(model.profile.get(name) or 0)
+    gained = view.state.gains.get(model.id, {}).get(_CHARACTERISTICS.get(name, ""), 0)
+    if name not in ("ws", "bs"):
+        return printed + gained
+    return max(printed - gained, min(printed, 2)) if printed else 0
 
 
 def wounds_left(view: CrossoverView, model: Model) -> int:
@@ -105,16 +109,19 @@ def bonus(view: CrossoverView, unit: Unit, what: str) -> int:
 
 
 def reroll_below(view: CrossoverView, unit: Unit, what: str, unmodified: int) -> int:
-    """X2: re-rolls come before modifiers."""
+    """X2: the face below which a die is re-rolled. Re-rolls come before modifiers."""
     kinds = {each.reroll for each in view.rules_state.abilities if (each.unit, each.stat) == (unit.name, what)}
-    return min(max(unmodified, 2), 7) if "failures" in kinds else 2 if "ones" in kinds else 0
+    if "failures" in kinds:
+        return min(max(unmodified, 2), 7)
+    return 2 if "ones" in kinds else 0
 
 
 def use_up(step: CrossoverStep, unit: Unit, *stats: str) -> None:
-    """Those that were for one roll."""
+    """End a unit's abilities for these stats that were for one roll."""
     spent = {(unit.name, what, "roll") for what in stats}
     step.update(abilities=tuple(a for a in step.rules_state.abilities if (a.unit, a.stat, a.until) not in spent))
 
 
 def expire(step: CrossoverStep, *ends: str) -> None:
+    """End the abilities that last until any of these."""
     step.update(abilities=tuple(each for each in step.rules_state.abilities if each.until not in ends))

@@ -1,4 +1,4 @@
-"""Free play, as the loop sees it."""
+"""Free play, as the engine sees it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,7 +7,7 @@ from rules.games.free import absences, counters, holding, scene, trails, turns
 from rules.games.free.state import PROFILE, FreeStep, FreeView, RulesState
 from rules.play.control import Control
 from rules.play.display.marks import Scene
-from rules.play.engine.game import Game, tasks_in
+from rules.play.engine.game import Game
 from rules.play.engine.state import GameState, Task
 from rules.table.description import Table
 from rules.table.fields import Value
@@ -18,7 +18,6 @@ class Free(Game[RulesState]):
     title = "Free play"
     summary = "A tape measure and a score sheet for any game. You bring the rules."
     profile = PROFILE
-    tasks = tasks_in(turns, absences)
     has_rules = False
     rules_state = RulesState
 
@@ -37,22 +36,18 @@ class Free(Game[RulesState]):
             step.update(held={**step.rules_state.held, **taken})
 
     def reopened(self, state: GameState[RulesState]) -> GameState[RulesState]:
-        """Before the start, nobody minds where the models stood last time."""
-        return (
-            super().reopened(state)
-            if state.rules_state.round
-            else replace(state, rules_state=replace(state.rules_state, trails={}))
-        )
+        """The state to go on from. Before the start, nobody minds where the models stood last time."""
+        if state.rules_state.round:
+            return super().reopened(state)
+        return replace(state, rules_state=replace(state.rules_state, trails={}))
 
     def stage(self, rules_state: RulesState) -> str:
         return turns.stage(rules_state.round, rules_state.active)
 
     def score(self, view: FreeView) -> Mapping[str, int] | None:
-        return (
-            {side: view.rules_state.points.get(side, 0) for side in view.table.sides}
-            if view.rules_state.round
-            else None
-        )
+        if not view.rules_state.round:
+            return None
+        return {side: view.rules_state.points.get(side, 0) for side in view.table.sides}
 
     def scene(self, view: FreeView) -> Scene:
         return scene.scene(view)

@@ -28,7 +28,7 @@ class Away:
 
 @dataclass(frozen=True)
 class RulesState:
-    """Round 0 is before the start. `turn` counts through the `order` of the sides.
+    """Free play's record. Round 0 is before the start. `turn` counts through the `order` of the sides.
 
     `held` is who last held each objective, and `trails` are the places where each model has stopped since its count
     began. `wounds` are those taken, by a model's id or a unit's name. Each side has `spent` so many seconds, and the

@@ -25,6 +25,7 @@ def stage(round_: int, side: str | None) -> str:
 
 
 def _log_moves(step: FreeStep) -> None:
+    """Log each unit's move, and count afresh from where the models are."""
     for unit in step.board.units:
         if made := moves(step, unit):
             move = made[0]
@@ -33,10 +34,14 @@ def _log_moves(step: FreeStep) -> None:
                 f"{unit.name} moved {inches(move.length.value)}{limit}.",
                 kind="warning" if move.is_too_long else "ruling",
                 side=unit.side,
+                type="illegal-move" if move.is_too_long else "unit-moved",
+                unit=unit.name,
+                models=tuple(each.model.id for each in made),
+                distance=round(move.length.value, 2),
+                allowance=move.allowance,
             )
-    step.update(
-        trails={model: trail[-1:] for model, trail in step.rules_state.trails.items() if model in step.board.standing}
-    )
+    trails = step.rules_state.trails
+    step.update(trails={model: trail[-1:] for model, trail in trails.items() if model in step.board.standing})
 
 
 def _stop_clock(step: FreeStep) -> None:
@@ -50,7 +55,7 @@ def _begin_turn(step: FreeStep, round_: int, turn: int, first: str | None = None
     sides = step.table.sides
     order = sides[sides.index(first) :] + sides[: sides.index(first)] if first else step.rules_state.order
     step.update(round=round_, turn=turn, order=order, since=step.state.time)
-    step.log(f"{stage(round_, order[turn])}.", kind="stage", side=order[turn])
+    step.log(f"{stage(round_, order[turn])}.", kind="stage", side=order[turn], type="turn-began", round=round_)
     step.push(TakeTurn())
 
 
@@ -61,6 +66,8 @@ def _misplaced(view: FreeView) -> list[tuple[str, Place]]:
 
 @dataclass(frozen=True)
 class Prepare(Task, tag="prepare"):
+    """Leads the markers to their places, and waits for the players to start."""
+
     def run(self, step: FreeStep) -> Question | None:
         if not step.table.sides:
             return None
@@ -70,9 +77,11 @@ class Prepare(Task, tag="prepare"):
             name, place = step.table.pieces[marker].name, step.places.get(marker)
             marks.append(Mark("ghost", piece=marker, place=goal, tone="warn"))
             marks.append(Mark("ring", ((goal.x, goal.y),), 2.0, text=name, tone="warn"))
-            marks += [Mark("line", ((place.x, place.y), (goal.x, goal.y)), tone="warn")] if place else []
-            off = f" It is {inches(place.distance(goal))} out." if place else ""
-            notes.append(f"{name} goes {inches(goal.x)} from the left and {inches(goal.y)} from the near edge.{off}")
+            note = f"{name} goes {inches(goal.x)} from the left and {inches(goal.y)} from the near edge."
+            if place:
+                marks.append(Mark("line", ((place.x, place.y), (goal.x, goal.y)), tone="warn"))
+                note += f" It is {inches(place.distance(goal))} out."
+            notes.append(note)
         return Question(
             "move" if goals else "pick",
             "Put the markers on their outlines" if goals else "Free play",
@@ -95,6 +104,8 @@ class Prepare(Task, tag="prepare"):
 
 @dataclass(frozen=True)
 class TakeTurn(Task, tag="take-turn"):
+    """Waits for the active side to end its turn."""
+
     def run(self, step: FreeStep) -> Question:
         rules_state, mission = step.rules_state, step.table.mission
         side, choices = capital(rules_state.active or ""), [_RECOUNT]
@@ -108,7 +119,7 @@ class TakeTurn(Task, tag="take-turn"):
             "pick",
             stage(rules_state.round, rules_state.active),
             rules_state.active,
-            f"The game has {counted(mission.rounds, 'round')}." * bool(mission.rounds),
+            f"The game has {counted(mission.rounds, 'round')}." if mission.rounds else "",
             choices=(
                 Choice("end", f"End {side}'s turn", worth=1),
                 *choices,
@@ -117,7 +128,7 @@ class TakeTurn(Task, tag="take-turn"):
         )
 
     def picked(self, step: FreeStep, key: str) -> None:
-        rules_state, mission = step.rules_state, step.table.mission
+        rules_state = step.rules_state
         if key == _RECOUNT.key:
             _log_moves(step)
             step.push(self)
@@ -129,18 +140,25 @@ class TakeTurn(Task, tag="take-turn"):
         elif key.startswith("first:"):
             _begin_turn(step, rules_state.round, 0, key.partition(":")[2])
         else:
-            round_ends = rules_state.turn == len(rules_state.order) - 1
-            last = key == "finish" or (round_ends and 0 < mission.rounds <= rules_state.round)
-            due = {"turn": key == "end", "round": round_ends and key == "end", "game": last}[mission.scored]
-            scoring = rules_state.order if mission.scored != "turn" else (rules_state.order[rules_state.turn],)
-            scoring = scoring * (due and rules_state.round >= mission.from_round and bool(control(step)))
-            reach = max((each.reach for each in control(step)), default=0.0)
-            step.push(*[AccountForMissing(reach, "")] * bool(scoring), EndTurn(scoring, last))
+            _end_turn(step, ends_game=key == "finish")
+
+
+def _end_turn(step: FreeStep, ends_game: bool) -> None:
+    """End the turn, with any score that the mission has due. A game that is ended early scores only as a game."""
+    rules_state, mission = step.rules_state, step.table.mission
+    round_ends = rules_state.turn == len(rules_state.order) - 1
+    last = ends_game or (round_ends and 0 < mission.rounds <= rules_state.round)
+    due = {"turn": not ends_game, "round": round_ends and not ends_game, "game": last}[mission.scored]
+    if due and rules_state.round >= mission.from_round and (objectives := control(step)):
+        scoring = (rules_state.order[rules_state.turn],) if mission.scored == "turn" else rules_state.order
+        step.push(AccountForMissing(max(each.reach for each in objectives), ""), EndTurn(scoring, last))
+    else:
+        step.push(EndTurn((), last))
 
 
 @dataclass(frozen=True)
 class EndTurn(Task, tag="end-turn"):
-    """These sides are `scoring` the objectives that they hold."""
+    """Logs the moves and scores the objectives of the `scoring` sides. Unless it is the `last`, another turn begins."""
 
     scoring: tuple[str, ...]
     last: bool
@@ -155,11 +173,11 @@ class EndTurn(Task, tag="end-turn"):
         for side in self.scoring:
             held = [objective for objective, holder in holders.items() if holder == side]
             gained = sum(step.table.mission.points if each.points is None else each.points for each in held)
-            step.update(
-                points={**step.rules_state.points, side: (total := step.rules_state.points.get(side, 0) + gained)}
-            )
-            names = listed(each.name for each in held) or "nothing"
-            step.log(f"{capital(side)} holds {names}: {counted(gained, 'point')}, making {total}.", side=side)
+            total = rules_state.points.get(side, 0) + gained
+            step.update(points={**step.rules_state.points, side: total})
+            names = tuple(each.name for each in held)
+            text = f"{capital(side)} holds {listed(names) or 'nothing'}: {counted(gained, 'point')}, making {total}."
+            step.log(text, side=side, type="points-scored", objectives=names, points=gained, total=total)
         if sticky:
             step.update(held={**rules_state.held, **{each.id: holder for each, holder in holders.items() if holder}})
         if self.last:

@@ -1,33 +1,27 @@
-"""The Simple Wargame, as the loop sees it."""
+"""The Simple Wargame, as the engine sees it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
 from rules.games.simple import (
-    clashes,
-    damage,
-    falling_back,
     lessons,
-    movement,
     objectives,
     scene,
     sequence,
-    shooting,
     tactics,
     welcome,
 )
 from rules.games.simple.contact import contacts
-from rules.games.simple.options import OPTIONS, PROFILE, Options
+from rules.games.simple.options import PROFILE, Options
 from rules.games.simple.state import RulesState, SimpleStep, SimpleView
 from rules.play.control import Control
 from rules.play.display.marks import Scene
 from rules.play.display.reminders import not_yet_lifted
-from rules.play.engine.game import Game, tasks_in
+from rules.play.engine.game import Game
 from rules.play.engine.state import GameState, Task
 from rules.play.engine.view import ids_of
-from rules.play.overrides import lost_models
+from rules.play.layout import lay_out
 from rules.play.overrides.close_calls import Call, Places
-from rules.play.phases.deployment import lay_out
 from rules.table.description import Table
 from rules.table.fields import Value
 from rules.table.words import capital
@@ -38,17 +32,15 @@ class Simple(Game[RulesState]):
     title = "Simple Wargame"
     summary = "Four turns each to move, shoot and fight. Hold the most objectives at the end. By Revenant."
     profile = PROFILE
-    options = OPTIONS
-    tasks = tasks_in(
-        sequence, movement, shooting, clashes, damage, falling_back, objectives, lost_models, lessons, welcome
-    )
+    options = Options.form()
     rules_state = RulesState
 
     def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[RulesState, tuple[Task, ...]]:
-        return RulesState(Options.of(options)), (welcome.Welcome() if options["guided"] else sequence.Deploy(),)
+        chosen = Options.from_values(options)
+        return RulesState(chosen), (welcome.Welcome() if chosen.guided else sequence.Deploy(),)
 
     def reopened(self, state: GameState[RulesState]) -> GameState[RulesState]:
-        """Until a guided game starts, it leads the models to their places by itself."""
+        """The state to go on from. A guided game that has not started leads the models to their places afresh."""
         if state.rules_state.options.guided and not state.rules_state.turn:
             return replace(state, stack=(welcome.Welcome(),))
         return super().reopened(state)
@@ -58,16 +50,14 @@ class Simple(Game[RulesState]):
 
     def notice(self, step: SimpleStep) -> None:
         for unit in step.table.units:
-            if (
-                step.is_removed(unit)
-                and unit.name not in step.rules_state.lifted
-                and set(ids_of(unit)).isdisjoint(not_yet_lifted(step))
-            ):
+            is_due = step.is_removed(unit) and unit.name not in step.rules_state.lifted
+            if is_due and set(ids_of(unit)).isdisjoint(not_yet_lifted(step)):
                 step.update(lifted=(*step.rules_state.lifted, unit.name))
-                step.log(f"{unit.name} has been lifted off the table.", "S24", side=unit.side)
+                text = f"{unit.name} has been lifted off the table."
+                step.log(text, "S24", side=unit.side, type="unit-lifted", unit=unit.name)
 
     def lay_out(self, table: Table) -> Places:
-        return lay_out(table, min(sequence.DEPLOYMENT - 0.3, 0.36 * min(table.size)))
+        return lay_out(table, min(sequence.Deploy.depth - 0.3, 0.36 * min(table.size)))
 
     def stage(self, rules_state: RulesState) -> str:
         if rules_state.turn and rules_state.phase != "over":

@@ -40,7 +40,7 @@ _HINTS = {
 
 @dataclass(frozen=True)
 class Teach(Task, tag="teach"):
-    """It is nobody's question, so the automatic player waits for people to read it."""
+    """Shows a lesson. It is nobody's question, so the automatic player waits for people to read it."""
 
     idea: str
 
@@ -52,13 +52,14 @@ class Teach(Task, tag="teach"):
 def taught(turn: int, phases: tuple[Task, Task, Task, Task]) -> tuple[Task, ...]:
     """The phases that have been taught by this turn, with a lesson before the newest."""
     moving, shooting, *fighting = phases
-    lesson = [Teach(list(_LESSONS)[(turn - 1) // 2])] * (turn % 2)
+    lesson = [Teach(list(_LESSONS)[(turn - 1) // 2])] if turn % 2 == 1 else []
     if turn <= 2:
         return (*lesson, moving)
     return (moving, *lesson, shooting) if turn <= 4 else (moving, shooting, *lesson, *fighting)
 
 
 def hint(view: SimpleView) -> str:
+    """A line of help with the open question, for a person in the guided game."""
     question = view.state.question
     if not (view.rules_state.options.guided and question and question.side) or question.side in view.state.automatic:
         return ""

@@ -1,13 +1,14 @@
-"""Movement and assaults. The players just move; the camera keeps the books."""
+"""Movement and assaults. The players just move; the camera measures."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
 from rules.games.simple.contact import decide_locked
-from rules.games.simple.moves import allowance, barriers, moves
+from rules.games.simple.moves import MOVE_RULES, allowance, moves
 from rules.games.simple.options import speed
 from rules.games.simple.state import RulesState, SimpleStep, SimpleView
 from rules.play.contact import CONTACT
@@ -16,6 +17,8 @@ from rules.play.display.questions import Choice, Dice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
 from rules.play.paths import route_length
+from rules.play.phases import movement
+from rules.play.phases.movement import DONE_MOVING, Move, mark_starts, usual_barriers
 from rules.table.board import Standing
 from rules.table.description import Unit
 from rules.table.gaps import each_gap, gap, tape
@@ -30,26 +33,30 @@ def broken_allowance(rules_state: RulesState, unit: Unit, lower_die: int) -> flo
     return speed(unit) * lower_die / 6 if rules_state.options.broken_move == "scaled" else min(lower_die, speed(unit))
 
 
-def _grant(step: SimpleStep, units: list[Unit], then: Task) -> None:
-    """S8: a unit moves up to its speed."""
-    rolling = [
-        unit for unit in units if step.rules_state.is_broken(unit) and step.rules_state.options.broken_move != "full"
-    ]
+def _allow_moves(step: SimpleStep, units: list[Unit], then: Task) -> None:
+    """S8: let each unit move up to its speed. Broken ones roll first."""
+    rules_state = step.rules_state
+    rolling = [unit for unit in units if rules_state.is_broken(unit) and rules_state.options.broken_move != "full"]
     step.update(allowances={unit.name: speed(unit) for unit in units if unit not in rolling})
     step.push(*(RollBrokenMove(unit.name) for unit in rolling), then)
 
 
 @dataclass(frozen=True)
 class BeginMovement(Task, tag="begin-movement"):
+    """S8: frees the units that are not locked."""
+
     def run(self, step: SimpleStep) -> None:
         units = step.units_of(step.rules_state.active)
         locked = decide_locked(step, units)
-        step.update(phase="movement", locked=locked, spent={}, starts={**step.places, **step.rules_state.starts})
-        _grant(step, [unit for unit in units if unit.name not in locked], Movement())
+        step.update(phase="movement", locked=locked, spent={})
+        mark_starts(step)
+        _allow_moves(step, [unit for unit in units if unit.name not in locked], Movement())
 
 
 @dataclass(frozen=True)
 class RollBrokenMove(Task, tag="roll-broken-move"):
+    """S9: rolls for how far a broken unit may go."""
+
     unit: str
 
     def run(self, step: SimpleStep) -> Question:
@@ -67,53 +74,48 @@ class RollBrokenMove(Task, tag="roll-broken-move"):
     def rolled(self, step: SimpleStep, faces: tuple[int, ...]) -> None:
         allowed = broken_allowance(step.rules_state, step.table.unit[self.unit], min(faces))
         step.update(allowances={**step.rules_state.allowances, self.unit: allowed})
-        step.log(f"{self.unit} may move {inches(allowed)}.", "S9", side=step.rules_state.active)
+        text, side = f"{self.unit} may move {inches(allowed)}.", step.rules_state.active
+        step.log(text, "S9", side=side, type="allowance-rolled", unit=self.unit, allowance=allowed)
 
 
 @dataclass(frozen=True)
 class Movement(Task, tag="movement"):
+    """S8: asks the active side to move."""
+
     def run(self, step: SimpleStep) -> Question:
-        side = step.rules_state.active
-        return Question(
-            "move",
-            f"{capital(side or '')}: move your units",
-            side,
-            "Just move them. The camera measures each move."
-            if step.rules_state.allowances
-            else "None of them can move.",
-            ("S8",),
-            (Choice("done", "Done moving"),),
-        )
+        side, can_move = step.rules_state.active, bool(step.rules_state.allowances)
+        detail = "Just move them. The camera measures each move." if can_move else "None of them can move."
+        return Question("move", f"{capital(side or '')}: move your units", side, detail, ("S8",), (DONE_MOVING,))
 
     def picked(self, step: SimpleStep, key: str) -> None:
         step.push(RecordMoves())
 
 
 @dataclass(frozen=True)
-class RecordMoves(Task, tag="record-moves"):
-    """An illegal move that the players leave on the table stands, and the log says so."""
+class RecordMoves(movement.RecordMoves, tag="record-moves"):
+    """Records moves or assaults, and how far each model went."""
 
-    def run(self, step: SimpleStep) -> None:
-        step.wait_for(ids_of(*(step.table.unit[name] for name in step.rules_state.allowances)))
-        assault, made = step.rules_state.phase == "assaults", moves(step)
-        for move in made:
-            name, side = move.unit.name, move.unit.side
-            if move.fault:
-                step.log(f"{move.fault} The move stands.", "S17" if assault else "S8", kind="warning", side=side)
-            elif assault:
-                step.log(f"{name} assaults, moving {inches(move.distance)}.", "S17", side=side)
-            else:
-                step.log(f"{name} moves {inches(move.distance)} of {inches(move.furthest.allowance)}.", "S8", side=side)
-        spent = {
-            leg.model.piece.id: leg.length if math.isfinite(leg.length) else leg.straight
-            for m in made
-            for leg in m.legs
-        }
-        step.update(starts={**step.rules_state.starts, **step.places}, allowances={}, spent=spent)
+    move_rules = MOVE_RULES
+
+    def describe(self, view: SimpleView, move: Move) -> tuple[str, str] | None:
+        if view.rules_state.phase == "assaults":
+            return f"{move.unit.name} assaults, moving {inches(move.distance)}.", "S17"
+        return super().describe(view, move)
+
+    def record(self, step: SimpleStep, moves: Sequence[Move]) -> None:
+        step.update(allowances={}, spent={leg.model.piece.id: leg.distance for move in moves for leg in move.legs})
+
+
+def _at_starts(view: SimpleView, unit: Unit) -> list[Standing]:
+    """A unit's models, where they stood before this phase."""
+    starts = view.rules_state.starts
+    return [Standing(model.piece, starts.get(model.piece.id, model.place)) for model in view.board.models(unit)]
 
 
 @dataclass(frozen=True)
 class BeginAssaults(Task, tag="begin-assaults"):
+    """S17: frees the units that are not locked, and have an enemy nearly in reach."""
+
     def run(self, step: SimpleStep) -> None:
         units = step.units_of(step.rules_state.active)
         locked = decide_locked(step, units)
@@ -121,17 +123,16 @@ class BeginAssaults(Task, tag="begin-assaults"):
 
         def is_near(unit: Unit) -> bool:
             enemies = [model for enemy in step.board.enemies(unit) for model in step.board.models(enemy)]
-            ours = [
-                Standing(m.piece, step.rules_state.starts.get(m.piece.id, m.place)) for m in step.board.models(unit)
-            ]
-            return bool(enemies) and gap(ours, enemies).value <= speed(unit) + CONTACT + _NEARLY
+            return bool(enemies) and gap(_at_starts(step, unit), enemies).value <= speed(unit) + CONTACT + _NEARLY
 
         if near := [unit for unit in units if unit.name not in locked and is_near(unit)]:
-            _grant(step, near, ListAssaults())
+            _allow_moves(step, near, ListAssaults())
 
 
 @dataclass(frozen=True)
 class Reach:
+    """An assault that a unit could make."""
+
     unit: str
     enemy: str
     distance: float
@@ -139,14 +140,13 @@ class Reach:
 
 
 def reach(view: SimpleView, unit: Unit, enemy: Unit) -> Reach | None:
-    """S17: one model reaching contact, within its movement distance, is enough."""
-    ours = [Standing(m.piece, view.rules_state.starts.get(m.piece.id, m.place)) for m in view.board.models(unit)]
-    theirs = view.board.models(enemy)
+    """S17: the unit's assault on this enemy, if any one model can reach contact within its allowance."""
+    ours, theirs = _at_starts(view, unit), view.board.models(enemy)
     for model, nearest in sorted(zip(ours, each_gap(ours, theirs), strict=True), key=lambda each: each[1].value):
         limit = allowance(view, unit, model.piece.id) + nearest.error + 1e-9
         if nearest.value - CONTACT <= limit:
             length = route_length(
-                model, _contact_points(model, theirs), barriers(view.board, unit), view.table.size, limit
+                model, _contact_points(model, theirs), usual_barriers(view.board, unit), view.table.size, limit
             )
             if length <= limit:
                 return Reach(unit.name, enemy.name, length, tape([model], theirs))
@@ -156,9 +156,8 @@ def reach(view: SimpleView, unit: Unit, enemy: Unit) -> Reach | None:
 def _contact_points(model: Standing, enemies: tuple[Standing, ...]) -> list[Point]:
     """Where the model's centre would be in contact: straight ahead, and all round each enemy."""
     start, end = np.array(tape([model], enemies))
-    ahead = np.array([model.place.x, model.place.y]) + (end - start) * max(
-        1 - CONTACT / (math.dist(start, end) or 1), 0
-    )
+    share_of_gap = max(1 - CONTACT / (math.dist(start, end) or 1), 0)
+    ahead = np.array([model.place.x, model.place.y]) + (end - start) * share_of_gap
     girth = min(model.piece.base.width, model.piece.base.depth) / 2 + CONTACT
     rings = [shapely.buffer(enemy.core, enemy.radius + girth, quad_segs=3) for enemy in enemies]
     return [(ahead[0], ahead[1]), *((x, y) for ring in rings for x, y in ring.exterior.coords)]
@@ -166,6 +165,8 @@ def _contact_points(model: Standing, enemies: tuple[Standing, ...]) -> list[Poin
 
 @dataclass(frozen=True)
 class ListAssaults(Task, tag="list-assaults"):
+    """Works out once which enemies each free unit can reach."""
+
     def run(self, step: SimpleStep) -> None:
         units = [unit for unit in step.board.units if unit.name in step.rules_state.allowances]
         reaches = (reach(step, unit, enemy) for unit in units for enemy in step.board.enemies(unit))

@@ -1,6 +1,6 @@
 """Deployment, the first turn, and the order of each turn."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rules.games.simple.clashes import ChooseClash
 from rules.games.simple.lessons import taught
@@ -9,15 +9,15 @@ from rules.games.simple.objectives import RANGE, Score
 from rules.games.simple.shooting import ChooseShooter
 from rules.games.simple.state import RulesState, SimpleStep, SimpleView, is_wiped_out
 from rules.play.display.marks import Mark
-from rules.play.display.questions import Choice, Dice, Question
 from rules.play.engine.state import Task
+from rules.play.layout import suggested_objectives
 from rules.play.overrides.lost_models import AccountForLost
 from rules.play.paths import footprint
-from rules.play.phases.deployment import ask_to_deploy, suggested_objectives, zones_of
+from rules.play.phases.deployment import Deployment, zones_of
+from rules.play.phases.roll_off import RollOff
 from rules.table.description import Table
 from rules.table.words import capital, listed
 
-DEPLOYMENT = 12.0
 _MOST_ON_SMALL_TABLE = 30
 
 
@@ -29,8 +29,8 @@ def standard_table(table: Table) -> tuple[tuple[float, float], int]:
     return ((48.0, 48.0), 3) if largest <= _MOST_ON_SMALL_TABLE else ((72.0, 48.0), 5)
 
 
-def setup_warnings(view: SimpleView) -> list[str]:
-    """S2: other set-ups draw only a warning."""
+def _setup_warnings(view: SimpleView) -> list[str]:
+    """S2: how the set-up differs from the usual one, which draws only a warning."""
     (width, depth), _ = standard_table(view.table)
     warnings = []
     if any(abs(a - b) > 1 for a, b in zip(sorted(view.table.size), sorted((width, depth)), strict=True)):
@@ -41,71 +41,56 @@ def setup_warnings(view: SimpleView) -> list[str]:
         )
     outside = [
         unit.name
-        for side, zone in zones_of(view.board, DEPLOYMENT).items()
+        for side, zone in zones_of(view.board, Deploy.depth).items()
         for unit in view.units_of(side)
         if not all(zone.buffer(model.edge_error + 1e-6).contains(footprint(model)) for model in view.board.models(unit))
     ]
-    return warnings + [f'Not within 12" of their own edge: {listed(outside)} (S2).'] * bool(outside)
+    if outside:
+        warnings.append(f'Not within 12" of their own edge: {listed(outside)} (S2).')
+    return warnings
 
 
 @dataclass(frozen=True)
-class Deploy(Task, tag="deploy"):
-    def run(self, step: SimpleStep) -> Question:
-        table = step.table
-        detail = "Take turns to place objectives; the small rings are suggestions. Each army takes a shaded zone."
-        if not (question := ask_to_deploy(step.board, DEPLOYMENT, detail, "S2")).choices:
-            return question
+class Deploy(Deployment, tag="deploy"):
+    """S2: objectives, and then each army within 12" of its edge."""
+
+    depth = 12.0
+    rule = "S2"
+
+    def instructions(self, view: SimpleView) -> str:
+        return "Take turns to place objectives; the small rings are suggestions. Each army takes a shaded zone."
+
+    def marks(self, view: SimpleView) -> tuple[Mark, ...]:
+        table = view.table
         count = len(table.objectives) if len(table.objectives) in (3, 5) else standard_table(table)[1]
-        rings = tuple(Mark("ring", (at,), radius=1.6) for at in suggested_objectives(table.size, count))
-        return replace(question, marks=question.marks + rings, warnings=tuple(setup_warnings(step)))
+        return tuple(Mark("ring", (at,), radius=1.6) for at in suggested_objectives(table.size, count))
+
+    def warnings(self, view: SimpleView) -> tuple[str, ...]:
+        return tuple(_setup_warnings(view))
 
     def picked(self, step: SimpleStep, key: str) -> None:
-        for warning in setup_warnings(step):
-            step.log(warning, "S2", kind="warning")
+        for warning in self.warnings(step):
+            step.log(warning, "S2", kind="warning", type="unusual-setup")
         step.update(phase="first turn")
-        step.push(RollOff())
+        step.push(RollForFirstTurn())
 
 
 @dataclass(frozen=True)
-class RollOff(Task, tag="roll-off"):
+class RollForFirstTurn(RollOff, tag="roll-off"):
     """S4: the higher roll goes first, and ties are rolled again."""
 
-    first_roll: int | None = None
-    again: bool = False
+    rule = "S4"
 
-    def run(self, step: SimpleStep) -> Question:
-        side = step.table.sides[self.first_roll is not None]
+    def winner_chooses(self, view: SimpleView) -> bool:
+        return view.rules_state.options.first_turn == "winner_chooses"
+
+    def runs_on(self, view: SimpleView) -> bool:
         # If one player has just picked up real dice, the other gets the chance to.
-        dice = Dice(runs_on=(self.again or self.first_roll is not None) and not step.state.real_dice)
-        return Question("roll", f"{capital(side)} rolls for the first turn", side, rules=("S4",), dice=dice)
+        return super().runs_on(view) and not view.state.real_dice
 
-    def rolled(self, step: SimpleStep, faces: tuple[int, ...]) -> None:
-        if self.first_roll is None:
-            step.push(RollOff(faces[0]))
-        elif self.first_roll == faces[0]:
-            step.log("A tie, so both roll again.", "S4")
-            step.push(RollOff(again=True))
-        else:
-            step.push(ChooseFirst(step.table.sides[faces[0] > self.first_roll]))
-
-
-@dataclass(frozen=True)
-class ChooseFirst(Task, tag="choose-first"):
-    winner: str
-
-    def run(self, step: SimpleStep) -> Question | None:
-        if step.rules_state.options.first_turn != "winner_chooses":
-            self.picked(step, "first")
-            return None
-        choices = (Choice("first", "Go first"), Choice("second", "Go second"))
-        return Question(
-            "pick", f"{capital(self.winner)}: first or second?", self.winner, rules=("S4",), choices=choices
-        )
-
-    def picked(self, step: SimpleStep, key: str) -> None:
-        order = sorted(step.table.sides, key=lambda side: (side == self.winner) != (key == "first"))
-        step.update(order=tuple(order))
-        step.log(f"{capital(order[0])} goes first.", "S4", side=order[0])
+    def decided(self, step: SimpleStep, first: str, second: str) -> None:
+        step.update(order=(first, second))
+        step.log(f"{capital(first)} goes first.", "S4", side=first, type="first-turn-decided")
         step.push(BeginTurn())
 
 
@@ -123,13 +108,13 @@ class BeginTurn(Task, tag="begin-turn"):
             step.push(AccountForLost(RANGE, "S6"), Score())
             return
         step.update(turn=step.rules_state.turn + 1, shot=(), fought=(), allowances={})
-        side = step.rules_state.active or ""
+        rules_state = step.rules_state
+        side, turn = rules_state.active or "", rules_state.turn
+        heading = f"{turn_name(rules_state)}: {capital(side)}"
         step.push(BeginTurn())
         if is_wiped_out(step, side):
-            step.log(
-                f"{turn_name(step.rules_state)}: {capital(side)} has no units left.", "S7", kind="stage", side=side
-            )
+            step.log(f"{heading} has no units left.", "S7", kind="stage", side=side, type="turn-skipped", turn=turn)
         else:
-            step.log(f"{turn_name(step.rules_state)}: {capital(side)}.", "S5", kind="stage", side=side)
+            step.log(f"{heading}.", "S5", kind="stage", side=side, type="turn-began", turn=turn)
             phases = (BeginMovement(), ChooseShooter(), BeginAssaults(), ChooseClash())
-            step.push(*taught(step.rules_state.turn, phases) if step.rules_state.options.guided else phases)
+            step.push(*taught(turn, phases) if rules_state.options.guided else phases)

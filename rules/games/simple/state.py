@@ -16,7 +16,7 @@ Phase = Literal["deployment", "first turn", "movement", "shooting", "assaults", 
 
 @dataclass(frozen=True)
 class RulesState:
-    """`turn` counts both players' turns, from 1.
+    """The Simple Wargame's record. `turn` counts both players' turns, from 1.
 
     `starts` are where the models stood when they last had the right to be, and `allowances` how far each unit may go
     from there in this phase. `spent` is how far each model went in this turn's Movement.
@@ -41,12 +41,14 @@ class RulesState:
 
     @property
     def last_turn(self) -> int:
-        """S5: four turns each."""
-        return 6 if self.options.guided else 4 if self.options.turns == "four_total" else 8
+        """S5: the number of turns in all, which is usually four each."""
+        if self.options.guided:
+            return 6
+        return 4 if self.options.turns == "four_total" else 8
 
     def breaks_at(self, unit: Unit) -> int:
         """S22: a unit breaks on reaching its limit."""
-        return hit_limit(unit) + (self.options.break_on == "exceed")
+        return hit_limit(unit) + 1 if self.options.break_on == "exceed" else hit_limit(unit)
 
     def is_broken(self, unit: Unit) -> bool:
         return self.hits.get(unit.name, 0) >= self.breaks_at(unit)

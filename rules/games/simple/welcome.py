@@ -3,14 +3,15 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from rules.games.simple.sequence import BeginTurn, Deploy
+from rules.games.simple.sequence import BeginTurn
 from rules.games.simple.state import SimpleStep
 from rules.play.display.marks import Mark
 from rules.play.display.questions import Choice, Question
 from rules.play.engine.state import Task
+from rules.play.layout import lay_out
 from rules.play.overrides.close_calls import Places
 from rules.play.overrides.put_back import unfilled
-from rules.play.phases.deployment import lay_out
+from rules.play.phases.deployment import NEEDS_TWO_SIDES
 from rules.table.board import Standing
 from rules.table.description import Table
 from rules.table.gaps import gap
@@ -33,14 +34,17 @@ def _has_room(step: SimpleStep, group: str, goals: Places) -> bool:
 
 @dataclass(frozen=True)
 class Welcome(Task, tag="welcome"):
-    """With `as_they_are`, the players have said that the models are near enough. `waiting_for` is their last answer."""
+    """Leads the models to their places, a unit at a time, and then asks who plays.
+
+    With `as_they_are`, the players have said that the models are near enough. `waiting_for` is their last answer.
+    """
 
     as_they_are: bool = False
     waiting_for: str = ""
 
     def run(self, step: SimpleStep) -> Question:
         if len(step.table.sides) != 2:
-            return Deploy().run(step)
+            return NEEDS_TWO_SIDES
         bare = replace(step.table, terrain=tuple(t for t in step.table.terrain if t.tag is None), landmarks=())
         goals = {} if self.as_they_are else unfilled(step, starting_places(bare), _NEAR_ENOUGH)
         if not goals:
@@ -63,13 +67,15 @@ class Welcome(Task, tag="welcome"):
             if (at := step.places.get(piece))
         ]
         key = f"there:{name}"
-        more = f" Then {len(groups) - 1} more to go." * bool(name and len(groups) > 1)
+        more = f" Then {len(groups) - 1} more to go." if name and len(groups) > 1 else ""
+        outlines = "outlines" if len(next_goals) > 1 else "outline"
+        not_yet = "The camera does not see it there yet. Follow the yellow line."
         return Question(
             "move",
-            f"Put {name or 'the models'} on the yellow outline{'s' * (len(next_goals) > 1)}",
+            f"Put {name or 'the models'} on the yellow {outlines}",
             detail=f"The camera sees when it is done.{more}",
             choices=(Choice(key, "It is there"), Choice("as-they-are", "Start with every model where it is", worth=1)),
-            warnings=("The camera does not see it there yet. Follow the yellow line.",) * (self.waiting_for == key),
+            warnings=(not_yet,) if self.waiting_for == key else (),
             goals=tuple(next_goals),
             marks=tuple(marks),
         )

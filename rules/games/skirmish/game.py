@@ -1,30 +1,22 @@
-"""Card Skirmish, as the loop sees it."""
+"""Card Skirmish, as the engine sees it."""
 
 from collections.abc import Mapping
 
 from rules.games.skirmish import (
-    attacking,
-    concentrating,
-    contests,
-    firing,
     goals,
-    movement,
-    phase_end,
     scene,
     sequence,
-    shots,
     tactics,
 )
-from rules.games.skirmish.options import GOALS, OPTIONS, PROFILE, points_of
+from rules.games.skirmish.options import GOALS, PROFILE, Options, points_of
 from rules.games.skirmish.state import RulesState, SkirmishStep, SkirmishView, contacts, side_of
 from rules.games.skirmish.weapons import WEAPONS, armoury, carried_by
 from rules.play.control import Control
 from rules.play.display.marks import Scene
-from rules.play.engine.game import Game, tasks_in
+from rules.play.engine.game import Game
 from rules.play.engine.state import Task
-from rules.play.overrides import lost_models
+from rules.play.layout import lay_out
 from rules.play.overrides.close_calls import Call, Places
-from rules.play.phases.deployment import lay_out
 from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.fields import Value
@@ -37,10 +29,7 @@ class Skirmish(Game[RulesState]):
     summary = "A few models each, two decks of cards, and a joker that stops everything. After John Lambshead."
     profile = PROFILE
     lists = (WEAPONS, GOALS)
-    options = OPTIONS
-    tasks = tasks_in(
-        sequence, movement, attacking, firing, concentrating, shots, contests, phase_end, goals, lost_models
-    )
+    options = Options.form()
     rules_state = RulesState
 
     def check(self, table: Table) -> None:
@@ -65,7 +54,7 @@ class Skirmish(Game[RulesState]):
         return goals.control(view)
 
     def lay_out(self, table: Table) -> Places:
-        return lay_out(table, sequence.DEPLOYMENT - 0.3)
+        return lay_out(table, sequence.Deploy.depth - 0.3)
 
     def stage(self, rules_state: RulesState) -> str:
         if rules_state.phase in ("deployment", "over"):

@@ -9,16 +9,16 @@ from rules.games.skirmish.state import SkirmishStep, cards
 from rules.play.chance.cards import JOKER, rank, strength
 from rules.play.display.questions import Question
 from rules.play.engine.state import Task
-from rules.play.phases.deployment import ask_to_deploy
+from rules.play.phases.deployment import Deployment
 from rules.table.words import capital, counted
-
-DEPLOYMENT = 8.0
 
 
 @dataclass(frozen=True)
-class Deploy(Task, tag="deploy"):
-    def run(self, step: SkirmishStep) -> Question:
-        return ask_to_deploy(step.board, DEPLOYMENT, "Set up as your scenario says, or in the shaded zones.", "K21")
+class Deploy(Deployment, tag="deploy"):
+    """K21: deployment."""
+
+    depth = 8.0
+    rule = "K21"
 
     def picked(self, step: SkirmishStep, key: str) -> None:
         step.push(BeginRound())
@@ -43,7 +43,8 @@ class DrawInitiative(Task, tag="draw-initiative"):
     again: bool = False
 
     def run(self, step: SkirmishStep) -> Question:
-        side, draw = step.table.sides[bool(self.first)], cards(step, 1, runs_on=bool(self.first) or self.again)
+        side = step.table.sides[1] if self.first else step.table.sides[0]
+        draw = cards(step, 1, runs_on=bool(self.first) or self.again)
         return Question("draw", f"{capital(side)} draws for the initiative", side, rules=("K3",), draw=draw)
 
     def drew(self, step: SkirmishStep, cards: tuple[str, ...]) -> None:
@@ -53,7 +54,7 @@ class DrawInitiative(Task, tag="draw-initiative"):
         elif JOKER in drawn.values():
             joker(step)
         elif self.first == cards[0]:
-            step.log("The cards are the same, so both draw again.", "K2")
+            step.log("The cards are the same, so both draw again.", "K2", type="roll-off-tied")
             step.push(DrawInitiative(again=True))
         else:
             step.update(points={side: rank(card) for side, card in drawn.items()})
@@ -62,6 +63,8 @@ class DrawInitiative(Task, tag="draw-initiative"):
 
 @dataclass(frozen=True)
 class BeginSide(Task, tag="begin-side"):
+    """K3: one side spends its command points on moves and then on attacks."""
+
     side: str
 
     def run(self, step: SkirmishStep) -> None:
@@ -71,7 +74,7 @@ class BeginSide(Task, tag="begin-side"):
             active=self.side,
             points={side: 0 if side == rules_state.active else n for side, n in rules_state.points.items()},
         )
-        points = counted(rules_state.points[self.side], "command point")
-        said = f"Round {rules_state.round}: {capital(self.side)} has {points}."
-        step.log(said, "K3", kind="stage", side=self.side)
+        points = rules_state.points[self.side]
+        text = f"Round {rules_state.round}: {capital(self.side)} has {counted(points, 'command point')}."
+        step.log(text, "K3", kind="stage", side=self.side, type="turn-began", round=rules_state.round, points=points)
         step.push(Movement(), ChooseAttack())

@@ -1,9 +1,10 @@
 """The game's record, and the state of each model that follows from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal, cast
 
+from rules.games.skirmish.options import Options
 from rules.games.skirmish.weapons import Weapon, armoury, carried_by
 from rules.play.chance.cards import Draw
 from rules.play.contact import CONTACT
@@ -20,7 +21,7 @@ Phase = Literal["deployment", "initiative", "movement", "attacks", "casualties",
 
 @dataclass(frozen=True)
 class RulesState:
-    """The players' word has the dead, as removed, and the downed, as held in their places.
+    """Card Skirmish's record. The overrides have the dead, as removed, and the downed, as held in their places.
 
     `empty` pairs a model with a weapon. `progress` is by each goal's number.
     """
@@ -59,6 +60,7 @@ def is_standing(view: SkirmishView, model: str) -> bool:
 
 
 def standing(view: SkirmishView, side: str | None = None) -> list[Standing]:
+    """The models on their feet, of one side or of both."""
     models = (model for unit in view.board.units if side in (None, unit.side) for model in view.board.models(unit))
     return [model for model in models if not is_down(view, model.piece.id)]
 
@@ -68,40 +70,38 @@ def weapons_of(view: SkirmishView, model: str) -> list[Weapon]:
 
 
 def cards(view: SkirmishView, count: int, runs_on: bool = True, replaced: bool = False) -> Draw:
-    return Draw(count, int(str(view.state.options["jokers"])), replaced, runs_on)
+    """A draw from a deck with this game's number of jokers."""
+    return Draw(count, int(Options.of(view).jokers), replaced, runs_on)
 
 
 def spend(step: SkirmishStep, cost: int) -> None:
+    """Take command points from the active side."""
     side = step.rules_state.active or ""
     step.update(points={**step.rules_state.points, side: max(step.rules_state.points.get(side, 0) - cost, 0)})
 
 
 def lay_down(step: SkirmishStep, model: str) -> None:
-    """A model on its side hides its tag, so it keeps the place that it had."""
-    overrides, place = step.state.overrides, step.places.get(model) or step.rules_state.starts.get(model)
-    if place:
-        given = {other: each for other, each in overrides.given.items() if other != model}
-        step.change(overrides=replace(overrides, held={**overrides.held, model: place}, given=given))
+    """Down a model. On its side it hides its tag, so it keeps the place that it had."""
+    if place := step.places.get(model) or step.rules_state.starts.get(model):
+        step.change(overrides=step.state.overrides.without_given([model]))
+        step.override(held={**step.state.overrides.held, model: place})
 
 
 def stand_up(step: SkirmishStep, model: str) -> None:
-    """Its place stands until its tag shows again."""
+    """Stand a downed model up. It keeps its place until its tag shows again."""
     overrides = step.state.overrides
     if model in overrides.held:
-        held = {other: place for other, place in overrides.held.items() if other != model}
-        step.change(
-            overrides=replace(
-                overrides, held=held, given={**overrides.given, model: HandPlacement(overrides.held[model])}
-            )
-        )
+        _release(step, model)
+        step.override(given={**overrides.given, model: HandPlacement(overrides.held[model])})
 
 
 def kill(step: SkirmishStep, model: str) -> None:
-    overrides = step.state.overrides
-    step.change(
-        overrides=replace(overrides, held={other: place for other, place in overrides.held.items() if other != model})
-    )
+    _release(step, model)
     step.remove([model])
+
+
+def _release(step: SkirmishStep, model: str) -> None:
+    step.override(held={other: place for other, place in step.state.overrides.held.items() if other != model})
 
 
 def contacts(board: Board) -> dict[tuple[str, str], Call]:
@@ -123,7 +123,7 @@ def touching(view: SkirmishView, model: str, friends: bool) -> dict[str, Call]:
 
 
 def is_in_melee(view: SkirmishView, model: str) -> bool:
-    """K11: touching a standing enemy."""
+    """K11: whether a model touches an enemy that is on its feet."""
     return any(
         view.finds(call).measured and not is_down(view, foe) for foe, call in touching(view, model, False).items()
     )

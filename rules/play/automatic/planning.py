@@ -23,6 +23,7 @@ _TOUCHING = 0.04
 
 
 def moved(board: Board, places: Places) -> Board:
+    """The board with these pieces moved."""
     return Board(board.table, {**board.positions, **standing_at(places)})
 
 
@@ -79,6 +80,8 @@ def _shifted(board: Board, model: Standing, shift: Points, heading: float | None
 
 
 class _Obstacles:
+    """What a planned move must keep clear of."""
+
     def __init__(self, board: Board, unit: Unit, barriers: Sequence[shapely.Polygon]) -> None:
         table = board.table
         self._table = shapely.box(0, 0, *table.size).buffer(-0.1)

@@ -15,11 +15,10 @@ from rules.table.positions import Place, Position, Positions, State
 
 
 def answer(question: Question) -> Command:
-    return (
-        Roll()
-        if question.is_chance and not any(c.worth > 0 for c in question.legal)
-        else Pick(max(question.legal, key=lambda choice: choice.worth).key)
-    )
+    """The legal choice that is worth most, or the roll that is asked for if no choice is worth anything."""
+    if question.is_chance and not any(choice.worth > 0 for choice in question.legal):
+        return Roll()
+    return Pick(max(question.legal, key=lambda choice: choice.worth).key)
 
 
 def pieces_to_move(game: Game[Any], view: GameView[Any]) -> Mapping[str, Place | None]:

@@ -14,7 +14,7 @@ def rank(card: str) -> int:
 
 
 def strength(card: str) -> int:
-    """By rank, and then by suit."""
+    """A card's place in the pack's order: by rank, and then by suit."""
     return PACK.index(card)
 
 
@@ -31,7 +31,7 @@ def left_after(deck: Sequence[str], out: Sequence[str]) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Draw:
-    """So many cards from a deck with this many `jokers`. One ends the draw at once, unless it is `replaced`."""
+    """A draw of `count` cards from a deck with so many `jokers`. A joker ends it at once, unless it is `replaced`."""
 
     count: int
     jokers: int
@@ -42,8 +42,9 @@ class Draw:
         return sum(card != JOKER for card in hand) == self.count or (JOKER in hand and not self.replaced)
 
     def out_after(self, out: Sequence[str], hand: Sequence[str]) -> tuple[str, ...]:
-        """An empty deck takes its discards back, all but the hand being drawn."""
+        """The cards that are out after this hand. An empty deck takes its discards back, all but the hand."""
         return (*out, *hand) if len(out) + len(hand) < len(PACK) + self.jokers else tuple(hand)
 
     def left(self, out: Sequence[str], hand: Sequence[str] = ()) -> tuple[str, ...]:
+        """The cards that may yet be drawn."""
         return left_after((*PACK, *[JOKER] * self.jokers), self.out_after(out, hand))

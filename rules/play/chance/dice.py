@@ -11,7 +11,7 @@ DiceSource = Callable[[int, int], tuple[int, ...]]
 
 
 def seeded(seed: int) -> DiceSource:
-    """The same seed gives the same rolls in the same order, also after an undo or a restart."""
+    """Dice that give the same rolls in the same order for one seed, also after an undo or a restart."""
 
     def dice_source(roll: int, count: int) -> tuple[int, ...]:
         # Python promises to keep the sequence of `random()` alone from version to version.

@@ -12,8 +12,9 @@ from rules.play.engine.events import Event
 
 @dataclass(frozen=True)
 class Luck:
-    """Of the `tries` that needed a score, it `made` so many, where fair dice would be `expected` to make so many.
+    """One side's dice and cards, against what chance would give.
 
+    Of the `tries` that needed a score, it `made` so many, where fair dice would be `expected` to make so many.
     `luckier_than` is the share of fair games that would have gone worse, with ties counting half.
     """
 
@@ -27,15 +28,17 @@ class Luck:
 
 
 def _tries(roll: Event) -> list[tuple[float, bool]]:
-    """The chance of each, and whether it came off."""
+    """The chance of each try in a roll, and whether it came off."""
     if not ((dice := roll.dice) and (needs := dice.needs)):
         return []
     faces = roll.faces if roll.tally is None else dice.faces_for(roll.tally)
     if dice.keep == "worst":
         return [(float(at_least(needs, dice.count)), min(faces) >= needs)]
     if dice.keep == "sum":
+        if dice.count > 2:
+            return []
         chance = two_dice(needs) if dice.count == 2 else at_least(needs)
-        return [(float(chance), sum(faces) >= needs)] * (dice.count <= 2)
+        return [(float(chance), sum(faces) >= needs)]
     chance = at_least(max(needs, dice.reroll_below)) + (1 - at_least(dice.reroll_below)) * at_least(needs)
     return [(float(chance), face >= needs) for face in faces]
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 
 def at_least(needs: int, worst_of: int = 1) -> Fraction:
-    """That a die, or the worst of several, shows this or more."""
+    """The chance that a die, or the worst of several, shows this or more."""
     return Fraction(min(max(7 - needs, 0), 6), 6) ** worst_of
 
 
@@ -14,12 +14,12 @@ def exactly(face: int, worst_of: int = 1) -> Fraction:
 
 
 def two_dice(needs: int) -> Fraction:
-    """That two dice total this or more."""
+    """The chance that two dice total this or more."""
     return sum((at_least(needs - first) for first in range(1, 7)), Fraction()) / 6
 
 
 def successes(dice: int, chance: Fraction, least: int) -> Fraction:
-    """That at least so many of the dice succeed."""
+    """The chance that at least so many of the dice succeed."""
     return sum(
         (math.comb(dice, n) * chance**n * (1 - chance) ** (dice - n) for n in range(max(least, 0), dice + 1)),
         Fraction(),
@@ -27,6 +27,6 @@ def successes(dice: int, chance: Fraction, least: int) -> Fraction:
 
 
 def percent(chance: Fraction) -> str:
-    """It never rounds a chance to a certainty."""
+    """A chance as a percentage, which is never rounded to a certainty."""
     rounded = round(100 * chance)
     return f"{min(max(rounded, 1), 99) if 0 < chance < 1 else rounded}%"

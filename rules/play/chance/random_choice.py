@@ -18,6 +18,7 @@ def roll_to_choose(prompt: str, side: str, names: Sequence[str], rule: str) -> Q
 
 
 def chosen_by_roll(things: Sequence[Thing], faces: Sequence[int]) -> Thing | None:
-    """Nothing, for the odd results that must be rolled again."""
-    number, each = sum((face - 1) * 6**n for n, face in enumerate(reversed(faces))), 6 ** len(faces) // len(things)
-    return things[number // each] if number < each * len(things) else None
+    """The thing that these faces choose, or `None` for the odd results that must be rolled again."""
+    number = sum((face - 1) * 6**n for n, face in enumerate(reversed(faces)))
+    results_each = 6 ** len(faces) // len(things)
+    return things[number // results_each] if number < results_each * len(things) else None

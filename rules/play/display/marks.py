@@ -69,7 +69,7 @@ class Readout:
 
 @dataclass(frozen=True)
 class Clock:
-    """A side's seconds `left`. A running clock had that many at the time `since`."""
+    """A side's clock, with its seconds `left`. A running one had that many at the time `since`."""
 
     side: str
     left: float

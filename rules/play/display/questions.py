@@ -12,8 +12,9 @@ from rules.table.words import capital
 
 @dataclass(frozen=True)
 class Choice:
-    """Tapping its `unit`, or its `piece`, on the map picks it. One with a `why_not` is illegal, and needs an override.
+    """One answer to a question.
 
+    Tapping its `unit`, or its `piece`, on the map picks it. One with a `why_not` is illegal, and needs an override.
     `worth` is the game's own sense of it, which the automatic player follows.
     """
 
@@ -47,6 +48,7 @@ class Dice:
         return range(self.count + 1 if self.count > 2 and self.keep == "each" and self.needs else 0)
 
     def faces_for(self, tally: int) -> tuple[int, ...]:
+        """Some faces that come to this tally."""
         if self.keep == "sum":
             return tuple((tally + n) // self.count for n in range(self.count))
         return (6,) * tally + (1,) * (self.count - tally)
@@ -90,6 +92,7 @@ class Question:
 
 
 def who_shoots(side: str | None, rule: str, *choices: Choice, after: tuple[Choice, ...] = ()) -> Question:
+    """The question that opens a shooting phase, with "Done shooting" between these choices and those `after`."""
     done = Choice("done", "Done shooting")
     return Question(
         "pick", f"{capital(side or '')}: who shoots?", side, rules=(rule,), choices=(*choices, done, *after)

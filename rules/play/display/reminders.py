@@ -15,21 +15,22 @@ def not_yet_lifted(view: GameView[Any]) -> list[str]:
 
 
 def reminders(view: GameView[Any], in_reserve: Collection[str] = (), minds_missing: bool = True) -> Scene:
-    table, left = view.table, [piece for piece in not_yet_lifted(view) if piece not in in_reserve]
+    """Warnings of pieces to lift, with their outlines, and of pieces that are missing."""
+    table, to_lift = view.table, [piece for piece in not_yet_lifted(view) if piece not in in_reserve]
 
     def name(piece: str) -> str:
-        whole = all(model.id in view.state.overrides.removed for model in table.unit_of[piece].models)
-        return table.group_name(piece) if whole else table.pieces[piece].name
+        return table.group_name(piece) if view.is_removed(table.unit_of[piece]) else table.pieces[piece].name
 
     warnings = []
-    if names := list(dict.fromkeys(map(name, left))):
-        who = listed(names) if len(names) <= 4 else f"{len(left)} models"
+    if names := list(dict.fromkeys(map(name, to_lift))):
+        who = listed(names) if len(names) <= 4 else f"{len(to_lift)} models"
         warnings.append(
             f"{who} is removed. Lift it off the table." if len(names) == 1 else f"Lift {who} off the table."
         )
-    if missing := list(dict.fromkeys(table.group_name(piece.id) for piece in view.missing() * minds_missing)):
+    if minds_missing and (missing := list(dict.fromkeys(table.group_name(piece.id) for piece in view.missing()))):
         who = listed(missing) if len(missing) <= 4 else f"{len(missing)} units and markers"
         warnings.append(
             f"The camera cannot find all of {who}. What it cannot find does not count, unless placed by hand."
         )
-    return Scene((), tuple(Mark("ghost", piece=k, place=view.seen[k].place, tone="bad") for k in left), tuple(warnings))
+    outlines = tuple(Mark("ghost", piece=piece, place=view.seen[piece].place, tone="bad") for piece in to_lift)
+    return Scene(marks=outlines, warnings=tuple(warnings))

@@ -17,7 +17,7 @@ def whole_scene(game: Game[Any], view: GameView[Any]) -> Scene:
 
 
 def _pointing(view: GameView[Any]) -> Scene:
-    """Two pointers make a ruler. One is measured from the unit that moved last."""
+    """What the pointers measure. Two make a ruler, and one is measured from the unit that moved last."""
     board = view.board
     tips = [board.standing[each.id] for each in view.table.pointers if each.id in board.standing]
     unit = view.table.unit.get(view.state.moved or "")
@@ -28,5 +28,7 @@ def _pointing(view: GameView[Any]) -> Scene:
     else:
         return Scene()
     between, up = gap(start, tips[:1], view.table.measuring.straight), rise(start, tips[:1])
-    note = f'±{between.error:.2f}"' + f", {inches(up)} in height" * bool(up)
+    note = f'±{between.error:.2f}"'
+    if up:
+        note += f", {inches(up)} in height"
     return Scene(marks=(Mark("line", tape(start, tips[:1])),), readouts=(Readout(label, between.value, note),))

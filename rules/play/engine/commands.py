@@ -12,6 +12,8 @@ Coordinate = Annotated[float, Field(allow_inf_nan=False)]
 
 @dataclass(frozen=True)
 class Pick:
+    """Take one of the question's choices. An illegal one needs `override`."""
+
     key: str
     override: bool = False
     do: Literal["pick"] = "pick"
@@ -19,7 +21,7 @@ class Pick:
 
 @dataclass(frozen=True)
 class Roll:
-    """The faces of real dice, their `tally`, or the `cards` from a real deck. With none, the app rolls or draws."""
+    """Give real dice's `faces` or `tally`, or a real deck's `cards`. With none, the app rolls or draws."""
 
     faces: Annotated[tuple[Face, ...], Field(max_length=MOST_DICE)] = ()
     tally: int | None = None
@@ -29,7 +31,7 @@ class Roll:
 
 @dataclass(frozen=True)
 class Reroll:
-    """`which` counts the rolls that the last command made, from 0. With `again`, the new roll need not stand."""
+    """Take back one of the last command's rolls, counted from 0. With `again`, the new roll need not stand."""
 
     which: int
     again: bool = False
@@ -38,7 +40,7 @@ class Reroll:
 
 @dataclass(frozen=True)
 class RollFreely:
-    """The plain roller, which no game hears of."""
+    """Roll dice that no game hears of."""
 
     count: Annotated[int, Field(ge=1, le=MOST_DICE)]
     needs: Face | None = None
@@ -47,6 +49,8 @@ class RollFreely:
 
 @dataclass(frozen=True)
 class ChooseDice:
+    """Have a side roll `real` dice, or the app's."""
+
     side: str
     real: bool
     do: Literal["choose-dice"] = "choose-dice"
@@ -54,7 +58,7 @@ class ChooseDice:
 
 @dataclass(frozen=True)
 class Overrule:
-    """`None` hands the call back to the camera."""
+    """Answer a call in place of the camera. `None` hands it back."""
 
     key: str
     holds: bool | None
@@ -63,7 +67,7 @@ class Overrule:
 
 @dataclass(frozen=True)
 class PlaceByHand:
-    """With no `at`, the piece is off the table."""
+    """Say where a piece is. With no `at`, it is off the table."""
 
     piece: str
     at: tuple[Coordinate, Coordinate] | None
@@ -81,7 +85,7 @@ class TrustCamera:
 
 @dataclass(frozen=True)
 class SetFloor:
-    """The height of the ruin's floor that these pieces stand on, with 0 for the ground."""
+    """Give the height of the ruin's floor that these pieces stand on, with 0 for the ground."""
 
     pieces: Annotated[tuple[str, ...], Field(min_length=1, max_length=1000)]
     height: Coordinate
@@ -90,6 +94,8 @@ class SetFloor:
 
 @dataclass(frozen=True)
 class SetCounter:
+    """Set one of the scene's counters."""
+
     key: str
     value: int
     why: Annotated[str, Field(max_length=200)] = ""
@@ -98,7 +104,7 @@ class SetCounter:
 
 @dataclass(frozen=True)
 class SpendFate:
-    """A character's re-roll, or with no `which` that of the plain roller. Whoever keeps the campaign carries it out."""
+    """Re-roll with a character's Fate; with no `which`, the plain roll. Whoever keeps the campaign carries it out."""
 
     character: str
     which: int | None
@@ -107,7 +113,7 @@ class SpendFate:
 
 @dataclass(frozen=True)
 class Undo:
-    """Carried out by whoever keeps the earlier states."""
+    """Go back a step. Whoever keeps the earlier states carries it out."""
 
     do: Literal["undo"] = "undo"
 

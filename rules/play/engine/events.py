@@ -33,7 +33,7 @@ class Event:
 
 @dataclass(frozen=True)
 class Outcome:
-    """A draw has no `winner`."""
+    """How a game ended. A draw has no `winner`."""
 
     winner: str | None
     reason: str

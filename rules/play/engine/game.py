@@ -1,8 +1,8 @@
 """What a game must supply."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from types import ModuleType
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import ClassVar, Generic
 
 from rules.play.control import Control
@@ -10,9 +10,9 @@ from rules.play.display.marks import Scene
 from rules.play.engine.state import GameState, RulesState, Task
 from rules.play.engine.step import Step
 from rules.play.engine.view import GameView
+from rules.play.layout import lay_out
 from rules.play.overrides.close_calls import Call, Places
 from rules.play.overrides.put_back import expecting
-from rules.play.phases.deployment import lay_out
 from rules.table.description import Table
 from rules.table.fields import Field, Listing, Value
 
@@ -21,7 +21,7 @@ Entry = Mapping[str, object]
 
 
 class Game(ABC, Generic[RulesState]):
-    """`tasks` are all that its stack may hold. Its folder has `example.toml`, a table with two ready-made armies."""
+    """A set of rules, as the engine sees it. Its folder has `example.toml`, a table with two ready-made armies."""
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -29,13 +29,24 @@ class Game(ABC, Generic[RulesState]):
     profile: ClassVar[tuple[Field, ...]] = ()
     lists: ClassVar[tuple[Listing, ...]] = ()
     options: ClassVar[tuple[Field, ...]] = ()
-    tasks: ClassVar[tuple[type[Task], ...]] = ()
     has_rules: ClassVar[bool] = True
     rules_state: type[RulesState]
 
+    @cached_property
+    def tasks(self) -> Mapping[str, type[Task]]:
+        """Every task that its stack may hold, by tag: those in its own package or lone module, and the shared ones."""
+        module = type(self).__module__
+        home = module.rpartition(".")[0] or module
+        found: dict[str, type[Task]] = {}
+        for task in _descendants(Task):
+            belongs = f"{task.__module__}.".startswith((f"{home}.", "rules.play."))
+            if task.tag and belongs and found.setdefault(task.tag, task) is not task:
+                raise TypeError(f'{found[task.tag]} and {task} are both tagged "{task.tag}". Give one another tag.')
+        return found
+
     @abstractmethod
     def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[RulesState, tuple[Task, ...]]:
-        """Fresh books, and the first tasks in order."""
+        """A fresh rules state, and the first tasks in order."""
 
     @abstractmethod
     def control(self, view: GameView[RulesState]) -> tuple[Control, ...]:
@@ -45,7 +56,7 @@ class Game(ABC, Generic[RulesState]):
         """Take note of the table, at every step."""
 
     def reopened(self, state: GameState[RulesState]) -> GameState[RulesState]:
-        """As it goes on after a restart."""
+        """The state to go on from after a restart."""
         return expecting(state)
 
     def check(self, table: Table) -> None:
@@ -56,7 +67,7 @@ class Game(ABC, Generic[RulesState]):
         return ""
 
     def rolled_armies(self) -> Mapping[str, Sequence[Sequence[Entry]]]:
-        """By name, the units that each face of a die gives."""
+        """The units that each face of a die gives, by the army's name."""
         return {}
 
     def spare_units(self, table: Table) -> Sequence[Entry]:
@@ -68,7 +79,7 @@ class Game(ABC, Generic[RulesState]):
         return {}
 
     def lay_out(self, table: Table) -> Places:
-        """Both armies, deployed."""
+        """Places for the objectives and both armies, as if deployed."""
         return lay_out(table, 0.36 * min(table.size))
 
     def stage(self, rules_state: RulesState) -> str:
@@ -76,10 +87,11 @@ class Game(ABC, Generic[RulesState]):
         return ""
 
     def scene(self, view: GameView[RulesState]) -> Scene:
+        """What the game shows whatever it is asking."""
         return Scene()
 
     def score(self, view: GameView[RulesState]) -> Mapping[str, int] | None:
-        """With none of its own, a side's score is the objectives that it holds."""
+        """Each side's score, or `None` to count the objectives that it holds."""
         return None
 
     def calls(self, view: GameView[RulesState]) -> tuple[Call, ...]:
@@ -87,18 +99,14 @@ class Game(ABC, Generic[RulesState]):
         return ()
 
     def set_counter(self, step: Step[RulesState], key: str, value: int) -> None:
-        """`key` is that of one of the scene's counters, and `value` is within its limits."""
+        """Set one of the scene's counters to a value that is within its limits."""
 
     def advise(self, view: GameView[RulesState]) -> Places:
         """Legal and sensible places for the pieces that the present question lets its side move."""
         return {}
 
 
-def tasks_in(*modules: ModuleType) -> tuple[type[Task], ...]:
-    """Every task that these modules define."""
-    return tuple(
-        member
-        for module in modules
-        for member in vars(module).values()
-        if isinstance(member, type) and issubclass(member, Task) and member.__module__ == module.__name__
-    )
+def _descendants(base: type[Task]) -> Iterator[type[Task]]:
+    for task in base.__subclasses__():
+        yield task
+        yield from _descendants(task)

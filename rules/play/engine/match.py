@@ -11,17 +11,17 @@ from rules.play.display.questions import Question
 from rules.play.engine.commands import Command, Pick, Reroll, Roll, RollFreely
 from rules.play.engine.events import Event
 from rules.play.engine.game import Game
+from rules.play.engine.options import read_options
 from rules.play.engine.state import GameState, RulesState
 from rules.play.engine.step import CLOSE_CALLS, Step, Undecided, stated
 from rules.play.engine.view import GameView
+from rules.play.overrides.close_calls import Places
 from rules.play.overrides.corrections import RefusedError, correct, give_place
 from rules.play.overrides.put_back import ask_to_put_back, astray
 from rules.play.phases.legs import STIRRED
 from rules.table.description import Table
-from rules.table.errors import TablesightError
-from rules.table.fields import Field, Value
+from rules.table.fields import Field
 from rules.table.positions import Positions
-from rules.table.words import one_of
 
 Stepped = tuple[GameState[RulesState], tuple[Event, ...]]
 
@@ -34,6 +34,7 @@ class Match(Generic[RulesState]):
     table: Table
 
     def start(self, chosen: Mapping[str, object]) -> Stepped[RulesState]:
+        """The first step, with the options as the players typed them."""
         options = read_options(options_of(self.game), chosen)
         rules_state, tasks = self.game.begin(self.table, options)
         return self.look(GameState(rules_state, options, tasks[::-1]), {})
@@ -45,7 +46,7 @@ class Match(Generic[RulesState]):
         """The step that a change on the table makes."""
         step = Step(self.table, state, seen)
         self._carry_on(step)
-        return replace(step.state, number=state.number + _asks_anew(state, step.state)), tuple(step.events)
+        return self._result(step, state.number + 1 if _asks_anew(state, step.state) else state.number)
 
     def obey(
         self, state: GameState[RulesState], command: Command, seen: Positions, dice_source: DiceSource
@@ -72,7 +73,14 @@ class Match(Generic[RulesState]):
         while isinstance(command, Pick | Roll | Reroll) and runs_on(step.state):
             roll(step, Roll(), dice_source)
             self._carry_on(step)
-        return replace(step.state, number=state.number + 1), tuple(step.events)
+        return self._result(step, state.number + 1)
+
+    def _result(self, step: Step[RulesState], number: int) -> Stepped[RulesState]:
+        """The step's state and events. A state that could not be loaded again is never handed out to be stored."""
+        for task in step.state.stack:
+            if self.game.tasks.get(task.tag) is not type(task):
+                raise TypeError(f"{type(task)} cannot be stored. Tag it, and define it in the game's own package.")
+        return replace(step.state, number=number), tuple(step.events)
 
     def _carry_on(self, step: Step[RulesState]) -> Undecided | None:
         """Take in the table, then work through the stack until something has to be asked."""
@@ -87,20 +95,20 @@ class Match(Generic[RulesState]):
         places = step.places
         step.change(
             moved=_last_moved(step),
-            places={piece: position.place for piece, position in step.seen.items() if position.place},
+            places=_camera_places(step),
             verdicts={key: verdict for key, verdict in step.state.verdicts.items() if verdict.stands(places)},
             question=None,
         )
         if not step.state.outcome:
             self.game.notice(step)
         while step.state.stack and not step.state.question:
-            task, before, said = step.pop(), step.state, len(step.events)
+            task, before, logged = step.pop(), step.state, len(step.events)
             step.consulted.clear()
             try:
                 question = task.run(step)
             except Undecided as undecided:
                 step.state = replace(before, stack=(*before.stack, task), question=undecided.question)
-                del step.events[said:]
+                del step.events[logged:]
                 return undecided
             if question:
                 asked = replace(question, approximate=step.is_approximate, type=question.type or task.tag)
@@ -109,29 +117,25 @@ class Match(Generic[RulesState]):
         return None
 
 
+def _camera_places(step: Step[RulesState]) -> Places:
+    return {piece: position.place for piece, position in step.seen.items() if position.place}
+
+
 def _last_moved(step: Step[RulesState]) -> str | None:
-    before, places = step.state.places, {k: position.place for k, position in step.seen.items() if position.place}
-    moves = {
-        unit.name: before[k].distance(places[k]) if k in before else math.inf
-        for k, unit in step.table.unit_of.items()
-        if before and k in places and (k not in before or before[k].distance(places[k]) > STIRRED)
-    }
-    return max(moves, key=moves.__getitem__, default=step.state.moved)
+    """The unit that has gone furthest since the last step. One that has just appeared counts as furthest."""
+    before, now = step.state.places, _camera_places(step)
+    distances: dict[str, float] = {}
+    for model, unit in step.table.unit_of.items():
+        if before and model in now:
+            distance = before[model].distance(now[model]) if model in before else math.inf
+            if distance > STIRRED:
+                distances[unit.name] = distance
+    return max(distances, key=distances.__getitem__, default=step.state.moved)
 
 
 def options_of(game: Game[RulesState]) -> tuple[Field, ...]:
+    """The game's own options, and those that every game has."""
     return (*game.options, CLOSE_CALLS)
-
-
-def read_options(fields: tuple[Field, ...], chosen: Mapping[str, object]) -> dict[str, Value]:
-    by_name, options = {field.name: field for field in fields}, {field.name: field.default for field in fields}
-    for typed, value in chosen.items():
-        try:
-            field = by_name[one_of(typed, by_name, "option")]
-            options[field.name] = field.parse(value)
-        except ValueError as error:
-            raise TablesightError(f"{typed[:60]}: {error}") from None
-    return options
 
 
 def _asks_anew(before: GameState[RulesState], after: GameState[RulesState]) -> bool:
@@ -155,17 +159,28 @@ def _pick(step: Step[RulesState], command: Pick, undecided: Undecided | None) ->
         raise RefusedError(choice.why_not)
     if (expected := step.state.expected) is not None and astray(step, expected):
         step.change(expected=None)
-        step.log("The pieces are accepted where they stand.", kind="override")
+        step.log("The pieces are accepted where they stand.", kind="override", type="places-accepted")
     elif undecided and question.kind == "call":
-        step.settle(call := question.calls[0], choice.key == "yes")
-        step.log(f"Close call, settled by the players. {stated(call, choice.key == 'yes')}", call.rule)
+        call, holds = question.calls[0], choice.key == "yes"
+        step.settle(call, holds)
+        text = f"Close call, settled by the players. {stated(call, holds)}"
+        step.log(text, call.rule, type="close-call-settled", call=call.key, holds=holds, by="players")
     elif undecided:
         places = step.places
         for piece in undecided.pieces:
             give_place(step, piece, places.get(piece))
-        step.log("Going on with the places on the map, without waiting for the camera.", kind="override")
+        text = "Going on with the places on the map, without waiting for the camera."
+        step.log(text, kind="override", type="wait-skipped", pieces=tuple(undecided.pieces))
     else:
         if choice.why_not:
-            step.log(f"{choice.label} is allowed, although: {choice.why_not}", kind="override", side=question.side)
+            text = f"{choice.label} is allowed, although: {choice.why_not}"
+            step.log(
+                text,
+                kind="override",
+                side=question.side,
+                type="choice-allowed",
+                question=question.type,
+                choice=choice.key,
+            )
         step.change(rerolling=False)
         step.pop().picked(step, choice.key)

@@ -7,15 +7,47 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from rules.table.errors import TablesightError
+
 Stored = dict[str, Any]
 
 
-def _to_version_2(_game: str, state: Stored) -> None:
-    """Tasks go by their tags, where version 1 had the names of their classes. Two keys have plainer names."""
+class NewerVersionError(TablesightError):
+    """A stored game comes from a later release. It is not damaged."""
+
+
+def _to_version_2(game: str, state: Stored) -> None:
+    """Tasks go by tags in place of class names, two keys have plainer names, and the question has a type."""
     state["overrides"] = state.pop("word")
     for holder in (state, *state["checkpoints"]):
         holder["rules_state"] = holder.pop("books")
-        holder["stack"] = [[re.sub(r"(?<=.)([A-Z])", r"-\1", name).lower(), task] for name, task in holder["stack"]]
+        holder["stack"] = [_task_at_version_2(game, name, fields) for name, fields in holder["stack"]]
+    if state["question"]:
+        state["question"]["type"] = _question_type_at_version_2(state["question"], state["stack"])
+
+
+def _task_at_version_2(game: str, class_name: str, fields: Stored) -> list[Any]:
+    tag = re.sub(r"(?<=.)([A-Z])", r"-\1", class_name).lower()
+    match game, tag:
+        case "simple", "roll-off":
+            rolls = [] if fields["first_roll"] is None else [fields["first_roll"]]
+            return [tag, {"rolls": rolls, "again": fields["again"], "winner": None}]
+        case "simple", "choose-first":
+            return ["roll-off", {"rolls": [], "again": False, "winner": fields["winner"]}]
+        case "crossover", "roll-off":
+            return [tag, {"rolls": fields["rolls"], "again": False, "winner": None}]
+    return [tag, fields]
+
+
+def _question_type_at_version_2(question: Stored, stack: list[list[Any]]) -> str:
+    if question["prompt"] == "The table has changed":
+        return "put-back"
+    if question["kind"] == "call":
+        return "close-call"
+    if question["kind"] == "wait":
+        return "wait"
+    tag: str = stack[-1][0]
+    return "choose-first" if (tag, question["kind"]) == ("roll-off", "pick") else tag
 
 
 # Each brings a state up one version, in place. A released one is never edited.
@@ -24,9 +56,31 @@ VERSION = len(_MIGRATIONS) + 1
 
 
 def migrated(game: str, state: Stored) -> Stored:
-    """The state of this game at today's version. It raises `ValueError` for a version that is not known."""
-    if state["version"] not in range(1, VERSION + 1):
-        raise ValueError(f"version {state['version']} is not known")
-    for migrate in _MIGRATIONS[state["version"] - 1 :]:
+    """The state of this game at today's version. It raises `NewerVersionError`, or `ValueError` for no version."""
+    version = state["version"]
+    if not isinstance(version, int) or version < 1:
+        raise ValueError(f"{version!r} is no version")
+    if version > VERSION:
+        raise NewerVersionError("This game was saved by a newer Tablesight. Update Tablesight to open it.")
+    for migrate in _MIGRATIONS[version - 1 :]:
         migrate(game, state)
     return state
+
+
+def migrated_event(event: Stored) -> Stored:
+    """An event as it is stored today. Version 1 had no types, so most of its events take their kind as their type."""
+    if "type" in event:
+        return event
+    if event["kind"] == "roll":
+        return event | {"type": "roll", "data": _roll_data(event["text"])}
+    return event | {"type": {"end": "game-ended", "undo": "undone"}.get(event["kind"], event["kind"])}
+
+
+def _roll_data(text: str) -> Stored:
+    """What a roll's sentence in version 1 tells. The type of its question was not kept."""
+    label = text.rpartition(": ")[0]
+    dice = re.search(r", with (\d+) re-rolled$", label)
+    if dice:
+        label = label[: dice.start()]
+    what = label.removesuffix(", re-rolled")
+    return {"what": what, "question": "", "rerolled": what != label, "dice_rerolled": int(dice[1]) if dice else 0}

@@ -11,6 +11,8 @@ from rules.play.engine.view import GameView
 
 @dataclass(frozen=True)
 class Held:
+    """An objective in a replay frame, with each side's count of `units` and who held it."""
+
     id: str
     name: str
     reach: float
@@ -20,8 +22,9 @@ class Held:
 
 @dataclass(frozen=True)
 class ReplayFrame:
-    """`places` has each piece's x, y and heading. `gone` are the units with no model left in play.
+    """The table and the score after one step.
 
+    `places` has each piece's x, y and heading. `gone` are the units with no model left in play.
     The step began in the stage `began`, and led to `stage`.
     """
 
@@ -34,6 +37,7 @@ class ReplayFrame:
 
 
 def score_of(game: Game[Any], view: GameView[Any], control: Sequence[Control]) -> Mapping[str, int]:
+    """The game's own score, or else the number of objectives that each side holds."""
     return game.score(view) or {side: sum(each.held_by == side for each in control) for side in view.table.sides}
 
 

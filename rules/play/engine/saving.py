@@ -10,8 +10,8 @@ from pydantic import TypeAdapter
 
 from rules.play.engine.events import Event
 from rules.play.engine.game import Game
-from rules.play.engine.migrations import VERSION, migrated
-from rules.play.engine.state import Checkpoint, GameState, RulesState, Task
+from rules.play.engine.migrations import VERSION, migrated, migrated_event
+from rules.play.engine.state import Checkpoint, GameState, RulesState
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
@@ -23,21 +23,23 @@ def _plain(value: object) -> Any:
 def dump_state(state: GameState[Any]) -> str:
     """A state as JSON. The game's own types are written by their own classes, and each task under its tag."""
 
-    def work(holder: GameState[Any] | Checkpoint[Any]) -> dict[str, Any]:
-        return {"rules_state": _plain(holder.rules_state), "stack": [[t.tag, _plain(t)] for t in holder.stack]}
+    def own_types(holder: GameState[Any] | Checkpoint[Any]) -> dict[str, Any]:
+        return {"rules_state": _plain(holder.rules_state), "stack": [[task.tag, _plain(task)] for task in holder.stack]}
 
-    checkpoints = [_plain(replace(each, rules_state=None, stack=())) | work(each) for each in state.checkpoints]
+    checkpoints = [_plain(replace(each, rules_state=None, stack=())) | own_types(each) for each in state.checkpoints]
     rest = _plain(replace(state, rules_state=None, stack=(), checkpoints=()))
-    return json.dumps({"version": VERSION, **rest, **work(state), "checkpoints": checkpoints})
+    return json.dumps({"version": VERSION, **rest, **own_types(state), "checkpoints": checkpoints})
 
 
 def load_state(game: Game[RulesState], text: str) -> GameState[RulesState]:
-    """It raises `ValueError` or `LookupError` if the text is not a state of this game."""
+    """The state that a text of any released version holds.
+
+    It raises `NewerVersionError` for a later one, and `ValueError` or `LookupError` if it is no state of this game.
+    """
     stored = migrated(game.name, json.loads(text))
-    tasks: dict[str, type[Task]] = {task.tag: task for task in game.tasks}
 
     def read(kind: type[Any], fields: dict[str, Any]) -> Any:
-        stack = tuple(_adapter(tasks[tag]).validate_python(task) for tag, task in fields["stack"])
+        stack = tuple(_adapter(game.tasks[tag]).validate_python(task) for tag, task in fields["stack"])
         rules_state = _adapter(game.rules_state).validate_python(fields["rules_state"])
         return replace(
             _adapter(kind).validate_python(fields | {"stack": (), "checkpoints": ()}),
@@ -54,5 +56,5 @@ def dump_event(event: Event) -> str:
 
 
 def load_event(text: str) -> Event:
-    event: Event = _adapter(Event).validate_json(text)
+    event: Event = _adapter(Event).validate_python(migrated_event(json.loads(text)))
     return event

@@ -21,12 +21,14 @@ class Task:
     """A piece of unfinished work, declared as `class Shoot(Task, tag="shoot")`.
 
     Its tag and its fields are stored, so changing either needs a migration. The class may be renamed freely.
+    A class that is only there to be subclassed has `tag=None`.
     """
 
     tag: ClassVar[str]
 
-    def __init_subclass__(cls, tag: str) -> None:
-        cls.tag = tag
+    def __init_subclass__(cls, tag: str | None) -> None:
+        super().__init_subclass__()
+        cls.tag = tag or ""
 
     def run(self, step: "Step[Any]") -> Question | None:
         """Do the work, or ask what it needs. A task that asks is run again whenever the table changes."""
@@ -58,8 +60,9 @@ class Checkpoint(Generic[RulesState]):
 
 @dataclass(frozen=True)
 class GameState(Generic[RulesState]):
-    """`rules_state` is the game's own record, and the last task on `stack` is the next to do.
+    """The whole state of a game in progress.
 
+    `rules_state` is the game's own record, and the last task on `stack` is the next to do.
     `number` rises with each command from a player and each new question, so that a command can name the state that it
     was meant for. `places` are the camera's, as last judged. `expected` is set while the table has yet to be matched
     with those of an undone or a reopened game. `gains` are the Advances of campaign characters, by their models, and

@@ -29,13 +29,15 @@ _MOST_WEIGHED = 8  # close calls whose every mix is tried, to see whether they m
 
 
 class Undecided(Exception):  # noqa: N818
-    """A ruling cannot be made until this question is out of the way. `pieces` are those that it waits for."""
+    """Raised when a ruling must wait for this question, or for these `pieces` to stop moving."""
 
     def __init__(self, question: Question, pieces: Sequence[str] = ()) -> None:
         self.question, self.pieces = question, pieces
 
 
 class Step(GameView[RulesState]):
+    """A view that rules can change. It gathers the next state, and the events on the way to it."""
+
     def __init__(self, table: Table, state: GameState[RulesState], seen: Positions) -> None:
         super().__init__(table, state, seen)
         self.events: list[Event] = []
@@ -51,13 +53,15 @@ class Step(GameView[RulesState]):
         return super().finds(call)
 
     def change(self, **fields: Any) -> None:
+        """Change these fields of the game state."""
         self.state = replace(self.state, **fields)
 
     def keep(self, rules_state: RulesState) -> None:
+        """Replace the rules state."""
         self.change(rules_state=rules_state)
 
     def update(self, **changes: Any) -> None:
-        """Change these fields of the books."""
+        """Change these fields of the rules state."""
         self.keep(replace(self.rules_state, **changes))  # type: ignore[type-var]
 
     def override(self, **changes: Any) -> None:
@@ -82,27 +86,22 @@ class Step(GameView[RulesState]):
         self.events.append(Event(text, cited, kind, side, approximate=approximate, type=type, data=data))
 
     def remove(self, pieces: Iterable[str]) -> None:
-        pieces = list(pieces)
-        last = {
-            piece: self.places.get(piece) or self.board.position(self.table.pieces[piece]).vanished for piece in pieces
-        }
-        self.change(fell={**self.state.fell, **{piece: place for piece, place in last.items() if place}})
-        self.change(
-            overrides=replace(
-                self.state.overrides, removed=tuple(dict.fromkeys((*self.state.overrides.removed, *pieces)))
-            )
-        )
+        """Take these pieces out of the game, and remember where each fell."""
+        pieces, fell = list(pieces), dict(self.state.fell)
+        for piece in pieces:
+            if place := self.places.get(piece) or self.board.position(self.table.pieces[piece]).vanished:
+                fell[piece] = place
+        self.change(fell=fell)
+        self.override(removed=tuple(dict.fromkeys((*self.state.overrides.removed, *pieces))))
 
     def restore(self, pieces: Sequence[str]) -> None:
-        self.change(
-            overrides=replace(
-                self.state.overrides, removed=tuple(p for p in self.state.overrides.removed if p not in pieces)
-            )
-        )
+        """Bring removed pieces back into the game."""
+        self.override(removed=tuple(piece for piece in self.state.overrides.removed if piece not in pieces))
 
     def finish(self, outcome: Outcome, *rules: str) -> None:
+        """End the game."""
         self.change(outcome=outcome, stack=())
-        self.log(outcome.reason, *rules, kind="end", side=outcome.winner)
+        self.log(outcome.reason, *rules, kind="end", side=outcome.winner, type="game-ended", winner=outcome.winner)
 
     def is_forced(self, key: str) -> bool:
         """Whether the choice just picked was an illegal one, taken by an override."""
@@ -110,7 +109,7 @@ class Step(GameView[RulesState]):
         return question is not None and all(choice.key != key for choice in question.legal)
 
     def wait_for(self, pieces: Iterable[str]) -> None:
-        """No ruling is made from pieces that are moving, or that the camera has lost sight of."""
+        """Hold the task up while any of these pieces is moving, or out of the camera's sight."""
         self.consulted.update(pieces := list(pieces))
         if moving := self.moving(pieces):
             names = list(dict.fromkeys(self.table.group_name(piece) for piece in moving))
@@ -128,29 +127,39 @@ class Step(GameView[RulesState]):
             if self.state.options[CLOSE_CALLS.name] == "ask":
                 raise Undecided(_ask(crucial))
             self.settle(crucial, crucial.favours)
-            self.log(f"Close call, given to the acting player. {stated(crucial, crucial.favours)}", crucial.rule)
+            text = f"Close call, given to the acting player. {stated(crucial, crucial.favours)}"
+            self.log(
+                text, crucial.rule, type="close-call-settled", call=crucial.key, holds=crucial.favours, by="option"
+            )
 
     def holds(self, call: Call) -> bool:
+        """Decide one call."""
         return self.decide([call], lambda answers: answers[call.key])
 
     def settle(self, call: Call, holds: bool, overruled: bool = False) -> None:
+        """Fix the answer to a call, until one of its pieces moves."""
         places = self.places
         verdict = Verdict(holds, {piece: places.get(piece) for piece in call.pieces}, overruled)
         self.change(verdicts={**self.state.verdicts, call.key: verdict})
 
 
 def stated(call: Call, holds: bool) -> str:
+    """A call and its answer, as a sentence."""
     return f"{call.claim}: {'yes' if holds else 'no'}."
 
 
 def _crucial(
     close: Sequence[Call], answers: dict[str, bool], ruling: Callable[[dict[str, bool]], object]
 ) -> Call | None:
+    """The first close call that changes the ruling, for some answers to the others."""
     if len(close) > _MOST_WEIGHED:
         return close[0]
     keys = [call.key for call in close]
     mixes = [answers | dict(zip(keys, mix, strict=True)) for mix in itertools.product((False, True), repeat=len(keys))]
-    return next((c for c in close if any(ruling(m | {c.key: True}) != ruling(m | {c.key: False}) for m in mixes)), None)
+    for call in close:
+        if any(ruling(mix | {call.key: True}) != ruling(mix | {call.key: False}) for mix in mixes):
+            return call
+    return None
 
 
 def _ask(call: Call) -> Question:
@@ -159,7 +168,7 @@ def _ask(call: Call) -> Question:
         "call",
         f"Close call. {call.claim}?",
         detail=f"{call.evidence} The camera cannot be sure, so check it at the table.".strip(),
-        rules=(call.rule,) * bool(call.rule),
+        rules=(call.rule,) if call.rule else (),
         choices=choices if call.finding.measured else choices[::-1],
         calls=(call,),
         type="close-call",

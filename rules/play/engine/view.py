@@ -19,12 +19,15 @@ Fact = TypeVar("Fact")
 
 
 class GameView(Generic[RulesState]):
+    """A game's state, with the table as the camera has `seen` it and the players have corrected it."""
+
     def __init__(self, table: Table, state: GameState[RulesState], seen: Positions) -> None:
         self._table, self.state = table, state
         self.in_casualty_area = _in_casualty_area(table, seen)
         seen = {**seen, **{piece: Position(still=seen[piece].still) for piece in self.in_casualty_area}}
         self.seen = {piece.id: _remembered(piece, seen, state.places) for piece in table.tagged.values()}
-        self._laid: tuple[Overrides, Board] | None = None
+        self._board: Board | None = None
+        self._board_overrides: Overrides | None = None
         self._facts: dict[object, tuple[Any, Board]] = {}
 
     @property
@@ -37,17 +40,16 @@ class GameView(Generic[RulesState]):
 
     @property
     def board(self) -> Board:
-        """The table as the camera and the players' word together have it."""
-        if not self._laid or self._laid[0] is not self.state.overrides:
-            positions = self.state.overrides.lay_over(self.seen)
-            self._laid = self.state.overrides, Board(self._table.arranged(positions), positions)
-        return self._laid[1]
+        """The table as the camera and the players' overrides together have it."""
+        overrides = self.state.overrides
+        if self._board is None or self._board_overrides is not overrides:
+            positions = overrides.lay_over(self.seen)
+            self._board, self._board_overrides = Board(self._table.arranged(positions), positions), overrides
+        return self._board
 
     def supposing(self, places: Places) -> "GameView[RulesState]":
-        """As it would be with these pieces moved."""
-        overrides = replace(
-            self.state.overrides, given={k: given for k, given in self.state.overrides.given.items() if k not in places}
-        )
+        """The view as it would be with these pieces moved."""
+        overrides = self.state.overrides.without_given(places)
         seen = {**self.seen, **standing_at(places)}
         return GameView(self._table, replace(self.state, overrides=overrides, verdicts={}), seen)
 
@@ -69,7 +71,7 @@ class GameView(Generic[RulesState]):
         return all(model.id in self.state.overrides.removed for model in unit.models)
 
     def units_of(self, side: str | None) -> list[Unit]:
-        """Those on the table."""
+        """The side's units that are on the table."""
         return [unit for unit in self.board.units if unit.side == side]
 
     def other_side(self, side: str | None) -> str:
@@ -77,9 +79,10 @@ class GameView(Generic[RulesState]):
 
     @property
     def places(self) -> Places:
-        return {piece: standing.place for piece, standing in self.board.standing.items()}
+        return {piece: placed.place for piece, placed in self.board.standing.items()}
 
     def moving(self, pieces: Iterable[str]) -> list[str]:
+        """Those of these pieces that have not come to rest."""
         return [piece for piece in pieces if not self.board.position(self.table.pieces[piece]).still]
 
     def finds(self, call: Call) -> Finding:
@@ -89,18 +92,19 @@ class GameView(Generic[RulesState]):
 
 
 def ids_of(*units: Unit) -> tuple[str, ...]:
+    """The ids of these units' models."""
     return tuple(model.id for unit in units for model in unit.models)
 
 
 def _in_casualty_area(table: Table, seen: Positions) -> set[str]:
-    """To every game, a model there is off the table."""
+    """The models in a casualty area, which every game takes to be off the table."""
     areas = [zone.shape for zone in table.zones if zone.use == "casualties"]
     places = {model: place for model in table.unit_of if areas and (place := seen.get(model, Position()).place)}
     return {model for model, at in places.items() if shapely.intersects_xy(np.array(areas), at.x, at.y).any()}
 
 
 def _remembered(piece: Piece, seen: Positions, places: Places) -> Position:
-    """While the camera knows nothing of a piece, as after a restart, its last place stands."""
+    """A piece's position. While the camera knows nothing of it, as after a restart, its last place holds."""
     position = seen.get(piece.id, Position(still=False))
     if position.place or position.still or piece.id not in places:
         return position

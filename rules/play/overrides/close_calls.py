@@ -15,7 +15,7 @@ Places = Mapping[str, Place]
 
 @dataclass(frozen=True)
 class Call:
-    """A `claim` such as "Archers see Guard", which rests on the places of `pieces`.
+    """A measured `claim` such as "Archers see Guard", which rests on the places of `pieces`.
 
     `favours` is the answer that helps the acting player. `evidence` is what was measured.
     """

@@ -1,7 +1,5 @@
 """The players are in charge: their corrections, which work the same in every game."""
 
-from dataclasses import replace
-
 from rules.play.engine.commands import ChooseDice, Correction, Overrule, PlaceByHand, SetCounter, SetFloor, TrustCamera
 from rules.play.engine.game import Game
 from rules.play.engine.state import RulesState
@@ -20,6 +18,7 @@ class RefusedError(TablesightError):
 
 
 def correct(game: Game[RulesState], step: Step[RulesState], command: Correction) -> None:
+    """Carry out a correction, or raise `RefusedError`."""
     match command:
         case ChooseDice():
             choose_dice(step, command.side, command.real)
@@ -28,11 +27,9 @@ def correct(game: Game[RulesState], step: Step[RulesState], command: Correction)
         case PlaceByHand():
             _place(step, command)
         case TrustCamera():
-            piece, overrides = _piece(step, command.piece), step.state.overrides
-            step.change(
-                overrides=replace(overrides, given={k: given for k, given in overrides.given.items() if k != piece.id})
-            )
-            step.log(f"The camera places {piece.name} again.", kind="override")
+            piece = _piece(step, command.piece)
+            step.change(overrides=step.state.overrides.without_given([piece.id]))
+            step.log(f"The camera places {piece.name} again.", kind="override", type="camera-trusted", piece=piece.id)
         case SetFloor():
             _set_floor(step, command)
         case SetCounter():
@@ -45,13 +42,14 @@ def choose_dice(step: Step[RulesState], side: str, real: bool) -> None:
     if real != (side in step.state.real_dice):
         step.change(real_dice=tuple(sorted({*step.state.real_dice} ^ {side})))
         dice = "real dice" if real else "the app's dice"
-        step.log(f"{capital(side)} now rolls {dice}.", side=side)
+        step.log(f"{capital(side)} now rolls {dice}.", side=side, type="dice-chosen", real=real)
 
 
 def give_place(step: Step[RulesState], piece: str, place: Place | None) -> None:
+    """Place a piece by hand, or with `None` take it off the table."""
     seen = step.seen.get(piece, Position())
     given = HandPlacement(place, seen.place if seen.state == State.SEEN and seen.still else None)
-    step.change(overrides=replace(step.state.overrides, given={**step.state.overrides.given, piece: given}))
+    step.override(given={**step.state.overrides.given, piece: given})
 
 
 def _piece(step: Step[RulesState], piece: str) -> Piece:
@@ -64,14 +62,23 @@ def _place(step: Step[RulesState], command: PlaceByHand) -> None:
     piece = _piece(step, command.piece)
     if not command.at:
         give_place(step, piece.id, None)
-        step.log(f"{piece.name} is taken off the table by hand.", kind="override")
+        step.log(
+            f"{piece.name} is taken off the table by hand.", kind="override", type="piece-taken-off", piece=piece.id
+        )
         return
     if not step.table.holds(*command.at):
         raise RefusedError("That place is off the table.")
     (x, y), last = command.at, step.places.get(piece.id, Place(0, 0))
     heading = last.heading if command.heading is None else command.heading % 360
     give_place(step, piece.id, Place(x, y, 0.0 if isinstance(piece, Landmark) else step.table.ground_at(x, y), heading))
-    step.log(f'{piece.name} is placed by hand at {x:.1f}", {y:.1f}".', kind="override")
+    step.log(
+        f'{piece.name} is placed by hand at {x:.1f}", {y:.1f}".',
+        kind="override",
+        type="piece-placed",
+        piece=piece.id,
+        x=x,
+        y=y,
+    )
 
 
 def _set_floor(step: Step[RulesState], command: SetFloor) -> None:
@@ -82,8 +89,9 @@ def _set_floor(step: Step[RulesState], command: SetFloor) -> None:
             raise RefusedError(f"{piece.name} cannot be on such a floor.")
         given[piece.id] = HandPlacement(place_on(seen.sighting, piece, command.height), seen.place, floor=True)
         where = f"{floor_name(heights_in(ruin), command.height)} in {ruin.name}"
-    step.change(overrides=replace(step.state.overrides, given=given))
-    step.log(f"{listed(piece.name for piece in pieces)}: on {where}.")
+    step.override(given=given)
+    text = f"{listed(piece.name for piece in pieces)}: on {where}."
+    step.log(text, type="floor-set", pieces=command.pieces, height=command.height)
 
 
 def _overrule(game: Game[RulesState], step: Step[RulesState], command: Overrule) -> None:
@@ -93,10 +101,12 @@ def _overrule(game: Game[RulesState], step: Step[RulesState], command: Overrule)
         raise RefusedError("That call is not open now.")
     if command.holds is None:
         step.change(verdicts={key: verdict for key, verdict in step.state.verdicts.items() if key != call.key})
-        step.log(f"Handed back to the camera. {call.claim}?", call.rule, kind="override")
+        text = f"Handed back to the camera. {call.claim}?"
+        step.log(text, call.rule, kind="override", type="call-handed-back", call=call.key)
     else:
         step.settle(call, command.holds, overruled=True)
-        step.log(stated(call, command.holds), call.rule, kind="override")
+        text = stated(call, command.holds)
+        step.log(text, call.rule, kind="override", type="call-overruled", call=call.key, holds=command.holds)
 
 
 def _set_counter(game: Game[RulesState], step: Step[RulesState], command: SetCounter) -> None:
@@ -105,16 +115,25 @@ def _set_counter(game: Game[RulesState], step: Step[RulesState], command: SetCou
         raise RefusedError(f"There is no counter {quoted(command.key)}.")
     if not counter.least <= command.value <= counter.most:
         raise RefusedError(f"{counter.label} runs from {counter.least} to {counter.most}.")
-    label = (
-        f"{counter.unit}, {counter.label.lower()}"
-        if counter.unit and not counter.label.startswith(counter.unit)
-        else counter.label
-    )
+    label = counter.label
+    if counter.unit and not label.startswith(counter.unit):
+        label = f"{counter.unit}, {label.lower()}"
+    why = tidy(command.why)
     if counter.kind == "fix":
-        step.log(f"{label}: set from {counter.value} to {command.value}.", kind="override")
+        change = f"set from {counter.value} to {command.value}"
     elif counter.most == 1:
-        step.log(f"{label}: {'yes' if command.value else 'no'}.", side=counter.side)
+        change = "yes" if command.value else "no"
     else:
-        why = f" ({tidy(command.why)})" * bool(command.why.strip())
-        step.log(f"{label}: {command.value - counter.value:+}{why}, making {command.value}.", side=counter.side)
+        reason = f" ({why})" if why else ""
+        change = f"{command.value - counter.value:+}{reason}, making {command.value}"
+    step.log(
+        f"{label}: {change}.",
+        kind="override" if counter.kind == "fix" else "ruling",
+        side=None if counter.kind == "fix" else counter.side,
+        type="counter-set",
+        counter=counter.key,
+        was=int(counter.value),
+        value=command.value,
+        why=why,
+    )
     game.set_counter(step, counter.key, command.value)

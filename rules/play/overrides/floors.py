@@ -14,7 +14,7 @@ _RULED_OUT = 5.0  # times the error of the height that a tag's apparent size sug
 
 @dataclass(frozen=True)
 class FloorQuestion:
-    """About those of one unit's models, or the one marker, that may be upstairs in a ruin."""
+    """A question about the floor of one unit's models, or of one marker, that may be upstairs in a ruin."""
 
     name: str
     ruin: str
@@ -27,7 +27,7 @@ def floor_name(heights: tuple[float, ...], height: float) -> str:
 
 
 def ruin_under(view: GameView[Any], piece: Piece) -> Terrain | None:
-    """The ruin on one of whose floors it may be."""
+    """The ruin on one of whose floors this piece may be."""
     if not (sighting := view.seen.get(piece.id, Position()).sighting) or isinstance(piece, Landmark):
         return None
     for ruin in view.table.terrain:
@@ -45,11 +45,8 @@ def heights_in(ruin: Terrain) -> tuple[float, ...]:
 
 def floor_questions(view: GameView[Any]) -> list[FloorQuestion]:
     groups: dict[tuple[str, Terrain], list[str]] = {}
-    for key, standing in view.board.standing.items():
-        if (
-            key not in view.state.overrides.given
-            and not view.moving([key])
-            and (ruin := ruin_under(view, standing.piece))
-        ):
+    for key, placed in view.board.standing.items():
+        is_open = key not in view.state.overrides.given and not view.moving([key])
+        if is_open and (ruin := ruin_under(view, placed.piece)):
             groups.setdefault((view.table.group_name(key), ruin), []).append(key)
     return [FloorQuestion(name, ruin.name, heights_in(ruin), tuple(pieces)) for (name, ruin), pieces in groups.items()]

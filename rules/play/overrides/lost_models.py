@@ -67,7 +67,7 @@ def _distance_from(point: shapely.Point) -> Callable[[Terrain], float]:
 
 @dataclass(frozen=True)
 class AccountForLost(Task, tag="account-for-lost"):
-    """Before a score: ask about each model that may be under terrain within `reach` of an objective, then the rest."""
+    """Asks before a score about each model that may be under terrain in `reach` of an objective, then the rest."""
 
     reach: float
     rule: str
@@ -83,23 +83,21 @@ class AccountForLost(Task, tag="account-for-lost"):
         if covered := self._covered_model(step):
             piece, place = covered.standing.piece, covered.standing.place
             unit = step.table.unit_of[piece.id]
-            whole = [Choice("all-gone", f"No, nor any of {unit.name}")] * (len(_of_its_unit(step, covered)) > 1)
+            choices = [Choice("under", "Yes, where the outline is"), Choice("gone", "No, it is off the table")]
+            if len(_of_its_unit(step, covered)) > 1:
+                choices.append(Choice("all-gone", f"No, nor any of {unit.name}"))
             return Question(
                 "pick",
                 f"Is {piece.name} under {covered.under.name}?",
                 detail="It vanished beside it, and could count at an objective. Fix places it more exactly.",
                 rules=(self.rule,),
-                choices=(
-                    Choice("under", "Yes, where the outline is"),
-                    Choice("gone", "No, it is off the table"),
-                    *whole,
-                ),
+                choices=tuple(choices),
                 marks=(Mark("ghost", piece=piece.id, place=place, tone="warn"),),
             )
         harmless = {each.standing.piece for each in covered_models(step)}
         if not (missing := [piece.name for piece in step.missing() if piece not in harmless]):
             return None
-        names = listed(missing[:6] + ["more"] * (len(missing) > 6))
+        names = listed([*missing[:6], "more"] if len(missing) > 6 else missing)
         return Question(
             "pick",
             "Is anything out of the camera's sight?",
@@ -113,7 +111,14 @@ class AccountForLost(Task, tag="account-for-lost"):
             given = HandPlacement(covered.standing.place if key == "under" else None)
             where = f"under {covered.under.name}" if key == "under" else "off the table"
             for each in _of_its_unit(step, covered) if key == "all-gone" else [covered]:
-                piece, overrides = each.standing.piece, step.state.overrides
-                step.change(overrides=replace(overrides, given={**overrides.given, piece.id: given}))
-                step.log(f"The players say that {piece.name} is {where}.", self.rule, kind="override")
+                piece = each.standing.piece
+                step.override(given={**step.state.overrides.given, piece.id: given})
+                step.log(
+                    f"The players say that {piece.name} is {where}.",
+                    self.rule,
+                    kind="override",
+                    type="lost-model-placed",
+                    model=piece.id,
+                    under=covered.under.name if key == "under" else None,
+                )
             step.push(self)

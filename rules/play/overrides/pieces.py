@@ -1,6 +1,6 @@
-"""The players' word about pieces, laid over what the camera saw."""
+"""What the players and the rules say about pieces, laid over what the camera saw."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from rules.play.overrides.close_calls import has_moved
@@ -21,7 +21,11 @@ class HandPlacement:
 
 @dataclass(frozen=True)
 class Overrides:
-    """A `removed` piece is out of the game wherever it stands. A `held` one keeps its place, seen or not."""
+    """What the game goes by in place of the camera.
+
+    A `given` place is the players'. A `removed` piece is out of the game wherever it stands, and a `held` one keeps
+    its place, seen or not.
+    """
 
     given: Mapping[str, HandPlacement] = field(default_factory=dict)
     removed: tuple[str, ...] = ()
@@ -29,24 +33,35 @@ class Overrides:
 
     @property
     def spoken_for(self) -> set[str]:
+        """The pieces that the camera need not find."""
         return {*self.by_hand, *self.removed, *self.held}
 
     @property
     def by_hand(self) -> set[str]:
+        """The pieces whose whole place the players gave."""
         return {piece for piece, given in self.given.items() if not given.floor}
 
+    def without_given(self, pieces: Collection[str]) -> "Overrides":
+        """These overrides, with the camera placing these pieces again."""
+        return replace(self, given={piece: given for piece, given in self.given.items() if piece not in pieces})
+
     def lay_over(self, seen: Positions) -> Positions:
-        by_hand = {piece: Position(State.HIDDEN, g.place) if g.place else Position() for piece, g in self.given.items()}
-        by_hand |= {k: replace(seen[k], place=g.place) for k, g in self.given.items() if g.floor and k in seen}
-        held = {piece: Position(State.HIDDEN, place) for piece, place in self.held.items()}
-        return {**seen, **held, **by_hand, **dict.fromkeys(self.removed, Position())}
+        """The positions that the game goes by."""
+        positions = {**seen, **{piece: Position(State.HIDDEN, place) for piece, place in self.held.items()}}
+        for piece, given in self.given.items():
+            if given.floor and piece in seen:
+                positions[piece] = replace(seen[piece], place=given.place)
+            else:
+                positions[piece] = Position(State.HIDDEN, given.place) if given.place else Position()
+        return positions | dict.fromkeys(self.removed, Position())
 
     def lapsed(self, seen: Positions) -> "Overrides":
-        """Without the places whose tags have since been seen, or seen somewhere else."""
+        """These overrides, less the given places whose tags have since been seen, or seen somewhere else."""
 
-        def stands(given: HandPlacement, position: Position) -> bool:
-            if given.floor:
-                return not has_moved(given.instead_of, position.place)
-            return position.state != State.SEEN or not position.still or not has_moved(given.instead_of, position.place)
+        def has_lapsed(given: HandPlacement, position: Position) -> bool:
+            trusted = given.floor or (position.state == State.SEEN and position.still)
+            return trusted and has_moved(given.instead_of, position.place)
 
-        return replace(self, given={k: g for k, g in self.given.items() if stands(g, seen.get(k, Position()))})
+        return self.without_given(
+            [piece for piece, given in self.given.items() if has_lapsed(given, seen.get(piece, Position()))]
+        )

@@ -36,12 +36,12 @@ def unfilled(view: GameView[Any], goals: Places, within: float = NEAR_ENOUGH) ->
 
 
 def expecting(state: GameState[RulesState]) -> GameState[RulesState]:
-    """Only a game with a question open minds where the pieces were."""
+    """The state, set to wait until the pieces are back in their places. Only a game with a question open minds."""
     return replace(state, expected=state.places) if state.question and state.places else state
 
 
 def astray(view: GameView[Any], expected: Places) -> list[str]:
-    """The pieces that have come to rest somewhere else. The players' word is not the camera's to check."""
+    """The pieces that have come to rest somewhere else. Overrides are not the camera's to check."""
     spoken_for = view.state.overrides.spoken_for
     return [
         piece

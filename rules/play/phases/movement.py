@@ -1,0 +1,210 @@
+"""Movement. The players just move; each unit's move is measured from where it started, judged, and then recorded.
+
+A game that uses this keeps `starts` in its rules state: where each model stood when it last had the right to be.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Generic, TypeVar
+
+import shapely
+
+from rules.play.display.questions import Choice
+from rules.play.engine.events import Fact
+from rules.play.engine.state import Task
+from rules.play.engine.step import Step
+from rules.play.engine.view import GameView, ids_of
+from rules.play.overrides.put_back import NEAR_ENOUGH
+from rules.play.paths import footprint
+from rules.play.phases.legs import STIRRED, Leg, bad_footing, furthest_of, leg_of
+from rules.table.board import Board
+from rules.table.description import Model, Table, Unit
+from rules.table.lengths import inches
+from rules.table.positions import Place
+from rules.table.terrain import Terrain
+
+DONE_MOVING = Choice("done", "Done moving")
+_HIGHEST_CLIMB = 2.0
+
+Barriers = tuple[shapely.Polygon, ...]
+
+
+@dataclass(frozen=True)
+class Move:
+    """One unit's move, with a leg for each model that has left its start. `fault` says why it is illegal."""
+
+    unit: Unit
+    legs: tuple[Leg, ...]
+    fault: str | None = None
+
+    @property
+    def furthest(self) -> Leg:
+        """The leg with the least of its allowance left."""
+        return furthest_of(self.legs)
+
+    @property
+    def distance(self) -> float:
+        return self.furthest.distance
+
+    @property
+    def allowance(self) -> float:
+        return self.furthest.allowance
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        """The ids of the models that moved."""
+        return tuple(leg.model.piece.id for leg in self.legs)
+
+    @property
+    def facts(self) -> dict[str, Fact]:
+        """The data of an event about it."""
+        return {
+            "unit": self.unit.name,
+            "models": self.models,
+            "distance": round(self.distance, 2),
+            "allowance": round(self.allowance, 2),
+        }
+
+
+AnyMove = TypeVar("AnyMove", bound=Move)
+
+
+def impassable_terrain(table: Table) -> list[Terrain]:
+    """What most games let no model enter: lakes, and walls over 2" high."""
+    return [
+        terrain
+        for terrain in table.terrain
+        if terrain.kind == "lake" or (terrain.kind == "wall" and terrain.height > _HIGHEST_CLIMB + 1e-9)
+    ]
+
+
+def usual_barriers(board: Board, unit: Unit) -> list[shapely.Polygon]:
+    """What most games let no path cross: enemy bases and impassable terrain."""
+    enemies = [footprint(model) for enemy in board.enemies(unit) for model in board.models(enemy)]
+    return [*enemies, *(terrain.shape for terrain in impassable_terrain(board.table))]
+
+
+def mark_starts(step: Step[Any]) -> None:
+    """Give a start to each model that has none yet. Call it as a phase of movement begins."""
+    step.update(starts={**step.places, **step.rules_state.starts})
+
+
+class MoveRules(ABC, Generic[AnyMove]):
+    """How a game measures and judges moves. It must say who may move, how far, and by which rule.
+
+    A fault cites `turn_rule` for moving out of turn, and `terrain_rule` for ending where no model may stand.
+    """
+
+    move_type: ClassVar[type[Any]] = Move
+    turn_rule: ClassVar[str]
+    terrain_rule: ClassVar[str]
+
+    def moves(self, view: GameView[Any]) -> list[AnyMove]:
+        """The move of every unit that is not where it started."""
+        return [move for unit in view.board.units if (move := self.move_of(view, unit))]
+
+    def move_of(self, view: GameView[Any], unit: Unit) -> AnyMove | None:
+        """The unit's move, or `None` if it is where it started."""
+        may_move, starts = unit.name in self.free_units(view), view.rules_state.starts
+        # A unit that may not move has often just been put back by eye, so it gets more slack.
+        slack = STIRRED if may_move else NEAR_ENOUGH
+        moved = [
+            model
+            for model in self.models(view, unit)
+            if model.id in starts and starts[model.id].distance(view.board.standing[model.id].place) > slack
+        ]
+        if not moved:
+            return None
+        barriers = tuple(self.barriers(view, unit)) if may_move else ()
+        legs = tuple(self.leg(view, unit, model, starts[model.id], barriers) for model in moved)
+        move: AnyMove = self.move_type(unit, legs)
+        return replace(move, fault=self.fault(view, move))
+
+    def fault(self, view: GameView[Any], move: AnyMove) -> str | None:
+        """The first reason that a move is illegal, as a sentence with the number of its rule."""
+        name = move.unit.name
+        if name not in self.free_units(view):
+            return f"{name} has moved {inches(move.distance)}, and it is not their move ({self.turn_rule})."
+        if too_long := [leg for leg in move.legs if leg.is_too_long]:
+            return self.too_far(view, move, max(too_long, key=lambda leg: leg.straight - leg.allowance))
+        for leg in move.legs:
+            if where := bad_footing(leg.model, view.table.size, self.impassable(view)):
+                return f"{name} is {where} ({self.terrain_rule})."
+        return self.fault_at_end(view, move)
+
+    @abstractmethod
+    def free_units(self, view: GameView[Any]) -> Collection[str]:
+        """The names of the units that may move now."""
+
+    @abstractmethod
+    def allowance(self, view: GameView[Any], unit: Unit, model: Model) -> float:
+        """How many inches this model may go from its start."""
+
+    @abstractmethod
+    def rule(self, view: GameView[Any]) -> str:
+        """The number of the rule that allows the present kind of move."""
+
+    def models(self, view: GameView[Any], unit: Unit) -> list[Model]:
+        """The unit's models whose moves are measured."""
+        return [model for model in unit.models if model.id in view.board.standing]
+
+    def impassable(self, view: GameView[Any]) -> Sequence[Terrain]:
+        """The terrain that no model may end in."""
+        return impassable_terrain(view.table)
+
+    def barriers(self, view: GameView[Any], unit: Unit) -> Sequence[shapely.Polygon]:
+        """The shapes that this unit's paths must go round."""
+        return usual_barriers(view.board, unit)
+
+    def leg(self, view: GameView[Any], unit: Unit, model: Model, start: Place, barriers: Barriers) -> Leg:
+        """Measure one model's move."""
+        allowance = self.allowance(view, unit, model)
+        return leg_of(view.board.standing[model.id], start, allowance, barriers, view.table.size)
+
+    def too_far(self, view: GameView[Any], move: AnyMove, leg: Leg) -> str:
+        """The fault of a move whose worst leg is this one."""
+        name, allowance = move.unit.name, inches(leg.allowance)
+        if leg.is_detour:
+            return f"{name} cannot get round enemies or impassable terrain in {allowance} ({self.terrain_rule})."
+        return f"{name} has moved {inches(leg.length)}, and may move {allowance} ({self.rule(view)})."
+
+    def fault_at_end(self, view: GameView[Any], move: AnyMove) -> str | None:
+        """What else is wrong with where the unit ended, such as being too near an enemy."""
+        return None
+
+
+@dataclass(frozen=True)
+class RecordMoves(Task, tag=None):
+    """Waits for the movers to come to rest, logs each move, and makes their places the new starts.
+
+    An illegal move that the players leave on the table stands, and the log says so.
+    """
+
+    move_rules: ClassVar[MoveRules[Any]]
+
+    def run(self, step: Step[Any]) -> None:
+        step.wait_for(self.movers(step))
+        moves = self.move_rules.moves(step)
+        for move in moves:
+            if move.fault:
+                text, rule = f"{move.fault} The move stands.", self.move_rules.rule(step)
+                step.log(text, rule, kind="warning", side=move.unit.side, type="illegal-move", **move.facts)
+            elif described := self.describe(step, move):
+                step.log(*described, side=move.unit.side, type="unit-moved", **move.facts)
+        self.record(step, moves)
+        step.update(starts={**step.rules_state.starts, **step.places})
+
+    def movers(self, view: GameView[Any]) -> Iterable[str]:
+        """The ids of the models to wait for."""
+        return ids_of(*(view.table.unit[name] for name in self.move_rules.free_units(view)))
+
+    def describe(self, view: GameView[Any], move: Any) -> tuple[str, str] | None:
+        """The log's sentence for a legal move, and its rule. `None` leaves it for `record` to log."""
+        return f"{move.unit.name} moves {inches(move.distance)} of {inches(move.allowance)}.", self.move_rules.rule(
+            view
+        )
+
+    def record(self, step: Step[Any], moves: Sequence[Any]) -> None:
+        """Note what follows from the moves, legal or not, and end the units' freedom to move."""
+        raise NotImplementedError
