@@ -2,7 +2,7 @@
 
 from pi_app.tables.forms import WAS, edited, form_of
 from pi_app.tables.source import TableSource
-from rules.play.phases.deployment import suggested_objectives
+from rules.play.layout import suggested_objectives
 
 GAME = "simple"
 # Strangers are asked nothing that needs a tape or the rulebook.

@@ -28,6 +28,8 @@ _SPARES_EACH = 4
 
 
 class Ancients(Game[RulesState]):
+    """The ancients game: its settings, and the answers to what the engine asks of every game."""
+
     name = "ancients"
     title = "Ancients"
     summary = "Romans against Britons, on trays, where facing is everything. After Neil Thomas's One-Hour Wargames."

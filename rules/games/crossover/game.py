@@ -34,6 +34,8 @@ from rules.table.words import quoted, whose
 
 
 class Crossover(Game[RulesState]):
+    """The crossover: its settings, and the answers to what the engine asks of every game."""
+
     name = "crossover"
     title = "Crossover"
     summary = "A Warhammer 40,000 army against an Age of Sigmar army, each under its own rules. Bring your own lists."

@@ -14,6 +14,8 @@ from rules.table.fields import Value
 
 
 class Free(Game[RulesState]):
+    """Free play: its settings, and the answers to what the engine asks of every game."""
+
     name = "free"
     title = "Free play"
     summary = "A tape measure and a score sheet for any game. You bring the rules."

@@ -28,6 +28,8 @@ from rules.table.words import capital
 
 
 class Simple(Game[RulesState]):
+    """The Simple Wargame: its settings, and the answers to what the engine asks of every game."""
+
     name = "simple"
     title = "Simple Wargame"
     summary = "Four turns each to move, shoot and fight. Hold the most objectives at the end. By Revenant."

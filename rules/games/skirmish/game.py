@@ -24,6 +24,8 @@ from rules.table.words import counted, quoted, whose
 
 
 class Skirmish(Game[RulesState]):
+    """The skirmish game: its settings, and the answers to what the engine asks of every game."""
+
     name = "skirmish"
     title = "Card Skirmish"
     summary = "A few models each, two decks of cards, and a joker that stops everything. After John Lambshead."

@@ -38,7 +38,8 @@ class GameOptions:
     @classmethod
     def form(cls) -> tuple[Field, ...]:
         """The fields by which players set these options."""
-        return _form(cls)
+        options: type = cls  # mypy does not see that a frozen dataclass's own class is hashable
+        return _form(options)
 
     @classmethod
     def from_values(cls, values: Mapping[str, Any]) -> Self:

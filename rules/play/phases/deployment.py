@@ -10,7 +10,6 @@ from rules.play.display.questions import Choice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.step import Step
 from rules.play.engine.view import GameView
-from rules.play.layout import suggested_objectives as suggested_objectives
 from rules.table.board import Board
 from rules.table.lengths import Point
 

@@ -201,9 +201,8 @@ class RecordMoves(Task, tag=None):
 
     def describe(self, view: GameView[Any], move: Any) -> tuple[str, str] | None:
         """The log's sentence for a legal move, and its rule. `None` leaves it for `record` to log."""
-        return f"{move.unit.name} moves {inches(move.distance)} of {inches(move.allowance)}.", self.move_rules.rule(
-            view
-        )
+        text = f"{move.unit.name} moves {inches(move.distance)} of {inches(move.allowance)}."
+        return text, self.move_rules.rule(view)
 
     def record(self, step: Step[Any], moves: Sequence[Any]) -> None:
         """Note what follows from the moves, legal or not, and end the units' freedom to move."""
