@@ -1,10 +1,10 @@
-// Every table of a club night.
+// The club's board: the score at every table of a club night.
 
 import { html, show } from "./dom.js";
-import { follow } from "./server.js";
+import { subscribe } from "./server.js";
 
 let board = { connected: true, tables: [] };
-let inContact = true;
+let serverReachable = true;
 
 const sideRow = ({ name, colour, sign, score }) =>
   html(
@@ -23,19 +23,20 @@ const tableCard = ({ name, game, standing, sides, silent }) =>
     html("p", {}, [game, standing].filter(Boolean).join(" · ")),
   );
 
-function trouble() {
-  if (!inContact) return "The board cannot be reached, so this may be out of date.";
+// Why the board may be empty or out of date, if it may.
+function problem() {
+  if (!serverReachable) return "The board cannot be reached, so this may be out of date.";
   if (!board.connected) return "The broker has not answered. The board will catch up by itself.";
   return !board.tables.length && "No table has spoken yet. Name the broker on each one's Station page.";
 }
 
 function draw() {
   const tables = board.tables.toSorted((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
-  show(document.getElementById("notices"), trouble() && html("p", { class: "notice" }, trouble()));
+  show(document.getElementById("notices"), problem() && html("p", { class: "notice" }, problem()));
   show(document.getElementById("tables"), tables.map(tableCard));
 }
 
-follow(
-  (news) => ((board = news.board ?? board), draw()),
-  (contact) => ((inContact = contact), draw()),
+subscribe(
+  (update) => ((board = update.board ?? board), draw()),
+  (contact) => ((serverReachable = contact), draw()),
 );

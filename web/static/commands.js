@@ -1,18 +1,20 @@
-// Telling the game things. Each command names the state that was on show, so it is never carried out twice.
+// Sending commands to the game. Each names the state that was on show, so it is never carried out twice.
 
 import { send } from "./server.js";
-import { change, state } from "./state.js";
+import { setState, state } from "./state.js";
 
 const DOUBLE_TAP = 300; // ms
 
-export const tell = (command) => send("/api/command", { token: state.game.token, command });
+export const sendCommand = (command) => send("/api/command", { token: state.game.token, command });
 
-// The next question can appear within a double tap, under the same finger, so answers rest for a moment.
-export function answer(command) {
-  if (state.resting) return;
-  change({ resting: true, picked: [], measured: null, asking: null, answer: null });
-  setTimeout(() => change({ resting: false }), DOUBLE_TAP);
-  return tell(command);
+// Sends a command that answers the game's question.
+// The next question can appear within a double tap, under the same finger, so taps are ignored for a moment.
+export function sendAnswer(command) {
+  if (state.tapsLocked) return;
+  setState({ tapsLocked: true, picked: [], measured: null, query: null, queryResult: null });
+  setTimeout(() => setState({ tapsLocked: false }), DOUBLE_TAP);
+  return sendCommand(command);
 }
 
-export const press = (button) => send("/api/press", { token: state.game.token, button });
+// Presses one of the station's three buttons, from a screen or a key.
+export const pressButton = (button) => send("/api/press", { token: state.game.token, button });

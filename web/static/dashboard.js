@@ -1,26 +1,26 @@
 // The dashboard: which cards show on which tab, and the wiring between them, the map and the server.
 
-import { tell } from "./commands.js";
+import { sendCommand } from "./commands.js";
 import { button, card, html, show } from "./dom.js";
 import { TableMap } from "./map/map.js";
 import { pick, remeasure } from "./measuring.js";
 import { buttonBar, listenForKeys } from "./panels/buttons.js";
 import { cameraCard, watchPicture } from "./panels/camera.js";
 import { demoCard, grabInDemo } from "./panels/demo.js";
-import { latestRoll, rollerCard, whoseDiceCard } from "./panels/dice.js";
-import { arrivalCard } from "./panels/asking.js";
+import { latestRollCard, rollerCard, whoseDiceCard } from "./panels/dice.js";
+import { arrivalCard } from "./panels/queries.js";
 import { countersCard, scoreSheetCard } from "./panels/counters.js";
 import { allowSound, readouts, soundIfTooFar } from "./panels/readouts.js";
 import { tickBox } from "./forms.js";
-import { callsCard, placeAt, placingCard } from "./panels/fix.js";
+import { callsCard, placeAt, placingCard } from "./panels/corrections.js";
 import { notices, score, status } from "./panels/header.js";
 import { linksCard, missionCard } from "./panels/links.js";
 import { logCard } from "./panels/log.js";
 import { measureCard, objectivesCard, unitsCard } from "./panels/measure.js";
 import { choiceAbout, outcomeCard, questionCard, statusCard } from "./panels/question.js";
-import { askWhoIAm, isGuest, seatNotice } from "./panels/visitors.js";
-import { follow } from "./server.js";
-import { change, isBare, state, watch } from "./state.js";
+import { loadIdentity, isGuest, seatNotice } from "./panels/visitors.js";
+import { subscribe } from "./server.js";
+import { setState, hasNoPieces, state, onStateChange } from "./state.js";
 
 const byId = (id) => document.getElementById(id);
 
@@ -35,11 +35,11 @@ const hint = () =>
 const soundCard = () =>
   card(
     null,
-    tickBox("Sound when a move is too long", state.sound, (sound) => change({ sound })),
+    tickBox("Sound when a move is too long", state.sound, (sound) => setState({ sound })),
   );
 
 const welcomeCard = () =>
-  isBare() &&
+  hasNoPieces() &&
   card(
     "Welcome to Tablesight",
     html("p", {}, "Five short steps lead from a bare table to a measured one."),
@@ -52,7 +52,7 @@ const TABS = {
     cards: () => [
       measureCard(),
       outcomeCard(),
-      latestRoll(),
+      latestRollCard(),
       questionCard(),
       !state.game.has_rules && !state.picked.length && hint(),
       scoreSheetCard(),
@@ -73,19 +73,20 @@ const TABS = {
       unitsCard(),
     ],
   },
-  dice: { label: "Dice", cards: () => [rollerCard(), latestRoll(), whoseDiceCard()] },
+  dice: { label: "Dice", cards: () => [rollerCard(), latestRollCard(), whoseDiceCard()] },
   fix: { label: "Fix", cards: () => [placingCard(), countersCard(), callsCard()] },
   camera: { label: "Camera", cards: () => [cameraCard()] },
   more: { label: "More", cards: () => [linksCard(), soundCard(), logCard(state.game.log)] },
 };
 
-function tap(thing, point) {
+// Handles a tap on the map: it places a piece, answers the game's question or picks something to measure.
+function tap(item, point) {
   if (state.placing) return placeAt(point);
-  if (state.tab === "fix") return state.pieces.has(thing?.id) && change({ placing: thing.id, picked: [thing] });
-  const choose = state.tab === "play" && choiceAbout(thing);
+  if (state.tab === "fix") return state.pieces.has(item?.id) && setState({ placing: item.id, picked: [item] });
+  const choose = state.tab === "play" && choiceAbout(item);
   if (choose) return choose();
-  if (!["play", "table"].includes(state.tab)) change({ tab: "table" });
-  pick(thing);
+  if (!["play", "table"].includes(state.tab)) setState({ tab: "table" });
+  pick(item);
 }
 
 const map = new TableMap(byId("map"), { tap, grab: (piece) => state.demo && grabInDemo(piece) });
@@ -93,15 +94,15 @@ const showPicture = watchPicture(byId("picture"));
 
 function tools() {
   return [
-    button("↻ Turn", () => change({ quarterTurns: (state.quarterTurns + 1) % 4 }), {
+    button("↻ Turn", () => setState({ quarterTurns: (state.quarterTurns + 1) % 4 }), {
       "aria-label": "Turn the map to where you stand",
     }),
     button("Zoom", () => map.stepZoom()),
-    button(state.metric ? "cm" : "inches", () => change({ metric: !state.metric }), {
+    button(state.metric ? "cm" : "inches", () => setState({ metric: !state.metric }), {
       title: "Inches or centimetres",
       id: "units",
     }),
-    button("↶ Undo", () => tell({ do: "undo" }), { disabled: !state.game.can_undo }),
+    button("↶ Undo", () => sendCommand({ do: "undo" }), { disabled: !state.game.can_undo }),
   ];
 }
 
@@ -111,16 +112,17 @@ function tabs() {
   const tab = ([name, { label }]) =>
     (name !== "play" || hasPlay(state.game)) &&
     (name !== "camera" || !isGuest()) &&
-    button(label, () => change({ tab: name, placing: null }), { "aria-current": `${name === state.tab}` });
+    button(label, () => setState({ tab: name, placing: null }), { "aria-current": `${name === state.tab}` });
   return Object.entries(TABS).map(tab);
 }
 
-watch((changes) => {
-  if (["live", "picked", "asking", "distances", "inZone"].some((key) => key in changes)) remeasure();
+onStateChange((changes) => {
+  if (["live", "picked", "query", "distances", "inZone"].some((key) => key in changes)) remeasure();
   if (changes.game) soundIfTooFar();
-  const reading = byId("readouts").textContent;
+  const readoutsBefore = byId("readouts").textContent;
   show(byId("readouts"), readouts());
-  if (byId("readouts").textContent !== reading && !state.asking && state.tab === "play") byId("panel").scrollTop = 0;
+  if (byId("readouts").textContent !== readoutsBefore && !state.query && state.tab === "play")
+    byId("panel").scrollTop = 0;
   show(byId("score"), score());
   show(byId("status"), status());
   show(byId("notices"), seatNotice(), notices());
@@ -129,29 +131,30 @@ watch((changes) => {
   show(byId("tools"), tools());
   show(byId("tabs"), tabs());
   if (changes.tab || changes.picked || ("faces" in changes && state.tab === "play")) byId("panel").scrollTop = 0;
-  if (changes.asking) document.querySelector("#measurement, #arrival")?.scrollIntoView();
+  if (changes.query) document.querySelector("#measurement, #arrival")?.scrollIntoView();
   if (changes.buttons) document.querySelector(".cursor")?.scrollIntoView({ block: "nearest" });
   showPicture();
-  if (Object.keys(changes).some((key) => !["resting", "buttons", "visit"].includes(key))) map.draw();
+  if (Object.keys(changes).some((key) => !["tapsLocked", "buttons", "visit"].includes(key))) map.draw();
 });
 
-function hear(news) {
-  const { game } = news;
-  if (game && game.token !== state.game?.token) news.faces = null;
+// Takes an update from the server, and clears the choices that it outdates.
+function onUpdate(update) {
+  const { game } = update;
+  if (game && game.token !== state.game?.token) update.faces = null;
   if (game && game.id !== state.game?.id)
-    Object.assign(news, {
+    Object.assign(update, {
       picked: [],
       measured: null,
-      asking: null,
-      answer: null,
+      query: null,
+      queryResult: null,
       placing: null,
       tab: hasPlay(game) ? "play" : "table",
     });
-  if (news.visit && (news.visit.changes !== state.visit?.changes || news.layout)) askWhoIAm();
-  if (Object.keys(news).length) change(news);
+  if (update.visit && (update.visit.changes !== state.visit?.changes || update.layout)) loadIdentity();
+  if (Object.keys(update).length) setState(update);
 }
 
-follow(hear, (inContact) => inContact !== state.inContact && change({ inContact }));
+subscribe(onUpdate, (serverReachable) => serverReachable !== state.serverReachable && setState({ serverReachable }));
 listenForKeys();
 allowSound();
 setInterval(() => state.game?.scene.clocks.length && show(byId("score"), score()), 250);

@@ -1,6 +1,6 @@
 // Building elements. Children are nodes or text, never markup, so a player's text stays text.
 
-function filled(element, attributes, children) {
+function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (value === undefined || value === null || value === false) continue;
     if (name.startsWith("on")) element[name] = value;
@@ -8,16 +8,17 @@ function filled(element, attributes, children) {
     else if (name === "class") element.setAttribute(name, [value].flat().filter(Boolean).join(" "));
     else element.setAttribute(name, value === true ? "" : value);
   }
-  element.append(...present(children));
+  element.append(...withoutBlanks(children));
   return element;
 }
 
-const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+const withoutBlanks = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
-export const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
+// Makes an element. Attributes and children that are `false` or `null` are left out.
+export const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 export const button = (label, onclick, attributes) => html("button", { type: "button", onclick, ...attributes }, label);
 
@@ -35,6 +36,7 @@ export const grow = (...children) => html("span", { class: "grow" }, children);
 
 export const small = (...children) => html("small", {}, children);
 
+// A number box between a minus and a plus button.
 export function stepper(what, value, [least, most], set) {
   const typed = ({ target }) => set(Math.min(Math.max(Math.round(target.value) || least, least), most));
   return html(
@@ -46,15 +48,17 @@ export function stepper(what, value, [least, most], set) {
   );
 }
 
-// Elements that are still wanted stay in place, so that news arriving under a finger does not swallow its tap.
+// Makes an element's children match these.
+// Those that are still wanted stay in place, so that an update arriving under a finger does not swallow its tap.
 export function show(parent, ...children) {
-  const wanted = present(children).map((child) => (child instanceof Node ? child : new Text(child)));
+  const wanted = withoutBlanks(children).map((child) => (child instanceof Node ? child : new Text(child)));
   const had = [...parent.childNodes];
-  wanted.forEach((node, index) => (had[index] ? update(had[index], node) : parent.append(node)));
+  wanted.forEach((node, index) => (had[index] ? patch(had[index], node) : parent.append(node)));
   had.slice(wanted.length).forEach((node) => node.remove());
 }
 
-function update(old, fresh) {
+// Changes a node in place to match a fresh one, or replaces it if its tag or `data-key` differs.
+function patch(old, fresh) {
   if (old.nodeName !== fresh.nodeName || old.dataset?.key !== fresh.dataset?.key) return old.replaceWith(fresh);
   if (old instanceof Text) return void (old.data !== fresh.data && (old.data = fresh.data));
   const own = (name) => name === "style" || (name === "open" && old instanceof HTMLDetailsElement);
@@ -73,6 +77,7 @@ function update(old, fresh) {
 
 let toastTimer;
 
+// Shows a message for long enough to read it.
 export function toast(message) {
   const element = document.getElementById("toast");
   Object.assign(element, { textContent: message, hidden: false });

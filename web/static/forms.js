@@ -1,4 +1,4 @@
-// Labelled controls. Each tells `set` of its new value.
+// Labelled form controls. Each calls `set` with its new value.
 
 import { html, small } from "./dom.js";
 
@@ -10,7 +10,7 @@ export const textBox = (label, value, set, attributes) =>
     html("input", { value: value ?? "", onchange: ({ target }) => set(target.value.trim()), ...attributes }),
   );
 
-// `choices` are pairs of a value and its wording.
+// A labelled select. `choices` are pairs of a value and its wording.
 export const dropDown = (label, value, choices, set) =>
   labelled(
     label,
@@ -29,7 +29,7 @@ export const tickBox = (label, checked, set, { note, ...attributes } = {}) =>
     html("span", {}, label, note && small(note)),
   );
 
-// One of a game's options or profile fields.
+// The control for one of a game's options or profile fields.
 export function fieldBox(field, value, set) {
   const label = field.help ? `${field.label} (${field.help})` : field.label;
   if (field.kind === "choice") return dropDown(label, value ?? field.default, Object.entries(field.choices), set);
@@ -43,5 +43,6 @@ export function fieldBox(field, value, set) {
   return textBox(label, value ?? usual, set, { inputmode: field.kind === "count" && "numeric" });
 }
 
+// A section that stays closed until its summary is tapped.
 export const folded = (summary, attributes, ...children) =>
   html("details", attributes, html("summary", {}, summary), html("div", { class: "stack" }, children));

@@ -1,37 +1,39 @@
-// Picking things on the map, and keeping their measurement up to date.
+// Picking items on the map, and keeping their measurement up to date.
 
-import { ask } from "./server.js";
-import { change, pointers, state } from "./state.js";
+import { requestJson } from "./server.js";
+import { setState, pointers, state } from "./state.js";
 
-let asked = 0;
+let latestRequest = 0;
 
-export const letGo = () => change({ picked: [], measured: null, asking: null, answer: null, toPointer: null });
+export const clearSelection = () =>
+  setState({ picked: [], measured: null, query: null, queryResult: null, toPointer: null });
 
-// One tap picks a thing and a second makes a ruler. A third starts again, and a tap on the same thing lets go.
-export function pick(thing) {
+// Picks an item. A second makes a ruler, a third starts again, and the same one again clears the selection.
+export function pick(item) {
   const [first, second] = state.picked;
-  if (!thing || (first?.id === thing.id && !second)) return letGo();
-  change({ picked: first && !second ? [first, thing] : [thing], measured: null, asking: null, answer: null });
+  if (!item || (first?.id === item.id && !second)) return clearSelection();
+  setState({ picked: first && !second ? [first, item] : [item], measured: null, query: null, queryResult: null });
 }
 
-// `about` is a thing's id, or a side.
-export const enquire = (what, about) => change({ asking: what && { what, about }, answer: null });
+// Sets the question to ask of the table, such as "charge". `about` is an item's id, or a side.
+export const setQuery = (what, about) => setState({ query: what && { what, about }, queryResult: null });
 
 const lookUp = (path, query) =>
-  ask(`/api/${path}?${new URLSearchParams(query)}`).catch((error) => ({ trouble: error.message }));
+  requestJson(`/api/${path}?${new URLSearchParams(query)}`).catch((error) => ({ trouble: error.message }));
 
+// Fetches the measurements for what is picked. A reply that a later request has overtaken is dropped.
 export async function remeasure() {
-  const [[first, second], { asking, distances }] = [state.picked, state];
-  const turn = ++asked;
+  const [[first, second], { query, distances }] = [state.picked, state];
+  const thisRequest = ++latestRequest;
   const pointer = first && !second && pointers().length === 1 && pointers()[0].id !== first.id && pointers()[0];
-  if (!second && !first?.unit && !asking && !pointer) return;
-  const inArea = state.layout.zones.some(({ id }) => id === asking?.about) && { within: state.inZone ?? 0 };
-  const [measured, answer, toPointer] = await Promise.all([
+  if (!second && !first?.unit && !query && !pointer) return;
+  const inArea = state.layout.zones.some(({ id }) => id === query?.about) && { within: state.inZone ?? 0 };
+  const [measured, queryResult, toPointer] = await Promise.all([
     second
       ? lookUp("ruler", { from: first.id, to: second.id, at: second.tapped ?? "" })
-      : first?.unit && !asking && lookUp("unit", { name: first.unit }),
-    asking && lookUp("ask", { ...distances, ...inArea, ...asking }),
+      : first?.unit && !query && lookUp("unit", { name: first.unit }),
+    query && lookUp("ask", { ...distances, ...inArea, ...query }),
     pointer && lookUp("ruler", { from: first.id, to: pointer.id }),
   ]);
-  if (turn === asked) change({ measured, answer, toPointer });
+  if (thisRequest === latestRequest) setState({ measured, queryResult, toPointer });
 }

@@ -1,8 +1,9 @@
 // A photo from this device, in place of the camera.
 
 import { html, toast } from "./dom.js";
-import { fetched } from "./server.js";
+import { request } from "./server.js";
 
+// A button that uploads a photo to be measured.
 export function photoButton(label, done = () => {}) {
   const upload = async ({ target }) => {
     const [file] = target.files;
@@ -10,7 +11,7 @@ export function photoButton(label, done = () => {}) {
     try {
       if (file.size > 60e6) throw new Error("The photo is over the limit of 60 MB. Save it as a JPEG.");
       toast("Measuring the photo…");
-      await fetched("/api/photo", { method: "POST", body: file });
+      await request("/api/photo", { method: "POST", body: file });
       done();
     } catch (error) {
       toast(error.message);

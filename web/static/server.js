@@ -1,52 +1,62 @@
-// Talking to the server.
+// Requests to the server, and its stream of updates.
 
 import { html, toast } from "./dom.js";
-import { askFor } from "./entry.js";
+import { promptForSecret } from "./sign-in.js";
 
-const SILENCE = 8000; // ms: the server speaks every three seconds, even with no news
+export const SHUTTING_DOWN = "Shutting down. Unplug the station once its green light has stopped flashing.";
 
-export async function fetched(path, sending) {
-  const response = await fetch(path, sending).catch(() => {
+const SILENCE = 8000; // ms: the server sends an update every three seconds, even an empty one
+
+// Fetches a path, signing in first if the server asks for that. It throws an error that a player can read.
+export async function request(path, options) {
+  const response = await fetch(path, options).catch(() => {
     throw new Error("Tablesight cannot be reached. Check the Wi-Fi.");
   });
   if (response.ok) return response;
   const { error, needs } = await response.json();
   if (!needs) throw new Error(error);
-  await enter(needs);
+  await signIn(needs);
   // What a watcher tapped before taking a seat is not a move.
   if (needs === "seat") throw new Error("You have a seat. It is your game now.");
-  return fetched(path, sending);
+  return request(path, options);
 }
 
-export const enter = (needs) => askFor(needs, (pin) => ask(needs === "seat" ? "/api/seat" : "/api/owner", { pin }));
+// Asks for the owner's PIN or the seat code, whichever is needed, and sends it.
+export const signIn = (needs) =>
+  promptForSecret(needs, (pin) => requestJson(needs === "seat" ? "/api/seat" : "/api/owner", { pin }));
 
-export async function ask(path, body) {
-  const sending = body && {
+// Gets a path's JSON, or posts `body` to it if there is one.
+export async function requestJson(path, body) {
+  const options = body && {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
   };
-  return (await fetched(path, sending)).json();
+  return (await request(path, options)).json();
 }
 
-export const download = (path, name, sending) =>
-  fetched(path, sending)
+// Saves a path's reply as a file.
+export const download = (path, name, options) =>
+  request(path, options)
     .then((response) => response.blob())
     .then((file) => html("a", { href: URL.createObjectURL(file), download: name }).click())
     .catch((error) => toast(error.message));
 
-export const send = (path, body = {}) => ask(path, body).catch((error) => toast(error.message));
+// Posts JSON. A failure is shown as a toast, and gives `undefined`.
+export const send = (path, body = {}) => requestJson(path, body).catch((error) => toast(error.message));
 
-let ahead = 0;
-export const serverTime = () => performance.now() / 1000 + ahead;
+let clockOffset = 0;
+// The server's clock, in seconds.
+export const serverTime = () => performance.now() / 1000 + clockOffset;
 
+// Listens to the server's stream of updates, and reconnects when it falls silent.
 // A browser allows six connections to a host across all its tabs, so a hidden page gives its own up.
 // Each new connection starts with the whole state, which is how a phone that slept catches up.
-export function follow(onNews, onContact) {
+export function subscribe(onUpdate, onReachable) {
   let stream, timer;
-  const expect = (within) => {
+  const reconnectAfter = (within) => {
     clearTimeout(timer);
-    timer = setTimeout(() => (onContact(false), connect()), within);
+    timer = setTimeout(() => (onReachable(false), connect()), within);
   };
   const connect = () => {
     stream?.close();
@@ -54,13 +64,13 @@ export function follow(onNews, onContact) {
     if (document.hidden) return;
     stream = new EventSource("/api/stream");
     stream.onmessage = (message) => {
-      ahead = Number(message.lastEventId) - performance.now() / 1000;
-      expect(SILENCE);
-      onContact(true);
-      onNews(JSON.parse(message.data));
+      clockOffset = Number(message.lastEventId) - performance.now() / 1000;
+      reconnectAfter(SILENCE);
+      onReachable(true);
+      onUpdate(JSON.parse(message.data));
     };
-    stream.onerror = () => expect(700);
-    expect(SILENCE);
+    stream.onerror = () => reconnectAfter(700);
+    reconnectAfter(SILENCE);
   };
   document.addEventListener("visibilitychange", connect);
   connect();

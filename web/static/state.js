@@ -1,11 +1,11 @@
-// What this screen knows: the server's news, and its own player's choices.
+// This screen's state: the server's updates, and its own player's choices.
 
 import { html } from "./dom.js";
 
-const KEPT = "tablesight.1";
+const STORAGE_KEY = "tablesight.1";
 
-// What each device remembers.
-const OWN = {
+// The settings that each device remembers, with their defaults.
+const PREFERENCES = {
   metric: false,
   quarterTurns: 0,
   sound: true,
@@ -16,35 +16,40 @@ export const state = {
   layout: null,
   live: null,
   game: null,
-  inContact: true,
+  serverReachable: true,
   tab: "table",
-  picked: [],
-  measured: null,
-  resting: false,
-  faces: null,
+  picked: [], // up to two items tapped on the map
+  measured: null, // the server's measurement of them
+  tapsLocked: false,
+  faces: null, // the real dice or cards tapped in so far
   roller: { count: 1, needs: null },
   dragged: [],
-  placing: null,
-  asking: null,
-  answer: null,
-  toPointer: null,
-  ...OWN,
-  ...JSON.parse(localStorage.getItem(KEPT)),
+  placing: null, // the piece that is being placed by hand
+  query: null, // a question about the table, such as who is within 6"
+  queryResult: null,
+  toPointer: null, // the ruler from the picked item to the pointer
+  ...PREFERENCES,
+  ...JSON.parse(localStorage.getItem(STORAGE_KEY)),
 };
 
-const watchers = [];
-export const watch = (watcher) => watchers.push(watcher);
+const listeners = [];
+export const onStateChange = (listener) => listeners.push(listener);
 
-export function change(changes) {
+// Merges changes into the state, and tells the listeners once there is enough to draw.
+export function setState(changes) {
   Object.assign(state, changes);
-  if (changes.layout || changes.live) index();
-  if (Object.keys(OWN).some((key) => key in changes)) {
-    localStorage.setItem(KEPT, JSON.stringify(Object.fromEntries(Object.keys(OWN).map((key) => [key, state[key]]))));
+  if (changes.layout || changes.live) buildIndexes();
+  if (Object.keys(PREFERENCES).some((key) => key in changes)) {
+    localStorage.setItem(
+      STORAGE_KEY,
+      JSON.stringify(Object.fromEntries(Object.keys(PREFERENCES).map((key) => [key, state[key]]))),
+    );
   }
-  if (state.layout && state.live && state.game) watchers.forEach((watcher) => watcher(changes));
+  if (state.layout && state.live && state.game) listeners.forEach((listener) => listener(changes));
 }
 
-function index() {
+// Builds the look-ups by name and id, joining each piece's description to its live position.
+function buildIndexes() {
   const now = new Map(state.live?.pieces.map((piece) => [piece.id, piece]));
   state.sides = new Map(state.layout.sides.map((side) => [side.name, side]));
   state.units = new Map(state.layout.units.map((unit) => [unit.name, unit]));
@@ -54,17 +59,19 @@ function index() {
       return [piece.id, { ...piece, ...now.get(piece.id), side }];
     }),
   );
-  state.standing = [...state.pieces.values()].filter((piece) => piece.state && piece.state !== "missing");
+  state.piecesOnTable = [...state.pieces.values()].filter((piece) => piece.state && piece.state !== "missing");
 }
 
-export const modelsOf = (unit) => state.standing.filter((piece) => piece.unit === unit);
+// A unit's models that are on the table.
+export const modelsOf = (unit) => state.piecesOnTable.filter((piece) => piece.unit === unit);
 
-export const isBare = () => [...state.pieces.values()].every((piece) => piece.pointer);
-export const pointers = () => state.standing.filter((piece) => piece.pointer);
+// Whether the table has no models or objectives listed yet.
+export const hasNoPieces = () => [...state.pieces.values()].every((piece) => piece.pointer);
+export const pointers = () => state.piecesOnTable.filter((piece) => piece.pointer);
 export const sideOf = (unit) => state.sides.get(state.units.get(unit)?.side);
 
 // A name in its side's colour, behind its side's sign.
-export const inLivery = (side, name = side?.label) =>
+export const sideLabel = (side, name = side?.label) =>
   side
     ? html(
         "span",
@@ -75,6 +82,8 @@ export const inLivery = (side, name = side?.label) =>
       )
     : name;
 
-export const length = (inches) => (state.metric ? `${(inches * 2.54).toFixed(1)} cm` : `${inches.toFixed(1)}"`);
+// A length in the units that this device has chosen.
+export const formatLength = (inches) => (state.metric ? `${(inches * 2.54).toFixed(1)} cm` : `${inches.toFixed(1)}"`);
 
-export const margin = (inches) => (state.metric ? `±${(inches * 2.54).toFixed(1)} cm` : `±${inches.toFixed(2)}"`);
+// A measurement's error, such as ±0.05".
+export const formatError = (inches) => (state.metric ? `±${(inches * 2.54).toFixed(1)} cm` : `±${inches.toFixed(2)}"`);

@@ -3,7 +3,7 @@
 import { button, card, html, show, small, toast } from "./dom.js";
 import { textBox, tickBox } from "./forms.js";
 import { beginGuided } from "./panels/visitors.js";
-import { ask, fetched, send } from "./server.js";
+import { requestJson, request, send, SHUTTING_DOWN } from "./server.js";
 
 const LARGEST_BACKUP = 2e9;
 
@@ -16,7 +16,7 @@ async function post(path, body) {
 }
 
 const setter = (key) => (value) => post("/api/station", { [key]: value });
-const leave = (words) => ((station = null), show(page, card(null, html("p", { role: "status" }, words))));
+const showOnly = (words) => ((station = null), show(page, card(null, html("p", { role: "status" }, words))));
 
 const modeCard = () =>
   card(
@@ -37,7 +37,7 @@ const modeCard = () =>
     button("Sign this device out", async () => (await send("/api/sign-out")) && location.assign("/")),
   );
 
-function screensCard() {
+function bigScreensCard() {
   const pair = (event) => {
     event.preventDefault();
     post("/api/station/pair", { code: event.target.elements.code.value });
@@ -75,10 +75,10 @@ const clubCard = () =>
       ),
   );
 
-const showWhatCameBack = () =>
-  ask("/api/me").then(
+const openGamesOnceRestarted = () =>
+  requestJson("/api/me").then(
     () => location.assign("/games"),
-    () => setTimeout(showWhatCameBack, 1000),
+    () => setTimeout(openGamesOnceRestarted, 1000),
   );
 
 async function restore({ target }) {
@@ -87,9 +87,9 @@ async function restore({ target }) {
     if (!file || !confirm(`Put ${file.name} in place of this station's games, armies and settings?`)) return;
     if (file.size > LARGEST_BACKUP) throw new Error("That is over the limit of 2 GB. Use tablesight restore.");
     toast("Checking the backup…");
-    await fetched("/api/station/restore", { method: "POST", body: file });
-    leave("The backup is good. Tablesight is starting again with it, which takes a few seconds.");
-    setTimeout(showWhatCameBack, 3000);
+    await request("/api/station/restore", { method: "POST", body: file });
+    showOnly("The backup is good. Tablesight is starting again with it, which takes a few seconds.");
+    setTimeout(openGamesOnceRestarted, 3000);
   } catch (error) {
     toast(error.message);
   } finally {
@@ -98,11 +98,10 @@ async function restore({ target }) {
 }
 
 async function shutDown() {
-  if (confirm("Shut the station down?") && (await send("/api/station/shut-down")))
-    leave("Shutting down. Unplug the station once its green light has stopped flashing.");
+  if (confirm("Shut the station down?") && (await send("/api/station/shut-down"))) showOnly(SHUTTING_DOWN);
 }
 
-const careCard = () =>
+const backupAndPowerCard = () =>
   card(
     "Backup and power",
     small(
@@ -134,20 +133,20 @@ function draw() {
       html(
         "div",
         { class: "columns" },
-        html("div", { class: "stack" }, modeCard(), screensCard()),
-        html("div", { class: "stack" }, clubCard(), careCard()),
+        html("div", { class: "stack" }, modeCard(), bigScreensCard()),
+        html("div", { class: "stack" }, clubCard(), backupAndPowerCard()),
       ),
     );
 }
 
-async function askAboutBroker() {
+async function pollBroker() {
   const response = station?.broker && !document.hidden && (await fetch("/api/station").catch(() => null));
   const { publishing } = response?.ok ? await response.json() : {};
   if (station && publishing === !station.publishing) ((station.publishing = publishing), draw());
 }
 
-await ask("/api/station").then(
+await requestJson("/api/station").then(
   (view) => ((station = view), draw()),
-  (error) => leave(error.message),
+  (error) => showOnly(error.message),
 );
-setInterval(askAboutBroker, 2000);
+setInterval(pollBroker, 2000);

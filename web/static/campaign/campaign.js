@@ -2,8 +2,8 @@
 
 import { button, card, html, show } from "../dom.js";
 import { dropDown, folded, textBox, tickBox } from "../forms.js";
-import { ask, fetched } from "../server.js";
-import { campaign, doDeed, draftOf, update } from "./deeds.js";
+import { requestJson, request } from "../server.js";
+import { campaign, sendEvent, draftOf, update } from "./store.js";
 import { modelBox, sheet, statBoxes } from "./sheet.js";
 
 const TROOPER = { WS: 3, BS: 3, S: 3, T: 3, W: 1, I: 3, A: 1, Ld: 7 };
@@ -15,10 +15,11 @@ const SWITCHES = {
   retry_same_advance: "A retried Oath gives the same Advance (C14)",
 };
 
+// The card that ends a battle, while any character has fallen in it.
 function battleCard() {
   const { fallen, outcome, sides } = campaign;
   const end = (label, winner) =>
-    button(label, () => update(ask("/api/campaign/end-battle", { winner })), { class: "primary" });
+    button(label, () => update(requestJson("/api/campaign/end-battle", { winner })), { class: "primary" });
   return (
     fallen > 0 &&
     card(
@@ -48,17 +49,17 @@ function newCard() {
       modelBox(draft),
     ),
     statBoxes("Its type's usual profile", draft.norm),
-    button("Create it, and roll its Fate", () => doDeed(null, "create", draft), { class: "primary" }),
+    button("Create it, and roll its Fate", () => sendEvent(null, "create", draft), { class: "primary" }),
   );
 }
 
 function optionsCard() {
-  const set = (key) => (value) => doDeed(null, "options", { options: { ...campaign.options, [key]: value } });
+  const set = (key) => (value) => sendEvent(null, "options", { options: { ...campaign.options, [key]: value } });
   const targets = [["0", "A Toughness test"], ...[2, 3, 4, 5, 6].map((needs) => [`${needs}`, `${needs}+`])];
-  const takeIn = ({ target }) =>
+  const importFile = ({ target }) =>
     target.files[0] &&
     update(
-      fetched("/api/campaign/file", { method: "POST", body: target.files[0] }).then((response) => response.json()),
+      request("/api/campaign/file", { method: "POST", body: target.files[0] }).then((response) => response.json()),
     );
   return folded(
     "Options, and moving the campaign",
@@ -69,7 +70,12 @@ function optionsCard() {
       "div",
       { class: "line wrap" },
       html("a", { class: "button", href: "/api/campaign/file", download: "campaign.json" }, "Export"),
-      html("label", { class: "button" }, "Import", html("input", { type: "file", class: "unseen", onchange: takeIn })),
+      html(
+        "label",
+        { class: "button" },
+        "Import",
+        html("input", { type: "file", class: "unseen", onchange: importFile }),
+      ),
     ),
   );
 }
@@ -91,7 +97,7 @@ campaign.redraw = () =>
       html(
         "div",
         { class: "line wrap" },
-        button("Begin a new game night", () => doDeed(null, "session")),
+        button("Begin a new game night", () => sendEvent(null, "session")),
         button("Print the sheets", () => print()),
       ),
       newCard(),
@@ -102,4 +108,4 @@ campaign.redraw = () =>
 addEventListener("beforeprint", () =>
   document.querySelectorAll(".history").forEach((history) => (history.open = true)),
 );
-await update(ask("/api/campaign"));
+await update(requestJson("/api/campaign"));

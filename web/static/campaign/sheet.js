@@ -2,11 +2,12 @@
 
 import { button, html, rows, small } from "../dom.js";
 import { dropDown, folded, textBox } from "../forms.js";
-import { campaign, doDeed, draftOf, STATS } from "./deeds.js";
+import { campaign, sendEvent, draftOf, STATS } from "./store.js";
 
 const line = (...children) => html("div", { class: "line wrap" }, children);
 const fields = (...children) => html("div", { class: "fields" }, children);
 
+// A box for each characteristic, which edits `values` in place.
 export const statBoxes = (label, values) =>
   html(
     "fieldset",
@@ -25,41 +26,47 @@ export const modelBox = (draft) =>
     (name) => (draft.detail = name),
   );
 
-function nextStep(who, act, box, draft) {
+// The prompt for what a character needs next, such as a recovery roll or an Advance.
+function nextStep(who, eventButton, box, draft) {
   const prompt = (words, ...controls) =>
     html("div", { class: "notice stack unprinted" }, html("p", {}, words), controls);
-  const burn = who.can_burn && act("Burn Fate", "burn");
+  const burn = who.can_burn && eventButton("Burn Fate", "burn");
   if (who.condition === "casualty")
-    return prompt("It has been brought home.", line(act("Roll to recover", "recover"), act("It was lost", "lose")));
+    return prompt(
+      "It has been brought home.",
+      line(eventButton("Roll to recover", "recover"), eventButton("It was lost", "lose")),
+    );
   if (who.condition === "lost")
     return prompt(
       "It is lost, until it is rescued or given up.",
-      line(act("It is rescued", "rescue"), burn, act("It is dead", "die")),
+      line(eventButton("It is rescued", "rescue"), burn, eventButton("It is dead", "die")),
     );
   if (who.condition === "dying")
     return prompt(
       "It has failed to recover.",
-      line(who.last_roll && act("Re-roll, with support", "support"), burn, act("It dies", "die")),
+      line(who.last_roll && eventButton("Re-roll, with support", "support"), burn, eventButton("It dies", "die")),
     );
   if (who.condition === "dead") return null;
-  if (who.owed === "roll") return prompt("Its Oath earns an Advance.", line(act("Roll the Advance", "advance")));
+  if (who.owed === "roll")
+    return prompt("Its Oath earns an Advance.", line(eventButton("Roll the Advance", "advance")));
   if (who.owed === "characteristic")
     return prompt(
       "Both are at their limits. Raise any other.",
-      line(who.below_limit.map((text) => act(`+1 ${text}`, "choose", { text }))),
+      line(who.below_limit.map((text) => eventButton(`+1 ${text}`, "choose", { text }))),
     );
   if (who.owed === "rule")
     return prompt(
       "It gains a special rule: pick one, or invent it.",
       fields(box("The rule's name", "rule"), box("What it does", "description")),
-      act("Take the rule", "choose", () => ({ text: draft.rule ?? "", detail: draft.description ?? "" })),
+      eventButton("Take the rule", "choose", () => ({ text: draft.rule ?? "", detail: draft.description ?? "" })),
     );
-  const ends = ["fulfilled", "failed", "shirked"].map((text) => act(`Oath ${text}`, "oath", { text }));
+  const ends = ["fulfilled", "failed", "shirked"].map((text) => eventButton(`Oath ${text}`, "oath", { text }));
   return who.oath && prompt(`Sworn: ${who.oath}`, line(ends));
 }
 
-function controls(who, act, box, draft) {
-  const test = (text) => act(text, "test", () => ({ text, number: Number(draft.modifier) || 0 }));
+// The folded forms for tests, Oaths, the Referee's rulings and editing.
+function controls(who, eventButton, box, draft) {
+  const test = (text) => eventButton(text, "test", () => ({ text, number: Number(draft.modifier) || 0 }));
   const fate = campaign.options.fate;
   draft.record ??= structuredClone({
     text: who.name,
@@ -71,13 +78,13 @@ function controls(who, act, box, draft) {
   });
   const { record } = draft;
   return [
-    fate && who.last_roll && who.fate > 0 && act("Spend Fate to re-roll", "reroll"),
+    fate && who.last_roll && who.fate > 0 && eventButton("Spend Fate to re-roll", "reroll"),
     folded(
       "Take a test",
       {},
       box("Bonus or penalty", "modifier"),
       line(STATS.map(test)),
-      line([2, 3, 4, 5, 6].map((number) => act(`${number}+`, "test", { text: "chance", number }))),
+      line([2, 3, 4, 5, 6].map((number) => eventButton(`${number}+`, "test", { text: "chance", number }))),
     ),
     !who.oath &&
       !who.shirked &&
@@ -86,7 +93,7 @@ function controls(who, act, box, draft) {
         {},
         fields(
           box("The Oath", "oath"),
-          act("Swear it", "swear", () => ({ text: draft.oath ?? "" })),
+          eventButton("Swear it", "swear", () => ({ text: draft.oath ?? "" })),
         ),
       ),
     folded(
@@ -94,17 +101,18 @@ function controls(who, act, box, draft) {
       {},
       line(
         fate && [
-          act("Award Fate", "award"),
-          act("Refresh Fate", "refresh"),
-          who.can_burn && act("Burn Fate to cheat death", "burn"),
+          eventButton("Award Fate", "award"),
+          eventButton("Refresh Fate", "refresh"),
+          who.can_burn && eventButton("Burn Fate to cheat death", "burn"),
         ],
-        who.condition === "fit" && act("It is a casualty", "fall", { text: "By the Referee's word", number: 1 }),
-        who.lingering.map((text) => act(`Cure: ${text}`, "cure", { text })),
-        act("Undo its last entry", "undo"),
+        who.condition === "fit" &&
+          eventButton("It is a casualty", "fall", { text: "By the Referee's word", number: 1 }),
+        who.lingering.map((text) => eventButton(`Cure: ${text}`, "cure", { text })),
+        eventButton("Undo its last entry", "undo"),
       ),
       fields(
         box("A lingering wound's cause", "cause"),
-        act("Add the wound", "linger", () => ({ text: draft.cause ?? "" })),
+        eventButton("Add the wound", "linger", () => ({ text: draft.cause ?? "" })),
       ),
     ),
     folded(
@@ -118,14 +126,15 @@ function controls(who, act, box, draft) {
       statBoxes("Now", record.stats),
       statBoxes("Its type's norm", record.norm),
       statBoxes("Limits above the norm", record.limits),
-      act("Save", "edit", record),
+      eventButton("Save", "edit", record),
     ),
   ];
 }
 
 export function sheet(who) {
   const draft = draftOf(`${who.id}:${who.history.length}`);
-  const act = (label, deed, more) => button(label, () => doDeed(who, deed, typeof more === "function" ? more() : more));
+  const eventButton = (label, action, more) =>
+    button(label, () => sendEvent(who, action, typeof more === "function" ? more() : more));
   const box = (label, key) => textBox(label, draft[key], (typed) => (draft[key] = typed));
   const cells = (tag, of) =>
     html(
@@ -153,8 +162,8 @@ export function sheet(who) {
     who.advances.map(({ text, description }) => small(description ? `${text}: ${description}` : text)),
     who.lingering.map((cause) => small(`Lingering wound: ${cause}`)),
     html("p", { class: "warn", "aria-live": "polite" }, who.history.at(-1)),
-    nextStep(who, act, box, draft),
-    html("div", { class: "unprinted stack" }, controls(who, act, box, draft)),
+    nextStep(who, eventButton, box, draft),
+    html("div", { class: "unprinted stack" }, controls(who, eventButton, box, draft)),
     folded("History", { class: "history" }, rows(who.history)),
   );
 }

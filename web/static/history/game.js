@@ -2,11 +2,12 @@
 
 import { button, card, html, show, small, svg } from "../dom.js";
 import { TableMap } from "../map/map.js";
-import { throws } from "../panels/dice.js";
+import { isRoll } from "../events.js";
+import { rolledDice } from "../panels/dice.js";
 import { score } from "../panels/header.js";
 import { logRows } from "../panels/log.js";
-import { ask } from "../server.js";
-import { change, state } from "../state.js";
+import { requestJson } from "../server.js";
+import { setState, state } from "../state.js";
 import { stateAt } from "./replay.js";
 
 const PACE = 1500; // ms a step
@@ -17,20 +18,20 @@ const [map, panel] = [
   svg("svg", { id: "map", role: "img", "aria-label": "Map of the table" }),
   html("div", { class: "stack" }),
 ];
-let replay, drawing, playing;
+let replay, tableMap, timer;
 let step = 0;
 
 function goTo(wanted) {
   step = Math.min(Math.max(wanted, 0), replay.frames.length - 1);
-  if (step === replay.frames.length - 1) playing = clearInterval(playing);
-  change(stateAt(replay, step));
+  if (step === replay.frames.length - 1) timer = clearInterval(timer);
+  setState(stateAt(replay, step));
   show(panel, controls(), stepCard());
-  drawing.draw();
+  tableMap.draw();
 }
 
 function playOrPause() {
-  playing = playing ? clearInterval(playing) : setInterval(() => goTo(step + 1), PACE);
-  goTo(playing && step === replay.frames.length - 1 ? 0 : step);
+  timer = timer ? clearInterval(timer) : setInterval(() => goTo(step + 1), PACE);
+  goTo(timer && step === replay.frames.length - 1 ? 0 : step);
 }
 
 const controls = () => [
@@ -45,7 +46,7 @@ const controls = () => [
     "div",
     { class: "steps" },
     button("‹ Back", () => goTo(step - 1)),
-    button(playing ? "Pause" : "Replay", playOrPause),
+    button(timer ? "Pause" : "Replay", playOrPause),
     button("Next ›", () => goTo(step + 1)),
   ),
 ];
@@ -55,11 +56,11 @@ const stepCard = () =>
     null,
     html("div", { class: "line wrap", id: "score" }, score()),
     small(`Step ${step + 1} of ${replay.frames.length} · ${state.game.stage}`),
-    throws(state.game.log.filter(({ kind }) => kind === "roll")),
+    rolledDice(state.game.log.filter(isRoll)),
     logRows(state.game.log),
   );
 
-function takeAway() {
+function downloadsCard() {
   const file = (name, label, classes) =>
     html("a", { class: ["button", classes], href: `${here}/${name}`, download: `battle-${replay.id}-${name}` }, label);
   return card(
@@ -77,11 +78,11 @@ function takeAway() {
 }
 
 try {
-  replay = await ask(`/api${here}/replay`);
-  page.append(takeAway());
+  replay = await requestJson(`/api${here}/replay`);
+  page.append(downloadsCard());
   if (!replay.frames.length) throw new Error("Nothing has happened in this game yet.");
   page.append(html("div", { class: "columns beside" }, html("div", { class: "replay" }, map), panel));
-  drawing = new TableMap(map);
+  tableMap = new TableMap(map);
   goTo(0);
 } catch (error) {
   page.append(html("p", { class: "notice" }, error.message));

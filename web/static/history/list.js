@@ -2,17 +2,17 @@
 
 import { button, card, html, show, small, toast } from "../dom.js";
 import { logRows } from "../panels/log.js";
-import { ask, send } from "../server.js";
+import { requestJson, send } from "../server.js";
 
-let { games } = await ask("/api/games");
-const complain = (error) => toast(error.message);
+let { games } = await requestJson("/api/games");
+const showError = (error) => toast(error.message);
 
 async function toggleLog(game) {
-  game.log = game.log ? null : (await ask(`/api/games/${game.id}/log`).catch(complain))?.log;
+  game.log = game.log ? null : (await requestJson(`/api/games/${game.id}/log`).catch(showError))?.log;
   draw();
 }
 
-const reopen = (game) => ask(`/api/games/${game.id}/open`, {}).then(() => location.assign("/"), complain);
+const reopen = (game) => requestJson(`/api/games/${game.id}/open`, {}).then(() => location.assign("/"), showError);
 
 async function remove(game) {
   if (!confirm(`Delete ${game.title} for good?`) || !(await send(`/api/games/${game.id}/delete`))) return;

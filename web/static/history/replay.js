@@ -1,25 +1,26 @@
 // A stored game, one step at a time, in the form that the live map draws.
 
-const STRIDE = 0.5; // inches: a shorter move gets no line
+const SHORTEST_MOVE = 0.5; // inches: a shorter move gets no line
 
-// Each of the server's frames has only the places that changed.
+// Every piece's place after a step. Each of the server's frames has only the places that changed.
 function placesAt(frames, step) {
   return Object.assign({}, ...frames.slice(0, step + 1).map(({ places }) => places));
 }
 
+// The screen's state for one step of a replay.
 export function stateAt({ layout, title, frames }, step) {
   const { stage, score, objectives, log } = frames[step];
   const [before, after] = [placesAt(frames, step - 1), placesAt(frames, step)];
-  const standing = Object.entries(after).filter(([, place]) => place);
-  const marks = standing
-    .filter(([id, [x, y]]) => before[id] && Math.hypot(x - before[id][0], y - before[id][1]) > STRIDE)
+  const onTable = Object.entries(after).filter(([, place]) => place);
+  const marks = onTable
+    .filter(([id, [x, y]]) => before[id] && Math.hypot(x - before[id][0], y - before[id][1]) > SHORTEST_MOVE)
     .map(([id, place]) => ({ shape: "line", tone: "plain", points: [before[id].slice(0, 2), place.slice(0, 2)] }));
   return {
     layout,
     live: {
       camera: { kind: "still" },
       blind: [],
-      pieces: standing.map(([id, [x, y, heading]]) => ({ id, x, y, heading, state: "seen" })),
+      pieces: onTable.map(([id, [x, y, heading]]) => ({ id, x, y, heading, state: "seen" })),
       objectives: objectives.map((each) => ({ ...each, unsure: [] })),
     },
     game: { title, stage, score, log, scene: { marks, clocks: [] } },

@@ -1,14 +1,15 @@
 // Taps, drags, pinches and the wheel, in the map's own pixels.
 
-const WOBBLE = 7; // pixels that a tap may wander
+const TAP_SLOP = 7; // pixels that a tap may wander
 
-const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-const between = (a, b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
+const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+const midpoint = (a, b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
 
+// Calls `tap(at)` for a tap, and `move(from, to, factor)` for a pan or a zoom.
 // `grab(at)` returns `{ move(to), drop(to), cancel() }` for something that can be dragged, or nothing to pan.
-export function listen(element, { tap, grab, move }) {
+export function listenForGestures(element, { tap, grab, move }) {
   const fingers = new Map();
-  let start, held, wandered;
+  let start, drag, wandered;
   const at = (event) => {
     const box = element.getBoundingClientRect();
     return [event.clientX - box.left, event.clientY - box.top];
@@ -18,27 +19,27 @@ export function listen(element, { tap, grab, move }) {
     if (event.button) return;
     element.setPointerCapture(event.pointerId);
     fingers.set(event.pointerId, at(event));
-    held?.cancel();
+    drag?.cancel();
     [start, wandered] = [at(event), fingers.size > 1];
-    held = fingers.size === 1 ? grab(start) : null;
+    drag = fingers.size === 1 ? grab(start) : null;
   });
 
   element.addEventListener("pointermove", (event) => {
     const [was, now] = [fingers.get(event.pointerId), at(event)];
-    if (!was || !(wandered ||= apart(start, now) > WOBBLE)) return;
+    if (!was || !(wandered ||= distance(start, now) > TAP_SLOP)) return;
     const other = [...fingers].find(([id]) => id !== event.pointerId)?.[1];
     fingers.set(event.pointerId, now);
-    if (other) move(between(was, other), between(now, other), apart(now, other) / (apart(was, other) || 1));
-    else if (held) held.move(now);
+    if (other) move(midpoint(was, other), midpoint(now, other), distance(now, other) / (distance(was, other) || 1));
+    else if (drag) drag.move(now);
     else move(was, now, 1);
   });
 
   const lift = (event) => {
     if (!fingers.delete(event.pointerId)) return;
-    if (event.type === "pointercancel") held?.cancel();
+    if (event.type === "pointercancel") drag?.cancel();
     else if (!wandered) tap(start);
-    else held?.drop(at(event));
-    held = null;
+    else drag?.drop(at(event));
+    drag = null;
   };
   element.addEventListener("pointerup", lift);
   element.addEventListener("pointercancel", lift);

@@ -1,23 +1,24 @@
-// Words on the map. They stay upright and one size, and give way to each other, the most wanted first.
+// The map's labels. They stay upright and one size, and give way to each other, the most wanted first.
 
 import { svg } from "../dom.js";
-import { length, modelsOf, sideOf, state } from "../state.js";
+import { formatLength, modelsOf, sideOf, state } from "../state.js";
 
 const middle = (points) => [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
 
-class Sheet {
+// Places labels so that they overlap neither each other nor the pieces.
+class LabelPlacer {
   taken = [];
   labels = [];
 
-  constructor(view, lettering) {
+  constructor(view, textScale) {
     this.view = view;
-    this.size = Math.max(11, (lettering * Math.min(view.width, view.height * 1.5)) / 62);
+    this.size = Math.max(11, (textScale * Math.min(view.width, view.height * 1.5)) / 62);
   }
 
-  // At the first of the spots that is free. One that must show takes the first spot regardless.
-  write(spots, words, { scale = 1, must = false, parts = words, ...attributes }) {
+  // Writes a label at the first of the spots that is free. One that `must` show takes the first spot regardless.
+  write(spots, label, { scale = 1, must = false, parts = label, ...attributes }) {
     const size = this.size * scale;
-    const [wide, high] = [words.length * size * 0.3, size * 0.55];
+    const [wide, high] = [label.length * size * 0.3, size * 0.55];
     const boxes = spots
       .filter(([x, y]) => x > 0 && x < this.view.width && y > -size && y < this.view.height + size)
       .map(([x, y]) => ({
@@ -34,8 +35,8 @@ class Sheet {
     this.labels.unshift(svg("text", { x: box.x, y: box.y, "font-size": size, ...attributes }, parts));
   }
 
-  // Above some pieces, below them, and to either side.
-  around(pieces, words = "") {
+  // The spots for a label above some pieces, below them, and to either side.
+  around(pieces, label = "") {
     const boxes = pieces.map((piece) => this.boxOf(piece));
     const [left, right, top, bottom] = [
       ["x", "wide", -1],
@@ -46,7 +47,7 @@ class Sheet {
     const [x, y, wide, high] = [
       (left + right) / 2,
       (top + bottom) / 2,
-      (words.length * 0.3 + 0.3) * this.size,
+      (label.length * 0.3 + 0.3) * this.size,
       0.7 * this.size,
     ];
     return [
@@ -63,36 +64,38 @@ class Sheet {
   }
 }
 
-export function labels(view, marks, tapes, lettering) {
-  const sheet = new Sheet(view, lettering);
+// All of the map's labels, in pixels.
+export function labels(view, marks, tapes, textScale) {
+  const placer = new LabelPlacer(view, textScale);
   const reading = ({ tape, distance }, look) => {
     const [x, y] = view.toScreen(middle(tape));
-    sheet.write(
-      [0, -1.3, 1.3].map((lines) => [x, y + lines * sheet.size]),
-      length(distance),
+    placer.write(
+      [0, -1.3, 1.3].map((lines) => [x, y + lines * placer.size]),
+      formatLength(distance),
       look,
     );
   };
   if (tapes.length === 1) reading(tapes[0], { scale: 1.5, must: true });
-  sheet.taken.push(...state.standing.map((piece) => sheet.boxOf(piece)));
-  for (const objective of state.live.objectives) writeCounts(sheet, objective);
+  placer.taken.push(...state.piecesOnTable.map((piece) => placer.boxOf(piece)));
+  for (const objective of state.live.objectives) writeCounts(placer, objective);
   if (tapes.length > 1) tapes.forEach((tape) => reading(tape, { scale: 1.1 }));
   for (const { shape, unit, piece, text, tone, points, side } of marks.filter((mark) => mark.text)) {
-    const beside = piece ? state.standing.filter(({ id }) => id === piece) : modelsOf(unit);
-    const spots = shape === "badge" ? beside.length && sheet.around(beside, text) : [view.toScreen(middle(points))];
+    const beside = piece ? state.piecesOnTable.filter(({ id }) => id === piece) : modelsOf(unit);
+    const spots = shape === "badge" ? beside.length && placer.around(beside, text) : [view.toScreen(middle(points))];
     if (spots)
-      sheet.write(spots, text, { class: tone, colour: state.sides.get(side)?.colour, must: shape === "badge" });
+      placer.write(spots, text, { class: tone, colour: state.sides.get(side)?.colour, must: shape === "badge" });
   }
   for (const { name } of state.layout.units) {
     if (modelsOf(name).length)
-      sheet.write(sheet.around(modelsOf(name), name), name, { scale: 0.92, colour: sideOf(name).colour });
+      placer.write(placer.around(modelsOf(name), name), name, { scale: 0.92, colour: sideOf(name).colour });
   }
   for (const { name, outline } of [...state.layout.terrain, ...state.layout.zones.filter(({ use }) => use !== "held")])
-    sheet.write([view.toScreen(middle(outline))], name, { scale: 0.85, class: "place" });
-  return sheet.labels;
+    placer.write([view.toScreen(middle(outline))], name, { scale: 0.85, class: "place" });
+  return placer.labels;
 }
 
-function writeCounts(sheet, objective) {
+// Writes an objective's name, and each side's count at it.
+function writeCounts(placer, objective) {
   const zone = state.layout.zones.find(({ id }) => id === objective.id);
   const [x, y] = zone ? middle(zone.outline) : [];
   const marker = state.pieces.get(objective.id) ?? { x, y, base: { width: 0, depth: 0 } };
@@ -102,10 +105,10 @@ function writeCounts(sheet, objective) {
     text: ` ${sign}${objective.units[name]}${objective.unsure.includes(name) ? "?" : ""}`,
   }));
   const parts = counts.map(({ colour, text }) => svg("tspan", { colour }, text));
-  const words = counts.map(({ text }) => text).join("");
-  const [above, ...elsewhere] = sheet.around([marker], words);
-  sheet.write([...elsewhere, above], words, { parts, scale: 1.05, must: true });
-  sheet.write(sheet.around([marker], objective.name), objective.name, {
+  const label = counts.map(({ text }) => text).join("");
+  const [above, ...elsewhere] = placer.around([marker], label);
+  placer.write([...elsewhere, above], label, { parts, scale: 1.05, must: true });
+  placer.write(placer.around([marker], objective.name), objective.name, {
     must: true,
     colour: state.sides.get(objective.held_by)?.colour,
   });

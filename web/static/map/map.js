@@ -2,26 +2,27 @@
 
 import { show, svg } from "../dom.js";
 import { modelsOf, state } from "../state.js";
-import { listen } from "./gestures.js";
+import { listenForGestures } from "./gestures.js";
 import { labels } from "./labels.js";
-import { figure, ground, line, mark, outline, reach, region } from "./shapes.js";
-import { pieceNear, thingAt } from "./things.js";
-import { View } from "./view.js";
+import { pieceShape, ground, line, mark, outline, objectiveRange, region } from "./shapes.js";
+import { pieceNear, itemAt } from "./hit-testing.js";
+import { Viewport } from "./viewport.js";
 
 const FINGER = 16; // pixels
 const NEAREST_TAPES = 6;
 
+// Draws the table into an SVG element, and turns touches on it into taps, drags and zooms.
 export class TableMap {
-  view = new View();
+  view = new Viewport();
 
-  // `tap(thing, point)` hears of taps. `grab(piece)` may return `{ move(by), drop(by), cancel() }`, in inches.
-  // `lettering` scales the words.
-  constructor(element, { tap = () => {}, grab = () => null, lettering = 1 } = {}) {
-    Object.assign(this, { element, lettering });
+  // `tap(item, point)` is called for a tap. `grab(piece)` may return `{ move(by), drop(by), cancel() }`, in inches.
+  // `textScale` scales the labels.
+  constructor(element, { tap = () => {}, grab = () => null, textScale = 1 } = {}) {
+    Object.assign(this, { element, textScale });
     new ResizeObserver(() => this.draw()).observe(element.parentElement);
-    listen(element, {
+    listenForGestures(element, {
       tap: (at) =>
-        this.view.matrix && tap(thingAt(this.view.toTable(at), FINGER / this.view.scale), this.view.toTable(at)),
+        this.view.matrix && tap(itemAt(this.view.toTable(at), FINGER / this.view.scale), this.view.toTable(at)),
       grab: (at) => this.view.matrix && this.#grab(grab, this.view.toTable(at)),
       move: (from, to, factor) => this.view.matrix && (this.view.move(from, to, factor), this.draw()),
     });
@@ -29,12 +30,12 @@ export class TableMap {
 
   #grab(grab, from) {
     const piece = pieceNear(from, (0.6 * FINGER) / this.view.scale);
-    const held = piece && grab(piece);
+    const drag = piece && grab(piece);
     const by = (at) => this.view.toTable(at).map((to, axis) => to - from[axis]);
-    return held && { move: (at) => held.move(by(at)), drop: (at) => held.drop(by(at)), cancel: held.cancel };
+    return drag && { move: (at) => drag.move(by(at)), drop: (at) => drag.drop(by(at)), cancel: drag.cancel };
   }
 
-  // In on what is picked, and out again from the closest.
+  // Zooms in on what is picked, or right out again from the closest zoom.
   stepZoom() {
     const { view } = this;
     const piece = state.pieces.get(state.picked[0]?.id);
@@ -49,12 +50,15 @@ export class TableMap {
     const { width, height } = this.element.getBoundingClientRect();
     this.view.fit(layout.size, state.quarterTurns, width, height);
     document.documentElement.style.setProperty("--map-shape", this.view.shape);
-    this.element.classList.toggle("blind", !state.inContact || ["lost", "stale", "unsure"].includes(live.camera.kind));
+    this.element.classList.toggle(
+      "blind",
+      !state.serverReachable || ["lost", "stale", "unsure"].includes(live.camera.kind),
+    );
     const marks = [
       ...game.scene.marks,
       ...(game.question?.marks ?? []),
       ...(state.opponent?.marks ?? []),
-      ...(state.answer?.marks ?? []),
+      ...(state.queryResult?.marks ?? []),
     ];
     const enemies = measured?.enemies ?? [];
     const tapes = measured?.tape ? [measured] : enemies.slice(0, NEAREST_TAPES);
@@ -66,8 +70,8 @@ export class TableMap {
         { transform: this.view.matrix.toString() },
         layer("ground", ground(layout)),
         layer("shade", region(live.blind)),
-        layer("lit", region(state.answer?.shade ?? [])),
-        layer("reaches", live.objectives.map(reach)),
+        layer("lit", region(state.queryResult?.shade ?? [])),
+        layer("reaches", live.objectives.map(objectiveRange)),
         svg("svg", { class: "marks", width: layout.size[0], height: layout.size[1] }, marks.map(mark)),
         layer(
           "sights",
@@ -76,7 +80,7 @@ export class TableMap {
           ),
         ),
         layer("halos", this.#halos()),
-        layer("pieces", state.standing.map(figure)),
+        layer("pieces", state.piecesOnTable.map(pieceShape)),
         layer(
           "tapes",
           [measured, state.picked.length === 1 && (state.toPointer?.units ?? state.toPointer)].map(
@@ -93,8 +97,8 @@ export class TableMap {
         labels(
           this.view,
           marks,
-          tapes.map((each) => (each.lines ? nearItsEnd(each) : each)),
-          this.lettering,
+          tapes.map((each) => (each.lines ? farPartOf(each) : each)),
+          this.textScale,
         ),
       ),
     );
@@ -102,16 +106,16 @@ export class TableMap {
 
   #halos() {
     const offered = (state.game.question?.choices ?? []).filter((choice) => !choice.why_not);
-    const picked = state.picked.map((thing) => {
-      if (thing.point)
-        return svg("circle", { class: "halo", cx: thing.point[0], cy: thing.point[1], r: 3 / this.view.scale });
-      if (thing.outline) return line([...thing.outline, thing.outline[0]], "halo");
-      const whole = thing.unit && state.picked.length === 1;
-      const pieces = whole ? modelsOf(thing.unit) : state.standing.filter(({ id }) => id === thing.id);
+    const picked = state.picked.map((item) => {
+      if (item.point)
+        return svg("circle", { class: "halo", cx: item.point[0], cy: item.point[1], r: 3 / this.view.scale });
+      if (item.outline) return line([...item.outline, item.outline[0]], "halo");
+      const whole = item.unit && state.picked.length === 1;
+      const pieces = whole ? modelsOf(item.unit) : state.piecesOnTable.filter(({ id }) => id === item.id);
       return pieces.map((piece) => outline(piece, piece, "halo"));
     });
     return [
-      state.standing
+      state.piecesOnTable
         .filter(({ id, unit }) => offered.some((choice) => choice.piece === id || (unit && choice.unit === unit)))
         .map((piece) => outline(piece, piece, "halo offered")),
       picked,
@@ -119,7 +123,7 @@ export class TableMap {
   }
 }
 
-// With many tapes from one unit, each reading is written beside the enemy that it is about.
-function nearItsEnd({ tape: [start, end], distance }) {
+// The far part of a tape, so that with many from one unit, each reading is beside the enemy that it is about.
+function farPartOf({ tape: [start, end], distance }) {
   return { distance, tape: [start.map((at, axis) => 0.45 * at + 0.55 * end[axis]), end] };
 }

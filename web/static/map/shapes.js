@@ -14,9 +14,11 @@ function base({ shape, width, depth }, attributes) {
   return svg("rect", { x: -depth / 2, y: -width / 2, width: depth, height: width, ...attributes });
 }
 
+// A piece's base, drawn at a place.
 export const outline = (piece, place, classes, colour) =>
   base(piece.base, { class: classes, colour, transform: placed(place) });
 
+// The mat, its grid, the terrain and the zones.
 export function ground({ size: [width, depth], mat, terrain, zones }) {
   const every = (length) => Array.from({ length: Math.ceil(length / GRID) - 1 }, (_, n) => GRID * (n + 1));
   const grid = [...every(width).map((x) => `M${x} 0V${depth}`), ...every(depth).map((y) => `M0 ${y}H${width}`)];
@@ -31,7 +33,8 @@ export function ground({ size: [width, depth], mat, terrain, zones }) {
   ];
 }
 
-export function reach(objective) {
+// The area within which an objective is held, in its holder's colour.
+export function objectiveRange(objective) {
   const marker = state.pieces.get(objective.id);
   const side = state.sides.get(objective.held_by);
   const classes = ["reach", side && "held", side?.hollow && "hollow", objective.holder_in_doubt && "doubt"];
@@ -44,9 +47,11 @@ export function reach(objective) {
   );
 }
 
+// An area that is given as rings, which may have holes.
 export const region = (rings) => svg("path", { d: rings.map((ring) => `M${ring.join(" ")}Z`).join("") });
 
-export function figure(piece) {
+// A piece's base, with an arrow for a model's facing.
+export function pieceShape(piece) {
   if (piece.pointer)
     return svg(
       "g",
@@ -76,6 +81,7 @@ export function figure(piece) {
   );
 }
 
+// One of the game's marks. Badges are drawn with the labels.
 export function mark({ shape, points, radius, piece, place, side, tone }) {
   const [classes, colour] = [["mark", shape, tone], state.sides.get(side)?.colour];
   if (shape === "ring") return svg("circle", { class: classes, colour, cx: points[0][0], cy: points[0][1], r: radius });

@@ -2,8 +2,8 @@
 
 import { button, card, html, show, toast } from "../dom.js";
 import { dropDown, textBox, tickBox } from "../forms.js";
-import { ask } from "../server.js";
-import { markersCard, plan, zonesCard } from "./places.js";
+import { requestJson } from "../server.js";
+import { markersCard, plan, zonesCard } from "./markers-and-zones.js";
 
 const PRESETS = {
   'Most units within 6" of the centre': { range: "6in", from: "centre", count: "units", sticky: false },
@@ -16,16 +16,17 @@ const USUAL = Object.values(PRESETS)[0];
 const BLOCKS_SIGHT = ["wall", "building", "hill", "ruin"];
 
 const page = document.getElementById("page");
-const draft = await ask("/api/mission").catch((error) => ({ refusal: error.message }));
+const draft = await requestJson("/api/mission").catch((error) => ({ refusal: error.message }));
 
 const isOn = (value) => /^(true|yes|on)$/i.test(value);
-const word = (value) => `${value}`.trim().toLowerCase().replace("center", "centre");
+const normalised = (value) => `${value}`.trim().toLowerCase().replace("center", "centre");
 const setter = (section) => (key) => (value) => ((section[key] = value), redraw());
 
 function controlCard() {
   const now = { ...USUAL, ...draft.form.control };
   const set = setter(draft.form.control);
-  const matches = (preset) => Object.entries(preset).every(([key, value]) => word(now[key]) === word(value));
+  const matches = (preset) =>
+    Object.entries(preset).every(([key, value]) => normalised(now[key]) === normalised(value));
   const preset = Object.keys(PRESETS).find((name) => matches(PRESETS[name])) ?? "";
   const usePreset = (name) => (Object.assign(draft.form.control, PRESETS[name]), redraw());
   return card(
@@ -35,10 +36,15 @@ function controlCard() {
       "div",
       { class: "fields" },
       textBox("Range", now.range, set("range")),
-      dropDown("From the marker's", word(now.from), Object.entries({ centre: "Centre", edge: "Edge" }), set("from")),
+      dropDown(
+        "From the marker's",
+        normalised(now.from),
+        Object.entries({ centre: "Centre", edge: "Edge" }),
+        set("from"),
+      ),
       dropDown(
         "Count",
-        word(now.count),
+        normalised(now.count),
         Object.entries({ units: "Units", models: "Models", value: "Control values" }),
         set("count"),
       ),
@@ -63,7 +69,7 @@ function scoringCard() {
       number("Scored from round", "from_round", "1"),
       number("Chess clock: minutes each", "clock", "No clock"),
     ),
-    dropDown("Objectives score", word(mission.scored ?? "turn"), Object.entries(times), set("scored")),
+    dropDown("Objectives score", normalised(mission.scored ?? "turn"), Object.entries(times), set("scored")),
     textBox("Counters for each side", [mission.counters ?? []].flat().join(", "), set("counters"), {
       placeholder: "Command points, Fate",
     }),
@@ -76,7 +82,7 @@ function measuringCard() {
   const blocks = (entry, n) =>
     tickBox(
       `${entry.name ?? `${entry.kind} ${n + 1}`} blocks sight`,
-      isOn(entry.blocks_sight ?? BLOCKS_SIGHT.includes(word(entry.kind))),
+      isOn(entry.blocks_sight ?? BLOCKS_SIGHT.includes(normalised(entry.kind))),
       setter(entry)("blocks_sight"),
     );
   const usePointers = (on) => setter(table)("pointers")(on ? [8, 9] : []);
@@ -102,7 +108,7 @@ function savedCard() {
   };
   const save = async () => {
     if (!draft.name) return toast("Give the mission a name.");
-    draft.saved = (await ask("/api/missions", { form: draft.form, name: draft.name })).saved;
+    draft.saved = (await requestJson("/api/missions", { form: draft.form, name: draft.name })).saved;
     toast(`${draft.name} is saved.`);
     draw();
   };
@@ -120,21 +126,22 @@ function savedCard() {
 }
 
 const play = () =>
-  ask("/api/mission", { form: draft.form }).then(
+  requestJson("/api/mission", { form: draft.form }).then(
     () => location.assign("/"),
     (error) => ((draft.trouble = error.message), draw()),
   );
 
-let previews = 0;
+let latestRequest = 0;
 
+// Draws the form at once, and again when the server has previewed it.
 async function redraw() {
-  const turn = ++previews;
+  const thisRequest = ++latestRequest;
   if (draft.layout) draw();
-  const news = await ask("/api/mission/preview", { form: draft.form }).then(
+  const preview = await requestJson("/api/mission/preview", { form: draft.form }).then(
     (layout) => ({ layout, trouble: "" }),
     (error) => ({ trouble: error.message }),
   );
-  if (turn === previews) (Object.assign(draft, news), draw());
+  if (thisRequest === latestRequest) (Object.assign(draft, preview), draw());
 }
 
 function draw() {

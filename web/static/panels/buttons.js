@@ -1,13 +1,14 @@
 // What the three buttons will do, and the keys that stand in for them.
 
-import { press } from "../commands.js";
+import { pressButton } from "../commands.js";
 import { button, html, small } from "../dom.js";
-import { change, state } from "../state.js";
+import { setState, state } from "../state.js";
 
 const HOLD = 1000; // ms
 const KEYS = { ArrowRight: "next", n: "next", Enter: "confirm", " ": "confirm", ArrowLeft: "back", b: "back" };
 const hasKeyboard = matchMedia("(pointer: fine) and (min-width: 700px)");
 
+// Whether this screen shows the three buttons: they are wired up, or keys stand in for them.
 export const showsButtons = () =>
   Boolean(
     state.buttons?.wired ||
@@ -18,7 +19,7 @@ export function buttonBar() {
   if (!showsButtons()) return null;
   const { wired, next, confirm, back } = state.buttons;
   const cell = (name, title, key, does) =>
-    button([small(title, !wired && [" ", html("kbd", {}, key)]), does || "–"], () => press(name), {
+    button([small(title, !wired && [" ", html("kbd", {}, key)]), does || "–"], () => pressButton(name), {
       "data-button": name,
       tabindex: "-1",
     });
@@ -39,16 +40,16 @@ export function listenForKeys() {
     if (!name || taken || !state.game || state.keysOff || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     if (event.repeat) return;
-    if (!state.usesKeys) change({ usesKeys: true });
-    if (name === "back") holding = setTimeout(() => ((holding = null), press("undo")), HOLD);
-    else press(name);
+    if (!state.usesKeys) setState({ usesKeys: true });
+    if (name === "back") holding = setTimeout(() => ((holding = null), pressButton("undo")), HOLD);
+    else pressButton(name);
   });
   document.addEventListener("keyup", (event) => {
     // Someone who tabs to a control means Enter for that control.
-    if (event.key === "Tab" && state.usesKeys) change({ usesKeys: false });
+    if (event.key === "Tab" && state.usesKeys) setState({ usesKeys: false });
     if (KEYS[event.key] !== "back" || !holding) return;
     clearTimeout(holding);
     holding = null;
-    press("back");
+    pressButton("back");
   });
 }

@@ -5,8 +5,9 @@ import { photoButton } from "../photo.js";
 import { send } from "../server.js";
 import { state } from "../state.js";
 
-const EVERY = 700; // ms
+const REFRESH = 700; // ms
 
+// Keeps the picture fresh while its tab is open. It returns a function to call when the tab may have changed.
 export function watchPicture(image) {
   image.onclick = ({ offsetX, offsetY }) => {
     if (image.classList.toggle("close")) image.style.transformOrigin = `${offsetX}px ${offsetY}px`;
@@ -24,7 +25,7 @@ export function watchPicture(image) {
     }
     fetching = false;
   };
-  setInterval(refresh, EVERY);
+  setInterval(refresh, REFRESH);
   return () => {
     if (image.hidden && state.tab === "camera") refresh();
     image.hidden = state.tab !== "camera";

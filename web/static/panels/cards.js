@@ -1,8 +1,8 @@
 // Playing cards, and the pad for tapping in those of a real deck.
 
-import { answer } from "../commands.js";
+import { sendAnswer } from "../commands.js";
 import { button, html, small } from "../dom.js";
-import { change, state } from "../state.js";
+import { setState, state } from "../state.js";
 
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 const SUITS = { "♠": "Spades", "♥": "Hearts", "♦": "Diamonds", "♣": "Clubs" };
@@ -10,7 +10,7 @@ const SUITS = { "♠": "Spades", "♥": "Hearts", "♦": "Diamonds", "♣": "Clu
 export const playingCard = (card) =>
   html("span", { class: ["playing-card", /[♥♦]/.test(card) && "red"] }, card === "joker" ? "Joker" : card);
 
-// A suit, and then a rank. Cards that are out cannot be tapped.
+// The pad for tapping in real cards: a suit, and then a rank. Cards that are out cannot be tapped.
 export function cardPad({ draw, cards_left: left }, control) {
   const hand = state.faces ?? [];
   const count = (cards, card) => cards.filter((each) => each === card).length;
@@ -19,8 +19,8 @@ export function cardPad({ draw, cards_left: left }, control) {
   const add = (card) => {
     const cards = [...hand, card];
     const complete = cards.length - count(cards, "joker") === draw.count || (card === "joker" && !draw.replaced);
-    change({ suit: null, faces: complete ? [] : cards });
-    if (complete) answer({ do: "roll", cards });
+    setState({ suit: null, faces: complete ? [] : cards });
+    if (complete) sendAnswer({ do: "roll", cards });
   };
   const offer = (card, label) =>
     isLeft(card) ? control(`card:${card}`, label, () => add(card)) : button(label, null, { disabled: true });
@@ -31,7 +31,8 @@ export function cardPad({ draw, cards_left: left }, control) {
       { class: "line wrap" },
       small(`Card ${hand.length + 1}: tap its ${suit ? "rank" : "suit"}.`),
       hand.map(playingCard),
-      hand.length > 0 && button("⌫", () => change({ faces: hand.slice(0, -1) }), { "aria-label": "Take back a card" }),
+      hand.length > 0 &&
+        button("⌫", () => setState({ faces: hand.slice(0, -1) }), { "aria-label": "Take back a card" }),
     ),
     html(
       "div",
@@ -40,7 +41,7 @@ export function cardPad({ draw, cards_left: left }, control) {
         control(
           `suit:${sign}`,
           html("span", { role: "img", "aria-label": name }, sign),
-          () => change({ suit: sign }),
+          () => setState({ suit: sign }),
           sign === suit ? "grow primary" : "grow",
         ),
       ),

@@ -1,52 +1,54 @@
-// The demo's hands. They move models in the simulated camera's world; the map changes when the tracker sees it.
+// The demo's controls. They move models in the simulated camera's world; the map changes when the tracker sees it.
 
 import { button, card, html, toast } from "../dom.js";
-import { inside, onTable } from "../map/things.js";
+import { inside, onTable } from "../map/hit-testing.js";
 import { send } from "../server.js";
-import { change, modelsOf, pointers, state } from "../state.js";
+import { setState, modelsOf, pointers, state } from "../state.js";
 
 const movesUnits = () => state.dragsUnits ?? state.game.has_rules;
 const withItsUnit = (piece) => (piece.unit && movesUnits() ? modelsOf(piece.unit) : [piece]);
 let fading;
 
 function setDown(pieces, floor = 0) {
-  change({ dragged: pieces });
+  setState({ dragged: pieces });
   clearTimeout(fading);
-  fading = setTimeout(() => change({ dragged: [] }), 700);
+  fading = setTimeout(() => setState({ dragged: [] }), 700);
   const places = pieces.map(({ id, x, y, heading }) => [id, onTable([x, y]) ? [x, y, heading] : null]);
   send("/api/demo/move", { places: Object.fromEntries(places), floor });
 }
 
+// Begins a drag of a piece, or of its whole unit.
 export function grabInDemo(piece) {
   const held = withItsUnit(piece);
   const moved = ([dx, dy]) => held.map((each) => ({ ...each, x: each.x + dx, y: each.y + dy }));
   return {
-    move: (by) => (clearTimeout(fading), change({ dragged: moved(by) })),
+    move: (by) => (clearTimeout(fading), setState({ dragged: moved(by) })),
     drop: (by) => setDown(moved(by)),
-    cancel: () => change({ dragged: [] }),
+    cancel: () => setState({ dragged: [] }),
   };
 }
 
 const toLift = (mark) => state.pieces.get(mark.piece)?.removed;
 
-async function lendAHand() {
+async function moveForPlayer() {
   if ((await send("/api/demo/lend-a-hand"))?.moved.length === 0) toast("It would move nothing here.");
 }
 
-export function demoHand() {
+// The button that makes the moves, or lifts the models, that the game is waiting for.
+export function demoMoveButton() {
   const { question, scene, automatic } = state.game;
   const moving = question?.kind === "move" && (question.side || question.goals.length > 0);
   if (!state.demo || automatic.includes(question?.side) || !(moving || scene.marks.some(toLift))) return null;
   const lifting = !moving || (question.goals.length > 0 && question.goals.every(([, place]) => !place));
-  return button(!lifting ? "Move them for me" : "Lift them for me", lendAHand);
+  return button(!lifting ? "Move them for me" : "Lift them for me", moveForPlayer);
 }
 
 export function demoCard() {
-  const piece = state.standing.find(({ id }) => id === state.picked[0]?.id);
+  const piece = state.piecesOnTable.find(({ id }) => id === state.picked[0]?.id);
   const turn = (degrees) => () =>
     setDown(withItsUnit(piece).map((each) => ({ ...each, heading: each.heading + degrees })));
   const mode = (label, dragsUnits) =>
-    button(label, () => change({ dragsUnits }), { class: "grow", "aria-pressed": `${movesUnits() === dragsUnits}` });
+    button(label, () => setState({ dragsUnits }), { class: "grow", "aria-pressed": `${movesUnits() === dragsUnits}` });
   const lifted = [...state.pieces.values()].filter(
     (each) => each.tag !== null && each.state === "missing" && !each.removed && !each.pointer,
   );

@@ -1,10 +1,11 @@
 // Dice: the latest roll, the pad for real dice, and the plain roller.
 
-import { answer, tell } from "../commands.js";
+import { sendAnswer, sendCommand } from "../commands.js";
 import { button, card, html, small, stepper, svg } from "../dom.js";
+import { caption, HANDFUL, isRoll, stepOf } from "../events.js";
 import { folded, tickBox } from "../forms.js";
 import { playingCard } from "./cards.js";
-import { change, inLivery, state } from "../state.js";
+import { setState, sideLabel, state } from "../state.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
 const MOST_DICE = 200;
@@ -19,46 +20,44 @@ export const die = (face, look) =>
     PIPS[face].map((pip) => svg("circle", { cx: 3 + 3 * (pip % 3), cy: 3 + 3 * Math.floor(pip / 3), r: 1.15 })),
   );
 
-export const throws = (rolls) =>
-  html("div", { class: ["throws", rolls.flatMap(({ faces }) => faces).length > 5 && "many"] }, rolls.map(thrown));
+// The dice or cards of some roll events, side by side.
+export const rolledDice = (rolls) =>
+  html("div", { class: ["throws", rolls.flatMap(({ faces }) => faces).length > 5 && "many"] }, rolls.map(rollResult));
 
-export const caption = (entry) => (entry.faces.length > 8 ? entry.text.replace(/: [^(:]*\(/, " (") : entry.text);
-
-function thrown({ dice, faces, cards, side }) {
+// One roll's dice, each marked as made, failed or dropped, or one draw's cards.
+function rollResult({ dice, faces, cards, side }) {
   if (!dice) return html("span", { class: "dice", colour: state.sides.get(side)?.colour }, cards.map(playingCard));
   const { needs, keep } = dice;
   const worst = faces.indexOf(Math.min(...faces));
   const look = (face, n) =>
     keep === "worst" && n !== worst ? "dropped" : needs && keep !== "sum" && (face >= needs ? "made" : "failed");
-  const shown = faces.length > 8 ? [...faces].sort((a, b) => b - a) : faces;
+  const shown = faces.length > HANDFUL ? [...faces].sort((a, b) => b - a) : faces;
   return html(
     "span",
-    { class: ["dice", faces.length > 8 && "many"], colour: state.sides.get(side)?.colour },
+    { class: ["dice", faces.length > HANDFUL && "many"], colour: state.sides.get(side)?.colour },
     shown.map((face, n) => die(face, look(face, n))),
   );
 }
 
-// What the last command rolled, and what came of it.
-export function latestRoll() {
+// The card for what the last command rolled, what came of it, and the re-rolls on offer.
+export function latestRollCard() {
   const { log, rerolls } = state.game;
-  const last = log.findLast((entry) => entry.kind === "roll");
+  const last = log.findLast(isRoll);
   if (!last || last.undone || !(rerolls.length || last === log.at(-1))) return null;
-  const entries = log.filter((entry) => entry.step === last.step);
-  const rolls = entries.filter((entry) => entry.kind === "roll");
-  const said = entries.filter((entry) => entry.kind === "ruling" && entry.rules.length).map((entry) => entry.text);
-  const again = (prompt, which) => button(`Re-roll: ${prompt}`, () => tell({ do: "reroll", which }));
+  const { rolls, rulings } = stepOf(log, last);
+  const again = (prompt, which) => button(`Re-roll: ${prompt}`, () => sendCommand({ do: "reroll", which }));
   return html(
     "section",
     { class: "card", id: "roll", "aria-live": "polite", "data-key": `${last.step}` },
-    throws(rolls),
-    html("p", {}, said.length ? said.join(" ") : caption(last)),
+    rolledDice(rolls),
+    html("p", {}, rulings.length ? rulings.map(({ text }) => text).join(" ") : caption(last)),
     state.game.fate.map(({ character, name, fate, which, roll }) =>
       button(
         [`Spend ${name}'s Fate (${fate})`, small(`Re-roll: ${roll}`)],
-        () => answer({ do: "spend-fate", character, which }),
+        () => sendAnswer({ do: "spend-fate", character, which }),
         {
           class: ["choice", state.buttons?.cursor === `fate:${character}:${which ?? "None"}` && "cursor"],
-          "aria-disabled": `${state.resting}`,
+          "aria-disabled": `${state.tapsLocked}`,
         },
       ),
     ),
@@ -72,7 +71,7 @@ export function latestRoll() {
   );
 }
 
-// The last die that is tapped in sends the roll.
+// The pad for tapping in real dice, by face or as a tally. The last die that is tapped in sends the roll.
 export function dicePad({ dice: { count, needs, keep, reroll_below: below }, tallies }, control) {
   const reroll = below > 2 ? `1 to ${below - 1}` : below && "1s";
   if (tallies) {
@@ -87,13 +86,15 @@ export function dicePad({ dice: { count, needs, keep, reroll_below: below }, tal
       html(
         "div",
         { class: "pad" },
-        numbers.map((tally) => control(`tally:${tally}`, `${tally}`, () => answer({ do: "roll", tally }))),
+        numbers.map((tally) => control(`tally:${tally}`, `${tally}`, () => sendAnswer({ do: "roll", tally }))),
       ),
     ];
   }
   const faces = state.buttons?.faces ?? state.faces ?? [];
   const add = (face) =>
-    faces.length + 1 === count ? answer({ do: "roll", faces: [...faces, face] }) : change({ faces: [...faces, face] });
+    faces.length + 1 === count
+      ? sendAnswer({ do: "roll", faces: [...faces, face] })
+      : setState({ faces: [...faces, face] });
   return [
     Boolean(reroll) && small(`Re-roll ${reroll} first.`),
     html(
@@ -106,7 +107,7 @@ export function dicePad({ dice: { count, needs, keep, reroll_below: below }, tal
         faces.map((face) => die(face)),
       ),
       state.faces?.length > 0 &&
-        button("⌫", () => change({ faces: faces.slice(0, -1) }), { "aria-label": "Take back a die" }),
+        button("⌫", () => setState({ faces: faces.slice(0, -1) }), { "aria-label": "Take back a die" }),
     ),
     html(
       "div",
@@ -116,9 +117,10 @@ export function dicePad({ dice: { count, needs, keep, reroll_below: below }, tal
   ];
 }
 
+// The card for a plain roll of any number of dice.
 export function rollerCard() {
   const { count, needs } = state.roller;
-  const set = (changes) => change({ roller: { count, needs, ...changes } });
+  const set = (changes) => setState({ roller: { count, needs, ...changes } });
   const target = (face) =>
     button(face > 1 ? `${face}+` : "Any", () => set({ needs: face > 1 ? face : null }), {
       "aria-pressed": `${face === (needs ?? 1)}`,
@@ -129,9 +131,9 @@ export function rollerCard() {
       "div",
       { class: "line" },
       stepper("dice", count, [1, MOST_DICE], (count) => set({ count })),
-      button(`Roll ${count}d6`, () => answer({ do: "roll-freely", count, needs }), {
+      button(`Roll ${count}d6`, () => sendAnswer({ do: "roll-freely", count, needs }), {
         class: "primary grow",
-        "aria-disabled": `${state.resting}`,
+        "aria-disabled": `${state.tapsLocked}`,
       }),
     ),
     html("div", { class: "pad", role: "group", "aria-label": "The score needed" }, FACES.map(target)),
@@ -140,8 +142,8 @@ export function rollerCard() {
 
 export function whoseDiceCard() {
   const row = (side) =>
-    tickBox([inLivery(side), " uses real dice or cards"], state.game.real_dice.includes(side.name), (real) =>
-      tell({ do: "choose-dice", side: side.name, real }),
+    tickBox([sideLabel(side), " uses real dice or cards"], state.game.real_dice.includes(side.name), (real) =>
+      sendCommand({ do: "choose-dice", side: side.name, real }),
     );
   return state.game.has_rules && card("Real dice", state.layout.sides.map(row));
 }

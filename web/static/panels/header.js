@@ -1,10 +1,11 @@
 // What is always on screen: the score, the camera's state, and anything that is wrong.
 
-import { tell } from "../commands.js";
+import { sendCommand } from "../commands.js";
 import { button, grow, html, small } from "../dom.js";
-import { serverTime } from "../server.js";
-import { change, inLivery, isBare, length, state } from "../state.js";
+import { serverTime, SHUTTING_DOWN } from "../server.js";
+import { setState, sideLabel, hasNoPieces, formatLength, state } from "../state.js";
 
+// A side's chess clock, if the game has one.
 function clock(side) {
   const { left, since } = state.game.scene.clocks.find((each) => each.side === side.name) ?? {};
   if (left === undefined) return null;
@@ -20,7 +21,7 @@ export function score() {
     html(
       "span",
       { "data-side": side.name },
-      inLivery(side),
+      sideLabel(side),
       " ",
       html("span", { class: "number" }, state.game.score[side.name] ?? 0),
       clock(side),
@@ -33,19 +34,20 @@ export function score() {
 }
 
 export function status() {
-  const { kind, label } = state.inContact ? state.live.camera : { kind: "offline", label: "No connection" };
+  const { kind, label } = state.serverReachable ? state.live.camera : { kind: "offline", label: "No connection" };
   return html("span", { class: ["pill", kind] }, label);
 }
 
-export function troubles() {
+// A notice for each thing that is wrong, the gravest first.
+export function problems() {
   const { live, game, power } = state;
   const grave = [
-    power?.off && "Shutting down. Unplug the station once its green light has stopped flashing.",
-    !state.inContact &&
+    power?.off && SHUTTING_DOWN,
+    !state.serverReachable &&
       !power?.off &&
       "Tablesight cannot be reached, so this may be out of date. It will catch up by itself.",
     game.trouble,
-    live.camera.kind !== "ended" && !isBare() && live.camera.detail,
+    live.camera.kind !== "ended" && !hasNoPieces() && live.camera.detail,
   ];
   const mild = [live.camera.kind === "ended" && live.camera.detail, ...live.warnings, ...game.scene.warnings];
   const notice = (classes) => (text) => text && html("p", { class: classes }, text);
@@ -53,16 +55,19 @@ export function troubles() {
 }
 
 export const notices = () => [
-  troubles(),
-  state.live.lurkers.slice(0, 1).map(lurker),
-  state.live.floors.slice(0, 1).map(floor),
+  problems(),
+  state.live.lurkers.slice(0, 1).map(vanishedModelPrompt),
+  state.live.floors.slice(0, 1).map(floorPrompt),
 ];
 
-function floor({ name, ruin, heights, pieces }) {
+// Asks which floor of a ruin some models are on.
+function floorPrompt({ name, ruin, heights, pieces }) {
   const singly = state.floorsSingly === name && pieces.length > 1;
   const asked = singly ? pieces.slice(0, 1) : pieces;
   const offer = (height, n) =>
-    button(n ? `Floor ${n} (${length(height)})` : "The ground", () => tell({ do: "set-floor", pieces: asked, height }));
+    button(n ? `Floor ${n} (${formatLength(height)})` : "The ground", () =>
+      sendCommand({ do: "set-floor", pieces: asked, height }),
+    );
   const who = asked.length > 1 ? `are ${asked.length} of ${name}` : `is ${state.pieces.get(asked[0]).name}`;
   return html(
     "div",
@@ -72,13 +77,14 @@ function floor({ name, ruin, heights, pieces }) {
       "div",
       { class: "line wrap" },
       heights.map(offer),
-      asked.length > 1 && button("They differ", () => change({ floorsSingly: name })),
+      asked.length > 1 && button("They differ", () => setState({ floorsSingly: name })),
     ),
   );
 }
 
-function lurker({ id, under, at }) {
-  const place = (where) => () => tell({ do: "place", piece: id, at: where });
+// Asks whether a model that has vanished is under a roof.
+function vanishedModelPrompt({ id, under, at }) {
+  const place = (where) => () => sendCommand({ do: "place", piece: id, at: where });
   return html(
     "div",
     { class: "notice line" },

@@ -1,4 +1,4 @@
-// The way to the other pages.
+// Links to the other pages.
 
 import { button, html } from "../dom.js";
 import { state } from "../state.js";

@@ -1,14 +1,14 @@
 // The reading for what is picked on the map, and who holds the objectives.
 
 import { button, card, grow, html, rows, small } from "../dom.js";
-import { letGo, pick } from "../measuring.js";
-import { inLivery, length, margin, modelsOf, sideOf, state } from "../state.js";
-import { answered, questionButtons } from "./asking.js";
+import { clearSelection, pick } from "../measuring.js";
+import { sideLabel, formatLength, formatError, modelsOf, sideOf, state } from "../state.js";
+import { queryResultRows, queryButtons } from "./queries.js";
 import { countersOf } from "./counters.js";
 
-const named = (thing) => inLivery(sideOf(thing.unit), thing.name);
-const close = () => button("✕", letGo, { "aria-label": "Clear the measurement" });
-const headed = (title, ...rest) =>
+const named = (item) => sideLabel(sideOf(item.unit), item.name);
+const close = () => button("✕", clearSelection, { "aria-label": "Clear the measurement" });
+const measurementCard = (title, ...rest) =>
   html(
     "section",
     { class: "card", id: "measurement" },
@@ -16,27 +16,29 @@ const headed = (title, ...rest) =>
     rest,
   );
 
+// The card for what is picked: a ruler between two items, or one unit's enemies and queries.
 export function measureCard() {
   const {
     picked: [first, second],
     measured,
   } = state;
   if (!first) return null;
-  if (measured?.trouble) return headed(named(first), html("p", { class: "warn" }, measured.trouble));
-  if (second) return headed([named(first), " to ", named(second)], measured && ruler(measured));
+  if (measured?.trouble) return measurementCard(named(first), html("p", { class: "warn" }, measured.trouble));
+  if (second) return measurementCard([named(first), " to ", named(second)], measured && ruler(measured));
   const enemies = ({ enemies }) =>
     enemies.length ? rows(enemies.map(enemyRow)) : html("p", {}, "No enemy is on the table.");
-  return headed(
-    inLivery(sideOf(first.unit), first.unit ?? first.name),
-    questionButtons(first),
-    state.asking ? answered() : measured && enemies(measured),
+  return measurementCard(
+    sideLabel(sideOf(first.unit), first.unit ?? first.name),
+    queryButtons(first),
+    state.query ? queryResultRows() : measured && enemies(measured),
     first.unit && countersOf(first),
     html("p", { class: "quiet" }, "Tap a second thing for a ruler."),
   );
 }
 
 const heights = ({ level, rise, straight }) =>
-  rise > 0 && small(`${length(level)} level, ${length(rise)} in height, ${length(straight)} in a straight line`);
+  rise > 0 &&
+  small(`${formatLength(level)} level, ${formatLength(rise)} in height, ${formatLength(straight)} in a straight line`);
 
 function seenFromThere({ model, supposed, blocked_by: blockers, can_see: count, lines }) {
   const [says, tone] = { yes: ["Seen", "good"], no: ["Not seen", "bad"], close: ["A close call to see", "warn"] }[
@@ -54,7 +56,7 @@ function seenFromThere({ model, supposed, blocked_by: blockers, can_see: count, 
 
 function ruler({ distance, error, units, seen, ...rest }) {
   return [
-    html("p", {}, html("span", { class: "number reading" }, length(distance)), " ", small(margin(error))),
+    html("p", {}, html("span", { class: "number reading" }, formatLength(distance)), " ", small(formatError(error))),
     heights(rest),
     seen && seenFromThere(seen),
     units &&
@@ -62,9 +64,9 @@ function ruler({ distance, error, units, seen, ...rest }) {
         "p",
         {},
         "From the nearest models: ",
-        html("span", { class: "number" }, length(units.distance)),
+        html("span", { class: "number" }, formatLength(units.distance)),
         " ",
-        small(margin(units.error)),
+        small(formatError(units.error)),
       ),
   ];
 }
@@ -73,25 +75,25 @@ function enemyRow({
   name,
   distance,
   error,
-  can_see: seeing,
+  can_see: seeCount,
   close_calls: close,
   blocked_by: blockers,
   lines,
   ...rest
 }) {
   const who =
-    lines.length === 1 ? (seeing ? "In sight" : "Out of sight") : `${seeing || "None"} of ${lines.length} see them`;
+    lines.length === 1 ? (seeCount ? "In sight" : "Out of sight") : `${seeCount || "None"} of ${lines.length} see them`;
   return [
     grow(
-      inLivery(sideOf(name), name),
+      sideLabel(sideOf(name), name),
       small(
-        html("span", { class: seeing ? "good" : "bad" }, who),
+        html("span", { class: seeCount ? "good" : "bad" }, who),
         close > 0 && html("span", { class: "warn" }, close === 1 ? " · a close call" : ` · ${close} close calls`),
         blockers.length > 0 && ` · blocked by ${blockers.join(", ")}`,
       ),
       heights(rest),
     ),
-    html("span", { class: "number" }, length(distance), small(margin(error))),
+    html("span", { class: "number" }, formatLength(distance), small(formatError(error))),
   ];
 }
 
@@ -104,10 +106,10 @@ export function objectivesCard() {
       return html(
         "span",
         { class: "number", role: "img", "aria-label": `${side.label} ${count}` },
-        inLivery(side, count),
+        sideLabel(side, count),
       );
     });
-    const held = !found ? "Marker not found" : holder ? ["Held by ", inLivery(holder)] : "Held by nobody";
+    const held = !found ? "Marker not found" : holder ? ["Held by ", sideLabel(holder)] : "Held by nobody";
     const doubt = objective.holder_in_doubt && html("span", { class: "warn" }, " · close call");
     return [
       html(
@@ -122,20 +124,20 @@ export function objectivesCard() {
   return state.live.objectives.length > 0 && card("Objectives", rows(state.live.objectives.map(row)));
 }
 
-// The same as tapping each unit on the map, for those who cannot or would rather not.
+// A button to measure from each unit and zone, for those who cannot tap the map or would rather not.
 export function unitsCard() {
   const row = ({ name, models }) => {
     const [first, ...others] = modelsOf(name);
-    const measure = () => (letGo(), pick({ id: first.id, name: first.name, unit: name }));
+    const measure = () => (clearSelection(), pick({ id: first.id, name: first.name, unit: name }));
     const count = `${first ? others.length + 1 : "None"} of ${models.length} on the table`;
     return [
-      grow(inLivery(sideOf(name), name), small(count)),
+      grow(sideLabel(sideOf(name), name), small(count)),
       button("Measure", measure, { disabled: !first, "aria-label": `Measure ${name}` }),
     ];
   };
   const zoneRow = (zone) => [
     grow(zone.name, small("A zone")),
-    button("Measure", () => (letGo(), pick(zone)), { "aria-label": `Measure ${zone.name}` }),
+    button("Measure", () => (clearSelection(), pick(zone)), { "aria-label": `Measure ${zone.name}` }),
   ];
   const zones = state.layout.zones.filter(({ use }) => use !== "casualties");
   return state.layout.units.length > 0 && card("Units", rows([...state.layout.units.map(row), ...zones.map(zoneRow)]));

@@ -1,35 +1,36 @@
 // What the game is asking, whichever game it is, and how it ended.
 
-import { answer, tell } from "../commands.js";
+import { sendAnswer, sendCommand } from "../commands.js";
 import { button, card, grow, html, rows, small } from "../dom.js";
 import { folded } from "../forms.js";
 import { send } from "../server.js";
-import { change, inLivery, sideOf, state } from "../state.js";
+import { setState, sideLabel, sideOf, state } from "../state.js";
 import { showsButtons } from "./buttons.js";
 import { cardPad } from "./cards.js";
-import { demoHand } from "./demo.js";
+import { demoMoveButton } from "./demo.js";
 import { dicePad } from "./dice.js";
 import { isGuest, nextVisitor } from "./visitors.js";
 
-// `key` is the name that the three buttons' cursor knows it by.
+// A button that answers the question. `key` is the name that the three buttons' cursor knows it by.
 const control = (key, label, act, classes) =>
   button(label, act, {
     class: ["choice", classes, showsButtons() && state.buttons.cursor === key && "cursor"],
     "data-key": key,
-    "aria-disabled": `${state.resting}`,
+    "aria-disabled": `${state.tapsLocked}`,
   });
 
-const choose = (choice, override = false) => answer({ do: "pick", key: choice.key, override });
-const named = ({ label, unit, piece }) => inLivery(sideOf(unit ?? state.pieces.get(piece)?.unit), label);
+const choose = (choice, override = false) => sendAnswer({ do: "pick", key: choice.key, override });
+const named = ({ label, unit, piece }) => sideLabel(sideOf(unit ?? state.pieces.get(piece)?.unit), label);
 
-// The choice that a tap on this model makes, if there is just one about it, or else about its unit.
-export function choiceAbout(thing) {
-  const offered = (thing?.unit && state.game.question?.choices) || [];
-  const own = offered.filter((choice) => choice.piece === thing.id);
-  const about = own.length ? own : offered.filter((choice) => choice.unit === thing.unit);
+// The function that answers for a tap on this model, if just one choice is about it, or else about its unit.
+export function choiceAbout(item) {
+  const offered = (item?.unit && state.game.question?.choices) || [];
+  const own = offered.filter((choice) => choice.piece === item.id);
+  const about = own.length ? own : offered.filter((choice) => choice.unit === item.unit);
   return about.length === 1 && !about[0].why_not ? () => choose(about[0]) : null;
 }
 
+// The question's legal choices as buttons, and the illegal ones with their reasons.
 function choices(question) {
   const legal = question.choices.filter((choice) => !choice.why_not);
   const illegal = question.choices.filter((choice) => choice.why_not);
@@ -61,32 +62,34 @@ function choices(question) {
   ];
 }
 
-function rolling(question) {
+// The controls for a roll or a draw: by the app, or with real dice or cards.
+function rollControls(question) {
   const { dice, draw, side } = question;
   const real = state.faces || state.buttons?.faces || state.game.real_dice.includes(side);
-  const [verb, things, count] = draw ? ["Draw", "cards", draw.count] : ["Roll", "dice", dice.count];
-  const roll = () => answer({ do: "roll" });
+  const [verb, noun, count] = draw ? ["Draw", "cards", draw.count] : ["Roll", "dice", dice.count];
+  const roll = () => sendAnswer({ do: "roll" });
   if (real)
     return [(draw ? cardPad : dicePad)(question, control), control("roll", `Let the app ${verb.toLowerCase()}`, roll)];
   return html(
     "div",
     { class: "line" },
-    control("roll", count > 1 ? `${verb} ${count} ${things}` : verb, roll, "primary grow"),
-    control("real", `Real ${things}`, () => change({ faces: [] })),
+    control("roll", count > 1 ? `${verb} ${count} ${noun}` : verb, roll, "primary grow"),
+    control("real", `Real ${noun}`, () => setState({ faces: [] })),
   );
 }
 
+// One of the camera's calls, with the buttons that overrule it.
 export function callRow({ key, claim, rule, evidence, holds, close, by_players: byPlayers }) {
-  const say = (label, says) =>
-    button(label, () => tell({ do: "overrule", key, holds: byPlayers && holds === says ? null : says }), {
+  const overruleButton = (label, says) =>
+    button(label, () => sendCommand({ do: "overrule", key, holds: byPlayers && holds === says ? null : says }), {
       "aria-pressed": `${holds === says}`,
       "aria-label": `${claim}: ${label}`,
     });
   const whose = byPlayers ? "The players' word; tap it again for the camera's. " : close && "A close call. ";
   return [
     grow(rule ? `${claim} (${rule})` : claim, small(whose && html("span", { class: "warn" }, whose), evidence)),
-    say("Yes", true),
-    say("No", false),
+    overruleButton("Yes", true),
+    overruleButton("No", false),
   ];
 }
 
@@ -114,9 +117,9 @@ export function questionCard() {
     question.detail && html("p", {}, question.detail),
     state.game.scene.hint && html("p", { class: "good" }, state.game.scene.hint),
     question.warnings.map((text) => html("p", { class: "notice" }, text)),
-    (question.dice || question.draw) && rolling(question),
+    (question.dice || question.draw) && rollControls(question),
     choices(question),
-    demoHand(),
+    demoMoveButton(),
     question.notes.length > 0 && rows(question.notes.map((note) => small(note))),
     question.kind !== "call" &&
       question.calls.length > 0 &&
@@ -124,7 +127,7 @@ export function questionCard() {
   );
 }
 
-export const verdict = ({ winner }) => (winner ? [inLivery(state.sides.get(winner)), " wins"] : "A draw");
+export const outcomeHeadline = ({ winner }) => (winner ? [sideLabel(state.sides.get(winner)), " wins"] : "A draw");
 
 export function outcomeCard() {
   const { outcome } = state.game;
@@ -132,15 +135,15 @@ export function outcomeCard() {
   return html(
     "section",
     { class: "card", id: "outcome" },
-    html("h2", { class: "reading" }, verdict(outcome)),
+    html("h2", { class: "reading" }, outcomeHeadline(outcome)),
     html("p", {}, outcome.reason),
     html(
       "div",
       { class: "pairs" },
       html("a", { class: "button wide", href: `/games/${state.game.id}` }, "The battle report"),
       state.visit?.takes_turns
-        ? control("next-visitor", "Next visitor", () => state.resting || nextVisitor())
-        : control("again", "Play again", () => state.resting || send("/api/games/again")),
+        ? control("next-visitor", "Next visitor", () => state.tapsLocked || nextVisitor())
+        : control("again", "Play again", () => state.tapsLocked || send("/api/games/again")),
       !isGuest() && html("a", { class: "button", href: "/new" }, "Set up another"),
     ),
     state.game.characters.length > 0 &&
@@ -148,9 +151,10 @@ export function outcomeCard() {
   );
 }
 
+// The card for the game's status rows, and reminders of characters' rules and Oaths.
 export function statusCard() {
   const row = ({ label, value, side, tone }) => [
-    grow(inLivery(state.sides.get(side), label)),
+    grow(sideLabel(state.sides.get(side), label)),
     html("span", { class: ["value", tone] }, value),
   ];
   const reminders = state.game.characters

@@ -1,20 +1,22 @@
 // Who this screen is at a club station, and making way for the next visitor.
 
 import { button, grow, html, toast } from "../dom.js";
-import { ask, enter, send } from "../server.js";
-import { change, state } from "../state.js";
+import { requestJson, signIn, send } from "../server.js";
+import { setState, state } from "../state.js";
 
-export const askWhoIAm = () =>
-  ask("/api/me").then(
-    (me) => change({ me }),
-    () => setTimeout(askWhoIAm, 2000),
+// Fetches what this screen may do, and tries again until the server answers.
+export const loadIdentity = () =>
+  requestJson("/api/me").then(
+    (me) => setState({ me }),
+    () => setTimeout(loadIdentity, 2000),
   );
 
+// Whether this is a station's screen that the owner has not unlocked.
 export const isGuest = () => Boolean(state.visit?.station_mode && !state.me?.owner);
 
 export function seatNotice() {
   if (state.me?.may_play !== false) return null;
-  const takeSeat = () => enter("seat").catch((error) => toast(error.message));
+  const takeSeat = () => signIn("seat").catch((error) => toast(error.message));
   return html(
     "div",
     { class: "notice line", id: "watching" },

@@ -6,6 +6,7 @@ import { send } from "../server.js";
 
 const names = new Map();
 
+// The folded form that saves a side's units as an army.
 export function armySaver(side, game, units, armies, done, lists = {}) {
   const keep = async () => {
     const name = names.get(side) ?? side;

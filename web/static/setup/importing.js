@@ -2,16 +2,17 @@
 
 import { button, html, rows, small, toast } from "../dom.js";
 import { textBox } from "../forms.js";
-import { fetched } from "../server.js";
+import { request } from "../server.js";
 
 async function post(path, file, fields) {
   const body = new FormData();
   for (const [key, value] of Object.entries({ ...fields, list: file })) body.append(key, value);
-  return (await fetched(`/api/import/${path}`, { method: "POST", body })).json();
+  return (await request(`/api/import/${path}`, { method: "POST", body })).json();
 }
 
-// `side.list` holds what has been read. `taken()` gives the tags of the other side, and `enlist` gets the army.
-export function importer(side, game, taken, enlist, redraw) {
+// The controls for importing a side's list.
+// `side.list` holds what has been read. `taken()` gives the tags of the other side, and `useArmy` gets the army.
+export function importer(side, game, taken, useArmy, redraw) {
   const attempt = (work) => (event) =>
     work(event)
       .catch((error) => toast(error.message))
@@ -45,7 +46,7 @@ export function importer(side, game, taken, enlist, redraw) {
   if (enlisted) return [choose, doubts];
   const finish = async () => {
     const sizes = Object.fromEntries(models.map(({ name, base = "", height = "" }) => [name, { base, height }]));
-    enlist(await post("enlist", file, { order: JSON.stringify({ game, sizes, taken: taken() }) }));
+    useArmy(await post("enlist", file, { order: JSON.stringify({ game, sizes, taken: taken() }) }));
     side.list.enlisted = true;
   };
   const fill = () => (

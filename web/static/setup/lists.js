@@ -4,7 +4,7 @@ import { button, card, html } from "../dom.js";
 import { fieldBox, folded } from "../forms.js";
 import { keyOf } from "./units.js";
 
-const fresh = new WeakSet();
+const justAdded = new WeakSet();
 
 export function listCard({ name, label, one, fields }, form, redraw) {
   const entries = form[name];
@@ -15,7 +15,7 @@ export function listCard({ name, label, one, fields }, form, redraw) {
         .map((field) => entry[field.name])
         .filter(Boolean)
         .join(", ") || `A new ${one}`,
-      { class: "entry", open: fresh.has(entry), "data-key": keyOf(entry) },
+      { class: "entry", open: justAdded.has(entry), "data-key": keyOf(entry) },
       html(
         "div",
         { class: "fields" },
@@ -23,20 +23,21 @@ export function listCard({ name, label, one, fields }, form, redraw) {
       ),
       button(`Remove this ${one}`, () => (entries.splice(n, 1), redraw())),
     );
-  const add = () => (entries.push({}), fresh.add(entries.at(-1)), redraw());
+  const add = () => (entries.push({}), justAdded.add(entries.at(-1)), redraw());
   return card(
     null,
     folded(`${label} (${entries.length})`, {}, html("div", {}, entries.map(editor)), button(`Add a ${one}`, add)),
   );
 }
 
+// Adds an army's entries to one of the table's lists.
 // Where an army brings a different thing under a name that is taken, it is renamed, and so are its models' uses of it.
 export function mergeList(entries, brought, key, units) {
-  const told = (entry) => JSON.stringify(Object.entries({ ...entry, was: null }).sort());
+  const fingerprint = (entry) => JSON.stringify(Object.entries({ ...entry, was: null }).sort());
   const named = (name) => entries.find((entry) => `${entry.name}`.toLowerCase() === name.toLowerCase());
   for (const entry of brought) {
     const old = `${entry.name}`;
-    for (let n = 2; named(`${entry.name}`) && told(named(`${entry.name}`)) !== told(entry); n++)
+    for (let n = 2; named(`${entry.name}`) && fingerprint(named(`${entry.name}`)) !== fingerprint(entry); n++)
       entry.name = `${old} ${n}`;
     if (!named(`${entry.name}`)) entries.push(entry);
     for (const body of units.flatMap((unit) => [unit, ...(unit.models ?? [])]).filter((each) => each[key]))

@@ -2,20 +2,20 @@
 
 import { button, card, html, show, toast } from "../dom.js";
 import { dropDown, fieldBox, folded, textBox, tickBox } from "../forms.js";
-import { ask, download } from "../server.js";
+import { requestJson, download } from "../server.js";
 import { armySaver } from "./armies.js";
 import { importer } from "./importing.js";
 import { listCard, mergeList } from "./lists.js";
 import { forServer, newUnit, tagsOf, unitEditor } from "./units.js";
 
-const choices = await ask("/api/setup");
+const choices = await requestJson("/api/setup");
 const draft = { seed: "", trouble: "", muster: {} };
 const gameOf = (name) => choices.games.find((game) => game.name === name);
 const sideKey = (name) => name.trim().toLowerCase();
 
 async function load(game, table) {
   try {
-    const { form, armies } = await ask(`/api/setup/form?${new URLSearchParams({ game, table })}`);
+    const { form, armies } = await requestJson(`/api/setup/form?${new URLSearchParams({ game, table })}`);
     const names = [...new Set(form.units.map((unit) => sideKey(`${unit.side}`)))];
     for (const unit of form.units) unit.side = sideKey(`${unit.side}`);
     for (const spare of ["red", "blue"]) if (names.length < 2 && !names.includes(spare)) names.push(spare);
@@ -27,12 +27,12 @@ async function load(game, table) {
   draw();
 }
 
-// Someone who is trying the ready-made table of one game will want that of the next.
+// Loads a game's form. Someone who is trying the ready-made table of one game will want that of the next.
 const chooseGame = (name) =>
   load(name, draft.table === "now" && choices.now.ready_made && name !== choices.now.game ? "example" : draft.table);
 
 async function reloadArmies() {
-  draft.armies = (await ask(`/api/setup/form?table=example&game=${draft.game}`)).armies;
+  draft.armies = (await requestJson(`/api/setup/form?table=example&game=${draft.game}`)).armies;
   draw();
 }
 
@@ -47,7 +47,7 @@ function sideCard(side, number) {
     else [side, ...units].forEach((each) => (each[each === side ? "name" : "side"] = name));
     draw();
   };
-  const enlist = ({ units: listed, lists = {} }) => {
+  const useArmy = ({ units: listed, lists = {} }) => {
     const army = listed.map((unit) => ({ ...unit, side: side.name }));
     const others = form.units.filter((unit) => unit.side !== side.name);
     const same = (a, b) => a.toLowerCase() === b.toLowerCase();
@@ -58,11 +58,11 @@ function sideCard(side, number) {
       each === side ? army : others.filter((unit) => unit.side === each.name),
     );
   };
-  const recruit = (which) => {
+  const chooseArmy = (which) => {
     const { trouble, rolls, ...army } = structuredClone(draft.armies[which]);
     const face = rolls && crypto.getRandomValues(new Uint32Array(1))[0] % 6;
     if (trouble || rolls) toast(trouble ?? `The die shows ${face + 1}.`);
-    if (!trouble) enlist(rolls ? { units: rolls[face] } : army);
+    if (!trouble) useArmy(rolls ? { units: rolls[face] } : army);
     draw();
   };
   const taken = () => form.units.filter((unit) => unit.side !== side.name).flatMap(tagsOf);
@@ -77,9 +77,9 @@ function sideCard(side, number) {
         side.name.replace(/(^|\s)\S/g, (letter) => letter.toUpperCase()),
         rename,
       ),
-      dropDown("Replace its units with", "", armies, (which) => which && recruit(which)),
+      dropDown("Replace its units with", "", armies, (which) => which && chooseArmy(which)),
     ),
-    importer(side, draft.game, taken, enlist, draw),
+    importer(side, draft.game, taken, useArmy, draw),
     html("p", { class: "quiet", hidden: !draft.muster[side.name] }, draft.muster[side.name]),
     game.has_rules && tickBox("The app plays this side", side.automatic, (on) => ((side.automatic = on), draw())),
     html(
@@ -116,7 +116,14 @@ async function start() {
   try {
     if (!/^\d{0,15}$/.test(seed)) throw new Error("The seed must be a whole number, or empty.");
     const automatic = sides.filter((side) => side.automatic).map((side) => side.name);
-    await ask("/api/games", { game, table, form: forServer(form), options, automatic, seed: seed ? +seed : null });
+    await requestJson("/api/games", {
+      game,
+      table,
+      form: forServer(form),
+      options,
+      automatic,
+      seed: seed ? +seed : null,
+    });
     location.assign("/");
   } catch (error) {
     draft.trouble = error.message;
@@ -130,15 +137,17 @@ const printTags = () =>
     body: JSON.stringify({ game: draft.game, table: draft.table, form: forServer(draft.form) }),
   });
 
-let mustered;
+let lastSummarised;
 
-async function muster() {
+// Fetches what the game says of each army, such as its points, if the form has changed.
+async function refreshArmySummaries() {
   const body = { game: draft.game, table: draft.table, form: forServer(draft.form) };
-  if (mustered === (mustered = JSON.stringify(body))) return;
-  draft.muster = await ask("/api/setup/muster", body).catch(() => ({}));
+  if (lastSummarised === (lastSummarised = JSON.stringify(body))) return;
+  draft.muster = await requestJson("/api/setup/muster", body).catch(() => ({}));
   draw();
 }
 
+// The game's lists whose entries have names, such as weapons, which are saved with an army.
 const namedLists = () =>
   Object.fromEntries(
     gameOf(draft.game)
@@ -147,7 +156,7 @@ const namedLists = () =>
   );
 
 function draw() {
-  muster();
+  refreshArmySummaries();
   const game = ({ name, title, summary }) =>
     tickBox(title, name === draft.game, () => chooseGame(name), { note: summary, type: "radio", name: "game" });
   show(

@@ -15,6 +15,7 @@ export const tagsOf = (unit) => [
   ...new Set([...(unit.tags ?? []), ...(unit.models ?? []).map(({ tag }) => tag)].map(Number).filter(Number.isFinite)),
 ];
 
+// So many tags that nothing on the table uses.
 function spareTags(form, count, from = FIRST_TAG) {
   const used = new Set([
     ...form.units.flatMap(tagsOf),
@@ -26,13 +27,14 @@ function spareTags(form, count, from = FIRST_TAG) {
   return spare;
 }
 
-export const written = (tags) =>
+// Tags as runs, such as "20-25, 31".
+export const formatTags = (tags) =>
   tags
     .map((tag, n) => (tags[n - 1] !== tag - 1 ? `, ${tag}` : tags[n + 1] === tag + 1 ? "" : `-${tag}`))
     .join("")
     .slice(2);
 
-function readTags(text) {
+function parseTags(text) {
   const parts = text.replace(/\s*(-|–|to)\s*/g, "-").split(/[,;\s]+/);
   const runs = parts.filter(Boolean).map((part) => part.match(/^(\d{1,4})(?:-(\d{1,4}))?$/));
   if (runs.some((run) => !run || (run[2] && Number(run[2]) < Number(run[1]))))
@@ -54,7 +56,7 @@ export function newUnit(form, side, tags) {
   return { name: `Unit ${number}`, side, tags, base: "25mm", height: "30mm", mount: "topper", fresh: true };
 }
 
-// `redraw` is called after every change to the form.
+// The folded form for one unit. `redraw` is called after every change to the form.
 export function unitEditor(form, unit, profile, redraw) {
   const set = (key) => (value) => ((unit[key] = value), redraw());
   const tags = (unit.tags ?? []).map(Number);
@@ -75,7 +77,7 @@ export function unitEditor(form, unit, profile, redraw) {
       { class: "fields" },
       textBox("Unit's name", unit.name, set("name")),
       textBox("Models", count, resize, { inputmode: "numeric" }),
-      textBox("Tags", written(tags), (text) => set("tags")(readTags(text) ?? tags)),
+      textBox("Tags", formatTags(tags), (text) => set("tags")(parseTags(text) ?? tags)),
       textBox("Base", unit.base, set("base"), { placeholder: "25mm, 60x35mm oval" }),
       textBox("Height", unit.height, set("height"), { placeholder: "30mm" }),
       dropDown(
@@ -95,7 +97,7 @@ export function unitEditor(form, unit, profile, redraw) {
   );
 }
 
-// A model says only how it differs from its unit.
+// A folded form for each model. A model says only how it differs from its unit.
 function modelEditors(unit, profile, redraw) {
   const own = (tag) => unit.models?.find((model) => `${model.tag}` === `${tag}`);
   const models = [
@@ -125,7 +127,8 @@ function modelEditors(unit, profile, redraw) {
 
 const keys = new WeakMap();
 let keysGiven = 0;
+// A lasting `data-key` for an object in a form, so that its element survives a redraw.
 export const keyOf = (entry) => keys.get(entry) ?? keys.set(entry, `${++keysGiven}`).get(entry);
 
-// Without what only this page needs.
+// The form without what only this page needs.
 export const forServer = (form) => ({ ...form, units: form.units.map((unit) => ({ ...unit, fresh: undefined })) });

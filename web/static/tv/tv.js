@@ -4,29 +4,29 @@ import { html, show } from "../dom.js";
 import { TableMap } from "../map/map.js";
 import { buttonBar, listenForKeys } from "../panels/buttons.js";
 import { score, status } from "../panels/header.js";
-import { follow, serverTime } from "../server.js";
-import { change, state, watch } from "../state.js";
-import { askForCodes, codes } from "./codes.js";
-import { Reruns } from "./reruns.js";
-import { invitation, lastRuling, whatNow } from "./telling.js";
+import { subscribe, serverTime } from "../server.js";
+import { setState, state, onStateChange } from "../state.js";
+import { loadCodes, joinCodes } from "./join-codes.js";
+import { IdleReplays } from "./idle-replays.js";
+import { invitation, lastRuling, currentPrompt } from "./narration.js";
 
 const PACE = 1600; // ms for each step of a replay
 
 const byId = (id) => document.getElementById(id);
-const map = new TableMap(byId("map"), { lettering: 1.45 });
-const [latest, reruns] = [{}, new Reruns()];
+const map = new TableMap(byId("map"), { textScale: 1.45 });
+const [latest, idleReplays] = [{}, new IdleReplays()];
 
-const isIdle = () => state.inContact && !latest.power?.off && serverTime() > latest.visit?.idle_from;
+const isIdle = () => state.serverReachable && !latest.power?.off && serverTime() > latest.visit?.idle_from;
 
-// A long question shrinks a little, so that none of its choices is cut off.
-function fitWords() {
+// Shrinks a long question a little, so that none of its choices is cut off.
+function shrinkTextToFit() {
   for (const zoom of [1, 0.9, 0.8, 0.7]) {
     byId("now").style.zoom = byId("last").style.zoom = zoom;
     if (byId("now").scrollHeight <= byId("now").clientHeight) return;
   }
 }
 
-watch((changes) => {
+onStateChange((changes) => {
   const { replaying } = state;
   show(
     byId("heading"),
@@ -34,32 +34,33 @@ watch((changes) => {
     html("div", { id: "score", "data-key": "score" }, score()),
     !replaying && status(),
   );
-  show(byId("now"), replaying ? invitation() : whatNow());
+  show(byId("now"), replaying ? invitation() : currentPrompt());
   show(byId("last"), lastRuling());
   show(byId("buttons"), !replaying && buttonBar());
-  show(byId("codes"), codes());
-  fitWords();
-  if (["live", "game", "opponent", "inContact"].some((key) => key in changes)) map.draw();
+  show(byId("codes"), joinCodes());
+  shrinkTextToFit();
+  if (["live", "game", "opponent", "serverReachable"].some((key) => key in changes)) map.draw();
 });
 
-function hear(news) {
-  if (news.visit && (news.visit.changes !== latest.visit?.changes || news.layout)) askForCodes();
-  if (news.visit) news.keysOff = news.visit.station_mode;
-  Object.assign(latest, news);
-  if (!state.replaying) change(news);
-  else if (!isIdle()) change({ ...latest, replaying: false });
+// Takes an update from the server. During a replay it is only kept, until the table is in use again.
+function onUpdate(update) {
+  if (update.visit && (update.visit.changes !== latest.visit?.changes || update.layout)) loadCodes();
+  if (update.visit) update.keysOff = update.visit.station_mode;
+  Object.assign(latest, update);
+  if (!state.replaying) setState(update);
+  else if (!isIdle()) setState({ ...latest, replaying: false });
 }
 
-async function keepAmused() {
-  if (isIdle() !== state.idle) change({ idle: isIdle() });
-  const step = isIdle() && (await reruns.next());
-  if (step && isIdle()) change({ ...step, opponent: null, replaying: true });
-  else if (state.replaying) change({ ...latest, replaying: false });
-  setTimeout(keepAmused, PACE);
+async function replayWhileIdle() {
+  if (isIdle() !== state.idle) setState({ idle: isIdle() });
+  const step = isIdle() && (await idleReplays.next());
+  if (step && isIdle()) setState({ ...step, opponent: null, replaying: true });
+  else if (state.replaying) setState({ ...latest, replaying: false });
+  setTimeout(replayWhileIdle, PACE);
 }
 
-follow(hear, (inContact) => inContact !== state.inContact && change({ inContact }));
+subscribe(onUpdate, (serverReachable) => serverReachable !== state.serverReachable && setState({ serverReachable }));
 listenForKeys();
-keepAmused();
-addEventListener("resize", fitWords);
+replayWhileIdle();
+addEventListener("resize", shrinkTextToFit);
 setInterval(() => state.game?.scene.clocks.length && show(byId("score"), score()), 250);

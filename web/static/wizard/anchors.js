@@ -2,46 +2,47 @@
 
 import { button, card, grow, html, rows, small } from "../dom.js";
 import { photoButton } from "../photo.js";
-import { ask, fetched } from "../server.js";
-import { attempt, draft, says } from "./draft.js";
+import { requestJson, request } from "../server.js";
+import { attempt, draft, paragraph } from "./draft.js";
 
-const BETWEEN_LOOKS = 1000; // ms
+const POLL_INTERVAL = 1000; // ms
 
 let inspection = null;
 let picture = null;
-let watching = null;
+let stopPolling = null;
 
-// It keeps calling `look` until the function that it returns is called.
-export function keepLooking(look) {
+// Calls `refresh` every second, until the function that it returns is called.
+export function poll(refresh) {
   let stopped = false;
   const again = async () => {
-    if (!document.hidden) await look();
-    if (!stopped) setTimeout(again, BETWEEN_LOOKS);
+    if (!document.hidden) await refresh();
+    if (!stopped) setTimeout(again, POLL_INTERVAL);
   };
   again();
   return () => (stopped = true);
 }
 
+// The URL of a fresh picture from the camera, or the `old` one if there is none.
 export async function newPicture(old, query = "") {
-  const blob = await fetched(`/api/picture${query}`).then(
+  const blob = await request(`/api/picture${query}`).then(
     (response) => response.blob(),
     () => null,
   );
   if (!blob) return old;
-  setTimeout(() => URL.revokeObjectURL(old), BETWEEN_LOOKS);
+  setTimeout(() => URL.revokeObjectURL(old), POLL_INTERVAL);
   return URL.createObjectURL(blob);
 }
 
-async function look() {
+async function refresh() {
   picture = await newPicture(picture);
-  inspection = await ask("/api/wizard/inspection").catch((error) => ({
+  inspection = await requestJson("/api/wizard/inspection").catch((error) => ({
     found: [],
     checks: [{ name: "Camera", ok: false, says: error.message }],
   }));
   draft.redraw();
 }
 
-const refocus = () => attempt(() => ask("/api/wizard/camera", { camera: draft.camera, mains: draft.mains }));
+const refocus = () => attempt(() => requestJson("/api/wizard/camera", { camera: draft.camera, mains: draft.mains }));
 
 const checkRow = ({ name, ok, says }) => [
   html("b", { class: ok ? "good" : "warn", role: "img", "aria-label": ok ? "Good" : "To change" }, ok ? "✓" : "✕"),
@@ -55,15 +56,15 @@ const anchorChip = ({ tag }) => {
 
 export const anchorsStep = {
   title: "Anchors",
-  enter: () => (watching = keepLooking(look)),
-  exit: () => watching(),
+  enter: () => (stopPolling = poll(refresh)),
+  exit: () => stopPolling(),
   cards: () =>
     html(
       "div",
       { class: "columns" },
       card(
         "Print and place the anchors",
-        says("They tell the camera where it is. Cut them out, and tape each down as the first page shows."),
+        paragraph("They tell the camera where it is. Cut them out, and tape each down as the first page shows."),
         html(
           "a",
           { class: "button", href: "/api/print/table.pdf?table=file&parts=anchors", target: "_blank" },

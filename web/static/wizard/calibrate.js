@@ -2,14 +2,14 @@
 
 import { button, card, html, show } from "../dom.js";
 import { photoButton } from "../photo.js";
-import { ask } from "../server.js";
-import { keepLooking, newPicture } from "./anchors.js";
-import { attempt, draft, says } from "./draft.js";
+import { requestJson } from "../server.js";
+import { poll, newPicture } from "./anchors.js";
+import { attempt, draft, paragraph } from "./draft.js";
 
-let progress = await ask("/api/calibration");
+let progress = await requestJson("/api/calibration");
 let picture = null;
 
-const act = (deed) => () => attempt(async () => (progress = await ask(`/api/calibration/${deed}`, {})));
+const act = (action) => () => attempt(async () => (progress = await requestJson(`/api/calibration/${action}`, {})));
 
 draft.redraw = () => {
   const { taken, fewest, covered, says: result, dropped = [] } = progress;
@@ -31,13 +31,15 @@ draft.redraw = () => {
       ),
       card(
         `${taken} pictures, covering ${Math.round((100 * cells.filter(Boolean).length) / cells.length)}%`,
-        says("This is optional. It helps most with a wide lens, or a camera that Tablesight does not know by name."),
+        paragraph(
+          "This is optional. It helps most with a wide lens, or a camera that Tablesight does not know by name.",
+        ),
         html(
           "a",
           { href: "/api/print/table.pdf?parts=board", target: "_blank" },
           "Print the board, and glue it to something flat.",
         ),
-        says(
+        paragraph(
           `Hold it still, about halfway up to the camera, and take a picture. Take 15 or so (${fewest} at least), `,
           "tilting it a different way each time, until most of the grid is green.",
         ),
@@ -45,14 +47,14 @@ draft.redraw = () => {
         button("Take a picture", act("take"), { class: "primary" }),
         button("Finish, and use it", act("finish"), { disabled: taken < fewest }),
         result && html("p", { class: "notice", id: "result" }, `The table now uses this lens. ${result}`),
-        dropped.map((reason) => says(`Dropped ${reason}`)),
+        dropped.map((reason) => paragraph(`Dropped ${reason}`)),
         html("div", { class: "line wrap" }, button("Start again", act("start-again")), photoButton("Use a photo")),
       ),
     ),
   );
 };
 
-keepLooking(async () => {
+poll(async () => {
   picture = await newPicture(picture, "?whole");
   draft.redraw();
 });

@@ -2,23 +2,23 @@
 
 import { button, card, html, toast } from "../dom.js";
 import { dropDown, folded, textBox } from "../forms.js";
-import { ask, send } from "../server.js";
-import { keepLooking } from "./anchors.js";
-import { attempt, draft, says } from "./draft.js";
+import { requestJson, send } from "../server.js";
+import { poll } from "./anchors.js";
+import { attempt, draft, paragraph } from "./draft.js";
 
 const TAPE_ERROR = 1 / 16; // inches
 
 const check = { ends: [], typed: "", tape: null, pieces: [], ruler: null, layout: "" };
-let watching = null;
+let stopPolling = null;
 
-async function look() {
-  const { layout, live } = await ask("/api/screen").catch(() => ({}));
+async function refresh() {
+  const { layout, live } = await requestJson("/api/screen").catch(() => ({}));
   if (!layout) return;
   const placed = new Set(live.pieces.filter(({ state }) => state === "seen").map(({ id }) => id));
   check.pieces = layout.pieces.filter(({ id }) => placed.has(id)).map(({ id, name }) => [id, name]);
   check.ends = [0, -1].map((usual, n) => (placed.has(check.ends[n]) ? check.ends[n] : check.pieces.at(usual)?.[0]));
   const [from, to] = check.ends;
-  check.ruler = from !== to && (await ask(`/api/ruler?${new URLSearchParams({ from, to })}`).catch(() => null));
+  check.ruler = from !== to && (await requestJson(`/api/ruler?${new URLSearchParams({ from, to })}`).catch(() => null));
   draft.redraw();
 }
 
@@ -26,10 +26,13 @@ function setTape(typed) {
   Object.assign(check, { typed, tape: null });
   return attempt(
     async () =>
-      (check.tape = typed ? (await ask(`/api/wizard/length?${new URLSearchParams({ gap: typed })}`)).gap : null),
+      (check.tape = typed
+        ? (await requestJson(`/api/wizard/length?${new URLSearchParams({ gap: typed })}`)).gap
+        : null),
   );
 }
 
+// Says whether the camera agrees with the tape.
 function verdict({ distance, error }) {
   const miss = Math.abs(distance - check.tape);
   const fine = miss <= error + TAPE_ERROR;
@@ -47,24 +50,24 @@ const keepLayout = async () => (await send("/api/wizard/layouts", { name: check.
 
 export const checkStep = {
   title: "Check",
-  enter: () => (watching = keepLooking(look)),
-  exit: () => watching(),
+  enter: () => (stopPolling = poll(refresh)),
+  exit: () => stopPolling(),
   cards: () => [
     card(
       "Check it against a tape",
-      says("Put two models well apart, and measure the gap between the edges of their bases."),
+      paragraph("Put two models well apart, and measure the gap between the edges of their bases."),
       check.pieces.length < 2
         ? html("p", { class: "warn" }, "The camera needs to see two models. Make a unit in the step before.")
         : html(
             "div",
             { class: "fields" },
             ["From", "To"].map((label, n) =>
-              dropDown(label, check.ends[n], check.pieces, (id) => ((check.ends[n] = id), look())),
+              dropDown(label, check.ends[n], check.pieces, (id) => ((check.ends[n] = id), refresh())),
             ),
             textBox("The tape says", check.typed, setTape, { placeholder: "24in" }),
           ),
       check.ruler &&
-        says(
+        paragraph(
           "The camera says ",
           html("b", { class: "number" }, `${check.ruler.distance.toFixed(2)}"`),
           ` (${(check.ruler.distance * 2.54).toFixed(1)} cm), give or take ${check.ruler.error.toFixed(2)}".`,
@@ -73,7 +76,7 @@ export const checkStep = {
     ),
     card(
       null,
-      says(`All of this is in ${draft.file}, which you may also edit by hand.`),
+      paragraph(`All of this is in ${draft.file}, which you may also edit by hand.`),
       html("a", { href: "/calibrate" }, "Calibrate the lens (optional)"),
       folded(
         "Keep a copy of this layout, to pick for a later game",

@@ -1,13 +1,13 @@
 // The table file as the wizard has it. Every change is saved at once.
 
 import { html } from "../dom.js";
-import { ask } from "../server.js";
+import { requestJson } from "../server.js";
 
 export const draft = { trouble: "", redraw: () => {} };
 
-export const loadDraft = async () => Object.assign(draft, await ask("/api/wizard"));
+export const loadDraft = async () => Object.assign(draft, await requestJson("/api/wizard"));
 
-// It answers whether the work was done, and otherwise shows why not.
+// Does some work and redraws, showing the error if it fails. It gives whether the work was done.
 export async function attempt(work) {
   try {
     await work();
@@ -21,18 +21,19 @@ export async function attempt(work) {
 
 let saving = Promise.resolve();
 
+// Edits a copy of the form and saves it. Saves run one after another.
 export const save = (edit) =>
   (saving = saving.then(() =>
     attempt(async () => {
       const form = structuredClone(draft.form);
       edit(form);
-      Object.assign(draft, await ask("/api/wizard", { form, revision: draft.revision }));
+      Object.assign(draft, await requestJson("/api/wizard", { form, revision: draft.revision }));
     }),
   ));
 
 export const inches = (length) => `${Number(length.toFixed(2))}in`;
 
-export const bothWays = (length) =>
+export const inCmAndFeet = (length) =>
   `${(length * 2.54).toFixed(0)} cm (${Math.floor(Math.round(length) / 12)} ft ${Math.round(length) % 12} in)`;
 
-export const says = (...words) => html("p", {}, words);
+export const paragraph = (...words) => html("p", {}, words);

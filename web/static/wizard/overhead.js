@@ -1,13 +1,13 @@
 // The camera's picture, straightened to the table, to draw and tap on.
 
 import { button, html, show, svg } from "../dom.js";
-import { listen } from "../map/gestures.js";
-import { View } from "../map/view.js";
-import { ask, fetched } from "../server.js";
+import { listenForGestures } from "../map/gestures.js";
+import { Viewport } from "../map/viewport.js";
+import { requestJson, request } from "../server.js";
 import { attempt, draft } from "./draft.js";
 
 const element = svg("svg", { id: "overhead", role: "img", "aria-label": "The table from above" });
-const view = new View();
+const view = new Viewport();
 let picture = null;
 let step = { shapes: () => [] };
 
@@ -16,24 +16,28 @@ export const seen = { tags: [], region: null, camera: null, sizeMm: "" };
 const toTable = (at) => view.toTable(at).map((along, axis) => along + seen.region[axis]);
 const pixelsAsInches = (pixels) => pixels / view.scale;
 
-listen(element, {
+listenForGestures(element, {
   tap: (at) => seen.region && step.tap?.(toTable(at)),
   grab: (at) => {
-    const held = seen.region && step.grab?.(toTable(at));
-    return held && { move: (to) => held.move(toTable(to)), drop: held.drop, cancel: held.cancel };
+    const drag = seen.region && step.grab?.(toTable(at));
+    return drag && { move: (to) => drag.move(toTable(to)), drop: drag.drop, cancel: drag.cancel };
   },
   move: (from, to, factor) => seen.region && (view.move(from, to, factor), drawOverhead()),
 });
 new ResizeObserver(() => drawOverhead()).observe(element);
 
-export const lookAgain = () =>
+export const refreshOverhead = () =>
   attempt(async () => {
-    Object.assign(seen, await ask(`/api/wizard/tags${seen.sizeMm && `?size_mm=${encodeURIComponent(seen.sizeMm)}`}`));
-    const blob = await (await fetched("/api/wizard/overhead")).blob();
+    Object.assign(
+      seen,
+      await requestJson(`/api/wizard/tags${seen.sizeMm && `?size_mm=${encodeURIComponent(seen.sizeMm)}`}`),
+    );
+    const blob = await (await request("/api/wizard/overhead")).blob();
     URL.revokeObjectURL(picture);
     picture = URL.createObjectURL(blob);
   });
 
+// The picture and its buttons.
 // `handlers` has `shapes()` in inches on the table, and may have `tap(point)` and `grab(point)`.
 export function overhead(handlers) {
   step = handlers;
@@ -48,7 +52,7 @@ export function overhead(handlers) {
     html(
       "div",
       { class: "line" },
-      button("Look again", lookAgain, { class: "grow" }),
+      button("Look again", refreshOverhead, { class: "grow" }),
       button("Zoom", zoom, { class: "grow" }),
     ),
   );
@@ -80,12 +84,14 @@ export const caption = ([x, y], words, classes) =>
 
 export const dot = ([cx, cy], pixels, attributes) => svg("circle", { cx, cy, r: pixels / view.scale, ...attributes });
 
-export function nearest(things, point, placeOf = (thing) => thing) {
-  const gaps = things.map((thing) => Math.hypot(...placeOf(thing).map((at, axis) => at - point[axis])));
+// The index of the item within a finger's width of a point, or -1.
+export function nearest(items, point, placeOf = (item) => item) {
+  const gaps = items.map((item) => Math.hypot(...placeOf(item).map((at, axis) => at - point[axis])));
   const least = Math.min(...gaps);
   return least < pixelsAsInches(16) ? gaps.indexOf(least) : -1;
 }
 
-// Something that shows at a point, and is this high, stands nearer to the spot under the camera.
-export const under = (point, height) =>
+// The spot on the table under something that shows at a point and is this high.
+// It is nearer than the point to the spot under the camera.
+export const footOf = (point, height) =>
   point.map((at, axis) => at + ((seen.camera[axis] - at) * height) / seen.camera[2]);

@@ -2,7 +2,7 @@
 
 import { button, card, html, show, small } from "../dom.js";
 import { dropDown, textBox, tickBox } from "../forms.js";
-import { ask, download } from "../server.js";
+import { requestJson, download } from "../server.js";
 import { MOUNTS } from "../setup/units.js";
 
 const PARTS = {
@@ -16,7 +16,7 @@ const PARTS = {
   board: "The calibration board",
 };
 
-const { blocks } = await ask("/api/print");
+const { blocks } = await requestJson("/api/print");
 const parts = new Set(Object.keys(PARTS));
 const block = {
   owner: "",

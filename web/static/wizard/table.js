@@ -2,8 +2,8 @@
 
 import { card, html, small } from "../dom.js";
 import { dropDown, textBox } from "../forms.js";
-import { ask } from "../server.js";
-import { attempt, bothWays, draft, save, says } from "./draft.js";
+import { requestJson } from "../server.js";
+import { attempt, inCmAndFeet, draft, save, paragraph } from "./draft.js";
 
 const SIZES = {
   "6ft x 4ft": "6 × 4 ft",
@@ -25,22 +25,23 @@ let typed = null;
 
 const modelOf = ({ camera }) => draft.models.find((model) => plain(model) === plain(camera?.model)) ?? "";
 
-function advise() {
+// Fetches how high to hang the camera for the size and model that are typed.
+function loadAdvice() {
   const query = new URLSearchParams([
     ...typed.size.map((side) => ["size", side]),
     ["model", typed.model],
     ["angle", angle],
   ]);
   advice = null;
-  return attempt(async () => (advice = await ask(`/api/wizard/hanging?${query}`)));
+  return attempt(async () => (advice = await requestJson(`/api/wizard/hanging?${query}`)));
 }
 
-const set = (changes) => (Object.assign(typed, changes), advise());
+const set = (changes) => (Object.assign(typed, changes), loadAdvice());
 
-const plugIn = (changes) =>
+const chooseCamera = (changes) =>
   attempt(async () => {
     const chosen = { camera: draft.camera ?? "pi", mains: draft.mains, ...changes };
-    Object.assign(draft, await ask("/api/wizard/camera", chosen));
+    Object.assign(draft, await requestJson("/api/wizard/camera", chosen));
   });
 
 export const tableStep = {
@@ -50,7 +51,7 @@ export const tableStep = {
     const size = Array.isArray(table.size) ? [...table.size] : draft.size.map((side) => `${Number(side.toFixed(3))}in`);
     const model = camera || draft.camera?.startsWith("usb") ? modelOf(draft.form) : "pi-module-3";
     typed = { size, model, height: camera?.height ?? "", lens: camera?.lens };
-    advise();
+    loadAdvice();
   },
   leave: () =>
     save((form) => {
@@ -60,7 +61,7 @@ export const tableStep = {
   cards: () => [
     card(
       "The table",
-      says("Measure the playing surface. If its size is wrong, every distance will be."),
+      paragraph("Measure the playing surface. If its size is wrong, every distance will be."),
       html(
         "div",
         { class: "fields" },
@@ -89,7 +90,7 @@ export const tableStep = {
           ],
           (model) => set({ model, lens: null, height: "" }),
         ),
-        draft.camera && dropDown("Plugged into", draft.camera, SOCKETS, (camera) => plugIn({ camera })),
+        draft.camera && dropDown("Plugged into", draft.camera, SOCKETS, (camera) => chooseCamera({ camera })),
         dropDown(
           "Mains electricity, against flicker",
           `${draft.mains}`,
@@ -97,14 +98,14 @@ export const tableStep = {
             ["50", "50 Hz: most of the world"],
             ["60", "60 Hz: North America, and parts of Asia and South America"],
           ],
-          (mains) => plugIn({ mains: Number(mains) }),
+          (mains) => chooseCamera({ mains: Number(mains) }),
         ),
         !typed.model &&
           !typed.lens && [
             textBox(
               "Its diagonal angle of view, from the box",
               angle,
-              (value) => ((angle = value.replace("°", "")), advise()),
+              (value) => ((angle = value.replace("°", "")), loadAdvice()),
             ),
             textBox("Its lens's height above the table, once hung", typed.height, (height) => set({ height }), {
               placeholder: "150cm; empty for a phone",
@@ -117,7 +118,7 @@ export const tableStep = {
           "p",
           { class: "notice", id: "advice" },
           "Hang it at least ",
-          html("b", {}, bothWays(advice.height)),
+          html("b", {}, inCmAndFeet(advice.height)),
           " above the middle of the table, with the picture's long side along the table's. From there the smallest tag that will read is ",
           html("b", {}, `${advice.smallest_mm} mm`),
           ". ",

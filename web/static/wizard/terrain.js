@@ -2,10 +2,10 @@
 
 import { button, card, grow, html, rows, small, svg } from "../dom.js";
 import { dropDown, textBox, tickBox } from "../forms.js";
-import { inside } from "../map/things.js";
-import { ask } from "../server.js";
-import { attempt, draft, inches, save, says } from "./draft.js";
-import { caption, dot, drawOverhead, lookAgain, nearest, overhead, seen, under } from "./overhead.js";
+import { inside } from "../map/hit-testing.js";
+import { requestJson } from "../server.js";
+import { attempt, draft, inches, save, paragraph } from "./draft.js";
+import { caption, dot, drawOverhead, refreshOverhead, nearest, overhead, seen, footOf } from "./overhead.js";
 
 const TALL = ["wall", "building", "hill", "ruin"];
 const KINDS = [...TALL, "wood", "town", "marsh", "lake", "river", "ford", "bridge", "road"];
@@ -17,7 +17,7 @@ const set = (key) => (value) => ((piece[key] = value), draft.redraw());
 const path = (points) => points.map((point) => point.join(",")).join(" ");
 const tagsOnIt = () => seen.tags.filter(({ of, at }) => !of && inside(piece.corners, at));
 
-const board = {
+const handlers = {
   tap(point) {
     piece.corners.push(point);
     draft.redraw();
@@ -44,7 +44,7 @@ async function add() {
   const tall = TALL.includes(piece.kind);
   let height = 0;
   const measure = async () =>
-    ({ height } = await ask(`/api/wizard/length?${new URLSearchParams({ height: piece.height })}`));
+    ({ height } = await requestJson(`/api/wizard/length?${new URLSearchParams({ height: piece.height })}`));
   if (tall && !(await attempt(measure))) return;
   const tag = tagsOnIt().find(({ tag }) => `${tag}` === piece.tag);
   const tagHeight = piece.kind === "ruin" ? 0 : height;
@@ -53,12 +53,12 @@ async function add() {
     kind: piece.kind,
     height: tall ? piece.height : null,
     floors: piece.kind === "ruin" && piece.floors ? piece.floors.split(/;|,\s+|(?<=[a-z"]),/i) : null,
-    outline: piece.corners.map((corner) => under(corner, piece.top ? height : 0).map(inches)),
-    ...(tag && { tag: tag.tag, at: under(tag.at, tagHeight).map(inches), heading: tag.heading }),
+    outline: piece.corners.map((corner) => footOf(corner, piece.top ? height : 0).map(inches)),
+    ...(tag && { tag: tag.tag, at: footOf(tag.at, tagHeight).map(inches), heading: tag.heading }),
   };
   if (!(await save((form) => form.terrain.push(entry)))) return;
   piece = blank(piece.kind);
-  await (tag ? lookAgain() : draft.redraw());
+  await (tag ? refreshOverhead() : draft.redraw());
 }
 
 function pieceCard() {
@@ -66,7 +66,7 @@ function pieceCard() {
   const tags = tagsOnIt().map(({ tag }) => [`${tag}`, `Tag ${tag}`]);
   return card(
     "Draw a piece of terrain",
-    says("Tap its corners on the picture, in order. Drag a corner to move it."),
+    paragraph("Tap its corners on the picture, in order. Drag a corner to move it."),
     html(
       "div",
       { class: "fields" },
@@ -101,7 +101,7 @@ function pieceCard() {
 
 export const terrainStep = {
   title: "Terrain",
-  enter: lookAgain,
+  enter: refreshOverhead,
   unsaved: () => piece.corners.length >= 3 && "Add the piece that you have drawn, or undo its corners.",
-  cards: () => html("div", { class: "columns beside" }, overhead(board), pieceCard()),
+  cards: () => html("div", { class: "columns beside" }, overhead(handlers), pieceCard()),
 };

@@ -2,12 +2,12 @@
 
 import { button, card, grow, html, rows, small, svg } from "../dom.js";
 import { dropDown, folded, textBox } from "../forms.js";
-import { inside } from "../map/things.js";
-import { ask } from "../server.js";
+import { inside } from "../map/hit-testing.js";
+import { requestJson } from "../server.js";
 import { armySaver } from "../setup/armies.js";
-import { MOUNTS, tagsOf, written } from "../setup/units.js";
-import { attempt, draft, save, says } from "./draft.js";
-import { caption, dot, drawOverhead, lookAgain, nearest, overhead, seen } from "./overhead.js";
+import { MOUNTS, tagsOf, formatTags } from "../setup/units.js";
+import { attempt, draft, save, paragraph } from "./draft.js";
+import { caption, dot, drawOverhead, refreshOverhead, nearest, overhead, seen } from "./overhead.js";
 
 const unit = { name: "", side: "red", base: "25mm", height: "30mm", mount: "topper", footprint: "", count: "" };
 const chosen = new Set();
@@ -15,19 +15,19 @@ let lasso = [];
 let armies = [];
 
 const set = (key) => (value) => ((unit[key] = value), draft.redraw());
-const strangers = () => seen.tags.filter((tag) => !tag.of);
-const picked = () => strangers().filter(({ tag }) => chosen.has(tag));
+const unassignedTags = () => seen.tags.filter((tag) => !tag.of);
+const picked = () => unassignedTags().filter(({ tag }) => chosen.has(tag));
 
-const board = {
+const handlers = {
   tap(point) {
-    const tag = strangers()[nearest(strangers(), point, (each) => each.at)]?.tag;
+    const tag = unassignedTags()[nearest(unassignedTags(), point, (each) => each.at)]?.tag;
     if (tag !== undefined && !chosen.delete(tag)) chosen.add(tag);
     draft.redraw();
   },
   grab: (start) => ({
     move: (to) => ((lasso = [...(lasso.length ? lasso : [start]), to]), drawOverhead()),
     drop() {
-      for (const { tag, at } of strangers()) if (inside(lasso, at)) chosen.add(tag);
+      for (const { tag, at } of unassignedTags()) if (inside(lasso, at)) chosen.add(tag);
       lasso = [];
       draft.redraw();
     },
@@ -44,11 +44,11 @@ const board = {
   ],
 };
 
-async function list(edit) {
+async function saveAndRefresh(edit) {
   if (!(await save(edit))) return;
   chosen.clear();
   Object.assign(unit, { name: "", footprint: "", count: "" });
-  await lookAgain();
+  await refreshOverhead();
 }
 
 function makeUnit() {
@@ -59,11 +59,11 @@ function makeUnit() {
   };
   if (entry.tags.length > 1) entry.footprint = entry.count = null;
   if (seen.sizeMm) entry.tag_size = `${seen.sizeMm}mm`;
-  return list((form) => form.units.push(entry));
+  return saveAndRefresh((form) => form.units.push(entry));
 }
 
 const makeObjectives = () =>
-  list((form) => {
+  saveAndRefresh((form) => {
     for (const { tag } of picked()) {
       const spare = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].find((letter) =>
         form.objectives.every(({ name }) => name !== letter),
@@ -76,8 +76,10 @@ const makeObjectives = () =>
 function makingCard() {
   const count = picked().length;
   return card(
-    count ? `${count} chosen: ${written(picked().map(({ tag }) => tag))}` : `${strangers().length} new tags found`,
-    says("Put the models on the table, and look again. Then tap those of one unit, or draw a loop round them."),
+    count
+      ? `${count} chosen: ${formatTags(picked().map(({ tag }) => tag))}`
+      : `${unassignedTags().length} new tags found`,
+    paragraph("Put the models on the table, and look again. Then tap those of one unit, or draw a loop round them."),
     html(
       "div",
       { class: "fields" },
@@ -98,7 +100,11 @@ function makingCard() {
           disabled: count > 1,
         }),
         textBox("Models in it", unit.count, set("count"), { inputmode: "numeric", disabled: count > 1 }),
-        textBox("Tag size in mm", seen.sizeMm, (size) => ((seen.sizeMm = size.replace(/\s*mm/i, "")), lookAgain())),
+        textBox(
+          "Tag size in mm",
+          seen.sizeMm,
+          (size) => ((seen.sizeMm = size.replace(/\s*mm/i, "")), refreshOverhead()),
+        ),
       ),
       small("The tagged model stands in the middle. Rulings about such a unit are marked as approximate."),
     ),
@@ -116,19 +122,19 @@ function listedCard() {
   const { units, objectives, game } = draft.form;
   const row = (key, detail) => (entry, n) => [
     grow(entry.name, small(detail(entry))),
-    button("Remove", () => list((form) => form[key].splice(n, 1)), { "aria-label": `Remove ${entry.name}` }),
+    button("Remove", () => saveAndRefresh((form) => form[key].splice(n, 1)), { "aria-label": `Remove ${entry.name}` }),
   ];
   const sides = [...new Set(units.map(({ side }) => side))];
-  const muster = (which) =>
-    list((form) => form.units.push(...armies[which].units.map((each) => ({ ...each, side: unit.side }))));
+  const addArmy = (which) =>
+    saveAndRefresh((form) => form.units.push(...armies[which].units.map((each) => ({ ...each, side: unit.side }))));
   const saved = armies.map(({ label, units }, n) => units && [`${n}`, label]).filter(Boolean);
   return card(
     "On this table",
     rows([
-      ...units.map(row("units", (each) => `${each.side}, tags ${written(tagsOf(each))}`)),
+      ...units.map(row("units", (each) => `${each.side}, tags ${formatTags(tagsOf(each))}`)),
       ...objectives.map(row("objectives", (each) => (each.at ? "objective" : `objective, tag ${each.tag}`))),
     ]),
-    dropDown(`Add a saved army to ${unit.side}`, "", [["", "…"], ...saved], (which) => which && muster(which)),
+    dropDown(`Add a saved army to ${unit.side}`, "", [["", "…"], ...saved], (which) => which && addArmy(which)),
     sides.map((side) =>
       armySaver(
         side,
@@ -142,16 +148,16 @@ function listedCard() {
 }
 
 const loadArmies = () =>
-  attempt(async () => ({ armies } = await ask(`/api/setup/form?table=file&game=${draft.form.game}`)));
+  attempt(async () => ({ armies } = await requestJson(`/api/setup/form?table=file&game=${draft.form.game}`)));
 
 export const unitsStep = {
   title: "Units",
-  enter: () => loadArmies().then(lookAgain),
+  enter: () => loadArmies().then(refreshOverhead),
   cards: () =>
     html(
       "div",
       { class: "columns beside" },
-      overhead(board),
+      overhead(handlers),
       html("div", { class: "stack" }, makingCard(), listedCard()),
     ),
 };

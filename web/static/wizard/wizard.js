@@ -13,6 +13,7 @@ const STEPS = [tableStep, anchorsStep, terrainStep, unitsStep, checkStep];
 const page = document.getElementById("page");
 let at = 0;
 
+// Moves to a step, unless the present one has unsaved work or fails to save.
 async function go(to) {
   const step = STEPS[at];
   draft.trouble = step.unsaved?.() || "";

@@ -1,7 +1,8 @@
-// What lies under a finger.
+// Hit testing: what lies under a finger on the map.
 
 import { state } from "../state.js";
 
+// The inches from a piece's base to a point.
 function gapTo({ x, y, heading, base: own, pointer }, point) {
   const base = pointer ? { depth: 3, width: 1 } : own;
   const [cos, sin] = [Math.cos, Math.sin].map((ratio) => ratio((heading * Math.PI) / 180));
@@ -12,11 +13,12 @@ function gapTo({ x, y, heading, base: own, pointer }, point) {
 }
 
 export function pieceNear(point, reach) {
-  const gaps = state.standing.map((piece) => gapTo(piece, point));
+  const gaps = state.piecesOnTable.map((piece) => gapTo(piece, point));
   const least = Math.min(...gaps);
-  return least <= reach ? state.standing[gaps.indexOf(least)] : undefined;
+  return least <= reach ? state.piecesOnTable[gaps.indexOf(least)] : undefined;
 }
 
+// Whether a point is inside a polygon, by ray casting.
 export function inside(outline, [x, y]) {
   const crossings = outline.filter(([ax, ay], index) => {
     const [bx, by] = outline.at(index - 1);
@@ -27,8 +29,9 @@ export function inside(outline, [x, y]) {
 
 export const onTable = (point) => point.every((at, axis) => at >= 0 && at <= state.layout.size[axis]);
 
-// A piece, else terrain, else a zone, else the bare point. `id` is how the server's ruler names it.
-export function thingAt(point, reach) {
+// The item at a point: a piece, else terrain, else a zone, else the bare point.
+// Its `id` is how the server's ruler names it.
+export function itemAt(point, reach) {
   const piece = pieceNear(point, reach);
   if (piece) return { id: piece.id, name: piece.name, unit: piece.unit };
   const tapped = `point:${point.map((at) => at.toFixed(2))}`;

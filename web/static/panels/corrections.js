@@ -1,30 +1,33 @@
 // The players' corrections: the camera's calls, and places given by hand.
 
-import { tell } from "../commands.js";
+import { sendCommand } from "../commands.js";
 import { button, card, grow, html, rows, toast } from "../dom.js";
 import { dropDown, textBox } from "../forms.js";
-import { onTable } from "../map/things.js";
+import { onTable } from "../map/hit-testing.js";
 import { send } from "../server.js";
-import { change, inLivery, state } from "../state.js";
+import { setState, sideLabel, state } from "../state.js";
 import { callRow } from "./question.js";
 
 export const callsCard = () =>
   state.game.calls.length > 0 && card("The camera's calls", rows(state.game.calls.map(callRow)));
 
+// Puts the piece that is being placed by hand at a point.
 export function placeAt(point) {
-  if (onTable(point)) tell({ do: "place", piece: state.placing, at: point });
-  change({ placing: null, picked: [] });
+  if (onTable(point)) sendCommand({ do: "place", piece: state.placing, at: point });
+  setState({ placing: null, picked: [] });
 }
 
+// The card for placing a piece by hand, or giving it a spare tag.
 export function placingCard() {
   const pieces = [...state.pieces.values()].filter((piece) => !piece.removed);
   const lost = (piece) => piece.state === "missing" && !piece.by_hand && !piece.pointer;
   const piece = state.pieces.get(state.placing);
-  const turn = (by) => tell({ do: "place", piece: piece.id, at: [piece.x, piece.y], heading: piece.heading + by });
+  const turn = (by) =>
+    sendCommand({ do: "place", piece: piece.id, at: [piece.x, piece.y], heading: piece.heading + by });
   const retag = (tag) =>
     /^\d+$/.test(tag)
       ? send("/api/retag", { piece: piece.id, tag: Number(tag) }).then(
-          (done) => done && change({ placing: null, picked: [] }),
+          (done) => done && setState({ placing: null, picked: [] }),
         )
       : toast("Write the number that is printed on the spare.");
   const options = [...pieces.filter(lost), ...pieces.filter((each) => !lost(each))].map((each) => [
@@ -32,15 +35,15 @@ export function placingCard() {
     lost(each) ? `${each.name} (not found)` : each.name,
   ]);
   const given = (each) => [
-    grow(inLivery(each.side, each.name)),
+    grow(sideLabel(each.side, each.name)),
     button(each.by_hand ? "Trust the camera" : "Ask its floor again", () =>
-      tell({ do: "trust-camera", piece: each.id }),
+      sendCommand({ do: "trust-camera", piece: each.id }),
     ),
   ];
   return card(
     "Place by hand",
     dropDown("Tap a model on the map, or choose it", piece?.id ?? "", [["", "…"], ...options], (id) =>
-      change({ placing: id || null }),
+      setState({ placing: id || null }),
     ),
     piece && html("p", { class: "warn" }, `Now tap where ${piece.name} stands.`),
     piece &&
@@ -51,8 +54,11 @@ export function placingCard() {
           button("↺", () => turn(15), { "aria-label": "Turn it left" }),
           button("↻", () => turn(-15), { "aria-label": "Turn it right" }),
         ],
-        button("Off the table", () => (tell({ do: "place", piece: piece.id, at: null }), change({ placing: null }))),
-        button("Done", () => change({ placing: null, picked: [] })),
+        button(
+          "Off the table",
+          () => (sendCommand({ do: "place", piece: piece.id, at: null }), setState({ placing: null })),
+        ),
+        button("Done", () => setState({ placing: null, picked: [] })),
       ),
     piece?.tag !== undefined &&
       textBox(`Lost tag ${piece.tag ?? ""}? Give it a spare's number`, "", retag, { inputmode: "numeric" }),

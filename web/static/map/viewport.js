@@ -1,12 +1,13 @@
-// From inches on the table to pixels on the screen: turned to where the player stands, zoomed and panned.
+// The transform from inches on the table to pixels: turned to where the player stands, zoomed and panned.
 
 const PADDING = 6;
 const MOST_ZOOM = 8;
 
-export class View {
+export class Viewport {
   zoom = 1;
   centre = null;
 
+  // Fits a table of this size into so many pixels, at the present zoom.
   fit(size, quarterTurns, width, height) {
     Object.assign(this, { size, quarterTurns, width, height });
     const [across, up] = quarterTurns % 2 ? [size[1], size[0]] : size;

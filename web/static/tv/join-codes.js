@@ -1,21 +1,21 @@
 // The codes that bring a phone in: the Wi-Fi, the address, and a seat.
 
 import { html, small } from "../dom.js";
-import { ask } from "../server.js";
-import { change, state } from "../state.js";
+import { requestJson } from "../server.js";
+import { setState, state } from "../state.js";
 
 const REFRESH = 60_000; // ms: the station's address can change, as when its hotspot comes up late
 
 let timer;
 
-export async function askForCodes() {
-  const found = await ask("/api/tv").catch(() => null);
+export async function loadCodes() {
+  const found = await requestJson("/api/tv").catch(() => null);
   clearTimeout(timer);
-  timer = setTimeout(askForCodes, found ? REFRESH : 2000);
-  if (found) change({ codes: found });
+  timer = setTimeout(loadCodes, found ? REFRESH : 2000);
+  if (found) setState({ codes: found });
 }
 
-function words({ seat_code: seat, pairing_code: pairing }, report) {
+function instructions({ seat_code: seat, pairing_code: pairing }, report) {
   if (pairing)
     return ["Owner: pair this screen with", html("b", { id: "pairing-code" }, pairing.replace(/.{4}/, "$& "))];
   const isOpen = seat && (state.visit.free_seats || report || state.idle);
@@ -27,7 +27,8 @@ function words({ seat_code: seat, pairing_code: pairing }, report) {
   return isOpen ? [`${scan}. Seat code:`, html("b", { id: "seat-code" }, seat)] : scan;
 }
 
-export function codes() {
+// The QR codes, and the words between them.
+export function joinCodes() {
   if (!state.codes) return null;
   const { address, wifi } = state.codes;
   const report = !state.replaying && state.game.outcome && state.game.id;
@@ -38,7 +39,7 @@ export function codes() {
       "p",
       { class: "grow", "data-key": "words" },
       wifi && small(`◀ First join ${wifi.name}`),
-      words(state.codes, report),
+      instructions(state.codes, report),
       small(new URL(address).host),
     ),
     html("img", { src: `/api/tv/address.svg?${query}`, alt: `QR code for ${address}` }),

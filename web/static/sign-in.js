@@ -1,4 +1,4 @@
-// Asking for the owner's PIN or a seat's code, once, however many requests are waiting for it.
+// The dialog that asks for the owner's PIN or a seat's code.
 
 import { button, html } from "./dom.js";
 
@@ -19,19 +19,21 @@ const SECRETS = {
   },
 };
 
-let asking = null;
+let pending = null;
 
-export const askFor = (needs, tryIt) => (asking ??= dialogue(SECRETS[needs], tryIt).finally(() => (asking = null)));
+// Shows the dialog once, however many requests are waiting for it. `submit` rejects if the secret is wrong.
+export const promptForSecret = (needs, submit) =>
+  (pending ??= showDialog(SECRETS[needs], submit).finally(() => (pending = null)));
 
-function dialogue({ label, help, action, refusal, box: kind }, tryIt) {
+function showDialog({ label, help, action, refusal, box: kind }, submit) {
   const box = html("input", { autocomplete: "off", required: true, ...kind });
-  const trouble = html("p", { class: "bad", role: "alert" });
+  const errorLine = html("p", { class: "bad", role: "alert" });
   const form = html(
     "form",
     { class: "stack" },
     html("label", { class: "field" }, html("span", {}, label), box),
     html("p", { class: "quiet" }, help),
-    trouble,
+    errorLine,
     html("button", { class: "primary" }, action),
     button("Back to the table", () => (location.pathname === "/" ? dialog.close() : location.assign("/"))),
   );
@@ -41,9 +43,9 @@ function dialogue({ label, help, action, refusal, box: kind }, tryIt) {
     dialog.onclose = () => (dialog.remove(), reject(new Error(refusal)));
     form.onsubmit = (event) => {
       event.preventDefault();
-      tryIt(box.value).then(
+      submit(box.value).then(
         () => (resolve(), dialog.close()),
-        (error) => ((trouble.textContent = error.message), (box.value = "")),
+        (error) => ((errorLine.textContent = error.message), (box.value = "")),
       );
     };
   });

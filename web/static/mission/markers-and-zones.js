@@ -17,8 +17,9 @@ const box = (left, near, right, far) => [
 ];
 // Mission packs give bare inches.
 const withUnit = (typed) => (/^\d+([.,]\d+)?$/.test(typed) ? `${typed}in` : typed);
-const fresh = new WeakSet();
+const justAdded = new WeakSet();
 
+// A small map of the mission's markers and zones.
 export function plan({ size: [width, depth], markers, reach, zones, ...layout }) {
   const label = ([x, y], name) => svg("text", { x, y: depth - y, "font-size": width / 28 }, name);
   const middle = (points) => [0, 1].map((axis) => points.reduce((sum, at) => sum + at[axis], 0) / points.length);
@@ -37,10 +38,11 @@ export function plan({ size: [width, depth], markers, reach, zones, ...layout })
   );
 }
 
+// The folded form for one marker or zone, with the `fields` that are particular to it.
 function entryEditor(entries, entry, redraw, fields) {
   return folded(
     entry.name,
-    { class: "entry", open: fresh.has(entry), "data-key": keyOf(entry) },
+    { class: "entry", open: justAdded.has(entry), "data-key": keyOf(entry) },
     html(
       "div",
       { class: "fields" },
@@ -70,7 +72,7 @@ export function markersCard({ form: { objectives }, layout }, redraw) {
       marker[key] = typed || key === "at" ? (place ?? middle()).with(axis, withUnit(typed)) : null;
       redraw();
     };
-    const follow = (tagged) => {
+    const setTagged = (tagged) => {
       const tag = MARKER_TAGS.find((each) => objectives.every((other) => Number(other.tag) !== each));
       if (tagged && !tag) return (toast("All ten objective discs are in use."), redraw());
       const disc = { at: null, goes_at: place, tag, mount: { size: "20mm", height: "2mm" } };
@@ -81,17 +83,18 @@ export function markersCard({ form: { objectives }, layout }, redraw) {
       textBox("From the left", place?.[0], move(0), { placeholder: "Anywhere" }),
       textBox("From the near edge", place?.[1], move(1), { placeholder: "Anywhere" }),
       textBox("Marker's size", marker.base, (base) => ((marker.base = base), redraw()), { placeholder: "40mm" }),
-      tickBox(marker.at ? "Has a tag" : `Has tag ${marker.tag}`, !marker.at, follow),
+      tickBox(marker.at ? "Has a tag" : `Has tag ${marker.tag}`, !marker.at, setTagged),
     ]);
   };
   const add = () => {
     objectives.push({ name: unusedName(objectives, "Marker"), at: middle() });
-    fresh.add(objectives.at(-1));
+    justAdded.add(objectives.at(-1));
     redraw();
   };
   return card("Markers", html("div", {}, objectives.map(editor)), button("Add a marker", add));
 }
 
+// The sets of zones that one tap adds, by name.
 function readyMade([width, depth], zones) {
   const [x, y, strip] = [width / 2, depth / 2, Math.min(12, depth / 3)];
   const zone = (name, use, ...edges) => ({ name, use, outline: box(...edges) });
@@ -133,7 +136,7 @@ export function zonesCard({ form: { zones }, layout }, redraw) {
   const kinds = readyMade(layout.size, zones);
   const add = (kind) => {
     const added = kinds[kind].filter((zone) => zones.every(({ name }) => name !== zone.name));
-    if (added.length === 1) fresh.add(added[0]);
+    if (added.length === 1) justAdded.add(added[0]);
     zones.push(...added);
     redraw();
   };

@@ -1,0 +1,25 @@
+// Reading the events of a game's log.
+
+// Whether an event is the result of a rule, as opposed to a roll, a warning or a new stage.
+export const isRuling = ({ kind, rules }) => kind === "ruling" && rules.length > 0;
+
+export const isRoll = ({ kind }) => kind === "roll";
+
+// The events that were logged in the same step as this one, with the rolls and the rulings among them.
+export function stepOf(log, { step }) {
+  const events = log.filter((event) => event.step === step);
+  return { events, rolls: events.filter(isRoll), rulings: events.filter(isRuling) };
+}
+
+// More dice than this are too many to read one by one.
+export const HANDFUL = 8;
+
+// An event's sentence, with a big roll's faces cut down to its successes. Events from old games have no data.
+export function caption({ text, data, dice, faces }) {
+  if (faces.length <= HANDFUL || !data?.what || !dice.needs || dice.keep !== "each") return text;
+  const label = [data.what];
+  if (data.rerolled) label.push("re-rolled");
+  if (data.dice_rerolled) label.push(`with ${data.dice_rerolled} re-rolled`);
+  const successes = faces.filter((face) => face >= dice.needs).length;
+  return `${label.join(", ")} (${successes} of ${faces.length} on ${dice.needs}+).`;
+}
