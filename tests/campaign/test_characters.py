@@ -23,13 +23,13 @@ class Hero:
             None, CampaignEvent("create", "x", "Ash", "A #1", faces=(fate_die,), options=self.options, **fields)
         )
 
-    def do(self, deed, text="", *faces, number=0):
-        self.who = after(self.who, CampaignEvent(deed, "x", text, number=number, faces=faces, options=self.options))
+    def do(self, action, text="", *faces, number=0):
+        self.who = after(self.who, CampaignEvent(action, "x", text, number=number, faces=faces, options=self.options))
         return self
 
-    def refuses(self, deed, text="", *faces):
+    def refuses(self, action, text="", *faces):
         with pytest.raises(RefusedError) as refusal:
-            self.do(deed, text, *faces)
+            self.do(action, text, *faces)
         return str(refusal.value)
 
     def swears(self, *faces):
@@ -43,10 +43,10 @@ class Hero:
         return self.who.fate, self.who.most_fate
 
 
-def spread(who, deed, result, **fields):
-    """Each result's chance, over every way that the deed's dice can fall."""
-    ways = list(itertools.product(range(1, 7), repeat=dice_for(who, CampaignEvent(deed, **fields))))
-    counts = Counter(result(after(who, CampaignEvent(deed, "x", faces=faces, **fields))) for faces in ways)
+def spread(who, action, result, **fields):
+    """Each result's chance, over every way that the event's dice can fall."""
+    ways = list(itertools.product(range(1, 7), repeat=dice_for(who, CampaignEvent(action, **fields))))
+    counts = Counter(result(after(who, CampaignEvent(action, "x", faces=faces, **fields))) for faces in ways)
     return {outcome: Fraction(count, len(ways)) for outcome, count in counts.items()}
 
 
@@ -54,11 +54,11 @@ def passed(who):
     return who.history[-1].startswith("Passes")
 
 
-def with_a_reroll(who, deed, again, succeeded, **fields):
+def with_a_reroll(who, action, again, succeeded, **fields):
     def chance(first):
         return 1 if succeeded(first) else spread(first, again, succeeded)[True]
 
-    return sum(outcome * weight for outcome, weight in spread(who, deed, chance, **fields).items())
+    return sum(outcome * weight for outcome, weight in spread(who, action, chance, **fields).items())
 
 
 def test_c1_a_record_keeps_its_norm_apart_from_a_veterans_characteristics():
@@ -115,8 +115,8 @@ def test_c6_a_flat_recovery_roll():
 def test_c7_a_casualty_is_brought_home_by_a_win_or_a_friend_within_1(winner, gap, home):
     field = Field().red("A", (20, 10)).red("Friend", (21 + gap, 10)).blue("B", (20, 30), weapons="Bow")
     battle = aimed("blue", field).roll(6, 6).lift("A")
-    (deed,) = fallen(battle.view, [Hero().who], winner)
-    assert (deed.number, deed.text[:11]) == (home, 'At 20", 10"')
+    (fall,) = fallen(battle.view, [Hero().who], winner)
+    assert (fall.number, fall.text[:11]) == (home, 'At 20", 10"')
 
 
 def test_c7_the_lost_get_no_roll_until_they_are_rescued():
@@ -157,7 +157,7 @@ def test_c10_fate_is_offered_for_the_characters_own_rolls_in_a_battle():
 
 def test_c11_c12_spend_burn_and_a_new_night():
     hero = Hero(5)
-    assert [hero.do(deed).fate for deed in ("spend", "burn", "burn", "session")] == [(2, 3), (2, 2), (1, 1), (1, 1)]
+    assert [hero.do(action).fate for action in ("spend", "burn", "burn", "session")] == [(2, 3), (2, 2), (1, 1), (1, 1)]
     assert hero.do("award").fate == (2, 2)
 
 

@@ -1,6 +1,7 @@
 """A game on an exactly known table, played a line at a time with real dice."""
 
 from dataclasses import replace
+from operator import itemgetter
 
 from rules.games.registry import GAMES
 from rules.play.chance.dice import seeded
@@ -10,13 +11,16 @@ from rules.play.engine.saving import dump_state, load_state
 
 
 class Battle:
-    """Every state goes through its stored form, so each test also shows that it would survive a pulled plug."""
+    """A game under test.
+
+    Every state goes through its stored form, so each test also shows that it would survive a pulled plug.
+    """
 
     def __init__(self, layout, game="simple", real_dice=True, **options):
         self.layout, self.game, self.moving, self.vanished = layout, GAMES[game], (), {}
         self.match = Match(self.game, layout.table)
         state, events = self.match.start(options)
-        self.state, self.events = replace(state, real_dice=layout.table.sides * real_dice), list(events)
+        self.state, self.events = replace(state, real_dice=layout.table.sides if real_dice else ()), list(events)
         self.look()
 
     @property
@@ -38,24 +42,28 @@ class Battle:
     def tell(self, command):
         return self._took(*self.match.obey(self.state, command, self.seen, seeded(1)))
 
-    def choice(self, label):
-        found = [choice for choice in self.question.choices if choice.label.startswith(label)]
-        assert found, (label, self.question.prompt, [choice.label for choice in self.question.choices])
+    def choice(self, name):
+        """The choice with this key, or else the first whose label starts so, which is how to name a unit."""
+        choices = self.question.choices
+        found = [each for each in choices if each.key == name] or [
+            each for each in choices if each.label.startswith(name)
+        ]
+        assert found, (name, self.question.prompt, [(each.key, each.label) for each in choices])
         return found[0]
 
-    def pick(self, *labels, override=False):
-        for label in labels:
-            self.tell(Pick(self.choice(label).key, override))
+    def pick(self, *names, override=False):
+        for name in names:
+            self.tell(Pick(self.choice(name).key, override))
         return self
 
     def roll(self, *rolls):
-        """Each is a face, or a tuple of faces."""
+        """Answer with real dice. Each roll is a face, or a tuple of faces."""
         for faces in rolls:
             self.tell(Roll(faces if isinstance(faces, tuple) else (faces,)))
         return self
 
     def draw(self, *hands):
-        """Each is its cards, with spaces between."""
+        """Answer with real cards. Each hand is its cards, with spaces between."""
         for hand in hands:
             self.tell(Roll(cards=tuple(hand.split())))
         return self
@@ -75,15 +83,35 @@ class Battle:
         calls = (*self.question.calls, *self.game.calls(self.view))
         return self.tell(Overrule(next(call.key for call in calls if claim in call.claim), holds))
 
-    def skip_to(self, asked=None, face=6):
-        """Do nothing, until this is asked or the game ends."""
-        while not self.state.outcome and not (asked and asked in self.asks):
+    def _pass_until(self, has_arrived, face):
+        """Answer each question by doing nothing, with every die showing `face`."""
+        while not self.state.outcome and not has_arrived():
             if self.question.dice:
                 self.roll((face,) * self.question.dice.count)
             else:
-                self.pick([choice for choice in self.question.legal if choice.worth >= 0][-1].label)
-        assert not (asked and self.state.outcome)
+                self.pick([choice for choice in self.question.legal if choice.worth >= 0][-1].key)
         return self
+
+    def play_until(self, question_type, side=None, face=6):
+        """Do nothing until a question of this type is asked, of this side if one is given."""
+        self._pass_until(lambda: self.question.type == question_type and side in (None, self.question.side), face)
+        assert not self.state.outcome
+        return self
+
+    def play_out(self, face=6):
+        """Do nothing until the game ends."""
+        return self._pass_until(lambda: False, face)
+
+    def skip_to(self, words=None, face=6):
+        """Do nothing until a prompt has these words in it, or the game ends."""
+        self._pass_until(lambda: words and words in self.asks, face)
+        assert not (words and self.state.outcome)
+        return self
+
+    def logged(self, event_type, *fields):
+        """The data of each event of this type so far: all of it, one field's value, or a tuple of several."""
+        found = [event.data for event in self.events if event.type == event_type]
+        return list(map(itemgetter(*fields), found)) if fields else found
 
     @property
     def view(self):
@@ -92,6 +120,11 @@ class Battle:
     @property
     def question(self):
         return self.state.question
+
+    @property
+    def asked(self):
+        """The open question's type, and the side that must answer it."""
+        return self.question.type, self.question.side
 
     @property
     def asks(self):

@@ -21,6 +21,11 @@ def throws(dice):
     return [(Roll(faces), Fraction(count, 6**dice.count)) for faces, count in ways.items()]
 
 
+def is_asking(question_type, side=None):
+    """A test of a state, for `chances`: whether its question is of this type, and for this side if one is given."""
+    return lambda state: state.question.type == question_type and side in (None, state.question.side)
+
+
 def chances(battle, result, until=lambda state: False):
     """Each result's chance, from here until the game asks for something other than dice."""
     seen, known = battle.seen, {}

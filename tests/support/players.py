@@ -14,7 +14,7 @@ def settle(server):
 
 
 def move_models(server):
-    """The hands move them in the simulated world, and the tracker has to find them."""
+    """Have the demo move the models in its simulated world, and wait for the tracker to find them."""
     settle(server)
     moved = server.ask("/api/demo/lend-a-hand", {})["moved"]
 
@@ -34,7 +34,7 @@ def move_models(server):
 
 
 def best_answer(question):
-    """As the page and the buttons name it."""
+    """The key of the best answer, as the page and the buttons name it."""
     legal = [choice for choice in question["choices"] if not choice["why_not"]]
     chance = (question["dice"] or question["draw"]) and not any(choice["worth"] > 0 for choice in legal)
     return "roll" if chance else "pick:" + max(legal, key=lambda choice: choice["worth"])["key"]
@@ -49,7 +49,7 @@ def over_http(server):
 
 
 def play(server, give, until=lambda game: False):
-    """It returns the answers given."""
+    """Play the game to its end, or `until` a state, and return the answers given."""
     answers = []
     while not ((game := server.game)["outcome"] or until(game)):
         question = game["question"]
@@ -65,4 +65,4 @@ def play(server, give, until=lambda game: False):
 
 
 def second_turn(game):
-    return sum(entry["kind"] == "stage" for entry in game["log"]) >= 2
+    return sum(event["kind"] == "stage" for event in game["log"]) >= 2

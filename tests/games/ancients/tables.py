@@ -24,7 +24,7 @@ def field(*terrain, a=("legionaries", (18, 6)), b=("warband", (18, 30)), facing=
 
 def started(layout, **options):
     """At the first roll for events."""
-    return Battle(layout, "ancients", **options).pick("Start")
+    return Battle(layout, "ancients", **options).pick("start")
 
 
 def moving(layout, **options):
@@ -34,4 +34,6 @@ def moving(layout, **options):
 def striking(*terrain, a="warband", b="legionaries", facing=270.0, **options):
     """A's front touches B, in whichever face `facing` turns to it."""
     y = 12 if facing in (90, 270) else 13
-    return moving(field(*terrain, a=(a, (18, 10)), b=(b, (18, y)), facing=facing), **options).skip_to("A strikes", 1)
+    return moving(field(*terrain, a=(a, (18, 10)), b=(b, (18, y)), facing=facing), **options).play_until(
+        "fight", "red", face=1
+    )

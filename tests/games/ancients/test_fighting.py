@@ -14,19 +14,21 @@ HILL, WOOD = block("hill", 10, 11.2, 26, 16, 0.5), block("wood", 14, 14, 22, 18)
 
 def aiming(*terrain, a="archers", b="skirmishers", at=(18, 16), **options):
     layout = field(*terrain, a=(a, (18, 6)), b=(b, at)).tray("C", "red", (30, 25), "archers")
-    return moving(layout, **options).pick("Done").pick("A", override=True)
+    return moving(layout, **options).pick("done").pick("A", override=True)
 
 
 def inflicted(battle, face):
-    return int(next(e.text for e in battle.roll(face).events if e.text.startswith("Die")).split(": ")[1].split()[0])
+    return battle.roll(face).logged("hits-scored", "hits")[0]
 
 
 def hits_on_b(battle):
-    return chances(
-        battle,
-        lambda state: state.rules_state.hits.get("B", 0),
-        lambda state: "B" not in state.question.prompt.split() or "B strikes" in state.question.prompt,
-    )
+    def attack_is_over(state):
+        return state.question.type == "roll-for-event" or (state.question.type, state.question.side) == (
+            "fight",
+            "blue",
+        )
+
+    return chances(battle, lambda state: state.rules_state.hits.get("B", 0), attack_is_over)
 
 
 @pytest.mark.parametrize(
@@ -43,8 +45,8 @@ def hits_on_b(battle):
     ],
 )
 def test_a11_arc_range_and_sight(terrain, at, why_not):
-    said = aiming(*terrain, at=at).choice("B").why_not
-    assert why_not in said if why_not else said is None
+    reason = aiming(*terrain, at=at).choice("B").why_not
+    assert why_not in reason if why_not else reason is None
 
 
 @pytest.mark.parametrize(
@@ -57,8 +59,8 @@ def test_a11_arc_range_and_sight(terrain, at, why_not):
     ],
 )
 def test_a11_who_may_move_and_shoot(kind, options, may):
-    battle = moving(field(a=(kind, (18, 6)), b=("warband", (18, 18))), **options).move("A", (18, 7)).pick("Done")
-    assert (battle.asks == "Red: who shoots?") == may
+    battle = moving(field(a=(kind, (18, 6)), b=("warband", (18, 18))), **options).move("A", (18, 7)).pick("done")
+    assert (battle.asked == ("choose-shooter", "red")) == may
 
 
 def test_a11_options_for_units_in_the_way_and_for_melee():
@@ -66,7 +68,7 @@ def test_a11_options_for_units_in_the_way_and_for_melee():
         layout = field(a=("archers", (18, 6)), b=("warband", (18, 16))).tray("D", "red", friend_at, "legionaries")
         return (
             moving(layout.tray("C", "red", (30, 25), "archers"), **options)
-            .pick("Done")
+            .pick("done")
             .pick("A", override=True)
             .choice("B")
             .why_not
@@ -83,9 +85,9 @@ def test_a12_and_a15_archers_roll_5_into_woods_in_rain():
 
 def test_a13_only_the_active_side_strikes_and_only_with_its_front():
     battle = striking(facing=0.0).roll(1, (6,) * 6)
-    assert battle.asks == "Blue: move or charge"
-    assert "B strikes" not in battle.skip_to("A strikes", 1).log
-    assert moving(field(a=("ballista", (18, 10)), b=("warband", (18, 12)))).pick("Done").asks == "Blue: move or charge"
+    assert battle.asked == ("movement", "blue")
+    assert battle.play_until("fight", "red", face=1).logged("hits-scored", "unit") == ["A"]
+    assert moving(field(a=("ballista", (18, 10)), b=("warband", (18, 12)))).pick("done").asked == ("movement", "blue")
 
 
 @pytest.mark.parametrize(("order", "hits"), [("first", 14), ("last", 13)])
@@ -147,17 +149,19 @@ def test_a16_a_unit_with_15_hits_is_eliminated_after_the_melee():
 def test_a17_the_general_dies_on_two_ones_and_is_tested_only_after_a_hit():
     battle = striking().set("generals:B", 1).roll(1)
     assert chances(battle.roll((1, 6, 6)), lambda state: "blue" in state.rules_state.generals)[False] == F(1, 36)
-    assert striking().set("generals:B", 1).roll(1).tell(Roll(tally=3)).asks == "Blue: move or charge"
+    assert striking().set("generals:B", 1).roll(1).tell(Roll(tally=3)).asked == ("movement", "blue")
     assert striking(general_test="per_hit").set("generals:B", 1).roll(1, (1, 1, 6)).question.dice.count == 2
 
 
 def test_a17_a_general_who_survives_his_unit_leaves_the_table():
-    assert "leaves the table alive" in striking(b="archers").set("generals:B", 1).set("hits:B", 14).roll(6, 2).log
+    assert striking(b="archers").set("generals:B", 1).set("hits:B", 14).roll(6, 2).logged(
+        "general-escaped", "unit"
+    ) == ["B"]
 
 
 def test_a18_a_hero_re_rolls_once_and_the_roll_stands():
     layout = field(a=("warband", (18, 10)), b=("archers", (18, 12)))
-    battle = started(layout, heroes=True).pick("A", "B").roll(1, 1).pick("Done").roll(2).pick("Use the hero").roll(1)
+    battle = started(layout, heroes=True).pick("A", "B").roll(1, 1).pick("done").roll(2).pick("again").roll(1)
     assert (battle.rules_state.hits["B"], "red" in battle.rules_state.heroes, battle.state.checkpoints) == (
         3,
         False,

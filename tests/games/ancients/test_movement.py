@@ -23,7 +23,7 @@ def test_a2_each_type_has_its_move(kind, move):
 
 
 def test_a6_the_pivots_and_distance_come_from_the_start_and_the_end():
-    battle = moving(field()).move("A", towards(30, 5), heading=100.0).pick("Done")
+    battle = moving(field()).move("A", towards(30, 5), heading=100.0).pick("done")
     assert 'A pivots 60° right, moves 5" of 6", pivots 70° left.' in battle.log
 
 
@@ -33,10 +33,10 @@ def test_a6_pivots_may_be_limited():
     assert "pivoted 180°" in battle.move("A", (18, 3), heading=90.0).warnings
 
 
-@pytest.mark.parametrize(("is_move", "asks"), [(True, "Blue: move"), (False, "Red: who shoots")])
-def test_a6_and_a11_archers_that_pivot_have_moved(is_move, asks):
+@pytest.mark.parametrize(("is_move", "asked"), [(True, ("movement", "blue")), (False, ("choose-shooter", "red"))])
+def test_a6_and_a11_archers_that_pivot_have_moved(is_move, asked):
     battle = moving(field(a=("archers", (18, 6)), b=("warband", (18, 18))), pivot_is_move=is_move)
-    assert battle.move("A", (18, 6), heading=110.0).pick("Done").asks.startswith(asks)
+    assert battle.move("A", (18, 6), heading=110.0).pick("done").asked == asked
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_a9_a_charger_squares_up_and_each_face_admits_one():
     battle = moving(field(b=("warband", (20, 13))).tray("C", "red", (24, 6), "auxiliaries"))
     assert battle.move("A", (20, 11)).warnings == ""
     assert any("C cannot charge B: its front already has an attacker" in note for note in battle.question.notes)
-    assert "into the front of B" in battle.pick("Done").log
+    assert "into the front of B" in battle.pick("done").log
 
 
 def test_a9_ballistas_cannot_charge_and_nobody_charges_into_a_wood():
@@ -124,7 +124,7 @@ def test_a10_an_engaged_unit_makes_no_move_but_to_turn_to_face():
     battle = moving(field(b=("warband", (21, 6)), facing=180.0))
     assert "A may turn to face (A10)." in battle.question.notes
     assert "may only turn to face" in battle.move("A", (14, 6)).warnings
-    assert battle.move("A", (19, 6), heading=0.0).pick("Done").asks == "A strikes B"
+    assert battle.move("A", (19, 6), heading=0.0).pick("done").asked == ("fight", "red")
 
 
 def test_a4_a_scenario_may_limit_activations():

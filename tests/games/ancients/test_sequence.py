@@ -34,25 +34,20 @@ def test_a4_the_scenario_roll(dice, scenario):
 
 def test_a4_each_scenario_is_as_likely():
     battle = Battle(field(), "ancients", roll_scenario=True)
-    found = chances(
-        battle,
-        lambda state: state.rules_state.scenario,
-        lambda state: (
-            state.number > battle.state.number
-            and state.question.prompt[-5:] == "group"
-            and "within" not in state.question.prompt
-        ),
-    )
-    assert {number: chance / (1 - found[0]) for number, chance in found.items() if number} == dict.fromkeys(
-        range(1, 31), F(1, 30)
-    )
+
+    def starts_again(state):
+        return state.number > battle.state.number and state.stack == battle.state.stack
+
+    found = chances(battle, lambda state: state.rules_state.scenario, starts_again)
+    given_one = {number: chance / (1 - found[0]) for number, chance in found.items() if number}
+    assert given_one == dict.fromkeys(range(1, 31), F(1, 30))
 
 
 def test_a4_and_a5_red_starts_and_after_15_turns_the_most_eliminated_wins():
-    battle = moving(field()).set("removed:B", 1).skip_to(face=1)
+    battle = moving(field()).set("removed:B", 1).play_out(face=1)
     assert [event.side for event in battle.events if event.kind == "stage"] == ["red", "blue"] * 15
     assert battle.state.outcome.reason == "Red wins, having eliminated 1 unit to 0."
-    assert moving(field(), turns=1).skip_to(face=1).state.outcome.winner is None
+    assert moving(field(), turns=1).play_out(face=1).state.outcome.winner is None
 
 
 def test_a4_a_side_with_no_units_loses_at_once():
@@ -60,29 +55,33 @@ def test_a4_a_side_with_no_units_loses_at_once():
 
 
 def test_a4_the_players_judge_their_own_victory_condition():
-    battle = moving(field(), victory="Hold the bridge", first="britons").pick("The scenario is decided")
-    assert (battle.question.detail, battle.pick("Blue").state.outcome.winner) == ("Hold the bridge", "blue")
+    battle = moving(field(), victory="Hold the bridge", first="britons").pick("won")
+    assert (battle.question.detail, battle.pick("side:blue").state.outcome.winner) == ("Hold the bridge", "blue")
 
 
 def test_a4_a_campaign_links_three_games_without_repeating_a_scenario():
     options = {"campaign": True, "turns": 1}
-    for dice, winner in (((5, 5), "Red"), ((5, 5, 2, 6), "Blue"), ((4, 6), "Red")):
-        battle = Battle(field(), "ancients", **options).roll(*dice).skip_to("Who has won", 1).pick(winner)
+    for dice, winner in (((5, 5), "red"), ((5, 5, 2, 6), "blue"), ((4, 6), "red")):
+        battle = (
+            Battle(field(), "ancients", **options).roll(*dice).play_until("ask-who-won", face=1).pick(f"side:{winner}")
+        )
         earlier, options = options.get("earlier"), options | GAME.sequel(battle.state)
     assert earlier == "29 romans, 12 britons"
     assert battle.state.outcome.reason.endswith("Red takes the campaign: Red 2, Blue 1.")
 
 
 def test_a19_the_chances_of_events():
-    def rolled(state):
-        return "which event" in state.question.prompt
+    def rolls_for_which(state):
+        return state.question.type == "roll-for-event" and state.question.dice.count == 2
 
-    assert chances(started(field()), rolled, rolled)[True] == F(11, 36)
-    mine = chances(started(field()), rolled, lambda state: "Red rolls for an" not in state.question.prompt)[True]
-    effects = [event(n).events[-1].text + event(n).log for n in range(2, 13)]
+    assert chances(started(field()), rolls_for_which, rolls_for_which)[True] == F(11, 36)
+    mine = chances(
+        started(field()), rolls_for_which, lambda state: rolls_for_which(state) or state.question.side != "red"
+    )[True]
+    effects = [event(n).log for n in range(2, 13)]
 
     def chance(words):
-        return mine * sum(F(6 - abs(n - 7), 36) for n, said in enumerate(effects, 2) if words in said)
+        return mine * sum(F(6 - abs(n - 7), 36) for n, log in enumerate(effects, 2) if words in log)
 
     assert (mine, chance("an enemy unit"), chance("rain"), chance("arrive")) == (F(1, 6), F(1, 36), F(1, 108), F(1, 18))
 
@@ -100,13 +99,13 @@ def test_a20_event_3_takes_all_if_too_few_qualify():
 @pytest.mark.parametrize(("number", "victim"), [(4, "A"), (7, "B")])
 def test_a20_event_hits_allow_no_save_and_eliminate_at_once(number, victim):
     battle = event(number, event_targets="chosen").set(f"hits:{victim}", 10).pick(victim).roll(5)
-    assert (battle.row(victim), battle.asks) == ("eliminated", "Blue rolls for an event, on a 6")
+    assert (battle.row(victim), battle.asked) == ("eliminated", ("roll-for-event", "blue"))
 
 
 def test_a20_event_5_gives_two_moves_and_only_the_second_may_charge():
     battle = event(5, field(b=("warband", (18, 13)))).pick("A").roll(1)
     assert "only its second move may" in battle.move("A", (18, 11)).warnings
-    assert battle.move("A", (18, 8)).pick("Done").move("A", (18, 11)).warnings == ""
+    assert battle.move("A", (18, 8)).pick("done").move("A", (18, 11)).warnings == ""
 
 
 def test_a20_event_6_rolls_for_each_unit_down_to_nothing():
@@ -117,9 +116,9 @@ def test_a20_event_6_rolls_for_each_unit_down_to_nothing():
 def test_a20_reinforcements_take_a_spare_tag_and_arrive_beside_terrain_in_their_own_half(number, kind):
     layout = field(block("town", 26, 8, 30, 12), block("wood", 2, 26, 6, 30))
     layout.tray("S", "red", (0, 0), "spare").tray("T", "red", (0, 0), "spare").lift("S").lift("T")
-    battle = event(number, layout).pick("Tag 25")
+    battle = event(number, layout).pick("T")
     assert 'within 1" of town' in battle.move("T", (28, 3), heading=90.0).warnings
-    assert battle.move("T", (28, 6.5)).pick("It is placed").roll(1).row("T").startswith(f"{kind}, 0 hits, may move")
+    assert battle.move("T", (28, 6.5)).pick("done").roll(1).row("T").startswith(f"{kind}, 0 hits, may move")
 
 
 def test_a20_with_no_terrain_they_come_from_the_home_edge():
@@ -138,5 +137,5 @@ def test_spare_trays_are_added_to_an_army_that_has_none():
 
 @pytest.mark.parametrize(("option", "bonus"), [("replace", 2), ("stack", 3)])
 def test_a20_rain_and_an_inspired_general(option, bonus):
-    battle = event(12, field(b=("warband", (18, 8))), inspired=option).roll(6, (5, 6)).set("generals:A", 1).pick("Done")
+    battle = event(12, field(b=("warband", (18, 8))), inspired=option).roll(6, (5, 6)).set("generals:A", 1).pick("done")
     assert (f"+ {bonus} General" in battle.question.detail, battle.rules_state.rain) == (True, True)

@@ -39,17 +39,17 @@ def row(count, y, x=20):
 
 def apart(gap, *terrain, gun=None, red=None, blue=None, models=1):
     """A is Red's one model, and B is this far from it."""
-    field = Field(*terrain, gun=gun).red("A", (20, 10), **{"weapons": "Gun" * bool(gun)} | (red or {}))
+    field = Field(*terrain, gun=gun).red("A", (20, 10), **{"weapons": "Gun" if gun else ""} | (red or {}))
     return field.blue("B", *row(models, 11 + gap), **(blue or {}))
 
 
 def turn_of(side, field, **options):
-    battle = Battle(field, "crossover", **options).pick("Start: Red").roll(6, 1)
-    return battle.pick("Go first" if side == "red" else "Go second")
+    battle = Battle(field, "crossover", **options).pick("red").roll(6, 1)
+    return battle.pick("first" if side == "red" else "second")
 
 
 def moved(side, field, **options):
-    return turn_of(side, field, **options).pick("Done moving")
+    return turn_of(side, field, **options).pick("done")
 
 
 def aimed(side, field, **options):

@@ -3,18 +3,18 @@ from fractions import Fraction
 import pytest
 
 from tests.games.crossover.tables import Field, apart, dead, moved, row, turn_of
-from tests.support.odds import chances
+from tests.support.odds import chances, is_asking
 
 
 @pytest.mark.parametrize(("side", "chance"), [("red", Fraction(5, 12)), ("blue", Fraction(5, 18))])
 def test_x20_a_charge_across_9_inches(side, chance):
     battle, (unit, foe) = moved(side, apart(9)), "AB" if side == "red" else "BA"
     assert f"{round(100 * chance)}%" in battle.choice(unit).detail
-    assert chances(battle.pick(unit, foe), lambda state: state.question.prompt.startswith("Charge"))[True] == chance
+    assert chances(battle.pick(unit, foe), is_asking("short-move"))[True] == chance
 
 
 def test_x20_a_charger_reaches_its_target_and_keeps_off_the_undeclared():
-    assert "charges" not in moved("red", apart(12.1)).asks
+    assert moved("red", apart(12.1)).question.type != "choose-charger"
     battle = moved("red", apart(5).blue("C", (23, 16))).pick("A", "B").roll((4, 4))
     assert 'within 1" of a target' in battle.move("A", (20, 13.9)).warnings
     assert "did not declare" in battle.move("A", (21.5, 15)).warnings
@@ -24,8 +24,8 @@ def test_x20_a_charger_reaches_its_target_and_keeps_off_the_undeclared():
 def test_x21_overwatch_hits_on_a_6_and_the_charge_is_measured_after_it():
     field = Field().red("A", (20, 10), weapons="Rifle", bs=2).blue("B", (20, 23), (20, 24.5), save=4)
     battle = moved("blue", field.profile("A #1", weapons="Pistol")).pick("B", "A")
-    assert "fires Overwatch" in battle.asks
-    odds = chances(battle, lambda state: "lift" in state.question.prompt, lambda p: "charges" in p.question.prompt)
+    assert (battle.asked, battle.question.rules) == (("declare", "red"), ("X21",))
+    odds = chances(battle, is_asking("lift"), is_asking("roll-charge"))
     assert odds[True] == Fraction(1, 18)
     battle.roll(6, 6, 1)
     del field.places["model:B:1"]
@@ -37,7 +37,7 @@ def test_x21_no_overwatch_with_an_enemy_within_1_and_only_40k_characters_interve
     battle = moved("blue", field).pick("B", "A")
     assert battle.roll((1, 1)).asks == "Lord may intervene"
     assert "closer to" in battle.move("Lord", (26, 12)).warnings
-    assert "intervene" not in moved("red", apart(0.5, blue={"keywords": "Hero, Character"})).asks
+    assert moved("red", apart(0.5, blue={"keywords": "Hero, Character"})).rules_state.moving != "intervene"
 
 
 def test_x22_three_chargers_all_fight_before_any_reply_and_then_sides_alternate():
@@ -47,33 +47,35 @@ def test_x22_three_chargers_all_fight_before_any_reply_and_then_sides_alternate(
     field.red("R4", (10, 40)).blue("B4", (10, 41.5), weapons="Sword")
     battle = moved("blue", field)
     for n in (1, 2, 3):
-        battle.pick(f"B{n}", f"R{n}").roll((6, 6)).move(f"B{n}", (15 * n, 11.2)).pick("Done moving")
+        battle.pick(f"B{n}", f"R{n}").roll((6, 6)).move(f"B{n}", (15 * n, 11.2)).pick("done")
     while battle.rules_state.phase == "fight":
-        battle.roll((1,) * battle.question.dice.count) if battle.question.dice else battle.pick("")
-    order = [event.text[:2] for event in battle.events if "does no damage" in event.text]
+        battle.roll((1,) * battle.question.dice.count) if battle.question.dice else battle.pick(
+            battle.question.choices[0].key
+        )
+    order = battle.logged("no-damage", "unit")
     assert order == ["B1", "B2", "B3", "B4", "R1", "R2", "R3", "R4"]
 
 
 def test_x22_a_pile_in_is_3_inches_and_ends_closer_but_sigmars_only_no_further():
-    battle = turn_of("red", apart(4)).move("A", (20, 11.5)).pick("Done moving", "Done charging")
+    battle = turn_of("red", apart(4)).move("A", (20, 11.5)).pick("done", "done")
     assert "No model may reach" in battle.choice("B").why_not
     assert "closer to" in battle.move("A", (22, 11.5)).warnings
     assert "further than its 3" in battle.move("A", (22, 14)).warnings
     assert not battle.move("A", (20, 13.5)).warnings
-    assert "consolidate" in battle.pick("B").roll(1).asks
-    assert not battle.pick("Done moving").move("B", (21.5, 13.5)).warnings
+    assert battle.pick("B").roll(1).rules_state.moving == "consolidate"
+    assert not battle.pick("done").move("B", (21.5, 13.5)).warnings
 
 
 def test_x23_40k_fights_in_two_ranks_with_its_attacks_and_sigmar_by_each_weapons_range():
     field = Field().red("A", (20, 10), (20, 8.2), (20, 6.4), weapons="Knife, Fist", attacks=2)
     battle = moved("red", field.blue("B", (20, 11.5), (20, 13), weapons="Spear, Sword", wounds=9)).pick("B")
     assert battle.question.notes[0].startswith("4 × Fist at B: hits on 4+, wounds on 2+")
-    assert battle.pick("Strike with Knife").question.notes[0].startswith("4 × Knife")
-    battle.roll((1, 1, 1, 1)).pick("Done moving", "A")
+    assert battle.pick("using:Knife").question.notes[0].startswith("4 × Knife")
+    battle.roll((1, 1, 1, 1)).pick("done", "A")
     assert [note.partition(" at ")[0] for note in battle.question.notes] == ["4 × Spear", "1 × Sword"]
 
 
 def test_x23_a_40k_charger_attacks_only_its_declared_targets():
     battle = moved("red", apart(4).blue("C", *row(1, 14, x=22.5))).pick("A", "B").roll((6, 6))
-    battle.move("A", (20, 13.5)).pick("Done moving").move("A", (20.8, 14.2))
+    battle.move("A", (20, 13.5)).pick("done").move("A", (20.8, 14.2))
     assert (battle.choice("B").why_not, bool(battle.choice("C").why_not)) == (None, True)

@@ -5,7 +5,7 @@ from icepool import d6
 
 from rules.play.engine.commands import Roll
 from tests.games.crossover.tables import Field, aimed, apart, dead, moved, row, turn_of
-from tests.support.odds import chances
+from tests.support.odds import chances, is_asking
 from tests.support.tables import block
 
 WOOD = block("wood", 15, 25, 21, 35)
@@ -20,7 +20,7 @@ def test_x13_range_and_sight_are_for_each_model_and_the_rest_fire_elsewhere():
 
 def test_x13_a_weapon_can_be_aimed_elsewhere_before_any_roll():
     battle = aimed("red", apart(20, red={"weapons": "Rifle, Lascannon"}).blue("C", (40, 20)))
-    battle.pick("Aim Lascannon elsewhere", "C")
+    battle.pick("split:Lascannon", "C")
     assert [note.partition(":")[0] for note in battle.question.notes] == ["1 × Rifle at B", "1 × Lascannon at C"]
 
 
@@ -32,7 +32,7 @@ def test_x13_shooting_out_of_and_into_a_combat():
     assert "of a friend" in battle.pick("A").choice("B").why_not
     battle = moved("blue", field).pick("B")
     assert ("only at units within 3" in battle.choice("A").why_not, battle.choice("Pinned").why_not) == (True, None)
-    assert not battle.pick("Back", "C").choice("Pinned").why_not
+    assert not battle.pick("back", "C").choice("Pinned").why_not
 
 
 def test_x14_heavy_rapid_fire_and_assault():
@@ -41,9 +41,9 @@ def test_x14_heavy_rapid_fire_and_assault():
 
     assert [first_roll(aimed("red", apart(gap, red={"weapons": "Rifle"}))) for gap in (12, 12.1)] == [(2, 3), (1, 3)]
     battle = turn_of("red", apart(20, red={"weapons": "Lascannon"})).move("A", (21, 10))
-    assert first_roll(battle.pick("Done moving", "A", "B")) == (1, 4)
-    battle = turn_of("red", apart(15, red={"weapons": "Carbine, Rifle"})).pick("A advances").roll(1)
-    assert (first_roll(battle.pick("Done moving", "A", "B")), len(battle.question.notes)) == ((2, 4), 1)
+    assert first_roll(battle.pick("done", "A", "B")) == (1, 4)
+    battle = turn_of("red", apart(15, red={"weapons": "Carbine, Rifle"})).pick("advance:A").roll(1)
+    assert (first_roll(battle.pick("done", "A", "B")), len(battle.question.notes)) == ((2, 4), 1)
 
 
 def test_x14_pistols_or_other_weapons_and_one_grenade_a_unit():
@@ -54,7 +54,7 @@ def test_x14_pistols_or_other_weapons_and_one_grenade_a_unit():
         return [note.partition(" at ")[0] for note in battle.question.notes]
 
     assert firing() == ["6 × Rifle"]
-    battle.pick("Throw a grenade")
+    battle.pick("using:grenade")
     assert firing() == ["D6 × Frag", "4 × Rifle"]
     battle = aimed("red", field.move("B", (21, 11.5)))
     assert firing() == ["3 × Pistol"]
@@ -86,7 +86,7 @@ def test_x15_a_screen_that_cannot_be_seen_does_not_protect():
 def test_x16_x17_x18_getting_through(side, red, gun, save, options, chance):
     battle = aimed(side, apart(20, gun=gun, red=red, blue={"save": save, "weapons": "Bow"}), **options)
     assert f"{round(100 * chance)}% get through" in battle.question.notes[0]
-    assert chances(battle, dead, until=lambda state: "initiative" in state.question.prompt)[1] == chance
+    assert chances(battle, dead, until=is_asking("roll-off"))[1] == chance
 
 
 def test_x16_the_damage_shown_for_a_volley_is_icepools_and_real_dice_need_only_a_tally():
@@ -95,7 +95,7 @@ def test_x16_the_damage_shown_for_a_volley_is_icepools_and_real_dice_need_only_a
     assert battle.question.detail == f"About {float((20 @ ((d6 >= 3) & (d6 >= 3) & (d6 < 5))).mean()):.1f} damage."
     for tally in (13, 9, 4):
         battle.tell(Roll(tally=tally))
-    assert battle.asks == "B: lift 5 models"
+    assert (battle.asked, len(battle.question.goals)) == (("lift", "blue"), 5)
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_x19_a_lascannon_kills_one_model_and_a_steam_cannon_four():
 def test_x19_the_defender_picks_by_lifting_and_finishes_the_wounded_first():
     field = Field().red("A", *row(4, 10), wounds=2).blue("B", (20, 30), weapons="Cannon")
     battle = aimed("blue", field).set("wounds:model:A:2", 1).roll(6, 6, 4)
-    assert battle.asks == "A: lift 2 models"
+    assert (battle.asked, len(battle.question.goals)) == (("lift", "red"), 2)
     del field.places["model:A:1"], field.places["model:A:4"]
     assert "back: too many" in battle.look().warnings
     battle.move("A", (20, 10), heading=90)

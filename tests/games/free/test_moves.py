@@ -67,9 +67,9 @@ def test_a_model_that_is_still_moving_ends_no_leg():
 
 
 def test_one_press_starts_the_next_count_and_logs_the_last():
-    battle = table().pick("Start: Red").move("A", (10, 17)).pick("End Red")
+    battle = table().pick("first:red").move("A", (10, 17)).pick("end")
     assert (shown(battle), battle.events[-2].text, battle.events[-2].kind) == ([], 'A moved 7" of 6".', "warning")
-    assert shown(battle.move("A", (10, 18)).pick("Count moves").move("A", (10, 20))) == [("A", 2, '4" left')]
+    assert shown(battle.move("A", (10, 18)).pick("recount").move("A", (10, 20))) == [("A", 2, '4" left')]
 
 
 def test_a_climb_is_shown_beside_the_level_distance():
@@ -80,7 +80,7 @@ def test_a_climb_is_shown_beside_the_level_distance():
 def test_a_game_reopened_before_its_start_counts_from_where_the_models_are_now():
     battle = table().move("A", (10, 12))
     battle.state = battle.game.reopened(battle.state)
-    assert (shown(battle.move("A", (30, 30))), battle.asks) == ([], "Free play")
+    assert (shown(battle.move("A", (30, 30))), battle.question.type) == ([], "prepare")
 
 
 def test_one_pointer_measures_from_the_unit_that_moved_and_two_make_a_ruler():

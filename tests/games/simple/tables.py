@@ -14,12 +14,12 @@ def moving(layout, hits=None, **options):
     battle = Battle(layout, **options)
     for unit, count in (hits or {}).items():
         battle.set(f"hits:{unit}", count)
-    return battle.pick("Start").roll(6, 1)
+    return battle.pick("start").roll(6, 1)
 
 
 def aiming(layout, hits=None, **options):
     """A has been chosen to shoot."""
-    return moving(layout, hits, **options).skip_to("Red: who shoots").pick("A", override=True)
+    return moving(layout, hits, **options).play_until("choose-shooter", "red").pick("A", override=True)
 
 
 def needs(layout, hits=None, **options):
@@ -28,4 +28,4 @@ def needs(layout, hits=None, **options):
 
 def fighting(layout=None, hits=None, **options):
     """At the first clash."""
-    return moving(layout or duel(b=[(24, 11)]), hits, **options).skip_to("A fights B")
+    return moving(layout or duel(b=[(24, 11)]), hits, **options).play_until("roll-clash")

@@ -14,7 +14,7 @@ def goals():
 
 def test_pressing_confirm_does_not_skip_the_set_up():
     battle = guided()
-    battle.pick(battle.question.legal[0].label)
+    battle.pick(battle.question.legal[0].key)
     assert (battle.asks, "does not see it" in battle.warnings) == ("Put A on the yellow outline", True)
     battle.move("A", goals()[0])
     assert (battle.asks, battle.warnings) == ("Put B on the yellow outline", "")
@@ -28,5 +28,5 @@ def test_a_unit_that_stands_on_another_s_place_is_moved_first():
 
 def test_a_move_made_during_the_first_lesson_is_measured():
     (x, y), theirs = goals()
-    battle = guided((x, y), theirs).pick("Play against a friend").move("A", (x, y + 7)).pick("Got it")
+    battle = guided((x, y), theirs).pick("friend").move("A", (x, y + 7)).pick("go-on")
     assert 'A has moved 7"' in battle.warnings.replace("7.0", "7")

@@ -8,7 +8,7 @@ def test_s8_a_move_shows_its_start_and_what_is_left_without_a_tap():
     battle = moving(duel()).move("A", (27, 14))
     assert battle.row("A") == '0 of 3 hits, moved 5", 1" left'
     assert [(m.place.x, m.place.y) for m in battle.scene.marks if m.shape == "ghost"] == [(24, 10)]
-    assert 'A moves 5" of 6".' in battle.pick("Done").log
+    assert 'A moves 5" of 6".' in battle.pick("done").log
 
 
 def test_s8_a_move_too_long_draws_a_warning_that_putting_it_back_clears():
@@ -18,13 +18,13 @@ def test_s8_a_move_too_long_draws_a_warning_that_putting_it_back_clears():
 
 
 def test_s8_an_illegal_move_never_locks_the_players_out():
-    battle = moving(duel()).move("A", (24, 20)).pick("Done")
-    assert (battle.asks, battle.events[-1].kind, battle.warnings) == ("Red: who shoots?", "warning", "")
+    battle = moving(duel()).move("A", (24, 20)).pick("done")
+    assert (battle.asked, battle.events[-1].kind, battle.warnings) == (("choose-shooter", "red"), "warning", "")
 
 
 def test_s8_a_move_within_error_of_its_limit_is_legal_and_asks_nothing():
     battle = moving(duel(error=0.08)).move("A", (24, 16.1))
-    assert (battle.warnings, battle.pick("Done").asks) == ("", "Red: who shoots?")
+    assert (battle.warnings, battle.pick("done").asked) == ("", ("choose-shooter", "red"))
 
 
 @pytest.mark.parametrize(
@@ -67,17 +67,17 @@ def test_s9_or_at_its_full_speed():
 
 def test_s17_an_assault_is_a_fresh_move_with_no_need_for_sight():
     battle = moving(duel(block("building", 20, 18, 28, 19, 5), b=[(24, 23)])).move("A", (24, 16))
-    assert 'A can reach B (5.8")' in battle.skip_to("assault").question.detail
+    assert 'A can reach B (5.8")' in battle.play_until("assaults").question.detail
     assert "must end its assault in contact" in battle.move("A", (24, 17)).warnings
-    assert battle.move("A", (24, 22)).pick("Done").asks == "A fights B"
+    assert battle.move("A", (24, 22)).pick("done").asked == ("roll-clash", "red")
 
 
 def test_s17_a_shared_assault_has_only_what_is_left_of_the_move():
-    battle = moving(duel(b=[(24, 18)]), assault="shared").move("A", (24, 14)).skip_to("assault")
+    battle = moving(duel(b=[(24, 18)]), assault="shared").move("A", (24, 14)).play_until("assaults")
     assert battle.question.detail == "No unit can quite reach an enemy."
     assert 'has moved 3", and may move 2" (S17)' in battle.move("A", (24, 17)).warnings
 
 
 def test_s17_a_broken_unit_rolls_again_and_may_fall_short():
-    battle = moving(duel(b=[(24, 15)]), {"A": 3}).skip_to("rolls to assault").roll((2, 6))
+    battle = moving(duel(b=[(24, 15)]), {"A": 3}).roll((6, 6)).play_until("roll-broken-move").roll((2, 6))
     assert battle.question.detail == "No unit can quite reach an enemy."

@@ -9,7 +9,7 @@ from icepool import d6, lowest
 from rules.games.simple.clashes import clash_odds
 from rules.games.simple.shots import chance_of_harm, chance_of_removal
 from tests.games.simple.tables import aiming, duel, fighting, moving
-from tests.support.odds import chances
+from tests.support.odds import chances, is_asking
 from tests.support.tables import block
 
 COVER = {3: (), 4: (block("wood", 27, 29, 30, 32),), 5: (block("wood", 22, 28, 26, 32),)}
@@ -35,8 +35,7 @@ def test_the_chance_that_a_shot_leaves_an_unsaved_hit(needs, row):
 @pytest.mark.parametrize(("needs", "expected"), [(3, F(4, 9)), (4, F(1, 4)), (5, F(1, 9))])
 def test_the_chance_that_a_broken_shooter_hits(needs, expected):
     battle = aiming(duel(*COVER[needs]), {"A": 3}).pick("B")
-    saving = lambda state: "saves" in state.question.prompt  # noqa: E731
-    assert chances(battle, saving, saving)[True] == expected
+    assert chances(battle, is_asking("saves"), is_asking("saves"))[True] == expected
 
 
 @pytest.mark.parametrize(("ours", "theirs", "all_rolls"), list(itertools.product((0, 3), (0, 3), (False, True))))
@@ -48,14 +47,15 @@ def test_the_odds_shown_equal_icepool_s(ours, theirs, all_rolls):
     for needs in (3, 4, 5):
         harm = (mine >= needs) & (saving < 5)
         assert chance_of_harm(battle.rules_state, a, b, needs) == harm.probability(True)
-        assert chance_of_removal(battle.rules_state, a, b, needs) == (harm & (saving < 5)).probability(True) * bool(
-            theirs
-        )
+        removal = (harm & (saving < 5)).probability(True) if theirs else 0
+        assert chance_of_removal(battle.rules_state, a, b, needs) == removal
 
 
 def lead(state):
-    prompt = state.question.prompt
-    return int(prompt.split()[3]) * (1 if prompt[0] == "B" else -1) if "saves" in prompt else 0
+    """How many hits A has won a clash by, while the loser's saves are asked for."""
+    if state.question.type != "saves":
+        return 0
+    return state.question.dice.count if state.question.side == "blue" else -state.question.dice.count
 
 
 def test_an_unbroken_clash():
@@ -73,14 +73,14 @@ def test_broken_against_unbroken():
 
 @pytest.mark.parametrize(("tie", "falls_back"), [("fall_back", F(299, 3888)), ("hold", F(1687, 62208))])
 def test_fresh_well_armoured_troops_in_one_clash(tie, falls_back):
+    falling_back, a_saving = is_asking("roll-fall-back", "blue"), is_asking("saves", "red")
+
     def fate(state):
         removed = "model:B:1" in state.overrides.removed
-        return removed, state.rules_state.hits.get("B", 0) >= 3 and not removed, "B falls back" in state.question.prompt
+        return removed, state.rules_state.hits.get("B", 0) >= 3 and not removed, falling_back(state)
 
     battle = fighting(duel(b=[(24, 11)], save="well_armoured"), resolve_tie=tie)
-    found = chances(
-        battle, fate, lambda state: turn_over(state) or state.question.prompt.startswith(("A saves", "B falls"))
-    )
+    found = chances(battle, fate, lambda state: turn_over(state) or a_saving(state) or falling_back(state))
     totals = [sum(chance for outcome, chance in found.items() if outcome[n]) for n in range(3)]
     assert totals == [F(31, 5184), F(185, 5184), falls_back]
 
@@ -88,9 +88,7 @@ def test_fresh_well_armoured_troops_in_one_clash(tie, falls_back):
 @pytest.mark.parametrize(("tests", "survives"), [(1, F(1, 3)), (2, F(1, 9))])
 def test_surviving(tests, survives):
     battle = fighting(hits={"B": 3}).roll(1 + tests, (1, 1), (1,) * tests)
-    found = chances(
-        battle, lambda state: bool(state.overrides.removed), lambda state: "survive" not in state.question.prompt
-    )
+    found = chances(battle, lambda state: bool(state.overrides.removed), lambda state: state.question.type != "survive")
     assert found[False] == survives
 
 

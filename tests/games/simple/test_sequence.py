@@ -22,7 +22,7 @@ def test_s2_zones_and_places_are_shown_and_another_set_up_draws_only_a_warning()
     assert [mark.shape for mark in battle.question.marks] == ["zone"] * 2 + ["ring"] * 3
     assert "three or five objectives" in battle.warnings
     assert 'Not within 12" of their own edge: B (S2)' in battle.warnings
-    assert battle.pick("Start").asks == "Red rolls for the first turn"
+    assert battle.pick("start").asked == ("roll-off", "red")
 
 
 def test_s3_profiles_and_their_defaults():
@@ -39,26 +39,26 @@ def test_s3_profiles_and_their_defaults():
 
 
 def test_s4_the_higher_roll_goes_first_and_ties_are_rolled_again():
-    assert Battle(duel()).pick("Start").roll(3, 3, 2, 5).asks == "Blue: move your units"
+    assert Battle(duel()).pick("start").roll(3, 3, 2, 5).asked == ("movement", "blue")
 
 
 def test_s4_the_winner_may_choose():
-    battle = Battle(duel(), first_turn="winner_chooses").pick("Start").roll(2, 5)
+    battle = Battle(duel(), first_turn="winner_chooses").pick("start").roll(2, 5)
     assert battle.question.side == "blue"
-    assert battle.pick("Go second").asks == "Red: move your units"
+    assert battle.pick("second").asked == ("movement", "red")
 
 
 @pytest.mark.parametrize(("turns", "pairs"), [("four_each", 4), ("four_total", 2)])
 def test_s5_players_alternate_for_four_turns(turns, pairs):
-    battle = moving(duel(), turns=turns).skip_to()
+    battle = moving(duel(), turns=turns).play_out()
     assert [event.side for event in battle.events if event.kind == "stage"] == ["red", "blue"] * pairs
 
 
 def test_s5_a_turn_is_movement_shooting_and_close_combat():
     battle = moving(duel(b=[(24, 15)]))
-    assert battle.pick("Done").asks == "Red: who shoots?"
-    assert battle.pick("Done").asks == "Red: assault, if you wish"
-    assert battle.move("A", (24, 14)).pick("Done").asks == "A fights B"
+    assert battle.pick("done").asked == ("choose-shooter", "red")
+    assert battle.pick("done").asked == ("assaults", "red")
+    assert battle.move("A", (24, 14)).pick("done").asked == ("roll-clash", "red")
 
 
 @pytest.mark.parametrize(("y", "holder"), [(17.5, "red"), (17.49, None)])
@@ -86,15 +86,15 @@ def test_s7_objectives_counted_2_1_and_1_1_and_0_1_are_a_draw():
         layout.unit(f"Red {n}", "red", (x, 20))
     for n, x in enumerate((8, 24, 40)):
         layout.unit(f"Blue {n}", "blue", (x, 28))
-    battle = moving(layout).skip_to()
+    battle = moving(layout).play_out()
     assert (battle.state.outcome.winner, battle.state.outcome.reason) == (None, "A draw, with 1 objective each.")
     assert "O is held by Red: Red 2, Blue 1." in battle.log
 
 
 def test_s7_a_side_left_alone_plays_on_and_must_still_take_an_objective():
-    battle = moving(duel().objective("O", 24, 21)).set("removed:B", 1).pick("Done")
+    battle = moving(duel().objective("O", 24, 21)).set("removed:B", 1).pick("done")
     assert "Turn 1 of 4: Blue has no units left" in battle.log
-    assert battle.move("A", (24, 16)).skip_to().state.outcome.reason == "Red wins, with 1 objective to 0."
+    assert battle.move("A", (24, 16)).play_out().state.outcome.reason == "Red wins, with 1 objective to 0."
 
 
 def test_s7_a_wipeout_may_win_at_once():
@@ -103,4 +103,4 @@ def test_s7_a_wipeout_may_win_at_once():
 
 def test_s7_a_model_that_the_camera_has_lost_is_asked_about_before_scoring():
     battle = moving(duel().unit("C", "red", (5, 5)).objective("O", 5, 8)).lift("C")
-    assert "cannot find C #1" in battle.skip_to("out of the camera's sight").question.detail
+    assert "cannot find C #1" in battle.play_until("account-for-lost").question.detail

@@ -34,7 +34,7 @@ def test_s10_each_unit_shoots_once_a_turn():
 
 def test_s10_locked_units_neither_shoot_nor_are_shot():
     layout = duel().unit("C", "red", (25, 30))
-    assert "locked" in moving(layout).skip_to("who shoots").choice("C").why_not
+    assert "locked" in moving(layout).play_until("choose-shooter").choice("C").why_not
     assert "locked" in aiming(layout).choice("B").why_not
     assert aiming(layout, shoot_into_melee=True).choice("B").why_not is None
 
@@ -134,4 +134,4 @@ def test_s16_meeting_the_save_cancels_the_hit(save, face, hits):
 
 
 def test_s23_a_broken_unit_shoots_with_the_worse_of_two_dice():
-    assert "A miss" in aiming(duel(), {"A": 3}).pick("B").roll((6, 2)).log
+    assert aiming(duel(), {"A": 3}).pick("B").roll((6, 2)).logged("shot", "hit") == [False]

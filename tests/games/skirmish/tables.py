@@ -14,11 +14,11 @@ def patrol(*terrain, a=((18, 6),), b=((18, 16),), weapons="Bolter", goals=(), ow
 
 def moving(layout, red="9♥", **options):
     """Red has the initiative, with 9 points."""
-    return Battle(layout, "skirmish", **options).pick("Start").draw(red, "A♣")
+    return Battle(layout, "skirmish", **options).pick("start").draw(red, "A♣")
 
 
 def aiming(layout, **options):
-    return moving(layout, **options).pick("Done", "A #1", override=True)
+    return moving(layout, **options).pick("done", "A #1", override=True)
 
 
 def firing(layout, **options):

@@ -39,18 +39,14 @@ def test_k11_what_blocks_sight_and_what_gives_cover(terrain, cards):
 def test_k11_models_in_hand_to_hand_neither_shoot_nor_are_shot():
     battle = aiming(patrol(a=((18, 6), (19, 16))))
     assert "touching a standing enemy" in battle.choice("B #1").why_not
-    assert [choice.label for choice in battle.pick("Back").question.choices if "#2" in choice.label] == [
+    assert [choice.label for choice in battle.pick("back").question.choices if "#2" in choice.label] == [
         "A #2 fights B #1"
     ]
 
 
 def test_k12_each_shot_is_a_contest_until_the_target_falls_and_aiming_adds_a_card_to_each():
-    battle = firing(patrol(weapons="Heavy bolter")).pick("Aim").draw("2♦ 3♦", "K♠", "4♦ Q♦", "5♠")
-    assert (states(battle, "B #1"), "has 9" in battle.log, battle.asks) == (
-        ["down"],
-        True,
-        "Red draws for the initiative",
-    )
+    battle = firing(patrol(weapons="Heavy bolter")).pick("aim").draw("2♦ 3♦", "K♠", "4♦ Q♦", "5♠")
+    assert (states(battle, "B #1"), "has 9" in battle.log, battle.asked) == (["down"], True, ("draw-initiative", "red"))
 
 
 def test_k12_shots_may_be_pooled():
@@ -59,9 +55,9 @@ def test_k12_shots_may_be_pooled():
 
 def test_k13_each_member_fires_one_card_at_a_target_chosen_as_it_fires():
     layout = patrol(a=((18, 6), (20, 6)), b=((18, 16), (20, 16)), weapons="Heavy bolter")
-    battle = moving(layout).pick("Done", "A: concentrate", "B", "Fire at B #2").draw("K♠", "2♠")
+    battle = moving(layout).pick("done", "concentrate:A", "B", "at:model:B:2").draw("K♠", "2♠")
     assert (states(battle, "B #2"), battle.asks, battle.question.draw.count) == (["down"], "A #2 fires at B #1", 1)
-    assert moving(layout, concentrate="pool").pick("Done", "A: concentrate", "B #2").question.draw.count == 2
+    assert moving(layout, concentrate="pool").pick("done", "concentrate:A", "B #2").question.draw.count == 2
 
 
 @pytest.mark.parametrize(("gap", "shots"), [(6, "2 shots"), (6.1, "1 shot,"), (18.1, None)])
@@ -111,14 +107,14 @@ def test_k17_a_flamer_downs_its_target_and_splashes_past_cover_but_spares_its_fi
     layout = patrol(block("ruin", 10, 7.5, 26, 14, 0.3), b=((18, 8.5), (20, 9)), weapons="Flamer").profile(
         "B #1", armour=9
     )
-    battle = firing(layout).pick("Fire").draw("9♠", "8♠")
+    battle = firing(layout).pick("flame").draw("9♠", "8♠")
     assert (states(battle, "A #1", "B #1", "B #2"), battle.question.draw.runs_on) == (["up", "down", "down"], False)
 
 
 def test_k17_a_melta_kills_on_a_winning_five():
     def fate(ours, theirs, **options):
         battle = firing(patrol(b=((18, 16), SPARE), weapons="Melta gun"), **options).draw(ours)
-        return states(battle.draw(theirs) if "defends" in battle.asks else battle, "B #1")[0]
+        return states(battle.draw(theirs) if battle.asked == ("contest", "blue") else battle, "B #1")[0]
 
     assert [fate("5♦", "2♠"), fate("4♦", "2♠"), fate("5♦", "6♠"), fate("5♦", "6♠", melta="automatic")] == [
         "dead",
