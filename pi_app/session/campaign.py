@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pi_app.session.secure_dice import secure_dice
 from pi_app.storage.campaign import MOST_CHARACTERS, CampaignStore
-from rules.campaign.chronicle import after, characters, dice_for
+from rules.campaign.events import after, characters, dice_for
 from rules.campaign.records import CampaignEvent, Options
 from rules.play.overrides.corrections import RefusedError
 

@@ -15,7 +15,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Any error in a page's scripts fails the test."""
+    """A function that opens a page. Any error in a page's scripts fails the test."""
     pages, errors = [], []
 
     def open_page(url, size=PHONE, headers=None):

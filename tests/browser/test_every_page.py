@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.accessibility import AXE, needs_axe, serious_faults
 from tests.support.pages import PHONE, TV, press, tap
-from tests.support.players import over_http, play
+from tests.support.players import logged, over_http, play
 from tests.support.routes import page_paths
 from tests.support.server import Server
 
@@ -20,7 +20,7 @@ TROOPER = {"WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
 
 @pytest.fixture(scope="module")
 def demo():
-    """Every name that players can give holds markup, and a shot has been fired."""
+    """A demo in which every name that players can give holds markup, and a shot has been fired."""
     with Server("demo", "--pins", "none") as demo:
         draft = demo.ask("/api/wizard")
         form = draft["form"]
@@ -34,12 +34,12 @@ def demo():
         demo.ask("/api/armies", {"name": MARKUP, "game": "free", "units": form["units"][:1]})
         demo.ask("/api/campaign", {"deed": {"do": "create", "text": MARKUP, "norm": TROOPER}})
         demo.ask("/api/station", {"name": MARKUP, "replay_after": "0"})
-        play(demo, over_http(demo), lambda game: any("shoots" in entry["text"] for entry in game["log"]))
+        play(demo, over_http(demo), lambda game: logged(game["log"], "shot"))
         yield demo
 
 
 def views(visit, demo):
-    """Each page, and each tab, step and fold of it."""
+    """Yield each page, and each tab, step and fold of it."""
     game = demo.game["id"]
     for path in page_paths():
         if path == "/mission":
@@ -108,6 +108,6 @@ def test_names_stay_text_in_the_exported_log(demo):
     log = json.load(demo.open(f"{here}/log.json"))["log"]
     rows = list(csv.DictReader(io.StringIO(demo.open(f"{here}/log.csv").read().decode("utf-8-sig"))))
     assert [row["text"].removeprefix("'") for row in rows] == [line["text"] for line in log]
-    assert {line["stage"].rpartition(" ")[2] for line in log if " moves " in line["text"]} == {"movement"}
+    assert {line["stage"].rpartition(" ")[2] for line in log if line["type"] == "unit-moved"} == {"movement"}
     assert any(line["text"].startswith(FORMULA) for line in log)
     assert [cell for row in rows for cell in row.values() if cell.startswith(tuple("=+-@"))] == []

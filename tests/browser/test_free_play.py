@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import TABLET, drag, pixel_at, press, tap
+from tests.support.pages import TABLET, answer, drag, pixel_at, press, tap
 from tests.support.players import settle
 from tests.support.server import Server, wait_until
 
@@ -15,7 +15,7 @@ Captain;1;40mm;40mm;3;6in
 Troopers;2;25mm;30mm;1;6in
 Jumpers;1;32mm;35mm;2;12in
 """
-# It counts the notes that the page plays.
+# A script that counts the notes that the page plays.
 LISTEN = (
     "() => { window.notes = 0; OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => notes += 0.5 }"
 )
@@ -60,10 +60,10 @@ def test_an_imported_army_plays_five_rounds_of_a_mission(demo, visit):
     settle(demo)
     move(demo, page, "objective:Wreck", 37, 25)
     move(demo, page, "model:Jumpers:1", 48.4, 20)
-    press(page, "Start: Red first")
+    answer(page, "pick:first:red")
 
     def end_turn(side, red, blue):
-        press(page, f"End {side}'s turn")
+        answer(page, "pick:end")
         expect(page.locator("#question, #outcome")).not_to_contain_text(f"End {side}'s turn")
         expect(page.locator("#score .number")).to_have_text([str(red), str(blue)])
 
@@ -102,8 +102,8 @@ def test_an_imported_army_plays_five_rounds_of_a_mission(demo, visit):
     end_turn("Blue", 10, 7)
     expect(page.locator("#outcome")).to_contain_text("Red wins on points, 10 to 7.")
     log = " ".join(entry["text"] for entry in demo.ask(f"/api/games/{demo.game['id']}/log")["log"])
-    for said in ("Jumpers arrives from reserve.", "Dead, in the casualty area: Captain.", "on floor 1 in Chapel"):
-        assert said in log
+    for words in ("Jumpers arrives from reserve.", "Dead, in the casualty area: Captain.", "on floor 1 in Chapel"):
+        assert words in log
     assert "by hand" not in log
 
 
@@ -123,14 +123,14 @@ def test_moves_pointers_and_questions_need_no_tape(demo, visit):
     expect(page.locator(".readout .number").last).to_have_text('6.0"')
 
     tap(page, "model:Red Rifles:1")
-    for question, answer in (
+    for question, result in (
         ("Within", "Red Guard"),
         ("Charge", "Out of reach"),
         ("Coherency", "In coherency"),
         ("View", "sees"),
     ):
         press(page, question)
-        expect(page.locator("#measurement")).to_contain_text(answer)
+        expect(page.locator("#measurement")).to_contain_text(result)
     assert page.locator(".lit path").get_attribute("d")
     page.mouse.click(*pixel_at(page, 3, 12))
     expect(page.locator("#measurement")).to_contain_text("Seen from there")

@@ -3,8 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import TABLET, drag, pixel_at, press, tap
-from tests.support.players import PLAYABLE, over_http, play, second_turn, settle
+from tests.support.pages import TABLET, answer, asked, drag, pixel_at, press, tap
+from tests.support.players import PLAYABLE, logged, play, second_turn, settle, start_first_movement
 from tests.support.server import Server, wait_until
 
 
@@ -16,10 +16,7 @@ def server():
 
 @pytest.fixture
 def demo(server):
-    """At Blue's first Movement."""
-    server.ask("/api/games", {"game": "simple", "table": "example", "seed": 5})
-    play(server, over_http(server), lambda game: "move your" in game["question"]["prompt"])
-    return server
+    return start_first_movement(server)
 
 
 @pytest.mark.parametrize("game", PLAYABLE)
@@ -30,7 +27,7 @@ def test_a_turn_or_with_full_a_game_through_the_simulated_camera(visit, game, fu
 
         def give(key):
             expect(page.locator("#question h2")).to_have_text(demo.game["question"]["prompt"])
-            page.locator("#question").locator(f'[data-key="{key}"]').click()
+            answer(page, key)
 
         taps = play(demo, give, until=lambda game: not full and second_turn(game))
         print(f"{game}: {len(taps)} taps")
@@ -48,20 +45,20 @@ def test_moving_takes_no_tap_and_a_shot_takes_three(visit, demo):
     expect(other.locator("#notices")).to_contain_text(re.compile(r'Blue Walker has moved [78][.\d]*", and may move 6"'))
     drag(page, walker["id"], walker["x"], walker["y"])
     expect(other.locator("#notices")).to_be_empty()
-    press(page, "Done moving")
-    page.locator('[data-key="pick:done"][aria-disabled="false"]', has_text="shooting").wait_for()
+    answer(page, "pick:done")
+    asked(page, "choose-shooter").locator('[data-key="pick:done"][aria-disabled="false"]').wait_for()
     tap(page, "model:Blue Scouts:1")
     press(page, "Red Riders 5+ to hit, 22% to harm")
-    page.get_by_role("button", name="Roll", exact=True).dblclick()
+    page.locator('[data-key="roll"]').dblclick()
     for screen in (page, other):
         expect(screen.locator("#roll")).to_contain_text(re.compile("A (hit|miss)"))
-        expect(screen.locator("#question h2")).to_have_text("Blue: who shoots?")
-    assert sum("shoots" in entry["text"] for entry in demo.game["log"]) == 1
+        expect(asked(screen, "choose-shooter")).to_be_visible()
+    assert len(logged(demo.game["log"], "shot")) == 1
 
 
 def test_a_phone_that_slept_catches_up(visit, demo):
     page = visit(demo.url)
-    expect(page.locator("#question h2")).to_have_text("Blue: move your units")
+    expect(asked(page, "movement")).to_be_visible()
     wake = """hidden => {
         Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
         document.dispatchEvent(new Event("visibilitychange"));
@@ -69,7 +66,7 @@ def test_a_phone_that_slept_catches_up(visit, demo):
     page.evaluate(wake, True)
     demo.tell("pick", key="done")
     page.evaluate(wake, False)
-    expect(page.locator("#question h2")).to_have_text("Blue: who shoots?")
+    expect(asked(page, "choose-shooter")).to_be_visible()
 
 
 def test_corrections_and_their_marks_in_the_log(visit, demo):
@@ -94,7 +91,7 @@ def test_keys_stand_in_for_the_buttons(visit, demo):
     page.keyboard.press("ArrowRight")
     expect(page.locator(".cursor")).to_contain_text("Blue Wardens")
     page.keyboard.press("ArrowLeft", delay=1300)
-    expect(page.locator("#question h2")).to_have_text("Blue: move your units")
+    expect(asked(page, "movement")).to_be_visible()
 
 
 @pytest.mark.slow
@@ -114,11 +111,11 @@ def test_setting_up_with_names_profiles_and_options(visit, demo):
     press(page, "Start the game")
     expect(page.locator("#score")).to_contain_text("<b>ørks</b>")
     settle(demo)
-    press(page, "Start the battle")
-    press(page, "Real dice")
-    page.locator('[data-key="face:6"]').click()
+    answer(page, "pick:start")
+    answer(page, "real")
+    answer(page, "face:6")
     wait_until(lambda: demo.game["real_dice"])
     demo.tell("roll", faces=[1])
-    press(page, "Go first")
+    answer(page, "pick:first")
     expect(page.locator("li", has_text="Red Guard").last).to_contain_text('may move 12"')
     expect(page.locator('[data-piece^="model:Red Guard"]')).to_have_count(3)

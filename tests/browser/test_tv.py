@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import TV, press
+from tests.support.pages import TV, answer, press
 from tests.support.pins import wired_demo
 from tests.support.players import move_models, play, settle
 from tests.support.server import Server, wait_until
@@ -59,7 +59,7 @@ def test_the_guided_game_with_the_buttons_alone_then_a_replay_and_a_clean_start(
         demo.give("pick:app")
         demo.give("pick:go-on")
         demo.give("pick:done")
-        wait_until(lambda: any(entry["side"] == "blue" and "moves" in entry["text"] for entry in demo.game["log"]))
+        wait_until(lambda: any(entry["side"] == "blue" and entry["type"] == "unit-moved" for entry in demo.game["log"]))
 
 
 def test_the_owner_pairs_a_screen_and_a_watcher_takes_a_seat_with_its_code(visit):
@@ -77,7 +77,7 @@ def test_the_owner_pairs_a_screen_and_a_watcher_takes_a_seat_with_its_code(visit
         phone.keyboard.press("Enter")
         expect(phone.locator("#watching")).to_have_count(0)
         expect(phone.get_by_role("button", name="Camera")).to_have_count(0)
-        press(phone, "Start the battle")
+        answer(phone, "pick:start")
         expect(tv.locator("#now h2")).to_contain_text("first turn")
         phone.on("dialog", lambda question: question.accept())
         press(phone, "More", exact=True)

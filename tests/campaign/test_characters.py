@@ -7,7 +7,7 @@ import pytest
 from icepool import d6
 
 from rules.campaign.battles import fallen, fate_offers
-from rules.campaign.chronicle import after, dice_for
+from rules.campaign.events import after, dice_for
 from rules.campaign.records import LIMITS, STATS, CampaignEvent, Options
 from rules.play.overrides.corrections import RefusedError
 from tests.games.crossover.tables import Field, aimed, apart, row

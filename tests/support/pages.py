@@ -8,7 +8,7 @@ TV = {"width": 1920, "height": 1080}
 
 
 def pixel_at(page, x, y, on="#map"):
-    """Where a point on the table shows."""
+    """The pixel at which a point on the table shows."""
     script = "(map, [x, y]) => new DOMPoint(x, y).matrixTransform(map.getScreenCTM()).toJSON()"
     point = page.locator(f"{on} > g").first.evaluate(script, [x, y])
     return point["x"], point["y"]
@@ -28,6 +28,16 @@ def drag(page, piece, x, y):
     page.mouse.down()
     page.mouse.move(*pixel_at(page, x, y), steps=4)
     page.mouse.up()
+
+
+def answer(page, key):
+    """Tap the answer with this key, such as "pick:done", once the page takes taps."""
+    page.locator(f'#question [data-key={json.dumps(key)}][aria-disabled="false"]').click()
+
+
+def asked(page, question_type):
+    """The question's card, for as long as the question is of this type."""
+    return page.locator(f'#question[data-type="{question_type}"]')
 
 
 def press(page, name, **options):

@@ -64,5 +64,23 @@ def play(server, give, until=lambda game: False):
     return answers
 
 
+def asks(question_type):
+    """A test of a game, for `play`: whether its question is of this type."""
+    return lambda game: game["question"]["type"] == question_type
+
+
+def logged(events, event_type):
+    """The data of each of these events that is of this type."""
+    return [event["data"] for event in events if event["type"] == event_type]
+
+
+def start_first_movement(server):
+    """Start the Simple Wargame's example, and play it to Blue's first Movement."""
+    server.ask("/api/games", {"game": "simple", "table": "example", "seed": 5})
+    play(server, over_http(server), asks("movement"))
+    return server
+
+
 def second_turn(game):
+    """Whether the log shows that a second turn has begun."""
     return sum(event["kind"] == "stage" for event in game["log"]) >= 2

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pi_app.session.snapshot import AppSnapshot
 from rules.campaign.advances import below_limit
 from rules.campaign.battles import fallen
-from rules.campaign.fortunes import can_burn
+from rules.campaign.fate import can_burn
 from rules.campaign.records import CampaignEvent, Character, Options, Stat
 from rules.play.engine.events import Outcome
 

@@ -6,7 +6,7 @@ from icepool import d6
 from rules.games.ancients.attacks import HitFormula
 from rules.play.engine.commands import Roll
 from tests.games.ancients.tables import field, moving, started, striking
-from tests.support.odds import chances
+from tests.support.odds import chances, is_asking
 from tests.support.tables import block
 
 HILL, WOOD = block("hill", 10, 11.2, 26, 16, 0.5), block("wood", 14, 14, 22, 18)
@@ -23,10 +23,7 @@ def inflicted(battle, face):
 
 def hits_on_b(battle):
     def attack_is_over(state):
-        return state.question.type == "roll-for-event" or (state.question.type, state.question.side) == (
-            "fight",
-            "blue",
-        )
+        return is_asking("roll-for-event")(state) or is_asking("fight", "blue")(state)
 
     return chances(battle, lambda state: state.rules_state.hits.get("B", 0), attack_is_over)
 

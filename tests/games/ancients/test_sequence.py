@@ -4,6 +4,7 @@ from fractions import Fraction as F  # noqa: N817
 import pytest
 
 from pi_app.tables.source import TableSource
+from rules.games.ancients.sequence import RollScenario
 from rules.games.registry import GAMES
 from tests.games.ancients.tables import field, moving, started
 from tests.support.battles import Battle
@@ -34,11 +35,9 @@ def test_a4_the_scenario_roll(dice, scenario):
 
 def test_a4_each_scenario_is_as_likely():
     battle = Battle(field(), "ancients", roll_scenario=True)
-
-    def starts_again(state):
-        return state.number > battle.state.number and state.stack == battle.state.stack
-
-    found = chances(battle, lambda state: state.rules_state.scenario, starts_again)
+    found = chances(
+        battle, lambda state: state.rules_state.scenario, lambda state: RollScenario(again=True) in state.stack
+    )
     given_one = {number: chance / (1 - found[0]) for number, chance in found.items() if number}
     assert given_one == dict.fromkeys(range(1, 31), F(1, 30))
 

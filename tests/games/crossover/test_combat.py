@@ -49,9 +49,10 @@ def test_x22_three_chargers_all_fight_before_any_reply_and_then_sides_alternate(
     for n in (1, 2, 3):
         battle.pick(f"B{n}", f"R{n}").roll((6, 6)).move(f"B{n}", (15 * n, 11.2)).pick("done")
     while battle.rules_state.phase == "fight":
-        battle.roll((1,) * battle.question.dice.count) if battle.question.dice else battle.pick(
-            battle.question.choices[0].key
-        )
+        if dice := battle.question.dice:
+            battle.roll((1,) * dice.count)
+        else:
+            battle.pick(battle.question.choices[0].key)
     order = battle.logged("no-damage", "unit")
     assert order == ["B1", "B2", "B3", "B4", "R1", "R2", "R3", "R4"]
 

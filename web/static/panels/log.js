@@ -13,7 +13,7 @@ function logRow({ text, rules, kind, undone, approximate }) {
       label(undone && "undone"),
       label(LABELS[kind]),
       label(approximate && "approximate"),
-      html(kind === "stage" || kind === "end" ? "b" : "span", { class: "said" }, text),
+      html(kind === "stage" || kind === "end" ? "b" : "span", { class: "sentence" }, text),
     ),
     rules.length > 0 && small(rules.join("\u00a0")),
   ];

@@ -101,7 +101,7 @@ export function questionCard() {
   const asksHands = theApp && !state.demo && question.kind === "move";
   return html(
     "section",
-    { class: "card", id: "question", colour: side?.colour, "data-kind": question.kind },
+    { class: "card", id: "question", colour: side?.colour, "data-kind": question.kind, "data-type": question.type },
     small(
       [stage !== question.prompt && stage, question.rules.join(", "), question.approximate && "approximate: one tag"]
         .filter(Boolean)

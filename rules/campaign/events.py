@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from rules.campaign import advances, fortunes
+from rules.campaign import advances, casualties, characteristics, fate
 from rules.campaign.advances import Result, require
 from rules.campaign.records import LIMITS, STATS, CampaignEvent, Character
 from rules.play.overrides.corrections import RefusedError
@@ -27,17 +27,17 @@ def _edit(who: Character, event: CampaignEvent) -> Result:
 
 _HANDLERS: dict[str, Callable[[Character, CampaignEvent], Result]] = {
     "edit": _edit,
-    "test": fortunes.take_test,
-    "fall": fortunes.fall,
-    **dict.fromkeys(("rescue", "lose", "die"), fortunes.record_ruling),
-    "recover": fortunes.recover,
-    "spend": fortunes.spend,
-    "burn": fortunes.burn,
-    "award": fortunes.award,
-    "refresh": fortunes.refresh,
-    "session": fortunes.new_session,
-    "linger": fortunes.linger,
-    "cure": fortunes.cure,
+    "test": characteristics.take_test,
+    "fall": casualties.fall,
+    **dict.fromkeys(("rescue", "lose", "die"), casualties.record_ruling),
+    "recover": casualties.recover,
+    "spend": fate.spend,
+    "burn": fate.burn,
+    "award": fate.award,
+    "refresh": fate.refresh,
+    "session": casualties.new_session,
+    "linger": casualties.linger,
+    "cure": casualties.cure,
     "swear": advances.swear,
     "advance": advances.roll_advance,
     "choose": advances.choose_advance,
@@ -63,14 +63,14 @@ def after(who: Character | None, event: CampaignEvent) -> Character:
     if event.do in ("reroll", "support"):
         return _rerolled(who, event)
     require(event.do in _HANDLERS, f"There is no deed {quoted(event.do)}.")
-    stood = replace(who, last_roll=None, stood=None)
-    changed, sentence = _HANDLERS[event.do](stood, event)
+    before = replace(who, last_roll=None, stood=None)
+    changed, sentence = _HANDLERS[event.do](before, event)
     rerollable = event.faces and (event.do != "advance" or event.options.fate_rerolls_advances)
     return replace(
         changed,
         history=(*changed.history, sentence),
         last_roll=event if rerollable else None,
-        stood=stood if rerollable else None,
+        stood=before if rerollable else None,
     )
 
 
@@ -80,9 +80,9 @@ def _created(event: CampaignEvent) -> Character:
         tidy(event.text) and set(event.norm) == set(STATS), "A character needs a name and all eight characteristics."
     )
     stats = {**event.norm, **event.stats}
-    fate = fortunes.starting_fate(event.faces[0]) if event.options.fate else 0
-    if fate:
-        sentence = f"Joins the campaign, with {fate} Fate from a roll of {event.faces[0]} (C9)."
+    points = fate.starting_fate(event.faces[0]) if event.options.fate else 0
+    if points:
+        sentence = f"Joins the campaign, with {points} Fate from a roll of {event.faces[0]} (C9)."
     else:
         sentence = "Joins the campaign (C1)."
     return Character(
@@ -93,8 +93,8 @@ def _created(event: CampaignEvent) -> Character:
         stats=stats,
         limits={**LIMITS, **event.limits},
         wounds=stats["W"],
-        fate=fate,
-        most_fate=fate,
+        fate=points,
+        most_fate=points,
         history=(sentence,),
     )
 
