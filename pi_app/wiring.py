@@ -22,7 +22,7 @@ from pi_app.hardware.demo_table import DemoTable
 from pi_app.hardware.gpio import GpioPanel, NoPinsError, Pins
 from pi_app.hardware.power import Power
 from pi_app.hardware.watchdog import notify
-from pi_app.importers.importing import Importing
+from pi_app.importers.army_importer import ArmyImporter
 from pi_app.server import address_of, listen, serve_until_stopped
 from pi_app.session.automatic_player import AutomaticPlayer
 from pi_app.session.command_queue import CommandQueue
@@ -221,7 +221,7 @@ def _blueprints(parts: _Parts, stream: EventStream, address: Callable[[], str]) 
     yield commands(queue)
     yield buttons(parts.buttons)
     yield new_game(parts.game_setup)
-    yield importing(Importing(parts.data.path / "sizes.json", lambda: queue.latest().match.table))
+    yield importing(ArmyImporter(parts.data.path / "sizes.json", lambda: queue.latest().match.table))
     yield mission(queue, parts.data.missions)
     yield history(parts.store, queue)
     yield campaign(queue, parts.store.campaign)

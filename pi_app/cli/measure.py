@@ -10,6 +10,7 @@ from pi_app.cli.measure_frames import Measured, measure_frames
 from pi_app.tables.source import TableSource
 from rules.table.errors import TablesightError
 from vision.sources.files import open_file
+from web.encoding import jsonable
 from web.views.table_report import table_report
 
 
@@ -33,7 +34,7 @@ def run(table_path: Path, path: Path, as_json: bool, map_file: Path | None) -> N
                     print(f"Warning: {where}: {warning}", file=sys.stderr)
             if as_json:
                 report = table_report(last.frame, tracked.ms, tracked.settled, last.survey, last.control)
-                print(json.dumps(report.as_json()), flush=True)
+                print(json.dumps(report, default=jsonable), flush=True)
     if not posed:
         raise TablesightError(f"{path}: {last.tracked.problem}")
     if not as_json:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from pi_app.importers.datasheets import Datasheets, Troop, profiles_of
-from pi_app.importers.roster import Kind, Roster, Squad, named
+from pi_app.importers.roster import ModelGroup, Roster, RosterUnit, named
 from rules.table.errors import TablesightError
 from rules.table.sections import MOST_TAGS
 from rules.table.words import quoted
@@ -35,9 +35,11 @@ def read_battlescribe(root: Element) -> Roster:
             raise TablesightError(f"{name} has over {MOST_TAGS:,} models, which is the limit.")
         if troops:
             kinds = (
-                sheets.kinds(name, selection, troops) if sheets else [Kind(troop.name, troop.count) for troop in troops]
+                sheets.kinds(name, selection, troops)
+                if sheets
+                else [ModelGroup(troop.name, troop.count) for troop in troops]
             )
-            roster.squads.append(Squad(name, kinds, points))
+            roster.squads.append(RosterUnit(name, kinds, points))
         elif points:
             roster.to_check.append(f"{name} ({points:g} points) has no models, so it is left off the table.")
     roster.points = roster.points or sum(squad.points for squad in roster.squads)

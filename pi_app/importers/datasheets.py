@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
-from pi_app.importers.roster import Kind, Roster, named
+from pi_app.importers.roster import ModelGroup, Roster, named
 from pi_app.tables.forms import Form
 from rules.games.crossover.amounts import Amount
 from rules.games.crossover.profiles import COMMON
@@ -70,7 +70,7 @@ class Datasheets:
         self._unit, self._tracks = "", list[dict[str, str]]()
         roster.lists = {"weapons": [], "powers": []}
 
-    def kinds(self, name: str, unit: Element, troops: Sequence[Troop]) -> list[Kind]:
+    def kinds(self, name: str, unit: Element, troops: Sequence[Troop]) -> list[ModelGroup]:
         self._unit, self._tracks = name, [_values(profile) for profile in unit.iter("profile")]
         categories = [each.get("name", "").strip().lower() for each in unit.iter("category")]
         keywords = [word.title() for word in _KEYWORDS if word in categories]
@@ -93,7 +93,7 @@ class Datasheets:
                     part, part is selection or self._system == "aos", [(body, gear) for _, body, gear in bearers]
                 )
         whole = [(troop.name, body | {"weapons": self._listed(gear)}) for troop, body, gear in models]
-        return [Kind(kind, len(list(alike)), body) for (kind, body), alike in groupby(whole)]
+        return [ModelGroup(kind, len(list(alike)), body) for (kind, body), alike in groupby(whole)]
 
     def _listed(self, names: list[str]) -> str:
         while len(", ".join(names)) > LONGEST_TEXT:

@@ -12,7 +12,7 @@ from rules.table.words import tidy
 
 
 @dataclass
-class Kind:
+class ModelGroup:
     """So many models that are alike. `profile` may also have their base, height and mount."""
 
     name: str
@@ -21,14 +21,34 @@ class Kind:
 
 
 @dataclass
-class Squad:
+class RosterUnit:
     name: str
-    kinds: list[Kind]
+    kinds: list[ModelGroup]
     points: float = 0
 
     @property
     def models(self) -> int:
         return sum(kind.count for kind in self.kinds)
+
+
+@dataclass(frozen=True)
+class UnitSummary:
+    """A unit's size and cost."""
+
+    name: str
+    models: int
+    points: float
+
+
+@dataclass(frozen=True)
+class RosterSummary:
+    """What was read from an army list, as `tablesight import --json` prints it."""
+
+    name: str
+    game: str
+    points: float
+    units: list[UnitSummary]
+    to_check: list[str]
 
 
 @dataclass
@@ -38,7 +58,7 @@ class Roster:
     name: str
     game: str
     points: float
-    squads: list[Squad]
+    squads: list[RosterUnit]
     lists: dict[str, list[Form]] = field(default_factory=dict)
     to_check: list[str] = field(default_factory=list)
 
@@ -50,15 +70,9 @@ class Roster:
         self.to_check = list(dict.fromkeys(self.to_check))
         return self
 
-    def report(self) -> Form:
-        units = [{"name": s.name, "models": s.models, "points": _plain(s.points)} for s in self.squads]
-        return {
-            "name": self.name,
-            "game": self.game,
-            "points": _plain(self.points),
-            "units": units,
-            "to_check": self.to_check,
-        }
+    def summary(self) -> RosterSummary:
+        units = [UnitSummary(squad.name, squad.models, _plain(squad.points)) for squad in self.squads]
+        return RosterSummary(self.name, self.game, _plain(self.points), units, self.to_check)
 
     def units(self, sizes: Mapping[str, Mapping[str, Any]], tags: Iterator[int], has_points: bool) -> list[Form]:
         """`sizes` gives each kind of model its base and height. The commonest kind speaks for its unit."""

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from pi_app.importers.roster import Kind, Roster, Squad, named
+from pi_app.importers.roster import ModelGroup, Roster, RosterUnit, named
 from pi_app.tables.forms import Form
 from rules.games.registry import GAMES
 from rules.table.bases import parse_base
@@ -125,7 +125,7 @@ def _columns(roster: Roster, header: list[str], known: list[str]) -> list[str | 
 def _add(roster: Roster, cells: dict[str, str], profile: Form) -> None:
     """A row with no unit's name is more models for the unit above."""
     if "unit" in cells:
-        roster.squads.append(Squad(named(cells["unit"]), []))
+        roster.squads.append(RosterUnit(named(cells["unit"]), []))
     elif not roster.squads:
         raise ValueError("it has no unit's name.")
     for key, parse in (("base", parse_base), ("height", parse_length), ("mount", str)):
@@ -135,7 +135,7 @@ def _add(roster: Roster, cells: dict[str, str], profile: Form) -> None:
     if not (count := parse_count(_whole(cells.get("models", "1")))):
         raise ValueError("it has no models.")
     squad = roster.squads[-1]
-    squad.kinds.append(Kind(named(cells.get("model", squad.name)), count, profile))
+    squad.kinds.append(ModelGroup(named(cells.get("model", squad.name)), count, profile))
     squad.points += _points(cells.get("points", "0"))
 
 

@@ -13,11 +13,11 @@ from rules.table.positions import Place, standing_at
 
 
 @dataclass(frozen=True)
-class Beat:
-    """One step that was not undone: what was said, and how things stood afterwards."""
+class RecordedStep:
+    """One step that was not undone: its entries in the log, and the table after it."""
 
     entries: tuple[LogEntry, ...]
-    still: ReplayFrame
+    frame: ReplayFrame
 
     @property
     def events(self) -> list[Event]:
@@ -26,34 +26,34 @@ class Beat:
 
 @dataclass(frozen=True)
 class Record:
-    """`standing` is the result, or how far the game got."""
+    """A stored game's whole log, with a replay frame for each step."""
 
     id: int
     title: str
     started: str
-    standing: str
-    described: Table
+    progress: str  # the result, or how far the game got
+    described: Table  # as its file has it
     log: tuple[LogEntry, ...]
-    stills: Mapping[int, ReplayFrame]
+    frames: Mapping[int, ReplayFrame]
 
     @cached_property
-    def beats(self) -> list[Beat]:
+    def steps(self) -> list[RecordedStep]:
         kept = (entry for entry in self.log if not entry.undone and entry.event.kind != "undo")
         steps = groupby(kept, key=lambda entry: entry.step)
-        return [Beat(tuple(entries), self.stills[step]) for step, entries in steps if step in self.stills]
+        return [RecordedStep(tuple(entries), self.frames[step]) for step, entries in steps if step in self.frames]
 
     @cached_property
     def stages(self) -> list[str | None]:
-        """For each entry of the log. A step's stage changes where it announces a new one."""
+        """The stage of each entry in the log. A step's stage changes where it announces a new one."""
         stages, announced = [], None
         for entry in self.log:
             announced = entry.step if entry.event.kind == "stage" else announced
-            still = self.stills.get(entry.step)
-            stages.append(None if not still else still.stage if announced == entry.step else still.began)
+            frame = self.frames.get(entry.step)
+            stages.append(None if not frame else frame.stage if announced == entry.step else frame.began)
         return stages
 
     @cached_property
     def table(self) -> Table:
-        """With tagged terrain where it was last seen."""
-        places = {piece: at for beat in self.beats for piece, at in beat.still.places.items()}
+        """The table, with tagged terrain where it was last seen."""
+        places = {piece: at for step in self.steps for piece, at in step.frame.places.items()}
         return self.described.arranged(standing_at({k: Place(x, y, 0.0, turn) for k, (x, y, turn) in places.items()}))

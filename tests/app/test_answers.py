@@ -16,11 +16,11 @@ from rules.table.terrain import Terrain
 from rules.table.viewshed import viewshed
 from tests.support.tables import Layout, block, model
 from web.views.measurements import ruler_view, unit_view
-from web.views.questions import Asking, answer
+from web.views.questions import MeasuringQuery, answer
 
 
 def said(layout, what, about="model:A:1", **distances):
-    replies = answer(layout.board, Asking(what=what, about=about, **distances)).replies
+    replies = answer(layout.board, MeasuringQuery(what=what, about=about, **distances)).replies
     return {reply.unit: [(claim.says, round(claim.margin, 2)) for claim in reply.claims] for reply in replies}
 
 
@@ -88,7 +88,7 @@ def test_coherency_needs_one_group_and_enough_neighbours(xs, neighbours, claim):
 
 def test_all_of_the_arrival_area_is_far_enough_from_every_enemy_and_little_is_left_out():
     layout = facing((30, 30), (34, 30), error=0.08)
-    rings = [shapely.Polygon(ring) for ring in answer(layout.board, Asking(what="arrive", about="red")).shade]
+    rings = [shapely.Polygon(ring) for ring in answer(layout.board, MeasuringQuery(what="arrive", about="red")).shade]
     clear = rings[0].difference(shapely.union_all(rings[1:]))
     assert 9.58 < clear.distance(shapely.MultiPoint([(30, 30), (34, 30)])) < 9.65
     assert said(layout.move("A", (30, 21)), "arrive") == {"A": [("Too near B", 1)]}

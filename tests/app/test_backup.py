@@ -8,7 +8,7 @@ import pytest
 
 from calibration.lens import CALIBRATED, Lens
 from calibration.lens_file import lens_text
-from pi_app.importers.importing import Importing
+from pi_app.importers.army_importer import ArmyImporter
 from pi_app.session.game_session import GameSession
 from pi_app.storage.database import Database
 from pi_app.storage.games import GameStore
@@ -60,16 +60,16 @@ def test_a_backup_restored_into_an_empty_folder_gives_back_every_game_army_and_c
 
 def test_a_version_1_backup_has_its_remembered_sizes_and_every_game_in_it_plays_on(tmp_path):
     run("restore", BACKUP, "--data", tmp_path)
-    models = Importing(tmp_path / "sizes.json", None).read("list.csv", b"Unit,Model\nSpears,Spearman", "free")["models"]
+    models = ArmyImporter(tmp_path / "sizes.json", None).read("list.csv", b"Unit,Model\nSpears,Spearman", "free").models
     assert models == [{"name": "Spearman", "base": "25mm", "height": "30mm"}]
     with closing(Database(tmp_path)) as database:
         store = GameStore(database)
-        sittings = [GameSession.resume(store, game.id) for game in store.listed()]
-        assert {session.match.game.name for session in sittings} == set(GAMES)
-        for session in sittings:
+        sessions = [GameSession.resume(store, game.id) for game in store.summaries()]
+        assert {session.match.game.name for session in sessions} == set(GAMES)
+        for session in sessions:
             before = session.saved.step
-            session.obey(answer(session.state.question), standing_at(session.state.places))
-            assert (session.saved.step, bool(store.stills(session.saved.game))) == (before + 1, True)
+            session.apply(answer(session.state.question), standing_at(session.state.places))
+            assert (session.saved.step, bool(store.replay_frames(session.saved.game))) == (before + 1, True)
 
 
 def test_a_restore_from_the_page_starts_the_station_again_and_keeps_what_was_there(tmp_path):

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from pi_app.importers.importing import Enlisting, Importing
+from pi_app.importers.army_importer import ArmyImporter, ImportRequest
 from pi_app.importers.reading import read_roster
 from pi_app.importers.spreadsheet import template
 from pi_app.tables.forms import edited, form_of
@@ -22,19 +22,17 @@ CLEAN = "Unit,Models,Base,Height,Points,Control\nSpears,10,25mm,3.5 cm,100.5,2\n
 
 
 def enlisted(folder, name, data, game, taken=()):
-    importing = Importing(folder / "sizes.json", TableSource.example(game).table)
+    importing = ArmyImporter(folder / "sizes.json", TableSource.example(game).table)
     usual = {"base": "32mm", "height": "35mm"}
-    sizes = {model["name"]: usual | model for model in importing.read(name, data, game)["models"]}
-    return importing.enlist(name, data, Enlisting(game=game, sizes=sizes, taken=taken))
+    sizes = {model["name"]: usual | model for model in importing.read(name, data, game).models}
+    return importing.import_army(name, data, ImportRequest(game=game, sizes=sizes, taken=taken))
 
 
 def table_with(game, *armies):
     source, lists = TableSource.example(game), {each.name: [] for each in GAMES[game].lists}
-    units = [
-        unit | {"side": side} for side, army in zip(("red", "blue"), armies, strict=False) for unit in army["units"]
-    ]
+    units = [unit | {"side": side} for side, army in zip(("red", "blue"), armies, strict=False) for unit in army.units]
     for army in armies:
-        lists |= {key: lists[key] + entries for key, entries in army["lists"].items()}
+        lists |= {key: lists[key] + entries for key, entries in army.lists.items()}
     return edited(source, form_of(source) | lists | {"units": units}).table()
 
 
@@ -96,7 +94,7 @@ def test_every_games_template_imports(game, tmp_path):
 
 def test_sizes_are_remembered_by_the_models_name(tmp_path):
     enlisted(tmp_path, "a.csv", CLEAN.encode(), "free")
-    (unit,) = enlisted(tmp_path, "b.csv", b"Unit,Model,Models\nGuard,LORD,2\n", "free")["units"]
+    (unit,) = enlisted(tmp_path, "b.csv", b"Unit,Model,Models\nGuard,LORD,2\n", "free").units
     assert (unit["base"], unit["height"]) == ("40mm", "50mm")
 
 

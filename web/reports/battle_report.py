@@ -2,25 +2,56 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from flask import render_template
 
 from pi_app.session.record import Record
 from pi_app.tables.colours import MAT, TERRAIN, side_styles
 from rules.play.chance.luck import Luck, luck_of
+from rules.play.engine.replay import Held
+from rules.table.bases import Base
 from rules.table.description import Table
+from rules.table.lengths import Point
 from rules.table.words import capital, counted
+from web.reports.replay import Placing
 from web.reports.story import Turn, turning_points, turns_of
-from web.views.table_report import Json
 
 _CHART = (600, 200)
 _FEWEST_TRIES = 5
 _STRIDE = 0.75  # inches: a shorter move gets no line
 
 
+@dataclass(frozen=True)
+class _MapUnit:
+    """A unit on a turn's map: its bases, the moves that they made, and where its name goes."""
+
+    name: str
+    side: str
+    models: list[tuple[Base, Placing]]
+    moves: list[tuple[Point, Point]]
+    label: Point
+
+
+@dataclass(frozen=True)
+class _TurnMap:
+    """The table at the end of a turn."""
+
+    units: list[_MapUnit]
+    held: list[tuple[Held, Placing | None, tuple[Point, ...] | None]]  # with a marker's place, or a zone's outline
+
+
+@dataclass(frozen=True)
+class _ScoreChart:
+    """The score, turn by turn, in the chart's pixels."""
+
+    lines: dict[str, list[Point]]  # by side
+    levels: list[tuple[int, float]]  # each grid line's score and y
+
+
 def battle_report(record: Record) -> str:
     table, turns = record.table, turns_of(record)
-    events = [event for beat in record.beats for event in beat.events]
+    events = [event for step in record.steps for event in step.events]
     return render_template(
         "report.html",
         record=record,
@@ -40,19 +71,19 @@ def _path(points: Iterable[Iterable[float]]) -> str:
     return " ".join(",".join(f"{each:.5g}" for each in point) for point in points)
 
 
-def _map(table: Table, turn: Turn) -> Json:
+def _map(table: Table, turn: Turn) -> _TurnMap:
     before, after, units = turn.before.places, turn.after.places, []
     for unit in table.units:
         if models := [(model.base, after[model.id]) for model in unit.models if model.id in after]:
             ways = [(before[m.id][:2], after[m.id][:2]) for m in unit.models if m.id in before and m.id in after]
             x, y = sum(at[0] for _, at in models) / len(models), max(at[1] + base.reach for base, at in models)
             moves = [way for way in ways if math.dist(*way) > _STRIDE]
-            units.append({"name": unit.name, "side": unit.side, "models": models, "moves": moves, "label": (x, y)})
+            units.append(_MapUnit(unit.name, unit.side, models, moves, (x, y)))
     zones = {zone.id: zone.outline for zone in table.zones}
-    return {"units": units, "held": [(each, after.get(each.id), zones.get(each.id)) for each in turn.after.objectives]}
+    return _TurnMap(units, [(each, after.get(each.id), zones.get(each.id)) for each in turn.after.objectives])
 
 
-def _chart(table: Table, turns: list[Turn]) -> Json | None:
+def _chart(table: Table, turns: list[Turn]) -> _ScoreChart | None:
     if not (turns and table.sides):
         return None
     scores = [turns[0].before.score, *(turn.after.score for turn in turns)]
@@ -62,10 +93,10 @@ def _chart(table: Table, turns: list[Turn]) -> Json | None:
     def at(number: int, value: int) -> tuple[float, float]:
         return width * number / len(turns), height * (high - value) / (high - low)
 
-    return {
-        "lines": {side: [at(n, score.get(side, 0)) for n, score in enumerate(scores)] for side in table.sides},
-        "levels": [(value, at(0, value)[1]) for value in range(low, high + 1, math.ceil((high - low) / 5))],
-    }
+    return _ScoreChart(
+        lines={side: [at(n, score.get(side, 0)) for n, score in enumerate(scores)] for side in table.sides},
+        levels=[(value, at(0, value)[1]) for value in range(low, high + 1, math.ceil((high - low) / 5))],
+    )
 
 
 def _luck_in_words(luck: Luck) -> list[str]:

@@ -3,25 +3,40 @@
 import csv
 import io
 import json
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from pi_app.session.record import Record
 
-_COLUMNS = ("step", "stage", "side", "kind", "text", "rules", "dice", "cards", "undone")
 _FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")
 
 
-def _lines(record: Record) -> list[dict[str, object]]:
-    lines: list[dict[str, object]] = []
+class _Row(NamedTuple):
+    """One line of an exported log. Its fields are the JSON's keys and the CSV's columns."""
+
+    step: int
+    stage: str | None
+    side: str | None
+    kind: str
+    text: str
+    rules: tuple[str, ...]
+    dice: tuple[int, ...]
+    cards: tuple[str, ...]
+    undone: bool
+
+
+def _rows(record: Record) -> Iterator[_Row]:
     for entry, stage in zip(record.log, record.stages, strict=True):
         event = entry.event
-        told = (event.side, event.kind, event.text, event.rules, event.faces, event.cards)
-        lines.append(dict(zip(_COLUMNS, (entry.step, stage, *told, entry.undone), strict=True)))
-    return lines
+        yield _Row(
+            entry.step, stage, event.side, event.kind, event.text, event.rules, event.faces, event.cards, entry.undone
+        )
 
 
 def log_json(record: Record) -> str:
-    heading = {"title": record.title, "started": record.started, "standing": record.standing}
-    return json.dumps({"format": "tablesight-log", "version": 1, **heading, "log": _lines(record)}, indent=1)
+    heading = {"title": record.title, "started": record.started, "standing": record.progress}
+    log = [row._asdict() for row in _rows(record)]
+    return json.dumps({"format": "tablesight-log", "version": 1, **heading, "log": log}, indent=1)
 
 
 def _cell(value: object) -> str:
@@ -33,5 +48,5 @@ def _cell(value: object) -> str:
 def log_csv(record: Record) -> bytes:
     """The byte order mark tells Excel that it is UTF-8."""
     writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL)
-    writer.writerows([_COLUMNS, *(map(_cell, line.values()) for line in _lines(record))])
+    writer.writerows([_Row._fields, *(map(_cell, row) for row in _rows(record))])
     return text.getvalue().encode("utf-8-sig")

@@ -23,19 +23,19 @@ class Turn:
 def turns_of(record: Record) -> list[Turn]:
     """A turn ends where the next is announced. What comes before the first is the set-up."""
     turns: list[Turn] = []
-    for beat in record.beats:
-        for event in beat.events:
+    for step in record.steps:
+        for event in step.events:
             if turns:
-                turns[-1].after = beat.still
+                turns[-1].after = step.frame
             if event.kind == "stage" or not turns:
                 title = event.text.rstrip(".") if event.kind == "stage" else "Before the first turn"
-                turns.append(Turn(title, beat.still, beat.still, []))
+                turns.append(Turn(title, step.frame, step.frame, []))
             if event.kind != "stage":
                 turns[-1].events.append(event)
     return turns
 
 
-def _happenings(turn: Turn, led: str | None) -> Iterator[tuple[int, str]]:
+def _highlights(turn: Turn, led: str | None) -> Iterator[tuple[int, str]]:
     """Each with its weight. `led` is the last side to have been ahead."""
     before, after = turn.before, turn.after
     if (ahead := leader(after.score)) and ahead != led:
@@ -57,8 +57,8 @@ def turning_points(turns: list[Turn]) -> list[tuple[str, str]]:
     """The weightiest few turns in order, each with what happened in it."""
     found, led = [], leader(turns[0].before.score) if turns else None
     for number, turn in enumerate(turns):
-        if happenings := list(_happenings(turn, led)):
-            found.append((sum(weight for weight, _ in happenings), number, " ".join(text for _, text in happenings)))
+        if highlights := list(_highlights(turn, led)):
+            found.append((sum(weight for weight, _ in highlights), number, " ".join(text for _, text in highlights)))
         led = leader(turn.after.score) or led
     chosen = sorted(sorted(found, reverse=True)[:_MOST_TURNING_POINTS], key=lambda each: each[1])
     return [(turns[number].title, text) for _, number, text in chosen]

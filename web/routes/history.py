@@ -9,9 +9,8 @@ from web.auth.access import allow
 from web.messages import Empty
 from web.reports.battle_report import battle_report
 from web.reports.exports import log_csv, log_json
-from web.reports.record import replay_view
+from web.reports.replay import ReplayView, replay_view
 from web.views.log import LogView, PastGames, log_lines, past_games
-from web.views.table_report import Json
 
 _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 
@@ -57,7 +56,7 @@ def history(store: GameStore, queue: CommandQueue) -> Blueprint:
 
     @routes.get("/api/games/<int:game>/replay")
     @allow("watch")
-    def replay(game: int) -> Json:
+    def replay(game: int) -> ReplayView:
         return replay_view(record_of(store, game))
 
     @routes.post("/api/games/<int:game>/open")

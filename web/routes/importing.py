@@ -2,12 +2,11 @@
 
 from flask import Blueprint, Response, request
 
-from pi_app.importers.importing import Enlisting, Importing
+from pi_app.importers.army_importer import ArmyImporter, ImportedArmy, ImportPreview, ImportRequest
 from web.auth.access import allow
-from web.views.table_report import Json
 
 
-def importing(importer: Importing) -> Blueprint:
+def importing(importer: ArmyImporter) -> Blueprint:
     routes = Blueprint("importing", __name__, url_prefix="/api/import")
 
     def upload() -> tuple[str, bytes]:
@@ -20,12 +19,12 @@ def importing(importer: Importing) -> Blueprint:
 
     @routes.post("/read")
     @allow("play", in_station_mode="owner", largest=21)
-    def read() -> Json:
+    def read() -> ImportPreview:
         return importer.read(*upload(), request.form["game"])
 
     @routes.post("/enlist")
     @allow("play", in_station_mode="owner", largest=21)
-    def enlist() -> Json:
-        return importer.enlist(*upload(), Enlisting.model_validate_json(request.form["order"]))
+    def import_army() -> ImportedArmy:
+        return importer.import_army(*upload(), ImportRequest.model_validate_json(request.form["order"]))
 
     return routes

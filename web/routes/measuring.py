@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import lru_cache
 
 from flask import Blueprint, Response, abort, request
@@ -10,10 +9,11 @@ from flask import Blueprint, Response, abort, request
 from pi_app.session.snapshot import AppSnapshot
 from rules.table.pairs import Survey, survey
 from web.auth.access import allow
+from web.messages import query
 from web.views.camera_picture import overlay_jpeg
-from web.views.measurements import ruler_view, unit_view
-from web.views.questions import Asking, answer
-from web.views.table_report import Json, table_report
+from web.views.measurements import RulerView, UnitMeasurements, ruler_view, unit_view
+from web.views.questions import Answer, MeasuringQuery, answer
+from web.views.table_report import TableReport, table_report
 
 
 def measuring(latest: Callable[[], AppSnapshot]) -> Blueprint:
@@ -24,29 +24,29 @@ def measuring(latest: Callable[[], AppSnapshot]) -> Blueprint:
 
     @routes.get("/table")
     @allow("watch")
-    def table() -> Json:
+    def table() -> TableReport:
         nonlocal surveyed
         snapshot = latest()
         camera_snapshot = snapshot.camera_snapshot
         surveyed = pairs = survey(snapshot.view.board, surveyed)
         return table_report(
             camera_snapshot.number, camera_snapshot.tracked.ms, camera_snapshot.tracked.settled, pairs, snapshot.control
-        ).as_json()
+        )
 
     @routes.get("/unit")
     @allow("watch")
-    def unit() -> Json:
+    def unit() -> UnitMeasurements:
         return unit_view(latest().view.board, request.args["name"])
 
     @routes.get("/ruler")
     @allow("watch")
-    def ruler() -> Json:
+    def ruler() -> RulerView:
         return ruler_view(latest().view.board, request.args["from"], request.args["to"], request.args.get("at"))
 
     @routes.get("/ask")
     @allow("watch")
-    def ask() -> Json:
-        return asdict(answer(latest().view.board, Asking.model_validate(request.args.to_dict())))
+    def ask() -> Answer:
+        return answer(latest().view.board, query(MeasuringQuery))
 
     @routes.get("/picture")
     @allow("watch", in_station_mode="owner")

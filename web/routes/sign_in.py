@@ -1,15 +1,25 @@
 """Coming in: giving the owner's PIN or a seat's code, and leaving again."""
 
+from dataclasses import dataclass
+
 from flask import Blueprint, request, session
 from pydantic import BaseModel
 
 from web.auth.access import allow
 from web.auth.identity import Auth
-from web.views.table_report import Json
+from web.messages import Empty
 
 
 class Guess(BaseModel):
     pin: str
+
+
+@dataclass(frozen=True)
+class Permissions:
+    """What this browser may do."""
+
+    owner: bool
+    may_play: bool
 
 
 def sign_in(auth: Auth) -> Blueprint:
@@ -17,25 +27,25 @@ def sign_in(auth: Auth) -> Blueprint:
 
     @routes.get("/me")
     @allow("watch")
-    def me() -> Json:
-        return {"owner": auth.is_owner(), "may_play": auth.may_play()}
+    def me() -> Permissions:
+        return Permissions(owner=auth.is_owner(), may_play=auth.may_play())
 
     @routes.post("/owner")
     @allow("watch")
-    def unlock() -> Json:
+    def unlock() -> Empty:
         auth.unlock(Guess.model_validate_json(request.get_data()).pin)
-        return {}
+        return Empty()
 
     @routes.post("/seat")
     @allow("watch")
-    def take_seat() -> Json:
+    def take_seat() -> Empty:
         auth.take_seat(Guess.model_validate_json(request.get_data()).pin)
-        return {}
+        return Empty()
 
     @routes.post("/sign-out")
     @allow("owner")
-    def sign_out() -> Json:
+    def sign_out() -> Empty:
         session.clear()
-        return {}
+        return Empty()
 
     return routes

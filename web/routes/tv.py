@@ -10,13 +10,22 @@ from segno.helpers import make_wifi
 
 from web.auth.access import allow
 from web.auth.identity import Auth
-from web.views.table_report import Json
 
 
 @dataclass(frozen=True)
 class Wifi:
     name: str
     password: str
+
+
+@dataclass(frozen=True)
+class JoiningCodes:
+    """What the big screen shows so that phones can join. A code that it may not show is None."""
+
+    address: str
+    wifi: Wifi | None
+    seat_code: str | None
+    pairing_code: str | None
 
 
 def tv(auth: Auth, address: Callable[[], str], hotspot: Wifi | None) -> Blueprint:
@@ -33,13 +42,13 @@ def tv(auth: Auth, address: Callable[[], str], hotspot: Wifi | None) -> Blueprin
 
     @routes.get("/api/tv")
     @allow("watch")
-    def codes() -> Json:
-        return {
-            "address": address(),
-            "wifi": hotspot if is_trusted() else None,
-            "seat_code": auth.seats.code if auth.station_mode and auth.is_paired() else None,
-            "pairing_code": None if is_trusted() else auth.pairing_code(),
-        }
+    def codes() -> JoiningCodes:
+        return JoiningCodes(
+            address=address(),
+            wifi=hotspot if is_trusted() else None,
+            seat_code=auth.seats.code if auth.station_mode and auth.is_paired() else None,
+            pairing_code=None if is_trusted() else auth.pairing_code(),
+        )
 
     @routes.get("/api/tv/address.svg")
     @allow("watch")

@@ -20,7 +20,7 @@ from rules.table.measures import ROUNDING, Call, Measure
 from rules.table.ranges import Span, loosest_link, spans, spans_to_area
 from rules.table.viewshed import viewshed
 from rules.table.words import capital, quoted
-from web.views.things import thing_called, with_its_unit
+from web.views.targets import target_called, with_its_unit
 
 _TONES: dict[Call, Tone] = {Call.YES: "good", Call.NO: "bad", Call.CLOSE: "warn"}
 _NEAR_MISS = 3.0  # inches beyond a distance at which a unit is still listed
@@ -28,8 +28,8 @@ _NEAR_MISS = 3.0  # inches beyond a distance at which a unit is still listed
 Distance = Annotated[float, Field(ge=0, le=240)]
 
 
-class Asking(BaseModel):
-    """It is `about` a thing on the map or, for arriving, a side. The distances are those of the players' game."""
+class MeasuringQuery(BaseModel):
+    """It is `about` a target on the map or, for arriving, a side. The distances are those of the players' game."""
 
     what: Literal["within", "charge", "coherency", "arrive", "view"]
     about: str
@@ -52,7 +52,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Reply:
+class UnitAnswer:
     unit: str
     claims: tuple[Claim, ...]
     distance: float | None = None
@@ -60,19 +60,21 @@ class Reply:
 
 @dataclass(frozen=True)
 class Answer:
-    replies: tuple[Reply, ...] = ()
+    replies: tuple[UnitAnswer, ...] = ()
     marks: tuple[Mark, ...] = ()
     shade: tuple[tuple[Point, ...], ...] = ()
     note: str = ""
 
 
-def answer(board: Board, asking: Asking) -> Answer:
-    return _ANSWERS[asking.what](board, asking)
+def answer(board: Board, query: MeasuringQuery) -> Answer:
+    return _ANSWERS[query.what](board, query)
 
 
 def _claim(measure: Measure, limit: float, yes: str, no: str, wanted: bool = True) -> Claim:
     finding = measure.within(limit)
-    says = (yes if finding.measured else no) + ", a close call" * (not finding.sure)
+    says = yes if finding.measured else no
+    if not finding.sure:
+        says += ", a close call"
     tone = _TONES[(finding if wanted else ~finding).call]
     return Claim(says, tone, abs(measure.value - limit), measure.error, beyond=not finding.measured)
 
@@ -83,38 +85,38 @@ def _rings(area: BaseGeometry) -> tuple[tuple[Point, ...], ...]:
     return tuple(tuple((round(x, 2), round(y, 2)) for x, y in ring.coords) for ring in rings)
 
 
-def _around(things: Sequence[Edged], distance: float) -> BaseGeometry:
-    return shapely.union_all([each.core.buffer(each.radius + distance, quad_segs=24) for each in things])
+def _around(targets: Sequence[Edged], distance: float) -> BaseGeometry:
+    return shapely.union_all([each.core.buffer(each.radius + distance, quad_segs=24) for each in targets])
 
 
 def _unit(board: Board, about: str) -> Unit:
-    thing_called(board, about)
+    target_called(board, about)
     if about not in board.table.unit_of:
         raise TablesightError("Tap a model for that.")
     return board.table.unit_of[about]
 
 
-def _within(board: Board, asking: Asking) -> Answer:
-    things, limit, replies = with_its_unit(board, asking.about), asking.within, []
-    straight, area = board.table.measuring.straight, things[0].core if things[0].z is None else None
-    others = [unit for unit in board.units if unit is not board.table.unit_of.get(asking.about)]
-    gaps = {unit: gap(board.models(unit), things, straight) for unit in others}
+def _within(board: Board, query: MeasuringQuery) -> Answer:
+    targets, limit, replies = with_its_unit(board, query.about), query.within, []
+    straight, area = board.table.measuring.straight, targets[0].core if targets[0].z is None else None
+    others = [unit for unit in board.units if unit is not board.table.unit_of.get(query.about)]
+    gaps = {unit: gap(board.models(unit), targets, straight) for unit in others}
     for unit in sorted((u for u in others if gaps[u].value <= limit + _NEAR_MISS), key=lambda u: gaps[u].value):
         models = board.models(unit)
         found = (
             spans_to_area(models, area, board.table.size)
             if isinstance(area, shapely.Polygon)
-            else spans(models, things, straight)
+            else spans(models, targets, straight)
         )
-        replies.append(Reply(unit.name, _claims_within(found, limit), gaps[unit].value))
-    shade = _rings(_around(things, limit) & shapely.box(0, 0, *board.table.size))
-    return Answer(tuple(replies), shade=shade, note="Nobody is near." * (not replies))
+        replies.append(UnitAnswer(unit.name, _claims_within(found, limit), gaps[unit].value))
+    shade = _rings(_around(targets, limit) & shapely.box(0, 0, *board.table.size))
+    return Answer(tuple(replies), shade=shade, note="" if replies else "Nobody is near.")
 
 
 def _claims_within(found: Sequence[Span], limit: float) -> tuple[Claim, ...]:
     def how_many(measures: list[Measure]) -> str:
         count = sum(each.within(limit).measured for each in measures)
-        return f" ({count} of {len(found)})" * (0 < count < len(found))
+        return f" ({count} of {len(found)})" if 0 < count < len(found) else ""
 
     near, far = [span.nearest for span in found], [span.furthest for span in found]
     nearest, furthest = min(near, key=lambda each: each.value), max(far, key=lambda each: each.value)
@@ -132,11 +134,11 @@ def _enemies(board: Board, unit: Unit) -> list[tuple[Measure, Unit]]:
     return sorted(gaps, key=lambda each: each[0].value)
 
 
-def _charge(board: Board, asking: Asking) -> Answer:
-    unit, replies, marks = _unit(board, asking.about), [], []
+def _charge(board: Board, query: MeasuringQuery) -> Answer:
+    unit, replies, marks = _unit(board, query.about), [], []
     for between, enemy in _enemies(board, unit):
-        claim = _odds(Measure(between.value - asking.engaged, between.error))
-        replies.append(Reply(enemy.name, (claim,), between.value))
+        claim = _odds(Measure(between.value - query.engaged, between.error))
+        replies.append(UnitAnswer(enemy.name, (claim,), between.value))
         marks.append(Mark("line", tape(board.models(unit), board.models(enemy)), tone=claim.tone))
         if claim.tone == "bad":
             break
@@ -156,37 +158,33 @@ def _odds(to_go: Measure) -> Claim:
     return Claim(says, "warn", abs(to_go.value - least), to_go.error, beyond=needs > least)
 
 
-def _coherency(board: Board, asking: Asking) -> Answer:
-    models, claims, marks = board.models(unit := _unit(board, asking.about)), [], []
+def _coherency(board: Board, query: MeasuringQuery) -> Answer:
+    models, claims, marks = board.models(unit := _unit(board, query.about)), [], []
     if len(models) > 1:
-        link, loose, nearest = loosest_link(models, asking.neighbours, board.table.measuring.straight)
-        claims.append(_claim(link, asking.coherency, "In coherency", f"Out of coherency at {loose.piece.name}"))
+        link, loose, nearest = loosest_link(models, query.neighbours, board.table.measuring.straight)
+        claims.append(_claim(link, query.coherency, "In coherency", f"Out of coherency at {loose.piece.name}"))
         marks.append(Mark("line", tape([loose], [nearest]), tone=claims[0].tone))
         marks.append(Mark("ghost", piece=loose.piece.id, place=loose.place, tone=claims[0].tone))
     enemies = _enemies(board, unit)
-    for between, enemy in [each for each in enemies if each[0].within(asking.engaged).possibly] or enemies[:1]:
+    for between, enemy in [each for each in enemies if each[0].within(query.engaged).possibly] or enemies[:1]:
         claims.append(
-            _claim(
-                between, asking.engaged, f"Engaged with {enemy.name}", f"Not engaged: {enemy.name} is nearest", False
-            )
+            _claim(between, query.engaged, f"Engaged with {enemy.name}", f"Not engaged: {enemy.name} is nearest", False)
         )
-    return Answer((Reply(unit.name, tuple(claims)),), tuple(marks))
+    return Answer((UnitAnswer(unit.name, tuple(claims)),), tuple(marks))
 
 
-def _arrive(board: Board, asking: Asking) -> Answer:
+def _arrive(board: Board, query: MeasuringQuery) -> Answer:
     """The shading keeps clear by each enemy's error too, so that all of it is safe."""
-    unit = board.table.unit_of.get(asking.about)
-    if (side := unit.side if unit else asking.about) not in board.table.sides:
+    unit = board.table.unit_of.get(query.about)
+    if (side := unit.side if unit else query.about) not in board.table.sides:
         raise TablesightError(f"No side is called {quoted(side)}.")
     enemies = [model for each in board.units if each.side != side for model in board.models(each)]
-    near = [
-        model.core.buffer(model.radius + asking.arrive + model.edge_error + 0.02, quad_segs=24) for model in enemies
-    ]
+    near = [model.core.buffer(model.radius + query.arrive + model.edge_error + 0.02, quad_segs=24) for model in enemies]
     closed = [zone.shape for zone in board.table.zones if zone.use == "casualties"]
     clear = shapely.box(0, 0, *board.table.size) - shapely.union_all([*near, *closed])
     replies = [
-        Reply(
-            unit.name, (_claim(between, asking.arrive, f"Too near {enemy.name}", "Far enough", False),), between.value
+        UnitAnswer(
+            unit.name, (_claim(between, query.arrive, f"Too near {enemy.name}", "Far enough", False),), between.value
         )
         for between, enemy in (_enemies(board, unit)[:1] if unit and board.models(unit) else [])
         if unit
@@ -200,14 +198,14 @@ def _arrive(board: Board, asking: Asking) -> Answer:
     )
 
 
-def _view(board: Board, asking: Asking) -> Answer:
-    _unit(board, asking.about)
-    looker: Standing = board.standing[asking.about]
+def _view(board: Board, query: MeasuringQuery) -> Answer:
+    _unit(board, query.about)
+    looker: Standing = board.standing[query.about]
     note = f"{looker.piece.name} sees a model as tall as itself anywhere in the light area, or showing from its edge."
     return Answer(shade=_rings(viewshed(board, looker, looker.top - looker.z)), note=note)
 
 
-_ANSWERS: dict[str, Callable[[Board, Asking], Answer]] = {
+_ANSWERS: dict[str, Callable[[Board, MeasuringQuery], Answer]] = {
     "within": _within,
     "charge": _charge,
     "coherency": _coherency,

@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import Field, TypeAdapter
+from pydantic import BaseModel, Field
 
 from rules.play.control import Control
 from rules.table.board import Board
 from rules.table.description import Piece, Prop
 from rules.table.gaps import gap
 from rules.table.pairs import Pair, Survey
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -42,8 +40,7 @@ class ObjectiveReport:
     approximate: bool
 
 
-@dataclass(frozen=True)
-class PairReport:
+class PairReport(BaseModel, frozen=True):
     """The distance from one unit to an enemy. `can_see` counts its models that see the enemy."""
 
     unit: Annotated[str, Field(serialization_alias="from")]
@@ -64,13 +61,6 @@ class TableReport:
     pieces: list[PieceReport]
     objectives: list[ObjectiveReport]
     pairs: list[PairReport]
-
-    def as_json(self) -> dict[str, Any]:
-        keyed: dict[str, Any] = _REPORT.dump_python(self, by_alias=True)
-        return keyed
-
-
-_REPORT = TypeAdapter(TableReport)
 
 
 def table_report(frame: int, ms: float, settled: bool, survey: Survey, control: Sequence[Control]) -> TableReport:
@@ -107,8 +97,8 @@ def objective_report(board: Board, control: Control) -> ObjectiveReport:
 
 def _pair_report(board: Board, pair: Pair) -> PairReport:
     return PairReport(
-        pair.unit,
-        pair.enemy,
+        unit=pair.unit,
+        enemy=pair.enemy,
         distance=round(pair.gap.value, 3),
         error=round(pair.gap.error, 3),
         can_see=pair.can_see,

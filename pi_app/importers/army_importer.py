@@ -2,13 +2,14 @@
 
 import itertools
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NotRequired, TypedDict
 
 from pydantic import BaseModel, Field, ValidationError
 
 from pi_app.importers.reading import read_roster
-from pi_app.importers.roster import Roster
+from pi_app.importers.roster import Roster, RosterSummary
 from pi_app.importers.spreadsheet import template
 from pi_app.storage.database import StorageError
 from pi_app.storage.files import write_whole
@@ -27,7 +28,7 @@ class Size(BaseModel):
     height: Annotated[str, Field(max_length=80)]
 
 
-class Enlisting(BaseModel):
+class ImportRequest(BaseModel):
     """`sizes` are by each model's name, and `taken` are the tags of the other units."""
 
     game: str
@@ -35,73 +36,100 @@ class Enlisting(BaseModel):
     taken: list[int] = []
 
 
-class _Remembered(BaseModel):
+class KnownSize(TypedDict):
+    """A kind of model, with as much of its size as the list or an earlier import gave."""
+
+    name: str
+    base: NotRequired[str]
+    height: NotRequired[str]
+
+
+@dataclass(frozen=True)
+class ImportPreview(RosterSummary):
+    """A list as it was read, with the models whose sizes the players must confirm."""
+
+    models: list[KnownSize]
+
+
+@dataclass(frozen=True)
+class ImportedArmy:
+    """A list as entries for a table file: its units, and its game's own lists, such as weapons."""
+
+    units: list[Form]
+    lists: dict[str, list[Form]]
+
+
+class _SizesFile(BaseModel):
     version: int = 1
     sizes: dict[str, Size] = {}
 
 
-class Importing:
+class ArmyImporter:
     def __init__(self, path: Path, table: Callable[[], Table]) -> None:
         self._path, self._table = path, table
 
     def template(self, game: str) -> str:
         return template(_known(game))
 
-    def read(self, name: str, data: bytes, game: str) -> Form:
+    def read(self, name: str, data: bytes, game: str) -> ImportPreview:
         roster, remembered = self._roster(name, data, game), self._remembered().sizes
         kinds = {kind.name: kind.profile for squad in roster.squads for kind in squad.kinds}
-        known = {
-            name: remembered[name.casefold()].model_dump() if name.casefold() in remembered else {} for name in kinds
-        }
-        sizes = [
-            {"name": name, **known[name], **{k: own[k] for k in ("base", "height") if k in own}}
-            for name, own in kinds.items()
-        ]
-        return roster.report() | {"models": sizes}
+        sizes = [_known_size(model, profile, remembered.get(model.casefold())) for model, profile in kinds.items()]
+        return ImportPreview(**vars(roster.summary()), models=sizes)
 
-    def enlist(self, name: str, data: bytes, order: Enlisting) -> Form:
+    def import_army(self, name: str, data: bytes, request: ImportRequest) -> ImportedArmy:
         """Its tags come from the first blocks that no other unit has drawn on."""
-        roster = self._roster(name, data, order.game)
+        roster = self._roster(name, data, request.game)
         for model in {kind.name for squad in roster.squads for kind in squad.kinds}:
-            size = order.sizes.get(model, Size(base="", height=""))
+            size = request.sizes.get(model, Size(base="", height=""))
             try:
                 parse_base(size.base), parse_length(size.height)
             except ValueError as error:
                 raise TablesightError(f"{quoted(model)} needs a base and a height. {error}") from None
-        taken = set(order.taken)
+        taken = set(request.taken)
         free = (
             tag
             for tag in itertools.chain(*sorted(blocks(self._table().dictionary), key=lambda b: not taken.isdisjoint(b)))
             if tag not in taken
         )
-        sizes, has_points = {model: size.model_dump() for model, size in order.sizes.items()}, order.game == "crossover"
-        units = roster.units(sizes, free, has_points)
+        sizes = {model: size.model_dump() for model, size in request.sizes.items()}
+        units = roster.units(sizes, free, has_points=request.game == "crossover")
         remembered = self._remembered()
-        remembered.sizes |= {model.casefold(): size for model, size in order.sizes.items()}
+        remembered.sizes |= {model.casefold(): size for model, size in request.sizes.items()}
         write_whole(self._path, remembered.model_dump_json(indent=1))
-        return {"units": units, "lists": roster.lists}
+        return ImportedArmy(units, roster.lists)
 
     def _roster(self, name: str, data: bytes, game: str) -> Roster:
         roster = read_roster(name, data, _known(game))
         if roster.game not in (game, "free"):
-            kept = ("move", "wounds") * (game == "free")
-            but = ", all but Move and Wounds" * bool(kept)
+            kept = ("move", "wounds") if game == "free" else ()
+            but = ", all but Move and Wounds" if kept else ""
             roster.to_check = [f"Its profiles are for the {GAMES[roster.game].title}, so they are left out{but}."]
             roster.lists = {}
             for kind in (kind for squad in roster.squads for kind in squad.kinds):
                 kind.profile = {key: value for key, value in kind.profile.items() if key in kept}
         return roster
 
-    def _remembered(self) -> _Remembered:
+    def _remembered(self) -> _SizesFile:
         try:
             remembered = (
-                _Remembered.model_validate_json(self._path.read_bytes()) if self._path.exists() else _Remembered()
+                _SizesFile.model_validate_json(self._path.read_bytes()) if self._path.exists() else _SizesFile()
             )
         except (OSError, ValidationError):
             remembered = None
         if not remembered or remembered.version != 1:
             raise StorageError(f"{self._path} is damaged, or from a newer Tablesight. Move it aside to start afresh.")
         return remembered
+
+
+def _known_size(name: str, profile: Form, remembered: Size | None) -> KnownSize:
+    """A model's size. What its list says comes before what was remembered."""
+    size = KnownSize(name=name, base=remembered.base, height=remembered.height) if remembered else KnownSize(name=name)
+    if "base" in profile:
+        size["base"] = profile["base"]
+    if "height" in profile:
+        size["height"] = profile["height"]
+    return size
 
 
 def _known(game: str) -> str:

@@ -1,4 +1,4 @@
-"""The things on the map that a player can tap, by the names that the page gives them."""
+"""What a player can tap on the map to measure to, by the name that the page gives it."""
 
 from collections.abc import Sequence
 
@@ -15,15 +15,15 @@ def unit_called(board: Board, name: str) -> Unit:
     return board.table.unit[name]
 
 
-def thing_called(board: Board, thing: str) -> Sequence[Edged]:
-    """A piece's or a zone's id, `terrain:` and a number from 0, or `point:x,y`."""
-    if thing in board.standing:
-        return [board.standing[thing]]
-    if thing in board.table.pieces:
-        raise TablesightError(f"{board.table.pieces[thing].name} is not on the table.")
-    if zones := [Spot(zone.shape) for zone in board.table.zones if zone.id == thing]:
+def target_called(board: Board, target: str) -> Sequence[Edged]:
+    """The target with this name: a piece's or a zone's id, `terrain:` and a number from 0, or `point:x,y`."""
+    if target in board.standing:
+        return [board.standing[target]]
+    if target in board.table.pieces:
+        raise TablesightError(f"{board.table.pieces[target].name} is not on the table.")
+    if zones := [Spot(zone.shape) for zone in board.table.zones if zone.id == target]:
         return zones
-    kind, _, which = thing.partition(":")
+    kind, _, which = target.partition(":")
     try:
         if kind == "terrain" and which.isdecimal():
             return [Spot(board.table.terrain[int(which)].shape)]
@@ -32,9 +32,9 @@ def thing_called(board: Board, thing: str) -> Sequence[Edged]:
             return [Spot.at(x, y, z=board.table.ground_at(x, y))]
     except (ValueError, IndexError):
         pass
-    raise TablesightError(f"{quoted(thing)} is not a piece, a zone, terrain or a point on the table.")
+    raise TablesightError(f"{quoted(target)} is not a piece, a zone, terrain or a point on the table.")
 
 
-def with_its_unit(board: Board, thing: str) -> Sequence[Edged]:
-    alone, unit = thing_called(board, thing), board.table.unit_of.get(thing)
+def with_its_unit(board: Board, target: str) -> Sequence[Edged]:
+    alone, unit = target_called(board, target), board.table.unit_of.get(target)
     return board.models(unit) if unit else alone
