@@ -175,6 +175,12 @@ class Table:
         return {piece.id: piece for piece in (*self.objectives, *models, *self.landmarks, *self.pointers)}
 
     @cached_property
+    def movable(self) -> tuple[Piece, ...]:
+        """The pieces that can have a position: all but the objectives that the table file fixes in place."""
+        fixed = {objective.id for objective in self.objectives if objective.tag is None and objective.at}
+        return tuple(piece for piece in self.pieces.values() if piece.id not in fixed)
+
+    @cached_property
     def tagged(self) -> Mapping[int, Piece]:
         return {piece.tag: piece for piece in self.pieces.values() if piece.tag is not None}
 

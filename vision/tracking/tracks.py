@@ -9,7 +9,7 @@ import numpy as np
 from calibration.camera import Camera
 from calibration.lens import Array
 from rules.table.board import Standing
-from rules.table.description import Objective, Piece, Table
+from rules.table.description import Piece, Table
 from rules.table.positions import Place, Position, Positions, Sighting, State
 from rules.table.standing import stand
 from rules.table.words import listed
@@ -55,7 +55,6 @@ class Tracks:
 
     def __init__(self, table: Table) -> None:
         self._table = self._arranged = table
-        self._pieces = [piece for piece in table.pieces.values() if not _is_fixed(piece)]
         self.all: list[Track] = []
         self._current: dict[str, Track] = {}
         self._vanished: dict[str, Place] = {}
@@ -116,7 +115,7 @@ class Tracks:
             if track.seen:
                 showing.setdefault(track.piece.id, []).append(track)
         positions, warnings = {}, []
-        for piece in self._pieces:
+        for piece in self._table.movable:
             copies = showing.get(piece.id, ())
             if len(copies) == 1:
                 self._current[piece.id] = copies[0]
@@ -141,11 +140,6 @@ class Tracks:
             place = stand(track.sighting, track.piece, arranged)
             if place.z != track.place.z:
                 track.at_rest = replace(track.at_rest, place=place)
-
-
-def _is_fixed(piece: Piece) -> bool:
-    """Whether the table file gives the piece its place, which a position from the camera would override."""
-    return isinstance(piece, Objective) and piece.tag is None and piece.at is not None
 
 
 def _copies_warning(piece: Piece, copies: Sequence[Track]) -> str:

@@ -11,7 +11,7 @@ from rules.play.engine.state import GameState, RulesState
 from rules.play.overrides.close_calls import Call, Places
 from rules.play.overrides.pieces import Overrides
 from rules.table.board import Board
-from rules.table.description import Objective, Piece, Prop, Table, Unit
+from rules.table.description import Piece, Prop, Table, Unit
 from rules.table.measures import Finding
 from rules.table.positions import Position, Positions, State, standing_at
 
@@ -25,9 +25,7 @@ class GameView(Generic[RulesState]):
         self._table, self.state = table, state
         self.in_casualty_area = _in_casualty_area(table, seen)
         seen = {**seen, **{piece: Position(still=seen[piece].still) for piece in self.in_casualty_area}}
-        self.seen = {
-            key: _remembered(piece, seen, state.places) for key, piece in table.pieces.items() if not _is_fixed(piece)
-        }
+        self.seen = {piece.id: _remembered(piece, seen, state.places) for piece in table.movable}
         self._board: Board | None = None
         self._board_overrides: Overrides | None = None
         self._facts: dict[object, tuple[Any, Board]] = {}
@@ -103,11 +101,6 @@ def _in_casualty_area(table: Table, seen: Positions) -> set[str]:
     areas = [zone.shape for zone in table.zones if zone.use == "casualties"]
     places = {model: place for model in table.unit_of if areas and (place := seen.get(model, Position()).place)}
     return {model for model, at in places.items() if shapely.intersects_xy(np.array(areas), at.x, at.y).any()}
-
-
-def _is_fixed(piece: Piece) -> bool:
-    """Whether the table file places this piece, so that the camera has nothing to say of it."""
-    return isinstance(piece, Objective) and piece.at is not None and piece.tag is None
 
 
 def _remembered(piece: Piece, seen: Positions, places: Places) -> Position:
