@@ -102,7 +102,7 @@ class GameSetup:
     def army_summaries(self, new: NewGame) -> dict[str, str]:
         """What the game says of each side's army, such as its points."""
         table = self._drafted(new).table()
-        return {side: GAMES[new.game].muster(table, side) for side in table.sides}
+        return {side: GAMES[new.game].describe_army(table, side) for side in table.sides}
 
     def tags_pdf(self, new: NewGame) -> bytes:
         from vision.printing.packs import table_pack
@@ -149,7 +149,7 @@ class GameSetup:
         """The options for another game like the open one, as a player would type them."""
         snapshot = self._queue.latest()
         game = snapshot.match.game
-        options = {**snapshot.state.options, **game.sequel(snapshot.state)}
+        options = {**snapshot.state.options, **game.next_game_options(snapshot.state)}
         return {field.name: field.typed(options.get(field.name, field.default)) for field in options_of(game)}
 
     def _drafted(self, new: NewGame) -> TableSource:

@@ -1,9 +1,10 @@
 """Games on disk: each is its set-up, a state for every step, and a log."""
 
+import json
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -16,12 +17,14 @@ from pi_app.tables.source import TableSource
 from rules.campaign.records import CampaignEvent
 from rules.play.engine.events import Event
 from rules.play.engine.game import Game
+from rules.play.engine.migrations import VERSION, NewerVersionError
 from rules.play.engine.replay import ReplayFrame
 from rules.play.engine.saving import dump_event, dump_state, load_event, load_state
 from rules.play.engine.state import GameState
 from rules.table.errors import TablesightError
 
 _NEXT_OPENED = "(SELECT coalesce(max(opened), 0) + 1 FROM games)"
+_UNREADABLE = (ValueError, LookupError, TypeError, zlib.error)
 _SUMMARIES = "SELECT id, started, title, standing, finished FROM games"
 
 
@@ -177,14 +180,23 @@ class GameStore:
 
     @contextmanager
     def _existing(self, game: int) -> Iterator[sqlite3.Connection]:
-        """A transaction on a game that is there. Whatever cannot be read of it is reported as damage."""
+        """A transaction on a game that is there. What cannot be read is damage, unless a later release wrote it."""
         with self._database.transaction() as sql:
             if not 0 < game < 2**63 or not sql.execute("SELECT 1 FROM games WHERE id = ?", (game,)).fetchone():
                 raise TablesightError(f"There is no game {game}.")
             try:
                 yield sql
-            except (ValueError, LookupError, TypeError, zlib.error):
+            except (NewerVersionError, *_UNREADABLE):
+                if _is_from_newer_release(sql, game):
+                    raise NewerVersionError(f"{self._database.path}: game {game}") from None
                 raise self._database.damaged(f"game {game} in this file") from None
+
+
+def _is_from_newer_release(sql: sqlite3.Connection, game: int) -> bool:
+    last = sql.execute("SELECT state FROM steps WHERE game = ? ORDER BY step DESC LIMIT 1", (game,)).fetchone()
+    with suppress(*_UNREADABLE):
+        return bool(json.loads(zlib.decompress(last[0]))["version"] > VERSION)
+    return False
 
 
 def _summary(game: int, started: str, title: str, progress: str, finished: int) -> GameSummary:

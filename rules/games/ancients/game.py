@@ -41,7 +41,7 @@ class Ancients(Game[RulesState]):
         if unit := next((unit for unit in table.units if len(unit.models) != 1), None):
             raise TablesightError(f"units {quoted(unit.name)}: in Ancients a unit is one tray. Give it one tag.")
 
-    def muster(self, table: Table, side: str) -> str:
+    def describe_army(self, table: Table, side: str) -> str:
         return sequence.army_warning(table, side)
 
     def rolled_armies(self) -> Mapping[str, Sequence[Sequence[Entry]]]:
@@ -68,7 +68,7 @@ class Ancients(Game[RulesState]):
         )
         return rules_state, (sequence.Muster(),)
 
-    def sequel(self, state: GameState[RulesState]) -> Mapping[str, Value]:
+    def next_game_options(self, state: GameState[RulesState]) -> Mapping[str, Value]:
         if not (state.outcome and Options.from_values(state.options).campaign):
             return {}
         games = victory.campaign_with(state, state.outcome.winner)
@@ -98,5 +98,5 @@ class Ancients(Game[RulesState]):
     def set_counter(self, step: AncientsStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)
 
-    def advise(self, view: AncientsView) -> Places:
+    def suggest_moves(self, view: AncientsView) -> Places:
         return tactics.advise(view)

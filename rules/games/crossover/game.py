@@ -57,7 +57,7 @@ class Crossover(Game[RulesState]):
         except ValueError as error:
             raise TablesightError(f"{where}: {error}") from None
 
-    def muster(self, table: Table, side: str) -> str:
+    def describe_army(self, table: Table, side: str) -> str:
         """X3: a side's points, of which Sigmar's units count half."""
         units = [unit for unit in table.units if unit.side == side]
         full = sum(int(unit.profile.get("points") or 0) for unit in units)
@@ -91,5 +91,5 @@ class Crossover(Game[RulesState]):
     def set_counter(self, step: CrossoverStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)
 
-    def advise(self, view: CrossoverView) -> Places:
+    def suggest_moves(self, view: CrossoverView) -> Places:
         return tactics.advise(view)

@@ -79,5 +79,5 @@ class Simple(Game[RulesState]):
     def set_counter(self, step: SimpleStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)
 
-    def advise(self, view: SimpleView) -> Places:
+    def suggest_moves(self, view: SimpleView) -> Places:
         return tactics.advise(view)

@@ -45,7 +45,7 @@ class Skirmish(Game[RulesState]):
         except ValueError as error:
             raise TablesightError(f"{where}: {error}") from None
 
-    def muster(self, table: Table, side: str) -> str:
+    def describe_army(self, table: Table, side: str) -> str:
         models = [model for unit in table.units if unit.side == side for model in unit.models]
         return f"{counted(len(models), 'model')}, {counted(sum(map(points_of, models)), 'point')}."
 
@@ -77,5 +77,5 @@ class Skirmish(Game[RulesState]):
     def set_counter(self, step: SkirmishStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)
 
-    def advise(self, view: SkirmishView) -> Places:
+    def suggest_moves(self, view: SkirmishView) -> Places:
         return tactics.advise(view)

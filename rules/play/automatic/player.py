@@ -33,7 +33,7 @@ def pieces_to_move(game: Game[Any], view: GameView[Any]) -> Mapping[str, Place |
     }
     if not question or question.kind != "move":
         return lifted
-    return {**lifted, **(dict(question.goals) or game.advise(view))}
+    return {**lifted, **(dict(question.goals) or game.suggest_moves(view))}
 
 
 def play_out(

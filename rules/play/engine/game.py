@@ -33,7 +33,7 @@ class Game(ABC, Generic[RulesState]):
     rules_state: type[RulesState]
 
     @cached_property
-    def tasks(self) -> Mapping[str, type[Task]]:
+    def task_by_tag(self) -> Mapping[str, type[Task]]:
         """Every task that its stack may hold, by tag: those in its own package or lone module, and the shared ones."""
         module = type(self).__module__
         home = module.rpartition(".")[0] or module
@@ -62,7 +62,7 @@ class Game(ABC, Generic[RulesState]):
     def check(self, table: Table) -> None:
         """Raise `TablesightError` if the table's profiles and lists do not make sense together."""
 
-    def muster(self, table: Table, side: str) -> str:
+    def describe_army(self, table: Table, side: str) -> str:
         """What set-up says of a side's army, such as its points."""
         return ""
 
@@ -74,7 +74,7 @@ class Game(ABC, Generic[RulesState]):
         """Units to add to the table as a game begins, for those that may arrive later."""
         return ()
 
-    def sequel(self, state: GameState[RulesState]) -> Mapping[str, Value]:
+    def next_game_options(self, state: GameState[RulesState]) -> Mapping[str, Value]:
         """The options that change for the next game."""
         return {}
 
@@ -101,9 +101,28 @@ class Game(ABC, Generic[RulesState]):
     def set_counter(self, step: Step[RulesState], key: str, value: int) -> None:
         """Set one of the scene's counters to a value that is within its limits."""
 
-    def advise(self, view: GameView[RulesState]) -> Places:
+    def suggest_moves(self, view: GameView[RulesState]) -> Places:
         """Legal and sensible places for the pieces that the present question lets its side move."""
         return {}
+
+    # Released names, which scripts reach through `rules.games.registry`. A game overrides the ones above.
+
+    @property
+    def tasks(self) -> tuple[type[Task], ...]:
+        return tuple(self.task_by_tag.values())
+
+    @property
+    def books(self) -> type[RulesState]:
+        return self.rules_state
+
+    def muster(self, table: Table, side: str) -> str:
+        return self.describe_army(table, side)
+
+    def sequel(self, play: GameState[RulesState]) -> Mapping[str, Value]:
+        return self.next_game_options(play)
+
+    def advise(self, now: GameView[RulesState]) -> Places:
+        return self.suggest_moves(now)
 
 
 def _descendants(base: type[Task]) -> Iterator[type[Task]]:

@@ -78,7 +78,7 @@ class Match(Generic[RulesState]):
     def _result(self, step: Step[RulesState], number: int) -> Stepped[RulesState]:
         """The step's state and events. A state that could not be loaded again is never handed out to be stored."""
         for task in step.state.stack:
-            if self.game.tasks.get(task.tag) is not type(task):
+            if self.game.task_by_tag.get(task.tag) is not type(task):
                 raise TypeError(f"{type(task)} cannot be stored. Tag it, and define it in the game's own package.")
         return replace(step.state, number=number), tuple(step.events)
 

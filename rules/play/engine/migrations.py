@@ -1,6 +1,7 @@
 """Migrations: bringing a game's stored state up from any released version to today's.
 
-They work on plain JSON and import no task or state class, so that those can change.
+They work on plain JSON and import no task or state class, so that those can change. After changing what is stored,
+extend the last migration, or add one if that is released, and run `python -m scripts.state_schema`.
 """
 
 import re
@@ -14,6 +15,9 @@ Stored = dict[str, Any]
 
 class NewerVersionError(TablesightError):
     """A stored game comes from a later release. It is not damaged."""
+
+    def __init__(self, what: str = "This game") -> None:
+        super().__init__(f"{what} was made by a newer Tablesight, and has been left as it is. Upgrade to open it.")
 
 
 def _to_version_2(game: str, state: Stored) -> None:
@@ -53,6 +57,7 @@ def _question_type_at_version_2(question: Stored, stack: list[list[Any]]) -> str
 # Each brings a state up one version, in place. A released one is never edited.
 _MIGRATIONS: tuple[Callable[[str, Stored], None], ...] = (_to_version_2,)
 VERSION = len(_MIGRATIONS) + 1
+LAST_RELEASED = 1  # a release sets this to VERSION, which freezes that version's schema snapshot
 
 
 def migrated(game: str, state: Stored) -> Stored:
@@ -61,7 +66,7 @@ def migrated(game: str, state: Stored) -> Stored:
     if not isinstance(version, int) or version < 1:
         raise ValueError(f"{version!r} is no version")
     if version > VERSION:
-        raise NewerVersionError("This game was saved by a newer Tablesight. Update Tablesight to open it.")
+        raise NewerVersionError
     for migrate in _MIGRATIONS[version - 1 :]:
         migrate(game, state)
     return state

@@ -39,7 +39,7 @@ def load_state(game: Game[RulesState], text: str) -> GameState[RulesState]:
     stored = migrated(game.name, json.loads(text))
 
     def read(kind: type[Any], fields: dict[str, Any]) -> Any:
-        stack = tuple(_adapter(game.tasks[tag]).validate_python(task) for tag, task in fields["stack"])
+        stack = tuple(_adapter(game.task_by_tag[tag]).validate_python(task) for tag, task in fields["stack"])
         rules_state = _adapter(game.rules_state).validate_python(fields["rules_state"])
         return replace(
             _adapter(kind).validate_python(fields | {"stack": (), "checkpoints": ()}),
