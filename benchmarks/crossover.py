@@ -41,15 +41,15 @@ def main() -> bool:
     state, _ = match.start({"close_calls": "favour"})
     while not state.outcome:
         seen = {k: Position(State.SEEN, replace(p, error=0.08)) if p else Position() for k, p in places.items()}
-        state, _ = match.look(state, seen)
-        if state.question and (moves := pieces_to_move(match.game, match.at(state, seen))):
+        state, _ = match.observe(state, seen)
+        if state.question and (moves := pieces_to_move(match.game, match.view(state, seen))):
             places |= moves
             seen = {k: Position(State.SEEN, replace(p, error=0.08)) if p else Position() for k, p in places.items()}
-            state, _ = match.look(state, seen)
+            state, _ = match.observe(state, seen)
         if state.question:
             start = time.perf_counter()
-            state, _ = match.obey(state, answer(state.question), seen, dice_source)
-            match.game.scene(view := match.at(state, seen)), match.game.control(view), match.game.calls(view)
+            state, _ = match.apply(state, answer(state.question), seen, dice_source)
+            match.game.scene(view := match.view(state, seen)), match.game.control(view), match.game.calls(view)
             times[state.rules_state.phase].append(1000 * (time.perf_counter() - start))
     for phase, each in times.items():
         print(f"{phase:12}{len(each):4} steps: median {statistics.median(each):3.0f} ms, slowest {max(each):3.0f} ms")

@@ -30,8 +30,8 @@ def measure_frames(table: Table, optics: Optics, source: Source) -> Iterator[Mea
         if last and tracked.positions == last.tracked.positions:
             last = Measured(number, tracked, last.survey, last.control)
         else:
-            state, _ = match.look(state, tracked.positions)
-            view = match.at(state, tracked.positions)
+            state, _ = match.observe(state, tracked.positions)
+            view = match.view(state, tracked.positions)
             last = Measured(
                 number, tracked, survey(view.board, last.survey if last else None), match.game.control(view)
             )

@@ -87,7 +87,7 @@ class GameSession:
 
     def observe(self, seen: Positions) -> None:
         """Take in a change on the table."""
-        state, events = self.match.look(self.state, seen)
+        state, events = self.match.observe(self.state, seen)
         # With no question open, places alone are not worth a write to a memory card.
         only_places = not state.question and replace(state, places=self.state.places) == self.state
         if events or (state != self.state and not only_places):
@@ -97,14 +97,14 @@ class GameSession:
 
     def apply(self, command: Command, seen: Positions, undoable: bool = True) -> None:
         """Carry out a command. Undo passes over those of the automatic player, which would only make them again."""
-        state, events = self.match.obey(self._stamped(self.state), command, seen, self._dice_source)
+        state, events = self.match.apply(self._stamped(self.state), command, seen, self._dice_source)
         self._save(state, events, self.saved.step if undoable else self.saved.undo_to)
 
     def undo(self, seen: Positions) -> None:
         if self.saved.undo_to is None:
             raise RefusedError("There is nothing to undo.")
         earlier = self._store.load(self.saved.game, self.match.game, self.saved.undo_to)
-        state, events = self.match.look(expecting(earlier.state), seen)
+        state, events = self.match.observe(expecting(earlier.state), seen)
         asked = earlier.state.question
         text = f"Undone, back to: {asked.prompt.rstrip('?')}." if asked else "Undone."
         undone = Event(text, kind="undo", type="undone", data={"to_step": earlier.step})
@@ -123,7 +123,7 @@ class GameSession:
         """The rolls that a character could spend Fate on now."""
         if not (self.campaign.characters and self.campaign.options.fate):
             return ()
-        view = self.match.at(self.state, seen)
+        view = self.match.view(self.state, seen)
         return fate_offers(view, self.campaign.characters.values(), self._plain_roll_is_open())
 
     def spend_fate(self, command: SpendFate, seen: Positions) -> None:
@@ -136,7 +136,7 @@ class GameSession:
             again = RollFreely(dice.count, dice.needs)
         else:
             again = Reroll(offer.which, self.campaign.options.fate_chain)
-        state, events = self.match.obey(self.state, again, seen, self._dice_source)
+        state, events = self.match.apply(self.state, again, seen, self._dice_source)
         text = f"{offer.name} spends Fate, and has {offer.fate - 1} left."
         spent = Event(text, ("C10",), type="fate-spent", data={"character": offer.character, "left": offer.fate - 1})
         record = CampaignEvent("spend", offer.character, offer.roll[:200], options=self.campaign.options)
@@ -167,7 +167,7 @@ class GameSession:
         saved = SavedStep(self.saved.game, self.saved.step + 1, self._stamped(state), undo_to)
         frame = None
         if events:
-            view = self.match.at(state, standing_at(state.places))
+            view = self.match.view(state, standing_at(state.places))
             frame = replay_frame(self.match.game, view, self.match.game.stage(self.state.rules_state))
         self._store.add(
             saved,

@@ -51,7 +51,7 @@ class AppSnapshot:
 
     @cached_property
     def view(self) -> GameView[Any]:
-        return self.match.at(self.state, self.camera_snapshot.tracked.positions)
+        return self.match.view(self.state, self.camera_snapshot.tracked.positions)
 
     @cached_property
     def scene(self) -> Scene:

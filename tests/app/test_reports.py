@@ -11,7 +11,7 @@ from web.reports.story import turning_points, turns_of
 
 
 def rolled(side, faces, **dice):
-    return Event("", kind="roll", side=side, dice=Dice(len(faces), **dice), faces=faces)
+    return Event("", kind="roll", type="roll", side=side, dice=Dice(len(faces), **dice), faces=faces)
 
 
 def test_luck_is_the_share_of_fair_games_that_go_worse():
@@ -43,7 +43,7 @@ def test_the_turning_points_leave_out_quiet_turns_and_what_was_undone():
         ("A hit.", still("blue", ("Tank",))),
     ]
     log = [
-        LogEntry(step, Event(text, kind="stage" if "Turn" in text else "ruling"), text == "undone")
+        LogEntry(step, Event(text, kind="stage" if "Turn" in text else "ruling", type="any"), text == "undone")
         for step, (text, _) in enumerate(steps)
     ]
     record = Record(1, "", "", "", None, tuple(log), dict(enumerate(still for _, still in steps)))

@@ -57,16 +57,16 @@ def play_to_end(match, state):
         standing = standing_at({piece: place for piece, place in places.items() if place})
         return dict.fromkeys(match.table.pieces, Position()) | standing
 
-    state, _ = match.look(state, seen())
+    state, _ = match.observe(state, seen())
     for _ in range(5000):
         if state.outcome:
             break
-        if state.number != moved_for and (moves := pieces_to_move(match.game, match.at(state, seen()))):
+        if state.number != moved_for and (moves := pieces_to_move(match.game, match.view(state, seen()))):
             places, moved_for = places | moves, state.number
-            state, _ = match.look(state, seen())
+            state, _ = match.observe(state, seen())
         else:
             command = Pick("finish") if state.question.type == "take-turn" else answer(state.question)
-            state, _ = match.obey(state, command, seen(), dice_source)
+            state, _ = match.apply(state, command, seen(), dice_source)
     return state
 
 
@@ -108,7 +108,7 @@ def test_a_version_1_game_opens_at_the_same_question(database, saved):
     session = GameSession.resume(GameStore(database), saved["id"])
     match, state = session.match, session.state
     assert (summary(state.question), match.game.stage(state.rules_state)) == (saved["question"], saved["stage"])
-    asked = match.look(state, standing_at(state.places))[0].question
+    asked = match.observe(state, standing_at(state.places))[0].question
     assert summary(asked) == saved["after_look"]
     if asked and saved["question"] == saved["after_look"]:
         assert state.question.type == asked.type

@@ -37,10 +37,10 @@ class Battle:
         return self
 
     def look(self):
-        return self._took(*self.match.look(self.state, self.seen))
+        return self._took(*self.match.observe(self.state, self.seen))
 
     def tell(self, command):
-        return self._took(*self.match.obey(self.state, command, self.seen, seeded(1)))
+        return self._took(*self.match.apply(self.state, command, self.seen, seeded(1)))
 
     def choice(self, name):
         """The choice with this key, or else the first whose label starts so, which is how to name a unit."""
@@ -115,7 +115,7 @@ class Battle:
 
     @property
     def view(self):
-        return self.match.at(self.state, self.seen)
+        return self.match.view(self.state, self.seen)
 
     @property
     def question(self):

@@ -36,7 +36,7 @@ def chances(battle, result, until=lambda state: False):
         if (key := repr((state.rules_state, state.stack, state.overrides.removed))) not in known:
             known[key] = Counter()
             for roll, weight in throws(state.question.dice):
-                for outcome, chance in spread(battle.match.obey(state, roll, seen, None)[0]).items():
+                for outcome, chance in spread(battle.match.apply(state, roll, seen, None)[0]).items():
                     known[key][outcome] += chance * weight
         return known[key]
 

@@ -48,13 +48,13 @@ def play_out(
     state, events = match.start(options)
     moved_for = None
     while True:
-        yield (view := match.at(state, seen())), events
+        yield (view := match.view(state, seen())), events
         if state.outcome:
             return
         if not ((question := state.question) and (question.legal or question.is_chance)):
             raise TablesightError(f"{match.game.title} has nothing to play on this table.")
         if moves := pieces_to_move(match.game, view) if state.number != moved_for else {}:
             places, moved_for = places | dict(moves), state.number
-            state, events = match.look(state, seen())
+            state, events = match.observe(state, seen())
         else:
-            state, events = match.obey(state, answer(question), seen(), dice_source)
+            state, events = match.apply(state, answer(question), seen(), dice_source)

@@ -27,7 +27,7 @@ class Event:
     approximate: bool = False
     cards: tuple[str, ...] = ()
     tally: int | None = None
-    type: str = ""
+    type: str = field(kw_only=True)
     data: Mapping[str, Fact] = field(default_factory=dict, hash=False)
 
 

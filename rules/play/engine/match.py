@@ -37,18 +37,18 @@ class Match(Generic[RulesState]):
         """The first step, with the options as the players typed them."""
         options = read_options(options_of(self.game), chosen)
         rules_state, tasks = self.game.begin(self.table, options)
-        return self.look(GameState(rules_state, options, tasks[::-1]), {})
+        return self.observe(GameState(rules_state, options, tasks[::-1]), {})
 
-    def at(self, state: GameState[RulesState], seen: Positions) -> GameView[RulesState]:
+    def view(self, state: GameState[RulesState], seen: Positions) -> GameView[RulesState]:
         return GameView(self.table, state, seen)
 
-    def look(self, state: GameState[RulesState], seen: Positions) -> Stepped[RulesState]:
+    def observe(self, state: GameState[RulesState], seen: Positions) -> Stepped[RulesState]:
         """The step that a change on the table makes."""
         step = Step(self.table, state, seen)
         self._carry_on(step)
         return self._result(step, state.number + 1 if _asks_anew(state, step.state) else state.number)
 
-    def obey(
+    def apply(
         self, state: GameState[RulesState], command: Command, seen: Positions, dice_source: DiceSource
     ) -> Stepped[RulesState]:
         """The step that a player's command makes, with any rolls that run on from it."""

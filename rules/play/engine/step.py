@@ -78,7 +78,7 @@ class Step(GameView[RulesState]):
         self.change(stack=(*self.state.stack, *reversed(tasks)))
 
     def log(
-        self, text: str, *rules: str, kind: Kind = "ruling", side: str | None = None, type: str = "", **data: Fact
+        self, text: str, *rules: str, kind: Kind = "ruling", side: str | None = None, type: str, **data: Fact
     ) -> None:
         """Add an event to the log, with the numbers of the rules that it rests on."""
         approximate = kind != "stage" and self.is_approximate

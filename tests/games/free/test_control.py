@@ -18,8 +18,8 @@ from vision.sources.files import open_file
 
 def counted(layout, state=None):
     match = Match(Free(), layout.table)
-    state, _ = match.look(state or match.start({})[0], layout.positions)
-    return match.game.control(match.at(state, layout.positions))[0], state
+    state, _ = match.observe(state or match.start({})[0], layout.positions)
+    return match.game.control(match.view(state, layout.positions))[0], state
 
 
 def around_the_well(error=0.0, **rule):
@@ -108,7 +108,7 @@ def test_every_way_of_counting_agrees_with_the_true_positions_in_a_big_game():
     for rule in itertools.product((3, 6), ("centre", "edge"), ("units", "models", "value"), (False, True)):
         reach, measured_from, count, _ = rule
         match = Match(Free(), replace(table, game="free", units=tuple(units), control=ControlRule(*rule)))
-        for control in match.game.control(match.at(match.look(match.start({})[0], seen)[0], seen)):
+        for control in match.game.control(match.view(match.observe(match.start({})[0], seen)[0], seen)):
             marker = base(control.objective) if measured_from == "edge" else base(control.objective).centroid
             true = dict.fromkeys(table.sides, 0)
             for unit in units:
