@@ -84,11 +84,11 @@ def skirmish(before, view, events):
 
 
 def crossover(before, view, events):
-    deeds = view.rules_state.deeds
+    turn = view.rules_state.this_turn
     assert set(view.state.overrides.removed) >= set(before.state.overrides.removed)
     assert all(0 <= lost < view.table.pieces[model].profile["wounds"] for model, lost in view.rules_state.lost.items())
-    assert all(len(set(done)) == len(done) for done in (deeds.shot, deeds.fought, deeds.cast))
-    assert not (set(deeds.charged) & {*deeds.fell_back, *deeds.advances})
+    assert all(len(set(done)) == len(done) for done in (turn.shot, turn.fought, turn.cast))
+    assert not (set(turn.charged) & {*turn.fell_back, *turn.advances})
     assert view.rules_state.round <= 5
 
 
@@ -99,12 +99,14 @@ def options_for(game, seed):
 
 
 def played(game, seed):
-    """Its log, once every step has been checked."""
+    """Play a game, checking every step, and return its log."""
     log, before = [], None
     for view, events in play_out(
         Match(GAMES[game], TableSource.example(game).table()), options_for(game, seed), seeded(seed)
     ):
         assert not [event.text for event in events if event.kind in ("warning", "override") or not event.rules], seed
+        assert not [event.text for event in events if not event.type], seed
+        assert view.state.outcome or view.state.question.type, seed
         if before and view.places != before.places:
             shapes = [footprint(model).buffer(-0.03) for unit in view.board.units for model in view.board.models(unit)]
             assert all(view.table.holds(*corner) for shape in shapes for corner in shape.exterior.coords), seed

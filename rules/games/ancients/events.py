@@ -29,6 +29,7 @@ _EVENTS = {
 
 
 def d3(face: int) -> int:
+    """A d3 from a die: half its face, rounded up."""
     return (face + 1) // 2
 
 

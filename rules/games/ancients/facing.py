@@ -33,6 +33,7 @@ def front(tray: Standing, trimmed: float = 0.0) -> shapely.LineString:
 
 
 def gap_from_front(tray: Standing, enemy: Standing) -> Measure:
+    """The gap from a tray's front edge, corners apart, to an enemy."""
     return gap([Spot(front(tray, _CORNER), tray.edge_error)], [enemy])
 
 
@@ -42,6 +43,7 @@ def swing(start: float, end: float) -> float:
 
 
 def bearing(start: Points, end: Points) -> float:
+    """The direction from one point to another, in degrees."""
     return math.degrees(math.atan2(end[1] - start[1], end[0] - start[0]))
 
 

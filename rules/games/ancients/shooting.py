@@ -68,6 +68,7 @@ def can_hit(view: AncientsView, shooter: Unit, target: Unit) -> Call:
 
 
 def cover(view: AncientsView, target: Unit) -> Call:
+    """A12: the call on whether a target is in a wood or a town."""
     finding = is_in(tray(view, target), of_kind(view, "wood", *TOWNS))
     return Call(
         f"cover:{target.name}", f"{target.name} is in a wood or town", "A12", finding, ids_of(target), favours=False

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rules.games.crossover.amounts import Amount
 from rules.games.crossover.nearness import groups
-from rules.games.crossover.state import CrossoverStep, CrossoverView, did, living, stat, wounds_left
+from rules.games.crossover.state import CrossoverStep, CrossoverView, living, record_this_turn, stat, wounds_left
 from rules.play.display.marks import Mark
 from rules.play.display.questions import Choice, Question
 from rules.play.engine.state import Task
@@ -128,8 +128,8 @@ class RemoveCasualties(Task, tag="lift"):
         step.update(lost={**step.rules_state.lost, **lost})
         step.remove(model.id for model in dead)
         if self.slain:
-            slain = step.rules_state.deeds.slain
-            did(step, slain={**slain, self.unit: slain.get(self.unit, 0) + len(dead)})
+            slain = step.rules_state.this_turn.slain
+            record_this_turn(step, slain={**slain, self.unit: slain.get(self.unit, 0) + len(dead)})
         destroyed, sentences = not living(step, unit), []
         if dead:
             sentences.append(

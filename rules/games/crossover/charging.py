@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.movement import ShortMove, allow
 from rules.games.crossover.moves import charge_reach
-from rules.games.crossover.nearness import FIGHTING, between, decide_near, engagement, foes_within, within
+from rules.games.crossover.nearness import FIGHTING, decide_near, engagement, foes_within, gap_between, within
 from rules.games.crossover.profiles import has_keyword, is_sigmar
-from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, did, present, use_up
+from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, present, record_this_turn, use_up
 from rules.games.crossover.targeting import Orders
 from rules.games.crossover.volleys import DeclareAttacks
 from rules.play.chance.odds import percent, two_dice
@@ -24,24 +24,24 @@ _DECLARED_WITHIN = 12.0
 
 def needed(view: CrossoverView, unit: Unit, foe: Unit) -> int:
     """The roll that a charge needs. A charge that would end within error of its limit is legal."""
-    gap = between(view, unit, foe)
+    gap = gap_between(view, unit, foe)
     return max(math.ceil(gap.value - gap.error - charge_reach(unit) - 1e-9) - bonus(view, unit, "charge"), 2)
 
 
 def _odds(view: CrossoverView, unit: Unit, foe: Unit) -> str:
     needs = needed(view, unit, foe)
-    return f"{inches(between(view, unit, foe).value)}: needs {needs}, {percent(two_dice(needs))}"
+    return f"{inches(gap_between(view, unit, foe).value)}: needs {needs}, {percent(two_dice(needs))}"
 
 
 def _in_reach(view: CrossoverView, unit: Unit) -> list[Unit]:
     foes = [
         foe for foe in view.board.enemies(unit) if view.finds(within(view, unit, foe, _DECLARED_WITHIN, "X20")).possibly
     ]
-    return sorted(foes, key=lambda foe: between(view, unit, foe).value)
+    return sorted(foes, key=lambda foe: gap_between(view, unit, foe).value)
 
 
 def _why_not(view: CrossoverView, unit: Unit) -> str | None:
-    this_turn = view.rules_state.deeds
+    this_turn = view.rules_state.this_turn
     reasons = {
         "It has tried this turn (X20).": unit.name in this_turn.declared,
         "It advanced or ran (X7).": unit.name in this_turn.advances,
@@ -121,7 +121,7 @@ class DeclareCharge(Task, tag="declare-charge"):
         if action == "and":
             step.push(DeclareCharge(self.unit, self.forced, targets))
         elif action == "at":
-            did(step, declared={**step.rules_state.deeds.declared, self.unit: targets})
+            record_this_turn(step, declared={**step.rules_state.this_turn.declared, self.unit: targets})
             step.log(
                 f"{self.unit} declares a charge against {listed(targets)}.",
                 "X20",
@@ -153,7 +153,7 @@ class RollCharge(Task, tag="roll-charge"):
 
     def _needs(self, step: CrossoverStep) -> int:
         unit = step.table.unit[self.unit]
-        return min(needed(step, unit, step.table.unit[name]) for name in step.rules_state.deeds.declared[self.unit])
+        return min(needed(step, unit, step.table.unit[name]) for name in step.rules_state.this_turn.declared[self.unit])
 
     def run(self, step: CrossoverStep) -> Question | None:
         unit = step.table.unit[self.unit]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rules.games.crossover.movement import RecordMoves, ShortMove, allow
 from rules.games.crossover.nearness import FIGHTING, decide_near
 from rules.games.crossover.shooting import target_choices
-from rules.games.crossover.state import CrossoverStep, did, present
+from rules.games.crossover.state import CrossoverStep, present, record_this_turn
 from rules.games.crossover.targeting import Orders
 from rules.games.crossover.volleys import DeclareAttacks
 from rules.play.display.questions import Choice, Question
@@ -21,7 +21,7 @@ class ChooseFighter(Task, tag="choose-fighter"):
     side: str
 
     def _candidates(self, step: CrossoverStep) -> list[Unit]:
-        this_turn = step.rules_state.deeds
+        this_turn = step.rules_state.this_turn
         waiting = [unit for unit in step.board.units if unit.name not in this_turn.fought]
         if chargers := [unit for unit in waiting if unit.name in this_turn.charged]:
             return chargers
@@ -44,7 +44,7 @@ class ChooseFighter(Task, tag="choose-fighter"):
         step.push(
             PileIn(key),
             Consolidate(key),
-            self if key in step.rules_state.deeds.charged else ChooseFighter(step.other_side(unit.side)),
+            self if key in step.rules_state.this_turn.charged else ChooseFighter(step.other_side(unit.side)),
         )
 
 
@@ -62,7 +62,7 @@ class PileIn(Task, tag="pile-in"):
 
     def picked(self, step: CrossoverStep, key: str) -> None:
         if key == "none":
-            did(step, fought=(*step.rules_state.deeds.fought, self.unit))
+            record_this_turn(step, fought=(*step.rules_state.this_turn.fought, self.unit))
             step.push(RecordMoves())
         else:
             orders = Orders(self.unit, key.removeprefix("at:"), "melee", step.is_forced(key))
@@ -77,7 +77,7 @@ class Consolidate(Task, tag="consolidate"):
 
     def run(self, step: CrossoverStep) -> None:
         unit = step.table.unit[self.unit]
-        if self.unit not in step.rules_state.deeds.fought and present(step, unit):
+        if self.unit not in step.rules_state.this_turn.fought and present(step, unit):
             step.push(PileIn(self.unit), self)
         elif present(step, unit) and step.board.enemies(unit):
             allow(step, "consolidate", {self.unit: FIGHTING})

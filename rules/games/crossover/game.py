@@ -8,7 +8,7 @@ from rules.games.crossover import (
     tactics,
     turn_end,
 )
-from rules.games.crossover.nearness import between, engagement, within
+from rules.games.crossover.nearness import engagement, gap_between, within
 from rules.games.crossover.options import Options
 from rules.games.crossover.profiles import (
     POWERS,
@@ -84,7 +84,9 @@ class Crossover(Game[RulesState]):
     def calls(self, view: CrossoverView) -> tuple[Call, ...]:
         pairs = [(u, foe, engagement(view, u)) for u in view.board.units for foe in view.board.enemies(u)]
         calls = [
-            within(view, u, foe, limit, "X6") for u, foe, limit in pairs if abs(between(view, u, foe).value - limit) < 1
+            within(view, u, foe, limit, "X6")
+            for u, foe, limit in pairs
+            if abs(gap_between(view, u, foe).value - limit) < 1
         ]
         return tuple({call.key: call for call in calls}.values())
 

@@ -8,7 +8,16 @@ from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.amounts import Amount
 from rules.games.crossover.casualties import MortalWounds
 from rules.games.crossover.profiles import MYSTIC_SHIELD, SMITE, Power, is_sigmar, powers_of
-from rules.games.crossover.state import Ability, CrossoverStep, CrossoverView, bonus, did, present, stat, use_up
+from rules.games.crossover.state import (
+    Ability,
+    CrossoverStep,
+    CrossoverView,
+    bonus,
+    present,
+    record_this_turn,
+    stat,
+    use_up,
+)
 from rules.games.crossover.targeting import Targeting
 from rules.play.chance.odds import percent, two_dice
 from rules.play.display.questions import BACK, Choice, Dice, Question
@@ -30,7 +39,7 @@ def casting_value(view: CrossoverView, unit: Unit, power: Power) -> int:
     """The roll that casting a power needs."""
     value = power.value - bonus(view, unit, "cast")
     if power == SMITE and view.state.options["smite_escalates"]:
-        value += sum(name == SMITE.name for _, name in view.rules_state.deeds.cast)
+        value += sum(name == SMITE.name for _, name in view.rules_state.this_turn.cast)
     return value
 
 
@@ -51,7 +60,7 @@ def _targets(view: CrossoverView, caster: Model, power: Power) -> list[Unit]:
 
 
 def _why_not(view: CrossoverView, caster: Model, power: Power) -> str | None:
-    tried = view.rules_state.deeds.cast
+    tried = view.rules_state.this_turn.cast
     if sum(who == caster.id for who, _ in tried) >= stat(view, caster, "casts"):
         return "It has no casts left this turn (X9)."
     if any(
@@ -155,7 +164,7 @@ class Cast(Task, tag="cast"):
     def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
         unit = step.table.unit_of[self.caster]
         succeeds, total = sum(faces) >= casting_value(step, unit, self.power), sum(faces) + bonus(step, unit, "cast")
-        did(step, cast=(*step.rules_state.deeds.cast, (self.caster, self.power.name)))
+        record_this_turn(step, cast=(*step.rules_state.this_turn.cast, (self.caster, self.power.name)))
         use_up(step, unit, "cast")
         step.log(
             f"{self.power.name} {'is cast' if succeeds else 'fails'}.",
@@ -211,7 +220,7 @@ class Dispel(Task, tag="dispel"):
             m
             for u in step.units_of(side)
             for m in present(step, u)
-            if stat(step, m, "denials") > step.rules_state.deeds.dispelled.count(m.id)
+            if stat(step, m, "denials") > step.rules_state.this_turn.dispelled.count(m.id)
         ]
 
         def is_near(model: Model) -> bool:
@@ -280,7 +289,7 @@ class Dispel(Task, tag="dispel"):
             )
 
     def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
-        did(step, dispelled=(*step.rules_state.deeds.dispelled, self._dispellers(step)[0].id))
+        record_this_turn(step, dispelled=(*step.rules_state.this_turn.dispelled, self._dispellers(step)[0].id))
         if sum(faces) > self.total:
             step.log(
                 f"{self.power.name} is dispelled.",

@@ -7,7 +7,7 @@ from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.moves import MOVE_RULES, has_reached
 from rules.games.crossover.nearness import decide_near, engagement, groups
 from rules.games.crossover.profiles import is_sigmar
-from rules.games.crossover.state import CrossoverStep, CrossoverView, MoveKind, did, use_up
+from rules.games.crossover.state import CrossoverStep, CrossoverView, MoveKind, record_this_turn, use_up
 from rules.play.display.questions import Choice, Dice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
@@ -39,7 +39,7 @@ class BeginMovement(Task, tag="begin-movement"):
     def run(self, step: CrossoverStep) -> None:
         if units := step.units_of(step.rules_state.active):
             engaged = tuple(unit.name for unit in units if decide_near(step, unit, engagement(step, unit), "X6"))
-            did(step, engaged=engaged)
+            record_this_turn(step, engaged=engaged)
             allow(step, "move", {unit.name: 0.0 for unit in units})
             step.push(Movement())
 
@@ -56,7 +56,7 @@ class Movement(Task, tag="movement"):
     """X7: asks the active side to move, and offers advances and abilities meanwhile."""
 
     def run(self, step: CrossoverStep) -> Question:
-        side, turn = step.rules_state.active, step.rules_state.deeds
+        side, turn = step.rules_state.active, step.rules_state.this_turn
         units = step.units_of(side)
         advances = [_advance_choice(u, u.name in turn.engaged) for u in units if u.name not in turn.advances]
         notes = [f"{name} is engaged: it stays, or falls back (X7)." for name in turn.engaged]
@@ -96,7 +96,7 @@ class Advance(Task, tag="advance"):
         )
 
     def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
-        did(step, advances={**step.rules_state.deeds.advances, self.unit: faces[0]})
+        record_this_turn(step, advances={**step.rules_state.this_turn.advances, self.unit: faces[0]})
 
 
 @dataclass(frozen=True)
@@ -122,19 +122,19 @@ class RecordMoves(movement.RecordMoves, tag="record-moves"):
 
     def describe(self, view: CrossoverView, move: Move) -> tuple[str, str]:
         kind = view.rules_state.moving
-        verb = "falls back" if kind == "move" and move.unit.name in view.rules_state.deeds.engaged else _VERBS[kind]
+        verb = "falls back" if kind == "move" and move.unit.name in view.rules_state.this_turn.engaged else _VERBS[kind]
         return f"{move.unit.name} {verb} {inches(move.distance)}.", MOVE_RULES.rule(view)
 
     def record(self, step: CrossoverStep, moves: Sequence[Move]) -> None:
-        rules_state, turn = step.rules_state, step.rules_state.deeds
+        rules_state, turn = step.rules_state, step.rules_state.this_turn
         units = [step.table.unit[name] for name in rules_state.free]
         if rules_state.moving == "move":
             ours = [move for move in moves if move.unit.name in rules_state.free]
             moved = tuple(model for move in ours for model in move.models)
             fell_back = tuple(move.unit.name for move in ours if move.unit.name in turn.engaged)
-            did(step, moved=turn.moved + moved, fell_back=turn.fell_back + fell_back)
+            record_this_turn(step, moved=turn.moved + moved, fell_back=turn.fell_back + fell_back)
             for unit in units:
                 use_up(step, unit, "move")
         elif rules_state.moving == "charge":
-            did(step, charged=turn.charged + tuple(unit.name for unit in units if has_reached(step, unit)))
+            record_this_turn(step, charged=turn.charged + tuple(unit.name for unit in units if has_reached(step, unit)))
         step.update(free={})

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import shapely
 
-from rules.games.crossover.nearness import between, engagement, foes_within, groups
+from rules.games.crossover.nearness import engagement, foes_within, gap_between, groups
 from rules.games.crossover.profiles import has_keyword, is_sigmar
 from rules.games.crossover.state import CrossoverView, bonus
 from rules.play.paths import footprint
@@ -36,7 +36,7 @@ class CrossoverMoveRules(MoveRules[Move]):
         rules_state = view.rules_state
         if rules_state.moving != "move" or unit.name not in rules_state.free:
             return rules_state.free.get(unit.name, 0.0)
-        advance = rules_state.deeds.advances.get(unit.name, 0)
+        advance = rules_state.this_turn.advances.get(unit.name, 0)
         return max(float(model.profile.get("move") or 0) + bonus(view, unit, "move") + advance, 0.0)
 
     def rule(self, view: CrossoverView) -> str:
@@ -93,12 +93,12 @@ def _fault_in_moving(view: CrossoverView, unit: Unit) -> str | None:
 
 def has_reached(view: CrossoverView, unit: Unit) -> bool:
     """X20: whether a charger is near enough to a target that it declared."""
-    targets = [view.table.unit[name] for name in view.rules_state.deeds.declared.get(unit.name, ())]
-    return any(between(view, unit, target).within(charge_reach(unit)).possibly for target in targets)
+    targets = [view.table.unit[name] for name in view.rules_state.this_turn.declared.get(unit.name, ())]
+    return any(gap_between(view, unit, target).within(charge_reach(unit)).possibly for target in targets)
 
 
 def _fault_in_charge(view: CrossoverView, unit: Unit) -> str | None:
-    declared = view.rules_state.deeds.declared.get(unit.name, ())
+    declared = view.rules_state.this_turn.declared.get(unit.name, ())
     if stranger := next((foe for foe in foes_within(view, unit, 1.0, surely=True) if foe.name not in declared), None):
         return f'is within 1" of {stranger.name}, which it did not declare (X20)'
     return None if has_reached(view, unit) else f"must end within {inches(charge_reach(unit))} of a target (X20)"

@@ -31,12 +31,14 @@ def _gaps(board: Board) -> dict[tuple[str, str], Measure]:
     }
 
 
-def between(view: CrossoverView, unit: Unit, foe: Unit) -> Measure:
+def gap_between(view: CrossoverView, unit: Unit, foe: Unit) -> Measure:
+    """The gap between a unit and an enemy."""
     return view.once(_gaps).get((unit.name, foe.name), _FAR)
 
 
 def within(view: CrossoverView, unit: Unit, foe: Unit, limit: float, rule: str) -> Call:
-    (a, b), gap = sorted((unit.name, foe.name)), between(view, unit, foe)
+    """The call on whether a unit and an enemy are within so many inches."""
+    (a, b), gap = sorted((unit.name, foe.name)), gap_between(view, unit, foe)
     claim = f"{a} and {b} are within {inches(limit)}"
     return Call(
         f"within:{limit:g}:{a}:{b}",
@@ -55,7 +57,8 @@ def engagement(view: CrossoverView, unit: Unit) -> float:
 
 
 def foes_within(view: CrossoverView, unit: Unit, limit: float, surely: bool = False) -> list[Unit]:
-    near = [foe for foe in view.board.enemies(unit) if between(view, unit, foe).value <= limit + 1]
+    """The enemies within so many inches: as measured, or only those that `surely` are."""
+    near = [foe for foe in view.board.enemies(unit) if gap_between(view, unit, foe).value <= limit + 1]
     findings = {foe: view.finds(within(view, unit, foe, limit, "X6")) for foe in near}
     return [foe for foe, finding in findings.items() if (finding.surely if surely else finding.measured)]
 
@@ -65,7 +68,7 @@ def decide_near(step: CrossoverStep, unit: Unit, limit: float, rule: str) -> boo
     calls = [
         within(step, unit, foe, limit, rule)
         for foe in step.board.enemies(unit)
-        if between(step, unit, foe).value <= limit + 1
+        if gap_between(step, unit, foe).value <= limit + 1
     ]
     return step.decide(calls, lambda near: any(near.values()))
 

@@ -53,7 +53,7 @@ def _row(view: CrossoverView, unit: Unit, move: Move | None) -> Row:
         details = [f"{len(models)} of {len(unit.models)}"]
     else:
         details = [f"{wounds_left(view, models[0])} of {stat(view, models[0], 'wounds')} wounds"]
-    this_turn = rules_state.deeds
+    this_turn = rules_state.this_turn
     if foes_within(view, unit, engagement(view, unit)):
         details.append("engaged")
     if name in this_turn.advances:

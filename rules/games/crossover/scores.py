@@ -112,7 +112,7 @@ def can_use_cover(view: CrossoverView, target: Unit, melee: bool) -> bool:
         return not melee
     model = typical(view, target)
     huge = has_keyword(model, "monster", "war machine") and int(model.profile.get("wounds") or 0) >= 8
-    return not huge and not (melee and target.name in view.rules_state.deeds.charged)
+    return not huge and not (melee and target.name in view.rules_state.this_turn.charged)
 
 
 def to_save(view: CrossoverView, unit: Unit, attacks: Attacks, in_cover: bool) -> Need:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.nearness import decide_near, engagement
 from rules.games.crossover.profiles import has_keyword, is_sigmar, weapons_of
-from rules.games.crossover.state import CrossoverStep, CrossoverView, did, present
+from rules.games.crossover.state import CrossoverStep, CrossoverView, present, record_this_turn
 from rules.games.crossover.targeting import Orders, Targeting, is_screened, volley, why_not_target
 from rules.games.crossover.volleys import DeclareAttacks, expected_damage
 from rules.play.display.questions import BACK, Choice, Question, who_shoots
@@ -15,7 +15,7 @@ from rules.table.words import counted, listed
 
 
 def _why_not_shooter(view: CrossoverView, unit: Unit) -> str | None:
-    this_turn = view.rules_state.deeds
+    this_turn = view.rules_state.this_turn
     types = {weapon.type for model in present(view, unit) for weapon in weapons_of(view.table, model)}
     flies = not is_sigmar(unit) and all(has_keyword(model, "fly") for model in present(view, unit))
     if unit.name in this_turn.shot:
@@ -96,6 +96,6 @@ class ChooseTarget(Task, tag="choose-target"):
 
     def picked(self, step: CrossoverStep, key: str) -> None:
         if key == "hold":
-            did(step, shot=(*step.rules_state.deeds.shot, self.unit))
+            record_this_turn(step, shot=(*step.rules_state.this_turn.shot, self.unit))
         elif key != BACK.key:
             step.push(DeclareAttacks(Orders(self.unit, key.removeprefix("at:"), forced=step.is_forced(key))))

@@ -73,14 +73,19 @@ class RulesState:
     held: Mapping[str, str] = field(default_factory=dict)
     counters: Mapping[str, int] = field(default_factory=dict)
 
+    @property
+    def this_turn(self) -> TurnRecord:
+        """What has been done in this turn, which is stored under the key `deeds`."""
+        return self.deeds
+
 
 CrossoverView = GameView[RulesState]
 CrossoverStep = Step[RulesState]
 
 
-def did(step: CrossoverStep, **changes: Any) -> None:
+def record_this_turn(step: CrossoverStep, **changes: Any) -> None:
     """Change these fields of the record of this turn."""
-    step.update(deeds=replace(step.rules_state.deeds, **changes))
+    step.update(deeds=replace(step.rules_state.this_turn, **changes))
 
 
 def living(view: CrossoverView, unit: Unit) -> list[Model]:

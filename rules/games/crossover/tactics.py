@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rules.games.crossover.moves import allowance, barriers, charge_reach, move_of
-from rules.games.crossover.nearness import between, engagement
+from rules.games.crossover.nearness import engagement, gap_between
 from rules.games.crossover.state import CrossoverView, present
 from rules.play.automatic.planning import plan_charge, plan_move
 from rules.play.overrides.close_calls import Places
@@ -35,7 +35,7 @@ def advise(view: CrossoverView) -> Places:
 
 
 def _advance(view: CrossoverView, unit: Unit, allowed: float, taken: list[str]) -> list[Places]:
-    if unit.name in view.rules_state.deeds.engaged:
+    if unit.name in view.rules_state.this_turn.engaged:
         return []
     here = view.board.models(unit)[0].place
     spots = [o.id for o in view.table.objectives if o.id in view.places] or [
@@ -53,10 +53,10 @@ def _advance(view: CrossoverView, unit: Unit, allowed: float, taken: list[str]) 
 
 
 def _close_in(view: CrossoverView, unit: Unit, allowed: float) -> list[Places]:
-    declared = view.rules_state.deeds.declared.get(unit.name) if view.rules_state.moving == "charge" else None
+    declared = view.rules_state.this_turn.declared.get(unit.name) if view.rules_state.moving == "charge" else None
     foes = sorted(
         (f for f in view.board.enemies(unit) if declared is None or f.name in declared),
-        key=lambda f: between(view, unit, f).value,
+        key=lambda f: gap_between(view, unit, f).value,
     )
     shorts = (0.1, charge_reach(unit) - 0.2)
     return [

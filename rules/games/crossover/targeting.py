@@ -173,7 +173,7 @@ def _attacks(
 def _shots(targeting: Targeting, orders: Orders) -> Iterator[tuple[Model, Attacks, int]]:
     """Each shooting model, with an attack and how many times it makes it."""
     view, unit, normal = targeting.view, targeting.unit, orders.kind == "shooting"
-    this_turn = view.rules_state.deeds
+    this_turn = view.rules_state.this_turn
     barred = {foe for foe in targeting.foes if normal and why_not_target(view, unit, foe)}
     screened = {foe for foe in targeting.foes if normal and is_screened(view, foe)}
     engaged_with = foes_within(view, unit, engagement(view, unit))
@@ -225,7 +225,7 @@ def _shots(targeting: Targeting, orders: Orders) -> Iterator[tuple[Model, Attack
 def _strikes(targeting: Targeting, orders: Orders) -> Iterator[tuple[Model, Attacks, int]]:
     """X23: each model that can fight, with an attack and how many times it makes it."""
     view, unit, models = targeting.view, targeting.unit, targeting.models
-    this_turn = view.rules_state.deeds
+    this_turn = view.rules_state.this_turn
     declared = this_turn.declared.get(unit.name) if unit.name in this_turn.charged and not is_sigmar(unit) else None
     bases = view.board.models(unit)
     beside = gap_table(bases, bases) <= 1 + np.array([model.edge_error for model in bases]) + 1e-9

@@ -51,13 +51,13 @@ class Battleshock(Task, tag="battleshock"):
         best = max(stat(step, model, "leadership") for model in models) + bonus(step, unit, "leadership")
         if is_sigmar(unit):
             best += len(models) // 10
-        return best - step.rules_state.deeds.slain[self.unit]
+        return best - step.rules_state.this_turn.slain[self.unit]
 
     def run(self, step: CrossoverStep) -> Question | None:
         unit = step.table.unit[self.unit]
         if not living(step, unit) or self._highest_safe_roll(step) >= 6:
             return None
-        prompt = f"{self.unit} tests, having lost {step.rules_state.deeds.slain[self.unit]}"
+        prompt = f"{self.unit} tests, having lost {step.rules_state.this_turn.slain[self.unit]}"
         safe = self._highest_safe_roll(step)
         detail = f"One flees for each point above {safe}: {percent(at_least(safe + 1))} that any do."
         return Question("roll", prompt, unit.side, detail, ("X24",), dice=Dice(), about=ids_of(unit))
@@ -82,7 +82,7 @@ class EndTurn(Task, tag="end-turn"):
     """Ends a turn with Battleshock tests, the active side's first, and then split units and objectives."""
 
     def run(self, step: CrossoverStep) -> None:
-        testing = [step.table.unit[name] for name, slain in step.rules_state.deeds.slain.items() if slain]
+        testing = [step.table.unit[name] for name, slain in step.rules_state.this_turn.slain.items() if slain]
         testing.sort(key=lambda unit: unit.side != step.rules_state.active)
         step.push(*(Battleshock(unit.name) for unit in testing), Regroup(), TakeObjectives())
 

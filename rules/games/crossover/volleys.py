@@ -19,7 +19,7 @@ from rules.games.crossover.scores import (
     to_wound,
     typical,
 )
-from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, did, living, stat, use_up
+from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, living, record_this_turn, stat, use_up
 from rules.games.crossover.targeting import Orders, Targeting, volley
 from rules.play.chance.odds import percent
 from rules.play.display.questions import BACK, Choice, Dice, Question
@@ -32,6 +32,8 @@ _STAGES = ("count", "hit", "wound", "save", "damage")
 
 
 def expected_damage(view: CrossoverView, unit: Unit, groups: Sequence[Attacks], overwatch: bool = False) -> Fraction:
+    """The average damage that these attacks do."""
+
     def each(attacks: Attacks) -> Fraction:
         most = stat(view, typical(view, view.table.unit[attacks.target]), "wounds")
         return attacks.weapon.damage.mean if is_sigmar(unit) else min(attacks.weapon.damage.mean, Fraction(most))
@@ -129,9 +131,9 @@ class DeclareAttacks(Task, tag="declare"):
 
     def _commit(self, step: CrossoverStep) -> None:
         if self.orders.kind == "shooting":
-            did(step, shot=(*step.rules_state.deeds.shot, self.orders.unit))
+            record_this_turn(step, shot=(*step.rules_state.this_turn.shot, self.orders.unit))
         elif self.orders.kind == "melee":
-            did(step, fought=(*step.rules_state.deeds.fought, self.orders.unit))
+            record_this_turn(step, fought=(*step.rules_state.this_turn.fought, self.orders.unit))
 
     def picked(self, step: CrossoverStep, key: str) -> None:
         action, _, what = key.partition(":")

@@ -20,6 +20,7 @@ def is_dead(view: FreeView, model: str) -> bool:
 
 
 def living(view: FreeView, unit: Unit) -> list[str]:
+    """The ids of a unit's models that are not dead, on the table or off it."""
     return [model.id for model in unit.models if not is_dead(view, model.id)]
 
 
@@ -32,12 +33,14 @@ def whereabouts(view: FreeView, unit: Unit) -> Reason | None:
 
 
 def send_away(step: FreeStep, models: Iterable[str], why: Reason) -> None:
+    """Take models out of play, and record why."""
     away = {model: Away(why, step.seen.get(model, Position()).place) for model in models}
     step.remove(away)
     step.update(away={**step.rules_state.away, **away})
 
 
 def bring_back(step: FreeStep, models: list[str]) -> None:
+    """Return models to play."""
     step.restore(models)
     step.update(away={model: away for model, away in step.rules_state.away.items() if model not in models})
 

@@ -13,6 +13,7 @@ from rules.table.ranges import spans_to_area
 
 
 def control(view: FreeView) -> tuple[Control, ...]:
+    """Who controls each objective, and each zone that can be held."""
     models = [model for unit in view.board.units for model in view.board.models(unit)]
     return (
         *(_of_marker(view, objective, models) for objective in view.table.objectives),

@@ -22,12 +22,12 @@ from rules.games.skirmish.state import (
     SkirmishView,
     cards,
     is_down,
-    is_standing,
+    is_upright,
     model_of,
     side_of,
     spend,
-    standing,
     touching,
+    upright_models,
 )
 from rules.play.display.questions import BACK, Choice, Question
 from rules.play.engine.state import Task
@@ -87,7 +87,7 @@ class ChooseAttack(Task, tag="choose-attack"):
         if check_victory(step):
             return None
         side = step.rules_state.active or ""
-        choices = [choice for model in standing(step, side) for choice in _choices_for(step, model.piece.id)]
+        choices = [choice for model in upright_models(step, side) for choice in _choices_for(step, model.piece.id)]
         choices += concentrating_choices(step) + claim_choices(step)
         if all(choice.why_not for choice in choices):
             return None
@@ -156,10 +156,10 @@ class ChooseTarget(Task, tag="choose-target"):
         return Choice(f"at:{target}", name, detail, worth=max(worth, 0.01), piece=target)
 
     def run(self, step: SkirmishStep) -> Question | None:
-        if not is_standing(step, self.shooter):
+        if not is_upright(step, self.shooter):
             return None
         weapon = weapon_named(step, self.shooter, self.weapon)
-        foes = standing(step, step.other_side(step.rules_state.active))
+        foes = upright_models(step, step.other_side(step.rules_state.active))
         choices = sorted((self._choice(step, foe.piece.id) for foe in foes), key=lambda choice: -choice.worth)
         marks = [
             m for c in choices if c.piece and not c.why_not for m in blast_marks(step, self.shooter, weapon, c.piece)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rules.games.skirmish.contests import Contest, describe_odds
 from rules.games.skirmish.firing import Fire, use_up
 from rules.games.skirmish.shots import decide_defence, defence, loaded, targets_of, why_not_shooter
-from rules.games.skirmish.state import SkirmishStep, SkirmishView, is_standing, model_of, spend
+from rules.games.skirmish.state import SkirmishStep, SkirmishView, is_upright, model_of, spend
 from rules.games.skirmish.weapons import Weapon
 from rules.play.display.questions import BACK, Choice, Question
 from rules.play.engine.state import Task
@@ -18,7 +18,7 @@ COST = 3
 
 def _aim(view: SkirmishView, model: str, enemy: Unit) -> tuple[Weapon, list[str]] | None:
     """A model's first weapon that has a target in that unit, and those targets with the least cover first."""
-    if is_standing(view, model) and not why_not_shooter(view, model) and model not in view.rules_state.attacked:
+    if is_upright(view, model) and not why_not_shooter(view, model) and model not in view.rules_state.attacked:
         for weapon in loaded(view, model):
             if targets := [foe for foe in targets_of(view, model, weapon) if foe in ids_of(enemy)]:
                 return weapon, sorted(targets, key=lambda foe: defence(view, model, foe))
@@ -30,6 +30,7 @@ def _firers(view: SkirmishView, unit: Unit, enemy: Unit) -> list[str]:
 
 
 def concentrating_choices(view: SkirmishView) -> list[Choice]:
+    """A choice for each unit that can concentrate its fire."""
     if view.rules_state.points[view.rules_state.active or ""] < COST:
         return []
     units = view.units_of(view.rules_state.active)

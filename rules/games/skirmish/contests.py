@@ -6,7 +6,7 @@ from typing import Literal
 from rules.games.skirmish.odds import Odds, contest_odds
 from rules.games.skirmish.options import number
 from rules.games.skirmish.phase_end import joker, log_death
-from rules.games.skirmish.state import SkirmishStep, SkirmishView, cards, is_standing, kill, lay_down, model_of, side_of
+from rules.games.skirmish.state import SkirmishStep, SkirmishView, cards, is_upright, kill, lay_down, model_of, side_of
 from rules.play.chance.cards import JOKER, rank, strength
 from rules.play.chance.odds import percent
 from rules.play.display.questions import Question
@@ -49,7 +49,7 @@ class Contest(Task, tag="contest"):
     best: str = ""
 
     def run(self, step: SkirmishStep) -> Question | None:
-        if self.kind == "shot" and not is_standing(step, self.target):
+        if self.kind == "shot" and not is_upright(step, self.target):
             return None
         attacker, target = model_of(step, self.attacker).name, model_of(step, self.target).name
         rule = {"shot": "K10", "armour": "K15", "melee": "K19"}[self.kind]

@@ -13,7 +13,7 @@ from rules.games.skirmish.shots import (
     weapon_named,
     within,
 )
-from rules.games.skirmish.state import SkirmishStep, cards, is_standing, model_of, spend
+from rules.games.skirmish.state import SkirmishStep, cards, is_upright, model_of, spend
 from rules.play.display.marks import Mark
 from rules.play.display.questions import BACK, Choice, Question
 from rules.play.engine.state import Task
@@ -59,7 +59,7 @@ class Fire(Task, tag="fire"):
 
     def run(self, step: SkirmishStep) -> Question | None:
         step.wait_for((self.shooter, self.target))
-        if not (is_standing(step, self.shooter) and is_standing(step, self.target)):
+        if not (is_upright(step, self.shooter) and is_upright(step, self.target)):
             return None
         weapon, seen = weapon_named(step, self.shooter, self.weapon), sight_between(step, self.shooter, self.target)
         name, target = model_of(step, self.shooter).name, model_of(step, self.target).name

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from rules.games.skirmish.state import SkirmishStep, SkirmishView, standing
+from rules.games.skirmish.state import SkirmishStep, SkirmishView, upright_models
 from rules.play.control import Control, control_by_units
 from rules.play.display.questions import Choice
 from rules.play.engine.events import Outcome
@@ -69,7 +69,7 @@ def progress(view: SkirmishView, number: int, goal: Goal) -> int:
     elif goal.kind == "edge":
         axis = 1 if goal.what in ("near", "far") else 0
         far = goal.what in ("far", "right")
-        ends = [model.outline[:, axis] for model in standing(view, goal.side)]
+        ends = [model.outline[:, axis] for model in upright_models(view, goal.side)]
         found = sum((view.table.size[axis] - end.max() if far else end.min()) <= _AT_THE_EDGE for end in ends)
     return max(int(found), view.rules_state.progress.get(number, 0))
 
@@ -101,6 +101,7 @@ def check_victory(step: SkirmishStep) -> bool:
 
 
 def claim_choices(view: SkirmishView) -> list[Choice]:
+    """A choice for each of the active side's unmet goals that only the players can judge."""
     goals = [
         (n, goal)
         for n, goal in enumerate(goals_of(view.table))

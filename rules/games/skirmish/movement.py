@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import shapely
 
 from rules.games.skirmish.options import Options
-from rules.games.skirmish.state import SkirmishStep, SkirmishView, is_standing, spend, standing, weapons_of
+from rules.games.skirmish.state import SkirmishStep, SkirmishView, is_upright, spend, upright_models, weapons_of
 from rules.play.display.questions import Choice, Question
 from rules.play.engine.state import Task
 from rules.play.paths import footprint
@@ -27,7 +27,7 @@ def pace(view: SkirmishView, model: str) -> float:
 
 def barriers(view: SkirmishView, side: str) -> list[shapely.Polygon]:
     """K8: what a side's paths cannot cross: enemies on their feet, and impassable terrain."""
-    enemies = standing(view, view.other_side(side))
+    enemies = upright_models(view, view.other_side(side))
     return [*map(footprint, enemies), *(terrain.shape for terrain in impassable_terrain(view.table))]
 
 
@@ -67,7 +67,7 @@ class SkirmishMoveRules(MoveRules[Move]):
         return "K8"
 
     def models(self, view: SkirmishView, unit: Unit) -> list[Model]:
-        return [model for model in unit.models if is_standing(view, model.id)]
+        return [model for model in unit.models if is_upright(view, model.id)]
 
     def barriers(self, view: SkirmishView, unit: Unit) -> list[shapely.Polygon]:
         return barriers(view, unit.side)
@@ -100,7 +100,7 @@ class Movement(Task, tag="movement"):
 
     def run(self, step: SkirmishStep) -> Question | None:
         side = step.rules_state.active or ""
-        if not (standing(step, side) and step.rules_state.points[side]):
+        if not (upright_models(step, side) and step.rules_state.points[side]):
             return None
         step.update(phase="movement")
         mark_starts(step)
@@ -137,7 +137,7 @@ class RecordMoves(movement.RecordMoves, tag="record-moves"):
     apart: bool
 
     def movers(self, view: SkirmishView) -> Iterable[str]:
-        return [model.piece.id for model in standing(view, view.rules_state.active)]
+        return [model.piece.id for model in upright_models(view, view.rules_state.active)]
 
     def describe(self, view: SkirmishView, move: Move) -> None:
         return None

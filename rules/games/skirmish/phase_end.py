@@ -12,8 +12,8 @@ from rules.games.skirmish.state import (
     model_of,
     side_of,
     stand_up,
-    standing,
     touching,
+    upright_models,
 )
 from rules.play.chance.cards import is_black, rank
 from rules.play.display.questions import Question
@@ -107,7 +107,10 @@ class TestMorale(Task, tag="test-morale"):
         elif not self._dead(step) or self.sides[0] in gone:
             step.push(replace(self, sides=self.sides[1:]))
         else:
-            side, leaders = self.sides[0], [model_of(step, each.piece.id) for each in standing(step, self.sides[0])]
+            side, leaders = (
+                self.sides[0],
+                [model_of(step, each.piece.id) for each in upright_models(step, self.sides[0])],
+            )
             best = max(leaders, key=lambda model: number(model, "leader"), default=None)
             rating = min(number(best, "leader"), 20) if best else 0
             prompt = f"{capital(side)} tests its morale, needing more than {self._dead(step)}"

@@ -9,9 +9,9 @@ from rules.games.skirmish.state import (
     SkirmishStep,
     SkirmishView,
     is_in_melee,
-    is_standing,
+    is_upright,
     model_of,
-    standing,
+    upright_models,
     weapons_of,
 )
 from rules.games.skirmish.weapons import Weapon
@@ -38,6 +38,7 @@ def sight_between(view: SkirmishView, shooter: str, target: str) -> Sight:
 
 
 def within(view: SkirmishView, shooter: str, target: str, limit: float | None) -> Call:
+    """The call on whether a target is in range. With no `limit` it always is."""
     between, name = gap([view.board.standing[shooter]], [view.board.standing[target]]), model_of(view, target).name
     finding = Finding(True) if limit is None else between.within(limit)
     claim = f"{name} is within {inches(limit or 0)} of {model_of(view, shooter).name}"
@@ -72,7 +73,7 @@ def why_not_target(view: SkirmishView, shooter: str, weapon: Weapon, target: str
 
 
 def targets_of(view: SkirmishView, shooter: str, weapon: Weapon) -> list[str]:
-    foes = [model.piece.id for model in standing(view, view.other_side(view.rules_state.active))]
+    foes = [model.piece.id for model in upright_models(view, view.other_side(view.rules_state.active))]
     return [foe for foe in foes if not why_not_target(view, shooter, weapon, foe)]
 
 
@@ -82,16 +83,19 @@ def defence_from(seen: Sight, holds: Mapping[str, bool]) -> int:
 
 
 def defence(view: SkirmishView, shooter: str, target: str) -> int:
+    """How many cards the target would draw, as the camera finds its cover."""
     seen = sight_between(view, shooter, target)
     return defence_from(seen, {call.key: view.finds(call).measured for call in seen.cover})
 
 
 def decide_defence(step: SkirmishStep, shooter: str, target: str) -> int:
+    """Rule on how many cards the target draws, settling any close call."""
     seen = sight_between(step, shooter, target)
     return step.decide(seen.cover, lambda holds: defence_from(seen, holds))
 
 
 def shots_of(view: SkirmishView, shooter: str, weapon: Weapon, target: str) -> int:
+    """How many shots a weapon fires at this range."""
     close = weapon.close_range is not None and view.finds(within(view, shooter, target, weapon.close_range)).measured
     return weapon.close_shots if close else weapon.shots
 
@@ -104,7 +108,7 @@ def splashed(view: SkirmishView, shooter: str, weapon: Weapon, target: str) -> d
     if not weapon.blast:
         return {}
     spared = (target, shooter) if weapon.effect == "flame" else (target,)
-    models = [model for model in standing(view) if model.piece.id not in spared]
+    models = [model for model in upright_models(view) if model.piece.id not in spared]
     gaps = sorted(
         zip(each_gap(models, [centre_of(view.board.standing[target])]), models, strict=True),
         key=lambda each: each[0].value,
@@ -160,7 +164,7 @@ class Shot(Task, tag="shot"):
                 weapon.effect == "melta",
             )
             for model in (self.target, *caught)
-            if is_standing(step, model)
+            if is_upright(step, model)
         ]
 
     def run(self, step: SkirmishStep) -> None:

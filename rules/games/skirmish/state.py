@@ -55,11 +55,11 @@ def is_down(view: SkirmishView, model: str) -> bool:
     return model in view.state.overrides.held
 
 
-def is_standing(view: SkirmishView, model: str) -> bool:
+def is_upright(view: SkirmishView, model: str) -> bool:
     return model in view.board.standing and not is_down(view, model)
 
 
-def standing(view: SkirmishView, side: str | None = None) -> list[Standing]:
+def upright_models(view: SkirmishView, side: str | None = None) -> list[Standing]:
     """The models on their feet, of one side or of both."""
     models = (model for unit in view.board.units if side in (None, unit.side) for model in view.board.models(unit))
     return [model for model in models if not is_down(view, model.piece.id)]

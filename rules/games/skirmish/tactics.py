@@ -10,7 +10,7 @@ from rules.games.skirmish.goals import goals_of
 from rules.games.skirmish.movement import MOVE, RUN, barriers, bought, pace
 from rules.games.skirmish.options import number
 from rules.games.skirmish.shots import loaded, targets_of
-from rules.games.skirmish.state import SkirmishView, is_down, is_in_melee, model_of, standing
+from rules.games.skirmish.state import SkirmishView, is_down, is_in_melee, model_of, upright_models
 from rules.play.automatic.planning import plan_charge, plan_move
 from rules.play.overrides.close_calls import Places
 from rules.table.bases import Points
@@ -27,8 +27,8 @@ def advise(view: SkirmishView) -> Places:
     if budget and (aid := _first_aid(view, side)):
         return aid
     for whole in view.units_of(side):
-        ours = {model.piece.id for model in standing(view, side) if not is_in_melee(view, model.piece.id)}
-        foes = standing(view, view.other_side(side))
+        ours = {model.piece.id for model in upright_models(view, side) if not is_in_melee(view, model.piece.id)}
+        foes = upright_models(view, view.other_side(side))
         unit = Unit(whole.name, side, tuple(model for model in whole.models if model.id in ours))
         if not (unit.models and foes and budget):
             continue
@@ -60,7 +60,7 @@ def advise(view: SkirmishView) -> Places:
 def _first_aid(view: SkirmishView, side: str) -> Places:
     """A place for a Medic beside a downed friend that it can reach with a Move, if there is one."""
     models = [model for unit in view.units_of(side) for model in view.board.models(unit)]
-    medics = [each for each in standing(view, side) if number(model_of(view, each.piece.id), "medic")]
+    medics = [each for each in upright_models(view, side) if number(model_of(view, each.piece.id), "medic")]
     for medic, fallen in itertools.product(medics, (model for model in models if is_down(view, model.piece.id))):
         start, end = np.array(tape([medic], [fallen]))
         if 0.4 < (length := math.dist(start, end)) < pace(view, medic.piece.id) - 0.5:

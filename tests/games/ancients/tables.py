@@ -11,7 +11,7 @@ class Field(Layout):
 
 
 def field(*terrain, a=("legionaries", (18, 6)), b=("warband", (18, 30)), facing=None, error=0.0):
-    """Each General is with a unit that stands well out of the way."""
+    """A table on which each General is with a unit that stands well out of the way."""
     layout = (
         Field(*terrain, size=(36.0, 36.0), error=error)
         .tray("A", "red", a[1], a[0])
@@ -23,7 +23,7 @@ def field(*terrain, a=("legionaries", (18, 6)), b=("warband", (18, 30)), facing=
 
 
 def started(layout, **options):
-    """At the first roll for events."""
+    """A battle at its first roll for events."""
     return Battle(layout, "ancients", **options).pick("start")
 
 
@@ -32,7 +32,7 @@ def moving(layout, **options):
 
 
 def striking(*terrain, a="warband", b="legionaries", facing=270.0, **options):
-    """A's front touches B, in whichever face `facing` turns to it."""
+    """A battle in which A's front touches B, in whichever face `facing` turns to it."""
     y = 12 if facing in (90, 270) else 13
     return moving(field(*terrain, a=(a, (18, 10)), b=(b, (18, y)), facing=facing), **options).play_until(
         "fight", "red", face=1

@@ -15,7 +15,7 @@ GAME = GAMES["ancients"]
 
 
 def event(number, layout=None, **options):
-    """Red has just rolled it."""
+    """A battle in which Red has just rolled this event."""
     return started(layout or field(), **options).roll(6, (number // 2, number - number // 2))
 
 

@@ -38,7 +38,7 @@ def row(count, y, x=20):
 
 
 def apart(gap, *terrain, gun=None, red=None, blue=None, models=1):
-    """A is Red's one model, and B is this far from it."""
+    """A table on which A is Red's one model, and B is this far from it."""
     field = Field(*terrain, gun=gun).red("A", (20, 10), **{"weapons": "Gun" if gun else ""} | (red or {}))
     return field.blue("B", *row(models, 11 + gap), **(blue or {}))
 

@@ -10,7 +10,7 @@ def duel(*terrain, a=((24, 10),), b=((24, 30),), error=0.0, ours=None, **theirs)
 
 
 def moving(layout, hits=None, **options):
-    """At Red's first Movement."""
+    """A battle at Red's first Movement."""
     battle = Battle(layout, **options)
     for unit, count in (hits or {}).items():
         battle.set(f"hits:{unit}", count)
@@ -18,7 +18,7 @@ def moving(layout, hits=None, **options):
 
 
 def aiming(layout, hits=None, **options):
-    """A has been chosen to shoot."""
+    """A battle in which A has been chosen to shoot."""
     return moving(layout, hits, **options).play_until("choose-shooter", "red").pick("A", override=True)
 
 
@@ -27,5 +27,5 @@ def needs(layout, hits=None, **options):
 
 
 def fighting(layout=None, hits=None, **options):
-    """At the first clash."""
+    """A battle at its first clash."""
     return moving(layout or duel(b=[(24, 11)]), hits, **options).play_until("roll-clash")

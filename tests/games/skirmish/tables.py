@@ -13,7 +13,7 @@ def patrol(*terrain, a=((18, 6),), b=((18, 16),), weapons="Bolter", goals=(), ow
 
 
 def moving(layout, red="9♥", **options):
-    """Red has the initiative, with 9 points."""
+    """A battle in which Red has the initiative, with 9 points."""
     return Battle(layout, "skirmish", **options).pick("start").draw(red, "A♣")
 
 

@@ -12,7 +12,7 @@ A1_FIGHTS_B1 = "fight:model:A:1\tmodel:B:1"
 
 
 def ending(layout, **options):
-    """B #1 has been shot down, and then a joker has come."""
+    """A battle in which B #1 has been shot down, and then a joker has come."""
     return firing(layout, **options).draw("K♠", "2♣").play_until("draw-initiative").draw("joker", "5♦")
 
 
