@@ -8,7 +8,7 @@ from http.client import HTTPException
 
 import pytest
 
-from tests.support.players import PLAYABLE, move_models, over_http, play, settle
+from tests.support.players import PLAYABLE, asks, logged, move_models, over_http, play, settle
 from tests.support.server import Server, run, wait_until
 
 
@@ -33,7 +33,7 @@ def test_two_phones_at_once_roll_once(demo):
 
 
 def test_an_undo_shows_where_the_models_were_until_they_are_put_back_or_accepted(demo):
-    play(demo, over_http(demo), lambda game: "move your" in game["question"]["prompt"])
+    play(demo, over_http(demo), asks("movement"))
     demo.tell("pick", key="done")
     demo.ask("/api/demo/move", {"places": {"model:Red Tank:1": [24, 4, 90]}})
     wait_until(lambda: demo.game["scene"]["warnings"])
@@ -42,7 +42,7 @@ def test_an_undo_shows_where_the_models_were_until_they_are_put_back_or_accepted
         demo.tell("undo")
         assert [piece for piece, _ in demo.game["question"]["goals"]] == ["model:Red Tank:1"]
         answer()
-        wait_until(lambda: demo.game["question"]["prompt"] != "The table has changed")
+        wait_until(lambda: demo.game["question"]["type"] != "put-back")
         demo.ask("/api/demo/move", {"places": {"model:Red Tank:1": [30, 4, 90]}})
         wait_until(lambda: next(p["y"] or 9 for p in demo.screen["live"]["pieces"] if p["tag"] == 31) < 5)
         settle(demo)
@@ -55,8 +55,8 @@ def test_the_automatic_player_takes_a_side_and_moves_through_the_camera(demo):
     settle(demo)
     demo.tell("pick", key="start")
     demo.tell("roll")
-    wait_until(lambda: demo.game["question"]["prompt"] == "Blue: who shoots?")
-    assert sum(" moves " in entry["text"] for entry in demo.game["log"]) == 4
+    wait_until(lambda: demo.game["question"]["type"] == "choose-shooter")
+    assert len(logged(demo.game["log"], "unit-moved")) == 4
 
 
 def test_past_games_are_listed_read_and_reopened(demo):

@@ -13,7 +13,7 @@ from pi_app.storage.owner import owner_of
 from pi_app.storage.preferences import Preferences
 from pi_app.tables.armies import armies_for
 from rules.table.errors import TablesightError
-from tests.support.players import over_http, play, settle
+from tests.support.players import asks, over_http, play, settle
 from tests.support.scenes import Scene, overhead_camera
 from tests.support.server import Server, run, wait_until
 
@@ -68,7 +68,7 @@ def test_the_wizard_does_not_overwrite_an_edit_made_by_hand(station, table):
 @pytest.mark.slow
 def test_a_lost_tag_and_new_terrain_are_taken_on_in_the_middle_of_a_game(tmp_path):
     with Server("demo", "--game", "simple", "--data", tmp_path) as demo:
-        play(demo, over_http(demo), lambda game: "who shoots" in game["question"]["prompt"])
+        play(demo, over_http(demo), asks("choose-shooter"))
         before = demo.game
         assert "used twice" in json.load(demo.open("/api/retag", {"piece": "model:Red Tank:1", "tag": 20}))["error"]
         demo.ask("/api/retag", {"piece": "model:Red Tank:1", "tag": 69})

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import TABLET, answer, asked, drag, pixel_at, press, tap
-from tests.support.players import PLAYABLE, logged, play, second_turn, settle, start_first_movement
+from tests.support.players import PLAYABLE, asks, logged, over_http, play, second_turn, settle
 from tests.support.server import Server, wait_until
 
 
@@ -16,7 +16,10 @@ def server():
 
 @pytest.fixture
 def demo(server):
-    return start_first_movement(server)
+    """The server, at Blue's first Movement."""
+    server.ask("/api/games", {"game": "simple", "table": "example", "seed": 5})
+    play(server, over_http(server), asks("movement"))
+    return server
 
 
 @pytest.mark.parametrize("game", PLAYABLE)

@@ -99,7 +99,7 @@ def test_a_senseless_command_is_refused(command):
 
 
 def test_the_turn_is_a_counter_too():
-    battle = moving(duel()).set("round", 4).skip_to()
+    battle = moving(duel()).set("round", 4).play_out()
     assert [event.text for event in battle.events if event.kind == "stage"][1:] == ["Turn 4 of 4: Blue."]
 
 

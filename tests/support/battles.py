@@ -102,12 +102,6 @@ class Battle:
         """Do nothing until the game ends."""
         return self._pass_until(lambda: False, face)
 
-    def skip_to(self, words=None, face=6):
-        """Do nothing until a prompt has these words in it, or the game ends."""
-        self._pass_until(lambda: words and words in self.asks, face)
-        assert not (words and self.state.outcome)
-        return self
-
     def logged(self, event_type, *fields):
         """The data of each event of this type so far: all of it, one field's value, or a tuple of several."""
         found = [event.data for event in self.events if event.type == event_type]

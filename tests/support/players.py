@@ -74,13 +74,6 @@ def logged(events, event_type):
     return [event["data"] for event in events if event["type"] == event_type]
 
 
-def start_first_movement(server):
-    """Start the Simple Wargame's example, and play it to Blue's first Movement."""
-    server.ask("/api/games", {"game": "simple", "table": "example", "seed": 5})
-    play(server, over_http(server), asks("movement"))
-    return server
-
-
 def second_turn(game):
     """Whether the log shows that a second turn has begun."""
     return sum(event["kind"] == "stage" for event in game["log"]) >= 2

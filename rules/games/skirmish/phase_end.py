@@ -107,10 +107,8 @@ class TestMorale(Task, tag="test-morale"):
         elif not self._dead(step) or self.sides[0] in gone:
             step.push(replace(self, sides=self.sides[1:]))
         else:
-            side, leaders = (
-                self.sides[0],
-                [model_of(step, each.piece.id) for each in upright_models(step, self.sides[0])],
-            )
+            side = self.sides[0]
+            leaders = [model_of(step, each.piece.id) for each in upright_models(step, side)]
             best = max(leaders, key=lambda model: number(model, "leader"), default=None)
             rating = min(number(best, "leader"), 20) if best else 0
             prompt = f"{capital(side)} tests its morale, needing more than {self._dead(step)}"
