@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 import tomlkit
-from tomlkit.items import AoT
+from tomlkit.items import AoT, Comment, Item, Table, Whitespace
 
 from pi_app.tables.source import TableSource
+from pi_app.tables.unit_ids import with_lasting_ids
 from rules.games.registry import SCHEMAS
 from rules.table.errors import TablesightError
 from rules.table.fields import Field
@@ -35,32 +36,38 @@ _TRAILING_COMMENTS = re.compile(r"^[ \t]*#.*\n(?:[ \t]*(?:#.*)?\n)*\Z", re.MULTI
 def form_of(source: TableSource, game: str | None = None) -> Form:
     """For another `game`, without what only the file's own game knows."""
     own = source.table().game
-    form: Form = respelt(tomllib.loads(source.text))
+    form: Form = with_canonical_keys(tomllib.loads(source.text))
     for key in _LISTS:
         form[key] = [entry | {WAS: n} for n, entry in enumerate(form.get(key, ()))]
-    form["units"] = [fitted(unit, SCHEMAS[own].profile, SCHEMAS[game or own].profile) for unit in form["units"]]
+    form["units"] = [
+        with_profile_for(unit, SCHEMAS[own].profile, SCHEMAS[game or own].profile) for unit in form["units"]
+    ]
     for listing in SCHEMAS[own].lists:
         kept = form[listing.name] if listing in SCHEMAS[game or own].lists else ()
-        form[listing.name] = [fitted(entry, listing.fields, listing.fields) for entry in kept]
+        form[listing.name] = [with_profile_for(entry, listing.fields, listing.fields) for entry in kept]
     if (game or own) != own:
         form = {key: value for key, value in form.items() if key not in FREE_ONLY}
     return form | {"game": game or own}
 
 
-def respelt(section: Any) -> Any:
+def with_canonical_keys(section: Any) -> Any:
     """With every key in its proper spelling."""
     if isinstance(section, list):
-        return [respelt(entry) for entry in section]
+        return [with_canonical_keys(entry) for entry in section]
     if not isinstance(section, dict):
         return section
     found: Form = {}
     for typed, value in section.items():
         key = _SPELLINGS.get(plain(typed), plain(typed))
-        found[key] = found[key] + respelt(value) if key in found and isinstance(value, list) else respelt(value)
+        found[key] = (
+            found[key] + with_canonical_keys(value)
+            if key in found and isinstance(value, list)
+            else with_canonical_keys(value)
+        )
     return found
 
 
-def fitted(body: Form, made_for: Sequence[Field], profile: Sequence[Field]) -> Form:
+def with_profile_for(body: Form, made_for: Sequence[Field], profile: Sequence[Field]) -> Form:
     """A unit or a model with its profile in the words that a form uses, less the fields that another game lacks."""
     theirs = {field.name: field for field in made_for}
     kept: Form = {
@@ -69,7 +76,7 @@ def fitted(body: Form, made_for: Sequence[Field], profile: Sequence[Field]) -> F
         if key not in theirs or theirs[key] in profile
     }
     return kept | (
-        {"models": [fitted(model, made_for, profile) for model in kept["models"]]} if "models" in kept else {}
+        {"models": [with_profile_for(model, made_for, profile) for model in kept["models"]]} if "models" in kept else {}
     )
 
 
@@ -101,8 +108,11 @@ def _rewritten(source: TableSource, form: Form) -> TableSource:
     for key in ("camera", *FREE_ONLY):
         if key not in form:
             new.pop(key, None)
+    # Units of any other shape are left for `build_table` to refuse.
+    if isinstance(new["units"], list) and all(isinstance(unit, dict) for unit in new["units"]):
+        new["units"] = with_lasting_ids(_with_originals(new["units"], old["units"]))
     build_table({key: _unmarked(value) for key, value in new.items() if value != []}, SCHEMAS)
-    if new != respelt(new):
+    if new != with_canonical_keys(new):
         raise TablesightError("The form's keys must be spelt as the table file's page in the manual has them.")
     document, comments = tomlkit.parse(source.text), ""
     _merge(document, *({k: v for k, v in each.items() if k not in _LISTS} for each in (old, new)))
@@ -112,6 +122,12 @@ def _rewritten(source: TableSource, form: Form) -> TableSource:
     result = replace(source, text=tomlkit.dumps(document) + (comments and f"\n{comments}"))
     result.table()
     return result
+
+
+def _with_originals(new: list[Form], old: list[Form]) -> list[tuple[Form, Form | None]]:
+    """Each entry beside the one that it was in the file. A new entry, or a second copy of one, has None."""
+    unused = dict(enumerate(old))
+    return [(entry, unused.pop(entry[WAS], None) if isinstance(entry.get(WAS), int) else None) for entry in new]
 
 
 def _without_blanks(value: Any, depth: int = 0) -> Any:
@@ -130,7 +146,7 @@ def _unmarked(value: Any) -> Any:
 
 
 def _merge(section: Any, old: Form, new: Form) -> None:
-    typed = {plain(key): key for key in section}
+    typed, trailing = {plain(key): key for key in section}, _pop_trailing_comments(section)
     for key in old.keys() - new.keys() - {WAS}:
         section.pop(typed.get(plain(key)), None)
     for key, value in new.items():
@@ -143,6 +159,17 @@ def _merge(section: Any, old: Form, new: Form) -> None:
             section[typed.get(key, key)] = inline
         else:
             section[typed.get(plain(key), key)] = value
+    for item in trailing:
+        section.add(item)
+
+
+def _pop_trailing_comments(section: object) -> list[Item]:
+    """Take off a section's last comments and blank lines. They head the next section, so a new key goes above them."""
+    trailing: list[Item] = []
+    body = section.value.body if isinstance(section, Table) else []
+    while body and isinstance(body[-1][1], Comment | Whitespace):
+        trailing.insert(0, body.pop()[1])
+    return trailing
 
 
 def _merge_entries(document: tomlkit.TOMLDocument, key: str, old: list[Form], new: list[Form]) -> str:

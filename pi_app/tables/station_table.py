@@ -7,7 +7,7 @@ import tomllib
 from pathlib import Path
 
 from pi_app.storage.files import write_whole
-from pi_app.tables.forms import respelt
+from pi_app.tables.forms import with_canonical_keys
 from pi_app.tables.source import TableSource
 
 _BLANK = """# Your table. The set-up page writes this file, and keeps any comments that you add.
@@ -44,5 +44,5 @@ def origin_of(source: TableSource) -> str:
     """A table file's fingerprint. Comments, spacing and the order and spelling of keys make no difference."""
     source.table()
     return hashlib.sha256(
-        json.dumps(respelt(tomllib.loads(source.text)), sort_keys=True, default=str).encode()
+        json.dumps(with_canonical_keys(tomllib.loads(source.text)), sort_keys=True, default=str).encode()
     ).hexdigest()

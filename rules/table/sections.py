@@ -206,6 +206,7 @@ class ModelSection(Body):
 
 class UnitSection(Body):
     name: Name
+    id: Name | None = None
     side: Name
     tags: list[Tag] = []
     models: list[ModelSection] = []

@@ -113,6 +113,7 @@ def build_table(document: dict[str, Any], schemas: Schemas) -> Table:
         measuring=Measuring(**dict(file.measuring or {})),
     )
     _check_names(table)
+    _check_ids(table)
     _check_tags(table)
     _check_places(table)
     return table
@@ -170,7 +171,8 @@ def _objective(section: ObjectiveSection) -> Objective:
 def _landmark(terrain: Terrain, section: TerrainSection, at: Point) -> Landmark:
     """Unless the file says otherwise, its tag is 20 mm, and lies on top if it is solid."""
     said = section.mount
-    mount = Mount(said.size, said.height) if said else Mount(20 * MM, terrain.height * (terrain.kind in SOLID))
+    usual = Mount(20 * MM, terrain.height if terrain.kind in SOLID else 0.0)
+    mount = Mount(said.size, said.height) if said else usual
     card = Base("rect", 1.4 * mount.size, 1.4 * mount.size)
     return Landmark(
         f"landmark:{terrain.tag}", terrain.name, terrain.tag, card, mount, terrain, Place(*at, 0, section.heading)
@@ -209,9 +211,8 @@ def _unit(unit: UnitSection, declared: Sequence[Field]) -> Unit:
         mount = replace(mount, size=getattr(own, "tag_size", None) or unit.tag_size or mount.size)
         name = (own and own.name) or (f"{unit.name} #{number}" if len(members) > 1 else unit.name)
         own_profile = profile | (own.profile if own else {})
-        models.append(
-            Model(f"model:{unit.name}:{number}", name, tag, unit.footprint or base, mount, height, own_profile)
-        )
+        model_id = f"model:{unit.id or unit.name}:{number}"
+        models.append(Model(model_id, name, tag, unit.footprint or base, mount, height, own_profile))
     return Unit(unit.name, unit.side.lower(), tuple(models), profile, bool(unit.footprint), unit.count or len(models))
 
 
@@ -221,6 +222,16 @@ def _check_names(table: Table) -> None:
         uses = Counter(name.casefold() for name in names)
         if twice := next((name for name in names if uses[name.casefold()] > 1), None):
             raise TablesightError(f"{key}: two are named {quoted(twice)}. Give each a name of its own.")
+
+
+def _check_ids(table: Table) -> None:
+    owners: dict[str, Unit] = {}
+    for unit in table.units:
+        if (other := owners.setdefault(unit.models[0].id, unit)) is not unit:
+            raise TablesightError(
+                f"units: {quoted(other.name)} and {quoted(unit.name)} have the same id. "
+                'A unit with no "id" goes by its name. Give the newer one an "id" of its own.'
+            )
 
 
 def _check_tags(table: Table) -> None:
