@@ -17,7 +17,7 @@ TARGET_MS = 100
 
 
 def slowest_press(player: Client, screens: Sequence[Client]) -> float:
-    """It plays the open game to its end, and prints the figures."""
+    """Play the open game to its end, print the delays, and return the longest in milliseconds."""
     arrivals: list[dict[str, float]] = [{} for _ in screens]
     delays = []
 

@@ -21,7 +21,7 @@ from vision.sources.pictures import read_picture
 SECONDS, MOST_SHARE, MOST_MB = 20, 0.15, 500
 
 
-class Still:
+class PhotoCamera:
     """A camera whose frames need no decoding. Each is a new copy, as the Pi's are."""
 
     kind, length = "camera", None
@@ -38,7 +38,7 @@ class Still:
 def main(table: str, photo: str) -> bool:
     with (
         tempfile.TemporaryDirectory() as data,
-        patch.object(pi_app.wiring, "camera_opener", lambda *_: lambda: Still(photo)),
+        patch.object(pi_app.wiring, "camera_opener", lambda *_: lambda: PhotoCamera(photo)),
         open_station(Settings("127.0.0.1", 0, data=Path(data), pins="none", table=Path(table))) as station,
     ):
         threading.Thread(target=station.server.serve, daemon=True).start()

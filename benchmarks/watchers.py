@@ -18,7 +18,7 @@ from tests.support.watchers import connect, read_all
 TARGET_MS, READING, STALLED = 200, 14, 6
 
 
-def rate_limiter(url: str, game: int) -> None:
+def run_watchers(url: str, game: int) -> None:
     for number in range(READING):
         threading.Thread(target=read_all, args=(url, number, "/api/stream"), daemon=True).start()
     paths = itertools.cycle((f"/games/{game}/report.html", f"/api/games/{game}/replay", "/api/table"))
@@ -36,7 +36,7 @@ def main(game: str = "simple") -> bool:
         demo.ask("/api/games", {"game": game, "seed": 3})
         _, tv = demo.in_station_mode()
         players = [demo.seated_by(tv) for _ in range(2)]
-        (watchers := multiprocessing.Process(target=rate_limiter, args=(demo.url, tv.game["id"]), daemon=True)).start()
+        (watchers := multiprocessing.Process(target=run_watchers, args=(demo.url, tv.game["id"]), daemon=True)).start()
         in_time, stayed = slowest_press(players[0], [tv, *players]) < TARGET_MS, watchers.is_alive()
         watchers.terminate()
     return in_time and stayed

@@ -1,84 +1,90 @@
 """The web server, and telling the players where it is."""
 
+import errno
 import ipaddress
 import signal
+import socket
 import sys
-from collections.abc import Callable
+import threading
 from contextlib import suppress
 from typing import Any, cast
 
 import ifaddr
 import segno
-from cheroot.server import HTTPConnection
-from cheroot.workers.threadpool import ThreadPool
-from cheroot.wsgi import Gateway_10, Server
+import uvicorn
 from flask import Flask
 
 from pi_app.hardware.watchdog import notify
 from rules.table.errors import TablesightError
-from web.routes.event_stream import KEPT_FOR_PLAYERS, MOST_STREAMS
+from web.auth.identity import Auth
+from web.connections import LONGEST_STALL, Connections
+from web.gateway import LARGEST_HEADERS, Gateway
 
-_SPARE_THREADS = 16  # for commands and files, when every stream is taken
-_MOST_WAITING = 200  # connections, well within a process's 1,024 open files
-_LARGEST_UNREAD = 1_000_000
-
-
-class _SideDoor:
-    """The server as a second pool sees it, since cheroot's workers take their work from `server.requests`."""
-
-    def __init__(self, server: Server, threads: int) -> None:
-        self._server, self.requests = server, ThreadPool(cast(Server, self), threads)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._server, name)
+_TO_FINISH = 1.0  # seconds that replies under way are given when the server stops
 
 
-class _TwoDoors(Server):
-    """A client that sends or reads slowly holds a thread, so favoured addresses have threads of their own."""
+class Server:
+    """A Flask application under uvicorn. The port is taken at once, and requests wait until `serve` is called."""
 
-    def __init__(self, address: tuple[str, int], app: Flask, is_favoured: Callable[[str], bool]) -> None:
-        threads = MOST_STREAMS + KEPT_FOR_PLAYERS + _SPARE_THREADS
-        super().__init__(address, app, numthreads=threads, request_queue_size=64, shutdown_timeout=1)
-        self.gateway = _Gateway
-        self._is_favoured, self._favoured = is_favoured, _SideDoor(self, threads).requests
+    def __init__(self, app: Flask, auth: Auth, host: str, port: int) -> None:
+        self._socket = _listen(host, port)
+        self.host, self.port = self._socket.getsockname()[:2]
+        self._gateway = Gateway(app, auth)
+        self._connections = Connections(self._gateway, auth.is_favoured)
+        config = uvicorn.Config(
+            self._connections,
+            http=cast(Any, self._connections.protocol),
+            loop="asyncio",
+            ws="none",
+            lifespan="off",
+            proxy_headers=False,  # a client may not name its own address
+            server_header=False,
+            backlog=128,
+            timeout_keep_alive=int(LONGEST_STALL),
+            h11_max_incomplete_event_size=2 * LARGEST_HEADERS,  # short of this, the gateway can give the reason
+            log_config=None,
+            log_level="error",
+            access_log=False,
+        )
+        self._uvicorn, self._stopped = uvicorn.Server(config), threading.Event()
+        # Off the main thread uvicorn leaves signals alone, so that the streams can be ended before it waits for them.
+        self._thread = threading.Thread(target=self._run, name="server", daemon=True)
 
-    def prepare(self) -> None:
-        super().prepare()
-        self._favoured.start()
-
-    def process_conn(self, conn: HTTPConnection) -> None:
-        pool = self._favoured if self._is_favoured(str(conn.remote_addr)) else self.requests
-        if pool.qsize < _MOST_WAITING:
-            pool.put(conn)
-        else:
-            conn.close()
+    def serve(self) -> None:
+        """Answer requests until stopped or interrupted."""
+        self._thread.start()
+        self._stopped.wait()
 
     def stop(self) -> None:
-        super().stop()
-        self._favoured.stop(self.shutdown_timeout)
+        self._uvicorn.should_exit = True
+        if self._thread.is_alive() and not self._stopped.wait(_TO_FINISH):
+            self._connections.drop_all()
+            self._stopped.wait()
+        self._gateway.close()
+        self._socket.close()
+
+    def _run(self) -> None:
+        try:
+            self._uvicorn.run([self._socket])
+        finally:
+            self._stopped.set()
 
 
-class _Gateway(Gateway_10):
-    def start_response(self, *response: Any, **more: Any) -> Any:
-        """To keep a connection open, cheroot would read all of a refused upload into memory."""
-        self.req.close_connection |= getattr(self.req.rfile, "remaining", 0) > _LARGEST_UNREAD
-        return super().start_response(*response, **more)
-
-
-def listen(app: Flask, host: str, port: int, is_favoured: Callable[[str], bool]) -> Server:
-    server = _TwoDoors((host, port), app, is_favoured)
-    server.max_request_header_size = 32_000
-    server.keep_alive_conn_limit = 200
+def _listen(host: str, port: int) -> socket.socket:
     try:
-        server.prepare()
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.create_server(address, family=family, dualstack_ipv6=address[0] == "::")
     except OSError as error:
-        cause = "it is in use" if "in use" in str(error) else str(error)
+        cause = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror
         raise TablesightError(f"Cannot listen on {host} port {port}: {cause}. Try another --port or --host.") from None
-    return server
+    # Connections inherit this. Without it, the second part of a reply can wait 40 ms for the first to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def address_of(server: Server) -> str:
-    host, port = server.bind_addr[:2]
+    """The URL at which phones find the server."""
+    host, port = server.host, server.port
     if ipaddress.ip_address(host).is_unspecified:
         host = own_address()
     return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
@@ -103,6 +109,7 @@ def _announce(address: str, pin: str) -> None:
 
 
 def serve_until_stopped(server: Server, pin: str = "") -> None:
+    """Print the address, tell systemd, and serve until Ctrl+C or SIGTERM."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         _announce(address_of(server), pin)

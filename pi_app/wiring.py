@@ -12,7 +12,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from cheroot.wsgi import Server
 from flask import Blueprint
 
 from pi_app.club.publisher import Publisher
@@ -23,7 +22,7 @@ from pi_app.hardware.gpio import GpioPanel, NoPinsError, Pins
 from pi_app.hardware.power import Power
 from pi_app.hardware.watchdog import notify
 from pi_app.importers.army_importer import ArmyImporter
-from pi_app.server import address_of, listen, serve_until_stopped
+from pi_app.server import Server, address_of, serve_until_stopped
 from pi_app.session.automatic_player import AutomaticPlayer
 from pi_app.session.command_queue import CommandQueue
 from pi_app.session.game_session import GameSession
@@ -70,12 +69,12 @@ from web.stream import EventStream
 from web.views.dashboard import DashboardFeed
 
 SIMULATED = "simulated"
-_FIRST_LOOK = 8.0  # seconds to wait for the first picture, so that the page opens on a measured table
+_FIRST_FRAME_WAIT = 8.0  # seconds to wait for the first picture, so that the page opens on a measured table
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The command line. What it leaves out comes from the data folder. `demo` names the game to show."""
+    """What the command line asked for. What it leaves out comes from the data folder. `demo` names the game to show."""
 
     host: str
     port: int
@@ -120,9 +119,9 @@ class _Parts:
 
 def run(settings: Settings) -> None:
     """Serve until stopped, starting again after a restore. A demo with no data folder gets a temporary one."""
-    with ExitStack() as passing:
+    with ExitStack() as cleanup:
         if settings.demo and not settings.data:
-            settings = replace(settings, data=Path(passing.enter_context(tempfile.TemporaryDirectory())))
+            settings = replace(settings, data=Path(cleanup.enter_context(tempfile.TemporaryDirectory())))
         while True:
             with open_station(settings) as opened:
                 serve_until_stopped(opened.server, opened.pin)
@@ -250,7 +249,7 @@ def _start(running: ExitStack, settings: Settings, data: DataFolder) -> Station:
     stream = EventStream()
     parts = _build(running, settings, data, stream)
     app = create_app(_blueprints(parts, stream, lambda: address_of(server)), parts.auth, settings.names)
-    server = listen(app, settings.host, settings.port, parts.auth.is_favoured)
+    server = Server(app, parts.auth, settings.host, settings.port)
     if parts.pins:
         _connect_pins(running, parts, parts.pins)
     for worker in (parts.camera, parts.queue, parts.automatic_player, parts.publisher):
@@ -258,7 +257,7 @@ def _start(running: ExitStack, settings: Settings, data: DataFolder) -> Station:
         worker.start()
     running.callback(server.stop)
     running.callback(stream.close)
-    patience = time.monotonic() + _FIRST_LOOK
+    patience = time.monotonic() + _FIRST_FRAME_WAIT
     while parts.queue.latest().camera_snapshot.health == "starting" and time.monotonic() < patience:
         time.sleep(0.02)
     return Station(server, parts.auth.pin, parts.power)

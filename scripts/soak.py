@@ -1,6 +1,6 @@
 """Fifty whole games in one server through the simulated camera, which is cut in each, while viewers come and go.
 
-It fails if memory, open files or threads grow, or if any game differs after the server has been killed.
+It fails if memory or open files grow, if threads reach 40, or if any game differs after the server has been killed.
 Run from the project's folder, on Linux: python -m scripts.soak [GAMES]
 """
 
@@ -23,6 +23,7 @@ from tests.support.watchers import connect, read_all
 # Figures are compared at the same point in this round of games. The first round warms the caches.
 ROUND = ("simple", "guided", "skirmish", "guided", "ancients", "guided", "crossover", "guided", "simple", "guided")
 MOST_GROWTH_MB, MOST_MORE_FILES = 30, 2
+TOO_MANY_THREADS = 40  # a pool starts each of its threads when first needed, so their number may rise
 
 
 def serve_with_a_loose_cable() -> None:
@@ -78,14 +79,15 @@ def play_one(owner: Client, tv: Client, name: str, seed: int, cut: Path) -> dict
     return game
 
 
-def vital_signs(process: int) -> tuple[float, int, int]:
+def resources_used(process: int) -> tuple[float, int, int]:
+    """The process's megabytes of memory, open files and threads."""
     status = Path(f"/proc/{process}/status").read_text()
     kilobytes, threads = (int(re.findall(rf"{key}:\s*(\d+)", status)[0]) for key in ("VmRSS", "Threads"))
     return kilobytes / 1000, len(list(Path(f"/proc/{process}/fd").iterdir())), threads
 
 
 def is_whole(station: Client, game: dict[str, Any]) -> bool:
-    """`game` is what the screens last showed of it."""
+    """Whether the stored game agrees with `game`, which is what the screens last showed."""
     log, replay = (station.ask(f"/api/games/{game['id']}/{part}") for part in ("log", "replay"))
     return log["log"][-len(game["log"]) :] == game["log"] and replay["standing"] == game["outcome"]["reason"]
 
@@ -94,7 +96,7 @@ def main(count: str = "50") -> bool:
     with tempfile.TemporaryDirectory() as scratch:
         cut, arguments = Path(scratch) / "cut", ("demo", "--data", Path(scratch) / "data", "--pins", "none")
         command = [sys.executable, "-c", "from scripts.soak import *; serve_with_a_loose_cable()"]
-        games, signs, began = [], [], time.monotonic()
+        games, samples, began = [], [], time.monotonic()
         with Server(*arguments, command=command, env=os.environ | {"CUT": str(cut)}) as server:
             owner, tv = server.in_station_mode()
             for seed, name in zip(range(int(count)), itertools.cycle(ROUND)):
@@ -102,15 +104,16 @@ def main(count: str = "50") -> bool:
                 if len(games) % len(ROUND) == 0:
                     time.sleep(15)  # for the last viewers to be missed
                     # The least of several looks, since each frame on its way through is 12 MB.
-                    signs.append(min(time.sleep(0.13) or vital_signs(server.process.pid) for _ in range(20)))
-                    print(f"{len(games)} games: {{:.0f}} MB, {{}} files, {{}} threads".format(*signs[-1]), flush=True)
+                    samples.append(min(time.sleep(0.13) or resources_used(server.process.pid) for _ in range(20)))
+                    print(f"{len(games)} games: {{:.0f}} MB, {{}} files, {{}} threads".format(*samples[-1]), flush=True)
             server.process.kill()
         with Server(*arguments) as server:
             whole = sum(is_whole(Client(server.url, owner.headers), game) for game in games)
         size = sum(path.stat().st_size for path in Path(scratch).rglob("*")) / 1e6
     print(f"{whole} of {len(games)} games are whole, in {size:.0f} MB, after {(time.monotonic() - began) / 60:.0f} min")
-    more = [max(later) - first for first, *later in zip(*signs, strict=True)]
-    return whole == len(games) and more[0] < MOST_GROWTH_MB and more[1] <= MOST_MORE_FILES and more[2] <= 0
+    megabytes, files, threads = zip(*samples, strict=True)
+    is_level = max(megabytes) - megabytes[0] < MOST_GROWTH_MB and max(files) - files[0] <= MOST_MORE_FILES
+    return whole == len(games) and is_level and max(threads) < TOO_MANY_THREADS
 
 
 if __name__ == "__main__":

@@ -10,13 +10,14 @@ from werkzeug.exceptions import HTTPException
 
 from rules.play.overrides.corrections import RefusedError
 from rules.table.errors import TablesightError
-from web.auth.access import Access, access_of, own_names, refuse_strangers
+from web.auth.access import Access, access_of, own_names, refuse_other_sites
 from web.auth.identity import LONGEST_COOKIE, Auth, NotAdmitted
-from web.auth.rate_limiter import RateLimiter
 from web.encoding import json_text
 
-_MEGABYTE = 1_000_000
+MEGABYTE = 1_000_000
 _POLICY = "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
+# For a refusal that is made before Flask is reached.
+REFUSAL_HEADERS = {"Content-Security-Policy": _POLICY, "X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
 
 
 class _TypedFlask(Flask):
@@ -29,14 +30,12 @@ class _TypedFlask(Flask):
 
 
 def create_app(blueprints: Iterable[Blueprint], auth: Auth, names: Iterable[str] = ()) -> Flask:
-    """`names` are host names to answer to, besides this machine's own and any IP address."""
+    """Make the application. It answers to the host `names`, besides this machine's own and any IP address."""
     app, known = _TypedFlask("web", static_folder=None), own_names(names)
     app.config.update(PERMANENT_SESSION_LIFETIME=LONGEST_COOKIE, SECRET_KEY=auth.key, SESSION_COOKIE_SAMESITE="Strict")
     app.config.update(SESSION_COOKIE_NAME="tablesight", SESSION_REFRESH_EACH_REQUEST=False)
-    app.before_request(lambda: refuse_strangers(known))
-    rate_limiter = RateLimiter()
-    app.before_request(lambda: _admit(auth, rate_limiter, access_of(app.view_functions.get(request.endpoint or ""))))
-    app.teardown_request(rate_limiter.served)
+    app.before_request(lambda: refuse_other_sites(known))
+    app.before_request(lambda: _admit(auth, access_of(app.view_functions.get(request.endpoint or ""))))
     app.register_error_handler(NotAdmitted, lambda error: (jsonify(error=error.description, needs=error.needs), 401))
     app.after_request(_add_headers)
     app.register_error_handler(HTTPException, lambda error: _error(error.description, error.code))
@@ -48,13 +47,11 @@ def create_app(blueprints: Iterable[Blueprint], auth: Auth, names: Iterable[str]
     return app
 
 
-def _admit(auth: Auth, rate_limiter: RateLimiter, access: Access | None) -> None:
+def _admit(auth: Auth, access: Access | None) -> None:
     access = access or Access("watch", "watch")  # no such route
-    request.max_content_length = access.largest * _MEGABYTE
+    request.max_content_length = access.largest * MEGABYTE
     if (request.content_length or 0) > request.max_content_length:
         abort(413, f"That is over the limit of {access.largest} MB.")
-    if auth.is_watcher() and not request.path.startswith("/static/"):
-        rate_limiter.queue()
     auth.admit(access.in_station_mode if auth.station_mode else access.level)
 
 

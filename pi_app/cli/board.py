@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 from pi_app.club.broker import Broker
 from pi_app.club.listener import ScoreListener
-from pi_app.server import listen, serve_until_stopped
+from pi_app.server import Server, serve_until_stopped
 from pi_app.station.seats import Seats
 from pi_app.storage.preferences import Chosen
 from web.app import create_app
@@ -21,9 +21,8 @@ def run(broker: Broker, host: str, port: int, names: Sequence[str]) -> None:
     stream, at_home = EventStream(), Chosen()
     auth = Auth(secrets.token_hex(), secrets.token_hex(), lambda: at_home, Seats(lambda: None, lambda: False))
     with ExitStack() as running:
-        server = listen(
-            create_app([board(), static_files(), event_stream(stream, auth)], auth, names), host, port, auth.is_favoured
-        )
+        app = create_app([board(), static_files(), event_stream(stream, auth)], auth, names)
+        server = Server(app, auth, host, port)
         listener = ScoreListener(broker, lambda news: stream.post(board=news))
         for stop in (listener.stop, server.stop, stream.close):
             running.callback(stop)

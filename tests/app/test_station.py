@@ -39,7 +39,7 @@ def test_set_up_needs_the_pin_from_another_device_and_wrong_guesses_are_slowed(s
 
 
 def test_a_phone_s_photo_is_measured_by_its_own_focal_length(station):
-    """It is taken from another height than the table file states."""
+    """The photo is taken from another height than the table file states."""
     scene = Scene(camera=overhead_camera(Lens.ideal((2800, 2100), 26 / 43.27 * 3500, CALIBRATED), (18.0, 6.0, 31.0)))
     exif, photo = Image.Exif(), io.BytesIO()
     exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.FocalLengthIn35mmFilm] = 26

@@ -24,6 +24,8 @@ def wait_until(check, patience=30):
 
 
 class Client:
+    """A device that talks to a server."""
+
     def __init__(self, url, headers=None):
         self.url, self.headers = url, headers or {}
 
@@ -34,7 +36,7 @@ class Client:
             return Client(self.url, self.headers | {"Cookie": response.headers["Set-Cookie"].partition(";")[0]})
 
     def in_station_mode(self):
-        """It returns the owner, and a screen that the owner has paired."""
+        """Switch station mode on, and return the owner and a screen that the owner has paired."""
         owner = self.after("/api/owner", {"pin": self.ask("/api/station", {"station_mode": True})["pin"]})
         screen = self.after("/api/tv")
         owner.ask("/api/station/pair", {"code": screen.ask("/api/tv")["pairing_code"]})
@@ -75,6 +77,8 @@ class Client:
 
 
 class Server(Client):
+    """A command that serves on a free port, and a client of it on the same machine."""
+
     def __init__(self, *arguments, command=COMMAND, **options):
         arguments = [*command, *map(str, arguments), "--host", "127.0.0.1", "--port", "0"]
         self.process = subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, **options)

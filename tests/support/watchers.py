@@ -4,7 +4,7 @@ import socket
 
 
 def connect(url, number, path, stalled=False):
-    """A stalled one has the smallest buffer that there is, and is never read."""
+    """Ask for a path from a phone. A stalled phone has the smallest buffer that there is, and is never read."""
     phone = socket.socket()
     if stalled:
         phone.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)

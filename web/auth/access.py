@@ -17,7 +17,7 @@ _HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".loc
 
 @dataclass(frozen=True)
 class Access:
-    """`largest` is the most that a request may carry, in megabytes."""
+    """Who may use a route. `largest` is the most that a request may carry, in megabytes."""
 
     level: Level
     in_station_mode: Level
@@ -25,6 +25,8 @@ class Access:
 
 
 def allow(level: Level, in_station_mode: Level | None = None, largest: int = 1) -> Callable[[View], View]:
+    """Declare who may use a route."""
+
     def declare(view: View) -> View:
         view.__dict__["access"] = Access(level, in_station_mode or level, largest)
         return view
@@ -37,14 +39,15 @@ def access_of(view: Callable[..., Any] | None) -> Access | None:
 
 
 def own_names(more: Iterable[str] = ()) -> frozenset[str]:
+    """The host names that this machine answers to."""
     full = socket.gethostname().lower()
     return frozenset(
         {"localhost", full, *(full.split(".")[0] + domain for domain in _HOME_DOMAINS), *map(str.lower, more)}
     )
 
 
-def refuse_strangers(names: frozenset[str]) -> None:
-    """A web page elsewhere can make a player's browser send requests here, or point a name of its own at us."""
+def refuse_other_sites(names: frozenset[str]) -> None:
+    """Refuse a request that another site has made a browser send, or that comes by a host name that is not ours."""
     if not _is_ours(request.host, names):
         abort(403, "Tablesight does not answer to that host name. Use the address that it printed, or --name.")
     if request.method in ("GET", "HEAD", "OPTIONS"):

@@ -18,7 +18,9 @@ LONGEST_COOKIE = 400 * 86400  # seconds: browsers keep none longer
 _MOST_ADDRESSES = 50
 
 
-class House(Protocol):
+class StationSettings(Protocol):
+    """The owner's settings that decide who may do what."""
+
     @property
     def station_mode(self) -> bool: ...
     @property
@@ -27,7 +29,7 @@ class House(Protocol):
 
 
 class NotAdmitted(Unauthorized):
-    """It `needs` a seat or the PIN."""
+    """A refusal that says what the browser `needs`: a seat or the PIN."""
 
     def __init__(self, description: str, needs: str) -> None:
         super().__init__(description)
@@ -35,16 +37,16 @@ class NotAdmitted(Unauthorized):
 
 
 class Auth:
-    """`key` signs the cookie that proves that a browser has given the `pin` or claimed a seat."""
+    """Decides who is asking. `key` signs the cookie that proves that a browser has given the `pin` or has a seat."""
 
-    def __init__(self, pin: str, key: str, house: Callable[[], House], seats: Seats) -> None:
-        self.pin, self.key, self.seats, self._house = pin, key, seats, house
+    def __init__(self, pin: str, key: str, settings: Callable[[], StationSettings], seats: Seats) -> None:
+        self.pin, self.key, self.seats, self._settings = pin, key, seats, settings
         self._pin_guesses, self._code_guesses = LoginThrottle(), LoginThrottle()
-        self._regulars: tuple[str, ...] = ()
+        self._favoured_addresses: tuple[str, ...] = ()
 
     @property
     def station_mode(self) -> bool:
-        return self._house().station_mode
+        return self._settings().station_mode
 
     def is_owner(self) -> bool:
         return bool(session.get("owner")) or (_is_local() and not self.station_mode)
@@ -53,14 +55,14 @@ class Auth:
         return not self.station_mode or self.is_owner() or session.get("seat") in self.seats.held
 
     def is_paired(self) -> bool:
-        return _SCREEN in request.cookies and self.pairing_code() in self._house().screens
+        return _SCREEN in request.cookies and self.pairing_code() in self._settings().screens
 
     def is_watcher(self) -> bool:
         return not (self.may_play() or self.is_paired())
 
     def is_favoured(self, address: str) -> bool:
         """Whether a player, the owner or a paired screen has been heard from there."""
-        return address in self._regulars or address in self.seats.held.values()
+        return address in self._favoured_addresses or address in self.seats.held.values()
 
     def unlock(self, pin: str) -> None:
         if not self._pin_guesses.is_right(pin, self.pin):
@@ -75,7 +77,7 @@ class Auth:
         session["seat"] = self.seats.claim(request.remote_addr or "")
 
     def pairing_code(self) -> str:
-        """It comes of a secret that only this browser holds, so reading the code off its screen is no use."""
+        """This browser's code for pairing. It comes of a secret cookie, so copying it off the screen is no use."""
         if not (secret := request.cookies.get(_SCREEN)):
             secret = secrets.token_hex(16)
 
@@ -87,9 +89,10 @@ class Auth:
         return with_check_letter(hmac.digest(self.key.encode(), secret.encode(), "sha256")[:7])
 
     def admit(self, level: Level) -> None:
+        """Refuse a request from anyone below this level."""
         address = request.remote_addr or ""
-        if self.station_mode and address not in self._regulars and (self.is_owner() or self.is_paired()):
-            self._regulars = (*self._regulars[-_MOST_ADDRESSES:], address)
+        if self.station_mode and address not in self._favoured_addresses and (self.is_owner() or self.is_paired()):
+            self._favoured_addresses = (*self._favoured_addresses[-_MOST_ADDRESSES:], address)
         if level == "owner" and not self.is_owner():
             raise NotAdmitted("This needs the owner's PIN.", "pin")
         if level == "play" and not self.may_play():
@@ -97,7 +100,7 @@ class Auth:
 
 
 def _is_local() -> bool:
-    """A proxy on this machine would make every visitor seem to be."""
+    """Whether the request is from this machine, and not merely passed on by a proxy here."""
     address = ipaddress.ip_address(request.remote_addr or "0.0.0.0")
     forwarded = "X-Forwarded-For" in request.headers or "Forwarded" in request.headers
     return (getattr(address, "ipv4_mapped", None) or address).is_loopback and not forwarded

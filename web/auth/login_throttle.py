@@ -6,30 +6,46 @@ import threading
 import time
 
 from flask import abort, request
+from limits import RateLimitItem, RateLimitItemPerDay, RateLimitItemPerSecond
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from web.auth.clock import clock_setting
 
 _FREE_GUESSES = 3
-_LONGEST_WAIT = 300.0  # seconds
-_MOST_REMEMBERED = 1000
+_LONGEST_WAIT = 300  # seconds
+_WRONG_GUESSES = RateLimitItemPerDay(20)  # only a count, which goes as far as the wait grows
+_BETWEEN_ALL = RateLimitItemPerSecond(10, 10)
 
 
 class LoginThrottle:
-    """Each address waits twice as long after each wrong guess. Between them, all get one wrong guess a second."""
+    """Checks guesses. An address waits twice as long after each wrong one, and all share ten in ten seconds."""
 
     def __init__(self) -> None:
-        self._lock, self._anyone_from = threading.Lock(), 0.0
-        self._wrong: dict[str, tuple[int, float]] = {}
+        self._lock, self._limiter = threading.Lock(), FixedWindowRateLimiter(MemoryStorage())
 
     def is_right(self, guess: str, secret: str) -> bool:
-        who, now = request.remote_addr or "", time.monotonic()
+        """Check a guess, or refuse one that comes too soon."""
+        everyone = clock_setting()
+        who = f"{everyone}/{request.remote_addr}"
         with self._lock:
-            count, allowed_from = self._wrong.get(who, (0, 0.0))
-            if (wait := max(allowed_from, self._anyone_from) - now) > 0:
-                abort(429, f"Too many wrong guesses. Try again in {math.ceil(wait)} s.")
-            self._wrong.pop(who, None)
+            wrong = _WRONG_GUESSES.amount - self._limiter.get_window_stats(_WRONG_GUESSES, who).remaining
+            self._refuse_if_used_up(_wait_after(wrong), who)
+            self._refuse_if_used_up(_BETWEEN_ALL, everyone)
             if hmac.compare_digest("".join(guess.split()).upper().encode(), secret.encode()):
+                self._limiter.clear(_WRONG_GUESSES, who)
                 return True
-            self._wrong[who] = count + 1, now + min(2.0 ** min(count, 20), _LONGEST_WAIT) * (count + 1 >= _FREE_GUESSES)
-            self._anyone_from = now + (len(self._wrong) > _FREE_GUESSES)
-            if len(self._wrong) > _MOST_REMEMBERED:
-                del self._wrong[next(iter(self._wrong))]
+            self._limiter.hit(_WRONG_GUESSES, who)
+            self._limiter.hit(_BETWEEN_ALL, everyone)
+            if wrong + 1 >= _FREE_GUESSES:
+                self._limiter.hit(_wait_after(wrong + 1), who)
             return False
+
+    def _refuse_if_used_up(self, limit: RateLimitItem, key: str) -> None:
+        window = self._limiter.get_window_stats(limit, key)
+        if not window.remaining:
+            abort(429, f"Too many wrong guesses. Try again in {math.ceil(window.reset_time - time.time())} s.")
+
+
+def _wait_after(wrong_guesses: int) -> RateLimitItem:
+    return RateLimitItemPerSecond(1, min(2 ** max(wrong_guesses - 1, 0), _LONGEST_WAIT))

@@ -1,41 +1,38 @@
 """Keeping watchers' requests from taking the processor away from the players."""
 
-import threading
-import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from flask import abort, g, request
+from limits import RateLimitItemPerMinute, RateLimitItemPerSecond
+from limits.aio.storage import MemoryStorage
+from limits.aio.strategies import FixedWindowRateLimiter
+from werkzeug.exceptions import TooManyRequests
 
-_A_SECOND, _BURST = 10.0, 60.0
-_MOST_WAITING = 12
-_MOST_REMEMBERED = 1000
+from web.auth.clock import clock_setting
+
+_STEADY, _EXTRA = RateLimitItemPerSecond(10), RateLimitItemPerMinute(50)
+MOST_WAITING = 12
 
 
 class RateLimiter:
-    """Watchers are served one at a time, and each address has an allowance."""
+    """Each watcher's allowance of requests, and the line in which they wait. Only the event loop uses it."""
 
     def __init__(self) -> None:
-        self._counting, self._serving = threading.Lock(), threading.Lock()
-        self._waiting = threading.BoundedSemaphore(_MOST_WAITING)
-        self._allowances: dict[str, tuple[float, float]] = {}
+        self._limiter, self._waiting = FixedWindowRateLimiter(MemoryStorage()), 0
 
-    def queue(self) -> None:
-        who, now = request.remote_addr or "", time.monotonic()
-        with self._counting:
-            left, since = self._allowances.pop(who, (_BURST, now))
-            left = min(left + (now - since) * _A_SECOND, _BURST)
-            self._allowances[who] = left - (left >= 1), now
-            if len(self._allowances) > _MOST_REMEMBERED:
-                del self._allowances[next(iter(self._allowances))]
-        if left < 1:
-            abort(429, "This device is asking too often. Wait a moment.")
-        # A request with a body could send it slowly, and hold up the rest.
-        if request.method in ("GET", "HEAD"):
-            if not self._waiting.acquire(blocking=False):
-                abort(429, "The station is busy. Try again in a moment.")
-            self._serving.acquire()
-            g.is_being_served = True
+    async def count(self, address: str) -> None:
+        """Count a request, and refuse one that is over the allowance."""
+        key = address, clock_setting()
+        if not (await self._limiter.hit(_STEADY, *key) or await self._limiter.hit(_EXTRA, *key)):
+            raise TooManyRequests("This device is asking too often. Wait a moment.")
 
-    def served(self, _: BaseException | None) -> None:
-        if g.pop("is_being_served", False):
-            self._serving.release()
-            self._waiting.release()
+    @contextmanager
+    def place_in_line(self) -> Iterator[None]:
+        """Hold a place among the watchers who wait to be served, or refuse if there is none."""
+        if self._waiting >= MOST_WAITING:
+            raise TooManyRequests("The station is busy. Try again in a moment.")
+        self._waiting += 1
+        try:
+            yield
+        finally:
+            self._waiting -= 1

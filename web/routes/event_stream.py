@@ -1,13 +1,14 @@
 """What the screens show, as a stream and at once."""
 
 import threading
-from itertools import takewhile
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 
 from flask import Blueprint, Response, abort
 
 from web.auth.access import allow
 from web.auth.identity import Auth
-from web.stream import EventStream
+from web.stream import EventStream, LiveReply
 
 MOST_STREAMS = 40
 KEPT_FOR_PLAYERS = 12
@@ -15,8 +16,14 @@ KEPT_FOR_PLAYERS = 12
 
 def event_stream(stream: EventStream, auth: Auth) -> Blueprint:
     routes = Blueprint("event_stream", __name__, url_prefix="/api")
-    # Each stream holds one of the server's threads.
-    anyones, players = threading.BoundedSemaphore(MOST_STREAMS), threading.BoundedSemaphore(KEPT_FOR_PLAYERS)
+    for_anyone, for_players = threading.BoundedSemaphore(MOST_STREAMS), threading.BoundedSemaphore(KEPT_FOR_PLAYERS)
+
+    async def until_seats_lapse(code: str) -> AsyncGenerator[str, None]:
+        async with aclosing(stream.follow(goes_first=True)) as events:
+            async for event in events:
+                if auth.seats.code != code:
+                    return
+                yield event
 
     @routes.get("/screen")
     @allow("watch")
@@ -26,14 +33,11 @@ def event_stream(stream: EventStream, auth: Auth) -> Blueprint:
     @routes.get("/stream")
     @allow("watch")
     def follow() -> Response:
-        open_to = (anyones,) if auth.is_watcher() else (anyones, players)
-        if not (room := next((each for each in open_to if each.acquire(blocking=False)), None)):
+        is_watcher = auth.is_watcher()
+        if for_anyone.acquire(blocking=False):
+            return LiveReply(stream.follow(goes_first=not is_watcher), for_anyone.release).hand_over()
+        if is_watcher or not for_players.acquire(blocking=False):
             abort(503, f"{MOST_STREAMS} screens are open already. Close one.")
-        code = auth.seats.code
-        # When the seats lapse, so does the use of the room kept for players.
-        events = takewhile(lambda _: room is anyones or auth.seats.code == code, stream.follow())
-        response = Response(events, mimetype="text/event-stream")
-        response.call_on_close(room.release)
-        return response
+        return LiveReply(until_seats_lapse(auth.seats.code), for_players.release).hand_over()
 
     return routes

@@ -1,22 +1,24 @@
-"""Coming in: giving the owner's PIN or a seat's code, and leaving again."""
+"""Signing in with the owner's PIN or a seat's code, and signing out."""
 
 from dataclasses import dataclass
 
-from flask import Blueprint, request, session
+from flask import Blueprint, session
 from pydantic import BaseModel
 
 from web.auth.access import allow
 from web.auth.identity import Auth
-from web.messages import Empty
+from web.messages import Empty, json_body
 
 
 class Guess(BaseModel):
+    """The owner's PIN or a seat's code, as it was typed."""
+
     pin: str
 
 
 @dataclass(frozen=True)
 class Permissions:
-    """What this browser may do."""
+    """What the browser that asks may do."""
 
     owner: bool
     may_play: bool
@@ -33,13 +35,13 @@ def sign_in(auth: Auth) -> Blueprint:
     @routes.post("/owner")
     @allow("watch")
     def unlock() -> Empty:
-        auth.unlock(Guess.model_validate_json(request.get_data()).pin)
+        auth.unlock(json_body(Guess).pin)
         return Empty()
 
     @routes.post("/seat")
     @allow("watch")
     def take_seat() -> Empty:
-        auth.take_seat(Guess.model_validate_json(request.get_data()).pin)
+        auth.take_seat(json_body(Guess).pin)
         return Empty()
 
     @routes.post("/sign-out")

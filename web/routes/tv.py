@@ -14,6 +14,8 @@ from web.auth.identity import Auth
 
 @dataclass(frozen=True)
 class Wifi:
+    """The station's own hotspot."""
+
     name: str
     password: str
 
@@ -29,7 +31,7 @@ class JoiningCodes:
 
 
 def tv(auth: Auth, address: Callable[[], str], hotspot: Wifi | None) -> Blueprint:
-    """`address` is where phones find the station."""
+    """The big screen's routes. `address` is where phones find the station."""
     routes = Blueprint("tv", __name__)
 
     def is_trusted() -> bool:
@@ -54,18 +56,18 @@ def tv(auth: Auth, address: Callable[[], str], hotspot: Wifi | None) -> Blueprin
     @allow("watch")
     def address_code() -> Response:
         game = request.args.get("game", type=int)
-        return _picture(segno.make_qr(address() + (f"games/{game % 2**63}" if game else "")))
+        return _svg_response(segno.make_qr(address() + (f"games/{game % 2**63}" if game else "")))
 
     @routes.get("/api/tv/wifi.svg")
     @allow("watch")
     def wifi_code() -> Response:
         if not (hotspot and is_trusted()):
             abort(404, "This screen has no hotspot to show.")
-        return _picture(make_wifi(hotspot.name, hotspot.password, "WPA"))
+        return _svg_response(make_wifi(hotspot.name, hotspot.password, "WPA"))
 
     return routes
 
 
-def _picture(code: segno.QRCode) -> Response:
+def _svg_response(code: segno.QRCode) -> Response:
     code.save(picture := io.BytesIO(), "svg", light="#fff", omitsize=True)
     return Response(picture.getvalue(), mimetype="image/svg+xml")
