@@ -79,12 +79,12 @@ def _disk(data: DataFolder) -> Check:
     except TablesightError as error:
         return Check("Disk", False, str(error))
     free = shutil.disk_usage(next(path for path in (data.path, *data.path.absolute().parents) if path.exists())).free
-    remedy = " Delete something, or use a larger card." * (free < _LEAST_FREE)
+    remedy = " Delete something, or use a larger card." if free < _LEAST_FREE else ""
     return Check("Disk", not remedy, f"{free / 1e9:.1f} GB is free for {data.path}.{remedy}")
 
 
 def _pins(preferences: Preferences) -> Check:
-    """No driver is a fault only on a Pi."""
+    """Check the buttons' pins. A missing driver is a fault only on a Pi."""
     with ExitStack() as running:
         try:
             if not (pins := Pins.parse(preferences.chosen.pins)):
@@ -114,16 +114,18 @@ def _look(own: StationTable, camera: str, preferences: Preferences) -> Iterator[
     if last:
         yield Check("Camera", True, f"{camera} gives {last.grey.shape[1]}×{last.grey.shape[0]} pixels.")
         yield from inspect_picture(last, table, optics).checks
-        still = min(tracker.track(last).ms for _ in range(5))
-        yield _speed((len(times) - 5) / (times[-1] - times[4]) if len(times) > 8 else None, still)
+        still_ms = min(tracker.track(last).ms for _ in range(5))
+        yield _speed((len(times) - 5) / (times[-1] - times[4]) if len(times) > 8 else None, still_ms)
 
 
 def _speed(rate: float | None, still_ms: float) -> Check:
     says = f"A still table takes {still_ms:.0f} ms a frame, which allows {1000 / max(still_ms, 0.1):.0f} a second."
     if rate is None:
         return Check("Speed", True, says)
-    slow = " Under 3 feels slow: add light, check the power supply and cooling, and close other programs." * (rate < 3)
-    return Check("Speed", not slow, f"{rate:.1f} frames a second are read. {says}{slow}")
+    says = f"{rate:.1f} frames a second are read. {says}"
+    if rate < 3:
+        says += " Under 3 feels slow: add light, check the power supply and cooling, and close other programs."
+    return Check("Speed", rate >= 3, says)
 
 
 def _ask_service(port: int, pin: str) -> Iterator[Check]:

@@ -15,6 +15,8 @@ from vision.tracker import Tracked, Tracker
 
 @dataclass(frozen=True)
 class Measured:
+    """What was found in one frame: the positions, the gaps between units and who holds each objective."""
+
     frame: int
     tracked: Tracked
     survey: Survey

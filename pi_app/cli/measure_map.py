@@ -18,6 +18,8 @@ _INK, _PAPER = "#f2f0e9", "#14181b"
 
 
 class _Sheet:
+    """A picture to draw on in table inches."""
+
     def __init__(self, width: float, depth: float) -> None:
         self.scale, self._depth = _WIDTH / max(width, depth), depth
         self.picture = Image.new("RGB", [round(side * self.scale) + 2 * _MARGIN for side in (width, depth)], _PAPER)
@@ -63,7 +65,9 @@ def draw_map(board: Board, control: Sequence[Control], path: Path) -> None:
         edge = np.vstack([model.outline for model in board.models(unit)])
         sheet.label(edge[:, 0].mean(), edge[:, 1].max() + 30 / sheet.scale, unit.name, style[unit.side].colour)
     for each, marker in markers:
-        counts = ", ".join(f"{capital(side)} {n}{'?' * (side in each.unsure)}" for side, n in each.counts.items())
+        counts = ", ".join(
+            f"{capital(side)} {n}{'?' if side in each.unsure else ''}" for side, n in each.counts.items()
+        )
         below = marker.place.y - marker.piece.base.reach - 30 / sheet.scale
         sheet.label(marker.place.x, below, f"{each.objective.name}: {counts}", _INK)
     try:

@@ -27,7 +27,7 @@ def print_summary(measured: Measured, console: Console) -> None:
     if measured.control:
         grid = Grid("Objective", *map(capital, table.sides), "Held by", box=box.SIMPLE_HEAD)
         for control in measured.control:
-            counts = [f"{control.counts[side]}{'?' * (side in control.unsure)}" for side in table.sides]
+            counts = [f"{control.counts[side]}{'?' if side in control.unsure else ''}" for side in table.sides]
             grid.add_row(control.objective.name, *counts, _holder(board, control))
         console.print(grid)
     if table.units:
@@ -44,7 +44,8 @@ def print_summary(measured: Measured, console: Console) -> None:
 def _holder(board: Board, control: Control) -> str:
     if control.objective.id in board.table.pieces.keys() - board.standing.keys():
         return "marker not found"
-    return capital(control.held_by or "nobody") + " (close call)" * control.in_doubt
+    holder = capital(control.held_by or "nobody")
+    return f"{holder} (close call)" if control.in_doubt else holder
 
 
 def _unit_row(board: Board, unit: Unit, pairs: list[Pair]) -> list[str]:
@@ -53,5 +54,5 @@ def _unit_row(board: Board, unit: Unit, pairs: list[Pair]) -> list[str]:
         return row
     nearest = min(pairs, key=lambda pair: pair.gap.value)
     sees = f"{sum(pair.can_see > 0 for pair in pairs)} of {len(pairs)}"
-    about = "about " * (unit.approximate or board.table.unit[nearest.enemy].approximate)
+    about = "about " if unit.approximate or board.table.unit[nearest.enemy].approximate else ""
     return [*row, nearest.enemy, f'{about}{nearest.gap.value:.1f}" ±{nearest.gap.error:.1f}', sees]

@@ -24,12 +24,14 @@ from rules.table.words import quoted
 
 
 class Size(BaseModel):
+    """A model's base and height, as a player types them."""
+
     base: Annotated[str, Field(max_length=80)]
     height: Annotated[str, Field(max_length=80)]
 
 
 class ImportRequest(BaseModel):
-    """`sizes` are by each model's name, and `taken` are the tags of the other units."""
+    """A request to import a list, with each model's size by its name and the tags that other units have `taken`."""
 
     game: str
     sizes: Annotated[dict[Annotated[str, Field(max_length=80)], Size], Field(max_length=1000)]
@@ -60,11 +62,15 @@ class ImportedArmy:
 
 
 class _SizesFile(BaseModel):
+    """The contents of `sizes.json`: the size last given to each model's name."""
+
     version: int = 1
     sizes: dict[str, Size] = {}
 
 
 class ArmyImporter:
+    """Turns an uploaded army list into units for the table, and remembers the sizes that its models were given."""
+
     def __init__(self, path: Path, table: Callable[[], Table]) -> None:
         self._path, self._table = path, table
 
@@ -78,7 +84,7 @@ class ArmyImporter:
         return ImportPreview(**vars(roster.summary()), models=sizes)
 
     def import_army(self, name: str, data: bytes, request: ImportRequest) -> ImportedArmy:
-        """Its tags come from the first blocks that no other unit has drawn on."""
+        """Turn a list into units. Their tags come from the first blocks that no other unit has drawn on."""
         roster = self._roster(name, data, request.game)
         for model in {kind.name for squad in roster.squads for kind in squad.kinds}:
             size = request.sizes.get(model, Size(base="", height=""))

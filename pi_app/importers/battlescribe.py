@@ -69,7 +69,7 @@ def _points(costs: list[Element]) -> float:
 
 
 def _troops(selection: Element, inherited: list[Element], counted: bool) -> Iterator[Troop]:
-    """In Age of Sigmar a model's name is `counted`, as in "5 Sequitors"."""
+    """The groups of models in a selection. In Age of Sigmar a model's name is `counted`, as in "5 Sequitors"."""
     own, name = profiles_of(selection, *_BODIES), named(selection.get("name"))
     inner = [troop for child in _children(selection) for troop in _troops(child, own or inherited, counted)]
     is_model = selection.get("type") == "model"

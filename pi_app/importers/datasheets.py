@@ -20,7 +20,7 @@ _MOST_WEAPONS = 20
 
 @dataclass(frozen=True)
 class Troop:
-    """So many models of one selection, apart from the `companions` nested in it."""
+    """The models of one selection, apart from the `companions` nested in it."""
 
     name: str
     count: int
@@ -65,6 +65,8 @@ def _matched(pattern: str, text: str) -> str:
 
 
 class Datasheets:
+    """Reads a roster's unit, weapon and power profiles into the crossover game's."""
+
     def __init__(self, system: str, roster: Roster) -> None:
         self._system, self._roster = system, roster
         self._unit, self._tracks = "", list[dict[str, str]]()
@@ -85,7 +87,9 @@ class Datasheets:
             for _ in range(troop.count)
         ]
         # Gear of the unit as a whole goes to all its models, and then each selection's own to its own.
-        owners = [(unit, [t.selection for t in troops], models)] * all(troop.selection is not unit for troop in troops)
+        owners = []
+        if all(troop.selection is not unit for troop in troops):
+            owners.append((unit, [t.selection for t in troops], models))
         owners += [(t.selection, list(t.companions), [model for model in models if model[0] is t]) for t in troops]
         for selection, but, bearers in owners:
             for part in _below(selection, but):
@@ -103,7 +107,7 @@ class Datasheets:
     def _read(
         self, of: str, values: dict[str, str], column: str, parse: Callable[[str], object], stand_in: object
     ) -> object:
-        """A `*` is looked up in the unit's damage table, whose first row is taken."""
+        """Read a profile's values. A `*` is looked up in the unit's damage table, whose first row is taken."""
         text = values.get(column, "")
         others = (
             [track[key] for track in self._tracks for key in (column, of.lower()) if key in track]
@@ -126,7 +130,7 @@ class Datasheets:
         return stand_in
 
     def _is_track(self, text: str, column: str, of: str) -> bool:
-        """Not another unit's or weapon's own profile."""
+        """Whether a profile is a row of a damage table, and not another unit's or weapon's own."""
         rows = [track for track in self._tracks if text in (track.get(column), track.get(of.lower()))]
         return any(not {"save", "type"} & track.keys() for track in rows)
 
@@ -231,7 +235,7 @@ class Datasheets:
         )
 
     def _add(self, key: str, entry: Form) -> str:
-        """Two different things of one name are numbered."""
+        """Add an entry to one of the roster's lists. Two different entries of one name are numbered."""
         entries, name = self._roster.lists[key], entry["name"]
         for number in range(2, len(entries) + 3):
             if not (had := next((each for each in entries if plain(each["name"]) == plain(entry["name"])), None)):

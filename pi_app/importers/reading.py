@@ -17,7 +17,7 @@ LARGEST, DEEPEST, _MOST_ELEMENTS = 20_000_000, 50, 400_000
 
 
 def read_roster(name: str, data: bytes, game: str | None) -> Roster:
-    """By what it holds, whatever it is called. `game` says what a spreadsheet's columns are for."""
+    """Read an army list by what it holds, whatever it is called. `game` says what a spreadsheet's columns are for."""
     try:
         data = _unzipped(data) if data.startswith(b"PK") else data
         if len(data) > LARGEST:

@@ -13,7 +13,7 @@ from rules.table.words import tidy
 
 @dataclass
 class ModelGroup:
-    """So many models that are alike. `profile` may also have their base, height and mount."""
+    """A unit's models that are alike. Their `profile` may also have their base, height and mount."""
 
     name: str
     count: int
@@ -22,6 +22,8 @@ class ModelGroup:
 
 @dataclass
 class RosterUnit:
+    """One unit of an army list."""
+
     name: str
     kinds: list[ModelGroup]
     points: float = 0
@@ -53,7 +55,10 @@ class RosterSummary:
 
 @dataclass
 class Roster:
-    """`game` is the one that its profiles are for. `to_check` lists all that was not understood."""
+    """An army list as it was read.
+
+    `game` is the one that its profiles are for. `to_check` lists all that was not understood.
+    """
 
     name: str
     game: str
@@ -75,7 +80,10 @@ class Roster:
         return RosterSummary(self.name, self.game, _plain(self.points), units, self.to_check)
 
     def units(self, sizes: Mapping[str, Mapping[str, Any]], tags: Iterator[int], has_points: bool) -> list[Form]:
-        """`sizes` gives each kind of model its base and height. The commonest kind speaks for its unit."""
+        """The list's units as entries of a table file.
+
+        `sizes` gives each kind of model its base and height. The commonest kind speaks for its unit.
+        """
         units, uses, seen = [], Counter(squad.name.casefold() for squad in self.squads), Counter[str]()
         for squad in self.squads:
             seen[squad.name.casefold()] += 1
@@ -103,7 +111,7 @@ class Roster:
 
 
 def named(text: str | None) -> str:
-    """Fit for a table file, and for a list with commas."""
+    """A name made fit for a table file, and for a list with commas."""
     return tidy("".join(c if c.isprintable() else " " for c in text or ""))[: LONGEST_NAME - 10].strip() or "Unnamed"
 
 

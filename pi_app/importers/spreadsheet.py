@@ -55,7 +55,7 @@ def _key(cell: str) -> str:
 
 
 def _rows(text: str) -> list[tuple[int, list[str]]]:
-    """From the header down, by whichever separator gives a header with a Unit column."""
+    """The rows from the header down, by whichever separator gives a header with a Unit column."""
     if len(text) > _LARGEST:
         raise TablesightError("it is over the limit of 1 MB for a spreadsheet.")
     for separator in ",;\t|":
@@ -123,7 +123,7 @@ def _columns(roster: Roster, header: list[str], known: list[str]) -> list[str | 
 
 
 def _add(roster: Roster, cells: dict[str, str], profile: Form) -> None:
-    """A row with no unit's name is more models for the unit above."""
+    """Add one row to the roster. A row with no unit's name is more models for the unit above."""
     if "unit" in cells:
         roster.squads.append(RosterUnit(named(cells["unit"]), []))
     elif not roster.squads:

@@ -55,7 +55,7 @@ class CameraChecks:
             return inspect_picture(self._latest().camera_snapshot.fresh_frame(), table, source.optics(table))
 
     def overhead(self) -> tuple[Frame, Camera, Region]:
-        """What it takes to draw the table as if seen from right above."""
+        """The inputs for drawing the table as if seen from right above."""
         with self._one_at_a_time:
             table, frame, pose = self._locate_camera()
         return frame, pose.camera, _region(table)

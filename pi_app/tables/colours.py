@@ -32,7 +32,7 @@ TERRAIN = {
 
 @dataclass(frozen=True)
 class SideStyle:
-    """Sides differ by more than colour: each has a sign, and every other one has hollow bases."""
+    """How a side is drawn. Sides differ by more than colour: each has a sign, and every other one has hollow bases."""
 
     colour: str
     sign: str
@@ -40,7 +40,7 @@ class SideStyle:
 
 
 def side_styles(sides: Sequence[str]) -> dict[str, SideStyle]:
-    """A side that is named after a colour wears it."""
+    """Each side's style. A side that is named after a colour wears it."""
     spare = [colour for name, colour in _COLOURS.items() if name not in sides] or list(_COLOURS.values())
     unnamed = [side for side in sides if side not in _COLOURS]
     return {

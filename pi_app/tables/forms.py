@@ -34,7 +34,7 @@ _TRAILING_COMMENTS = re.compile(r"^[ \t]*#.*\n(?:[ \t]*(?:#.*)?\n)*\Z", re.MULTI
 
 
 def form_of(source: TableSource, game: str | None = None) -> Form:
-    """For another `game`, without what only the file's own game knows."""
+    """A table file as a form. One for another `game` leaves out what only the file's own game knows."""
     own = source.table().game
     form: Form = with_canonical_keys(tomllib.loads(source.text))
     for key in _LISTS:
@@ -51,7 +51,7 @@ def form_of(source: TableSource, game: str | None = None) -> Form:
 
 
 def with_canonical_keys(section: Any) -> Any:
-    """With every key in its proper spelling."""
+    """A copy of a section with every key in its proper spelling."""
     if isinstance(section, list):
         return [with_canonical_keys(entry) for entry in section]
     if not isinstance(section, dict):
@@ -81,12 +81,12 @@ def with_profile_for(body: Form, made_for: Sequence[Field], profile: Sequence[Fi
 
 
 def with_lens(source: TableSource, lens: str) -> TableSource:
-    """A calibrated lens makes a stated model and height needless."""
+    """The table file with this lens file, which makes a stated camera model and height needless."""
     return _rewritten(source, form_of(source) | {"camera": {"lens": lens}})
 
 
 def with_ground_of(other: TableSource, source: TableSource) -> TableSource:
-    """With another file's size, camera, anchors and terrain."""
+    """The table file with another file's size, camera, anchors and terrain."""
     theirs, ground = form_of(other), ("table", "camera", "anchors", "terrain")
     form = {key: value for key, value in form_of(source).items() if key not in ground}
     return _rewritten(
@@ -95,7 +95,7 @@ def with_ground_of(other: TableSource, source: TableSource) -> TableSource:
 
 
 def edited(source: TableSource, form: Form) -> TableSource:
-    """Only what the form changed is rewritten. It raises if the result is no table."""
+    """The table file with a form's changes, and nothing else rewritten. It raises if the result is no table."""
     result = _rewritten(source, form)
     if result.table().camera.lens not in (None, source.table().camera.lens):
         raise TablesightError("camera, lens: a lens file is named in the table file, or comes from calibrating.")
@@ -131,7 +131,7 @@ def _with_originals(new: list[Form], old: list[Form]) -> list[tuple[Form, Form |
 
 
 def _without_blanks(value: Any, depth: int = 0) -> Any:
-    """An empty box on the page means that the key is left out."""
+    """The form less its blank values: an empty box on the page means that the key is left out."""
     if depth > 8:
         raise TablesightError("The form is nested more deeply than any table.")
     if isinstance(value, dict):
@@ -173,7 +173,7 @@ def _pop_trailing_comments(section: object) -> list[Item]:
 
 
 def _merge_entries(document: tomlkit.TOMLDocument, key: str, old: list[Form], new: list[Form]) -> str:
-    """It returns the comments that have no entry left to stand above."""
+    """Write a list's new entries into the file, and return the comments that have no entry left to stand above."""
     spellings = [typed for typed in document if plain(typed) == key]
     had: list[Any] = [entry for typed in spellings for entry in document[typed]]
     if not all(isinstance(document[typed], AoT) for typed in spellings):

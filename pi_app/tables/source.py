@@ -20,7 +20,7 @@ LARGEST = 1_000_000
 
 
 def decoded(data: bytes) -> str:
-    """Text pasted from a web page brings no-break spaces, which TOML forbids between values."""
+    """A file's text, with plain spaces for the no-break ones that pasting brings and TOML forbids."""
     return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read().replace("\u00a0", " ")
 
 

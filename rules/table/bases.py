@@ -22,7 +22,7 @@ MOUNTS = ("topper", "tab", "tray")
 
 @dataclass(frozen=True, slots=True)
 class Base:
-    """`depth` runs along the heading and `width` across it."""
+    """A base's shape and size. `depth` runs along the heading and `width` across it."""
 
     shape: Shape
     width: float
@@ -30,7 +30,7 @@ class Base:
 
     @property
     def reach(self) -> float:
-        """From the centre to the furthest point of the edge."""
+        """The distance from the centre to the furthest point of the edge."""
         return (math.hypot(self.width, self.depth) if self.shape == "rect" else max(self.width, self.depth)) / 2
 
     def outline(self, x: float, y: float, heading: float) -> Points:
@@ -52,13 +52,13 @@ def _outline(base: Base) -> Points:
 
 
 def turned(points: Points, heading: float) -> Points:
-    """From (forward, left) to the table's (x, y)."""
+    """Points given as (forward, left) of a heading, turned into the table's (x, y)."""
     cos, sin = math.cos(math.radians(heading)), math.sin(math.radians(heading))
     return np.asarray(points @ np.array([[cos, sin], [-sin, cos]]))
 
 
 def parse_base(value: object) -> Base:
-    """`25mm`, `60x35mm oval` or `100x60mm rect`."""
+    """Read a base such as `25mm`, `60x35mm oval` or `100x60mm rect`."""
     text = typed(value)
     word = re.search("|".join(sorted(_SHAPES, key=len, reverse=True)), text)
     if not word and (stray := re.search(r"(?<=[a-z\"'] )[a-z]{3,}$", text)):
@@ -81,7 +81,10 @@ def parse_base(value: object) -> Base:
 
 @dataclass(frozen=True, slots=True)
 class Mount:
-    """The black square's size, its height above the ground, and its offset forward and left of the base's centre."""
+    """Where a tag rides on a piece.
+
+    `size` is the black square's, `height` is above the ground, and `offset` is forward and left of the base's centre.
+    """
 
     size: float
     height: float

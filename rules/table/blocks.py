@@ -19,7 +19,7 @@ def unused(table: Table, tags: range) -> list[int]:
 
 
 def spares(table: Table, each: int) -> dict[str, list[int]]:
-    """For each side, unused tags from the end of the block that its last tag is in, or else from any."""
+    """Each side's spare tags: unused ones from the end of the block that its last tag is in, or else from any."""
     found: dict[str, list[int]] = {}
     for side in table.sides:
         last = max((m.tag or 0 for unit in table.units if unit.side == side for m in unit.models), default=0)

@@ -35,7 +35,7 @@ class Standing:
 
     @cached_property
     def core(self) -> BaseGeometry:
-        """With `radius`, the exact base: a round one is a point grown by its radius."""
+        """The shape that, grown by `radius`, is the exact base: a point for a round one, and otherwise its outline."""
         return shapely.Point(self.place.x, self.place.y) if self.radius else shapely.Polygon(self.outline)
 
     @property
@@ -59,6 +59,8 @@ class Standing:
 
 @dataclass(frozen=True)
 class Board:
+    """A table with its pieces in their places, which is what every measurement is made on."""
+
     table: Table
     positions: Positions
 

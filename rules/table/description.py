@@ -17,6 +17,8 @@ from rules.table.terrain import STOOD_ON, Terrain
 
 @dataclass(frozen=True)
 class Anchor:
+    """A flat tag at a known place, from which the camera's pose is found."""
+
     tag: int
     at: Point
     size: float = 48 * MM
@@ -25,7 +27,7 @@ class Anchor:
 
 @dataclass(frozen=True)
 class Piece:
-    """Anything with a base. Its id outlasts any change of tag."""
+    """Anything with a base. Its id outlasts any change of tag, and a model's outlasts a change of its unit's name."""
 
     id: str
     name: str
@@ -36,13 +38,18 @@ class Piece:
 
 @dataclass(frozen=True)
 class Model(Piece):
+    """One miniature of a unit, with its height and its game's profile."""
+
     height: float
     profile: Mapping[str, Value] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
 class Objective(Piece):
-    """Tracked by its tag, or fixed `at` a place. A mission says where a tagged one `goes_at`, and its own `points`."""
+    """A marker that the sides fight over.
+
+    It is tracked by its tag, or fixed `at` a place. A mission says where a tagged one `goes_at`, and its `points`.
+    """
 
     at: Point | None = None
     goes_at: Point | None = None
@@ -51,7 +58,7 @@ class Objective(Piece):
 
 @dataclass(frozen=True)
 class Prop(Piece):
-    """A tagged thing that takes no part in a game, and may be left in its box."""
+    """A tagged piece that takes no part in a game, and may be left in its box."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +87,10 @@ class Landmark(Prop):
 
 @dataclass(frozen=True)
 class Unit:
-    """An `approximate` unit has one tag for all its `strength`, and one model whose base is its whole footprint."""
+    """A group of models on one side.
+
+    An `approximate` unit has one tag for all its `strength`, and one model whose base is its whole footprint.
+    """
 
     name: str
     side: str
@@ -92,7 +102,7 @@ class Unit:
 
 @dataclass(frozen=True)
 class CameraNotes:
-    """What the players know about their camera. `lens` is a path, relative to the table file."""
+    """The players' notes on their camera. `lens` is a path, relative to the table file."""
 
     lens: str | None = None
     model: str | None = None
@@ -101,6 +111,8 @@ class CameraNotes:
 
 @dataclass(frozen=True)
 class ControlRule:
+    """The rule for who holds an objective in free play."""
+
     range: float = 6.0
     measured_from: Literal["centre", "edge"] = "centre"
     count: Literal["units", "models", "value"] = "units"
@@ -128,7 +140,10 @@ class Zone:
 
 @dataclass(frozen=True)
 class Mission:
-    """An objective is worth `points` whenever it is `scored`. With 0 `rounds` it has no end. `clock` is minutes."""
+    """The length and scoring of a free game.
+
+    An objective is worth `points` whenever it is `scored`. With 0 `rounds` it has no end. `clock` is minutes.
+    """
 
     rounds: int = 0
     points: int = 1
@@ -140,7 +155,7 @@ class Mission:
 
 @dataclass(frozen=True)
 class Measuring:
-    """Distances are level unless they are `straight`."""
+    """The measuring rules of a free game. Distances are level unless they are `straight`."""
 
     straight: bool = False
     models_block_sight: bool = False
@@ -148,6 +163,8 @@ class Measuring:
 
 @dataclass(frozen=True)
 class Table:
+    """Everything that a table file describes: the ground, the pieces and the game's settings."""
+
     size: Point
     anchors: tuple[Anchor, ...]
     units: tuple[Unit, ...] = ()
@@ -194,12 +211,12 @@ class Table:
         return {model.id: unit for unit in self.units for model in unit.models}
 
     def group_name(self, piece: str) -> str:
-        """What players call a piece when any model of its unit would do."""
+        """The name that players give a piece when any model of its unit would do."""
         name = self.unit_of[piece].name if piece in self.unit_of else self.pieces[piece].name
         return f"objective {name}" if isinstance(self.pieces[piece], Objective) else name
 
     def arranged(self, positions: Positions) -> "Table":
-        """With each tagged piece of terrain where its tag is. One whose tag is missing is not on the table."""
+        """The table with each tagged piece of terrain where its tag is. One whose tag is missing is left out."""
         if not self.landmarks:
             return self
         places = tuple(positions.get(landmark.id, Position()).place for landmark in self.landmarks)

@@ -14,8 +14,9 @@ Value = bool | int | float | str | None
 
 @dataclass(frozen=True)
 class Field:
-    """`choices` maps each stored word to its wording, and `also` maps other words that mean one to it.
+    """One value that players may set.
 
+    `choices` maps each stored word to its wording, and `also` maps other words that mean one to it.
     A length whose default is `None` may be left empty. A text's `choices` are only suggestions.
     """
 
@@ -47,7 +48,7 @@ class Field:
         return length
 
     def typed(self, value: Value) -> Value:
-        """As a player would give it."""
+        """A value as a player would type it."""
         return value if self.kind != "length" else "" if value is None else f"{value:g}in"
 
 
@@ -78,7 +79,7 @@ class Listing:
 
 @dataclass(frozen=True)
 class Schema:
-    """What a game adds to the table file."""
+    """The keys and lists that a game adds to the table file."""
 
     profile: tuple[Field, ...] = ()
     lists: tuple[Listing, ...] = ()
@@ -94,7 +95,7 @@ def switch(name: str, label: str, rule: str, default: bool = False) -> Field:
 
 
 def names_in(text: Value) -> list[str]:
-    """From a text field such as `Bolter, Grenade`."""
+    """The names in a text field such as `Bolter, Grenade`."""
     return [name.strip() for name in re.split("[,;]", str(text or "")) if plain(name) not in ("", "none")]
 
 

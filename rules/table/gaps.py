@@ -24,7 +24,7 @@ class Edged(Protocol):
     def edge_error(self) -> float: ...
     @property
     def z(self) -> float | None:
-        """An area has no one height, and is always measured to on the level."""
+        """The height that it lies at. An area has none, and is always measured to on the level."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def gap(ours: Sequence[Edged], theirs: Sequence[Edged], straight: bool = False) 
 
 
 def each_gap(ours: Sequence[Edged], theirs: Sequence[Edged], straight: bool = False) -> list[Measure]:
-    """From each of ours to the nearest of theirs."""
+    """The gap from each of ours to the nearest of theirs."""
     if not ours:
         return []
     gaps, errors = gaps_and_errors(ours, theirs, straight)
@@ -77,7 +77,7 @@ def each_gap(ours: Sequence[Edged], theirs: Sequence[Edged], straight: bool = Fa
 
 
 def gap_table(ours: Sequence[Edged], theirs: Sequence[Edged]) -> Points:
-    """From each of ours (a row) to each of theirs (a column)."""
+    """The gap from each of ours (a row) to each of theirs (a column)."""
     return gaps_and_errors(ours, theirs)[0]
 
 

@@ -9,6 +9,8 @@ ROUNDING = 1e-9
 
 
 class Call(StrEnum):
+    """The answer to whether a threshold is met: yes, no, or too close to call."""
+
     YES = "yes"
     NO = "no"
     CLOSE = "close"
@@ -16,7 +18,7 @@ class Call(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """What was measured, and whether the error leaves room for the opposite."""
+    """A yes or no as `measured`, which is `sure` unless the error leaves room for the opposite."""
 
     measured: bool
     sure: bool = True
@@ -64,10 +66,10 @@ class Measure:
     error: float = 0.0
 
     def __str__(self) -> str:
-        """As a length."""
+        """The value and its error, written as a length."""
         return f'{self.value:.2f}" ±{self.error:.2f}' if self.error else f'{self.value:.2f}"'
 
     def within(self, limit: float) -> Finding:
-        """The limit itself counts as within."""
+        """Whether it is within a limit. The limit itself counts as within."""
         limit += ROUNDING
         return Finding(self.value <= limit, sure=self.value + self.error <= limit or self.value - self.error > limit)

@@ -3,18 +3,18 @@
 import itertools
 from dataclasses import dataclass
 
+from rules.table.blockers import blockers_between, terrain_blockers
 from rules.table.board import Board
 from rules.table.description import Unit
 from rules.table.gaps import gap
 from rules.table.measures import Measure
-from rules.table.screens import screens_between, terrain_screens
 from rules.table.sight import sees
 from rules.table.terrain import Terrain
 
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """`can_see` counts the models of `unit` that see `enemy`."""
+    """The gap from a unit to an enemy. `can_see` counts the models of `unit` that see `enemy`."""
 
     unit: str
     enemy: str
@@ -24,6 +24,8 @@ class Pair:
 
 @dataclass(frozen=True)
 class Survey:
+    """Every pair of opposing units on a board, measured."""
+
     board: Board
     pairs: tuple[Pair, ...]
 
@@ -38,9 +40,9 @@ def survey(board: Board, earlier: Survey | None = None) -> Survey:
         moved = {unit.name for unit in board.units if models[unit.name] != earlier.board.models(unit)}
         known = {(p.unit, p.enemy): p for p in earlier.pairs if p.unit not in moved and p.enemy not in moved}
 
-    def measure(units: list[Unit], enemies: list[Unit], screens: list[Terrain]) -> None:
+    def measure(units: list[Unit], enemies: list[Unit], blockers: list[Terrain]) -> None:
         lookers = [model for unit in units for model in models[unit.name]]
-        views, row = sees(lookers, [models[enemy.name] for enemy in enemies], screens), 0
+        views, row = sees(lookers, [models[enemy.name] for enemy in enemies], blockers), 0
         for unit in units:
             counts = views[row : (row := row + len(models[unit.name]))].sum(axis=0)
             for enemy, count in zip(enemies, counts, strict=True):
@@ -52,9 +54,9 @@ def survey(board: Board, earlier: Survey | None = None) -> Survey:
         ours, theirs = ([u for u in board.units if (u.side == side) == own] for own in (True, False))
         if crowded:
             for unit, enemy in itertools.product(ours, theirs):
-                measure([unit], [enemy], screens_between(board, models[unit.name], models[enemy.name]))
+                measure([unit], [enemy], blockers_between(board, models[unit.name], models[enemy.name]))
         else:
-            screens = terrain_screens(board.table)
-            measure([unit for unit in ours if unit.name in moved], theirs, screens)
-            measure([u for u in ours if u.name not in moved], [u for u in theirs if u.name in moved], screens)
+            blockers = terrain_blockers(board.table)
+            measure([unit for unit in ours if unit.name in moved], theirs, blockers)
+            measure([u for u in ours if u.name not in moved], [u for u in theirs if u.name in moved], blockers)
     return Survey(board, tuple(known[unit.name, enemy.name] for unit in board.units for enemy in board.enemies(unit)))

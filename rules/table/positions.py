@@ -9,6 +9,8 @@ from rules.table.lengths import Point
 
 
 class State(StrEnum):
+    """Whether the camera sees a piece, has it covered where it last stood, or has lost it."""
+
     SEEN = "seen"
     HIDDEN = "hidden"
     MISSING = "missing"
@@ -52,8 +54,9 @@ class Sighting:
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """A piece has a `place` unless it is missing, when `vanished` is where it last stood.
+    """What is known of where a piece is.
 
+    A piece has a `place` unless it is missing, when `vanished` is where it last stood.
     It is `still` once nothing near it has moved for a moment.
     """
 

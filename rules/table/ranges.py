@@ -16,7 +16,10 @@ _STEP = 0.15  # inches between the points tried along a straight edge
 
 @dataclass(frozen=True)
 class Span:
-    """A base is within a distance if its `nearest` point is, and wholly within if its `furthest` is."""
+    """A base's least and greatest distance from something.
+
+    A base is within a distance if its `nearest` point is, and wholly within if its `furthest` is.
+    """
 
     nearest: Measure
     furthest: Measure
@@ -51,7 +54,10 @@ def _from_each(points: np.ndarray, thing: Edged) -> np.ndarray:
 
 
 def spans_to_area(ours: Sequence[Standing], area: shapely.Polygon, size: Point) -> list[Span]:
-    """Inside it, distances are below zero. Where it runs along the table's edge, it has no border to be near."""
+    """Each base's distances from an area.
+
+    Inside it, distances are below zero. Where it runs along the table's edge, it has no border to be near.
+    """
     border = area.exterior & shapely.box(0.01, 0.01, size[0] - 0.01, size[1] - 0.01)
     found = []
     for model in ours:

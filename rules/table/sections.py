@@ -110,6 +110,8 @@ def by_known_key(section: dict[str, Any], known: list[str]) -> dict[str, Any]:
 
 
 class Section(BaseModel):
+    """A part of a table file, whose keys may be typed in any letter case."""
+
     model_config = ConfigDict(defer_build=True)
     has_profile: ClassVar[bool] = False
 
@@ -132,6 +134,8 @@ class Section(BaseModel):
 
 
 class MountSection(Section):
+    """A `mount` that is written out, and not named."""
+
     size: TagSize
     height: Height
     offset: Pair = (0.0, 0.0)
@@ -150,18 +154,24 @@ MountOrPreset = Annotated[Mount | str, PlainValidator(_mount)]
 
 
 class TableSection(Section):
+    """The `[table]` section."""
+
     size: Annotated[Point, PlainValidator(parse_table_size)]
     dictionary: Annotated[str, PlainValidator(parse_dictionary)] = "DICT_4X4_250"
     pointers: list[Tag] = Field([], max_length=2)
 
 
 class CameraSection(Section):
+    """The `[camera]` section."""
+
     lens: str | None = None
     model: str | None = None
     height: Annotated[float, PlainValidator(_between("6 in", "10 m"))] | None = None
 
 
 class AnchorSection(Section):
+    """One `[[anchors]]` entry."""
+
     tag: Tag
     at: Pair
     size: TagSize = 48 * MM
@@ -169,6 +179,8 @@ class AnchorSection(Section):
 
 
 class ObjectiveSection(Section):
+    """One `[[objectives]]` entry."""
+
     name: Name
     base: BaseSize = parse_base("40mm")
     tag: Tag | None = None
@@ -189,7 +201,7 @@ class ObjectiveSection(Section):
 
 
 class Body(Section):
-    """What a unit says of all its models, and any one model may say otherwise."""
+    """The keys that a unit gives for all its models, and any one model may give otherwise."""
 
     has_profile: ClassVar[bool] = True
     base: BaseSize | None = None
@@ -200,11 +212,15 @@ class Body(Section):
 
 
 class ModelSection(Body):
+    """One `[[units.models]]` entry: a model that differs from its unit."""
+
     tag: Annotated[int | None, PlainValidator(lambda v: None if plain(str(v)) == "none" else fields.parse_count(v))]
     name: Name | None = None
 
 
 class UnitSection(Body):
+    """One `[[units]]` entry. Its models' ids are made from its `id`, or else from its name."""
+
     name: Name
     id: Name | None = None
     side: Name
@@ -223,6 +239,8 @@ class UnitSection(Body):
 
 
 class TerrainSection(Section):
+    """One `[[terrain]]` entry."""
+
     name: Name | None = None
     kind: Annotated[str, _word("kind of terrain", *KINDS)]
     height: Height | None = None
@@ -249,6 +267,8 @@ class TerrainSection(Section):
 
 
 class ControlSection(Section):
+    """The `[control]` section."""
+
     range: Annotated[float, PlainValidator(_between("0 in", "20 ft"))] = 6.0
     measured_from: Annotated[Any, _word("place to measure from", "centre", "edge")] = Field("centre", alias="from")
     count: Annotated[Any, _word("way to count", "units", "models", "value")] = "units"
@@ -256,6 +276,8 @@ class ControlSection(Section):
 
 
 class ZoneSection(Section):
+    """One `[[zones]]` entry."""
+
     name: Name
     outline: Outline
     use: Annotated[Any, _word("use of a zone", "marked", "held", "casualties")] = "marked"
@@ -264,6 +286,8 @@ class ZoneSection(Section):
 
 
 class MissionSection(Section):
+    """The `[mission]` section."""
+
     rounds: Annotated[int, _up_to(99)] = 0
     points: Worth = 1
     scored: Annotated[Any, _word("time to score", "turn", "round", "game")] = "turn"
@@ -273,11 +297,15 @@ class MissionSection(Section):
 
 
 class MeasuringSection(Section):
+    """The `[measuring]` section."""
+
     straight: Switch = False
     models_block_sight: Switch = False
 
 
 class TableFile(Section):
+    """A whole table file."""
+
     version: Tag = 1
     game: str = "free"
     table: TableSection

@@ -94,7 +94,7 @@ class _View:
         self._rim_start = np.cumsum(self._rim_count) - self._rim_count
 
     def look(self, nudges: Points = _AS_MEASURED) -> Points:
-        """For each nudge, model and unit, a point (x, y, z) of the unit that the model sees, or NaN."""
+        """Find, for each nudge, model and unit, a point (x, y, z) of the unit that the model sees, or NaN."""
         shifts = np.pad(nudges, ((0, 0), (0, 1)))[:, None]
         eyes, tops = (
             (at + error[:, None] * shifts).reshape(-1, 3)
@@ -123,7 +123,10 @@ class _View:
         return seen.reshape(len(nudges), *self._shape, 3)
 
     def _walled_off(self, eyes: Points, tops: Points, targets: Indices, threats: Flags) -> Flags:
-        """A convex solid casts a convex shadow, so one that hides a square around a rim hides the whole rim."""
+        """Find the views that one solid hides wholly.
+
+        A convex solid casts a convex shadow, so one that hides a square around a rim hides the whole rim.
+        """
         hidden = np.zeros(len(eyes), bool)
         for terrain, threat in zip(self._blockers, threats, strict=True):
             if terrain.is_convex and len(lines := np.flatnonzero(threat & ~hidden)):
@@ -140,7 +143,7 @@ class _View:
         return clear
 
     def _threats(self, eyes: Points, tops: Points, reach: Points) -> Flags:
-        """For each blocker (a row), whether it is near and high enough to block any line between each pair."""
+        """Whether each blocker (a row) is near and high enough to block any line between each pair."""
         x, y, radius, height = self._circles.T[..., None]
         (dx, dy, _), x, y = (tops - eyes).T, x - eyes[:, 0], y - eyes[:, 1]
         along = np.clip((dx * x + dy * y) / np.maximum(dx * dx + dy * dy, ROUNDING), 0, 1)
@@ -152,7 +155,7 @@ class _View:
         return threats
 
     def blockers(self, unit: int) -> tuple[Points, list[tuple[str, ...]]]:
-        """For each model, the unit's nearest model, and what stands in the way of its middle."""
+        """The unit's nearest model to each of ours, and what stands in the way of its middle."""
         tops = self.tops[self._unit == unit]
         ends = tops[np.linalg.norm((tops - self.eyes[:, None])[..., :2], axis=-1).argmin(axis=1)]
         in_the_way: list[list[tuple[float, str]]] = [[] for _ in ends]
@@ -164,7 +167,7 @@ class _View:
 
 
 def sees(lookers: Sequence[Standing], units: Sequence[Sequence[Standing]], terrain: Sequence[Terrain]) -> Flags:
-    """As measured, whether each model (a row) sees each unit (a column)."""
+    """Whether each model (a row) sees each unit (a column), as measured."""
     if not (lookers and units):
         return np.zeros((len(lookers), len(units)), bool)
     return ~np.isnan(_View(lookers, units, terrain).look()[0, ..., 0])
@@ -173,7 +176,10 @@ def sees(lookers: Sequence[Standing], units: Sequence[Sequence[Standing]], terra
 def sight_lines(
     lookers: Sequence[Standing], units: Sequence[Sequence[Standing]], terrain: Sequence[Terrain]
 ) -> list[list[SightLine]]:
-    """For each unit, each model's view of it. A view is a close call if moving the models by their errors flips it."""
+    """Each model's view of each unit, in a list for each unit.
+
+    A view is a close call if moving the models by their errors flips it.
+    """
     if not (lookers and units):
         return [[] for _ in units]
     view = _View(lookers, units, terrain)

@@ -50,7 +50,7 @@ _WRONG_TYPE = {
 
 
 def parse_table(text: str, schemas: Schemas) -> Table:
-    """`schemas` has one for each game that the file may name."""
+    """Read a table file's text. `schemas` has one for each game that the file may name."""
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -169,7 +169,7 @@ def _objective(section: ObjectiveSection) -> Objective:
 
 
 def _landmark(terrain: Terrain, section: TerrainSection, at: Point) -> Landmark:
-    """Unless the file says otherwise, its tag is 20 mm, and lies on top if it is solid."""
+    """The tag on a piece of terrain. Unless the file says otherwise it is 20 mm, and lies on top of a solid."""
     said = section.mount
     usual = Mount(20 * MM, terrain.height if terrain.kind in SOLID else 0.0)
     mount = Mount(said.size, said.height) if said else usual

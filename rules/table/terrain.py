@@ -15,8 +15,9 @@ KINDS = (*SOLID, "ruin", "wood", "town", "marsh", "lake", "river", "ford", "brid
 
 @dataclass(frozen=True)
 class Terrain:
-    """`height` and `floors` are measured from the table, so a hill on a hill states its full height.
+    """A piece of terrain.
 
+    `height` and `floors` are measured from the table, so a hill on a hill states its full height.
     With a `tag`, it is wherever the camera finds that tag. `opaque` is the players' word on whether it blocks sight.
     """
 

@@ -4,44 +4,47 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from rules.table.blockers import as_blocker, bystanders, terrain_blockers
 from rules.table.board import Board, Standing
-from rules.table.screens import as_screen, bystanders, terrain_screens
 from rules.table.terrain import STOOD_ON, Terrain
 
 _FAR = 1e4  # times as far as the thing that casts the shadow
 
 
 def viewshed(board: Board, looker: Standing, height: float) -> BaseGeometry:
-    """Where it would see the middle of the top of a model of this height, standing on the ground or on a hill."""
+    """The area in which a looker sees the middle of the top of a model of this height, on the ground or a hill."""
     table, eye = board.table, (looker.place.x, looker.place.y)
-    screens = [each for each in terrain_screens(table) if not (each.kind == "ruin" and each.holds(*eye))]
-    screens += [as_screen(model, "") for model in bystanders(board, [looker])]
+    blockers = [each for each in terrain_blockers(table) if not (each.kind == "ruin" and each.holds(*eye))]
+    blockers += [as_blocker(model, "") for model in bystanders(board, [looker])]
     tops = [each for each in table.terrain if each.kind in STOOD_ON]
     left: BaseGeometry = shapely.box(0, 0, *table.size)
     seen = []
     for level in sorted({0.0, *(each.height for each in tops)}, reverse=True):
         ground = left & shapely.union_all([each.shape for each in tops if each.height == level]) if level else left
-        shadows = np.array([_shadow(each, looker, level + height) for each in screens], object)
+        shadows = np.array([_shadow(each, looker, level + height) for each in blockers], object)
         seen.append(ground - shapely.union_all(shadows[shapely.intersects(ground, shadows)], grid_size=1e-6))
         left = left - ground
     return shapely.union_all(seen)
 
 
-def _shadow(screen: Terrain, looker: Standing, top: float) -> BaseGeometry:
-    """It is the outline, enlarged about the eye by every factor at which the line of sight runs below its height."""
-    eye, high = looker.top, screen.height
+def _shadow(blocker: Terrain, looker: Standing, top: float) -> BaseGeometry:
+    """The area that a blocker hides.
+
+    It is the outline, enlarged about the eye by every factor at which the line of sight runs below its height.
+    """
+    eye, high = looker.top, blocker.height
     if min(eye, top) >= high:
         return shapely.Polygon()
     least = (top - eye) / (high - eye) if top > high else 1.0
     most = (eye - top) / (eye - high) if eye > high else _FAR
     centre = np.array([looker.place.x, looker.place.y])
-    near, far = (centre + (np.array(screen.outline) - centre) * min(factor, _FAR) for factor in (least, most))
+    near, far = (centre + (np.array(blocker.outline) - centre) * min(factor, _FAR) for factor in (least, most))
     shadow: BaseGeometry
-    if screen.is_convex:
+    if blocker.is_convex:
         shadow = shapely.LineString(np.vstack([near, far])).convex_hull
     else:
         faces = np.stack([near, np.roll(near, -1, axis=0), np.roll(far, -1, axis=0), far], axis=1)
         shadow = shapely.union_all(
             [shapely.Polygon(near), *(shapely.LineString(face).convex_hull for face in faces)]
         ).buffer(0)
-    return shadow - screen.shape if screen.kind == "ruin" else shadow
+    return shadow - blocker.shape if blocker.kind == "ruin" else shadow

@@ -34,18 +34,18 @@ def one_of(typed: object, known: Iterable[str], what: str) -> str:
 
 
 def listed(things: Iterable[object]) -> str:
-    """`a, b and c`."""
+    """Items as a sentence lists them: `a, b and c`."""
     *most, last = [str(thing) for thing in things] or [""]
     return f"{', '.join(most)} and {last}" if most else last
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    """`1 hit`, `2 hits`."""
+    """A number with its noun: `1 hit`, `2 hits`."""
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
 def whose(side: str | None, step: str) -> str:
-    """`Red, shooting`."""
+    """A step of the turn with the side that takes it: `Red, shooting`."""
     return f"{capital(side)}, {step}" if side else step
 
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 import shapely
 
+from rules.table.blockers import as_blocker, bystanders, terrain_blockers
 from rules.table.description import Measuring, Zone
 from rules.table.pairs import survey
 from rules.table.ranges import spans
-from rules.table.screens import as_screen, bystanders, terrain_screens
 from rules.table.sight import passes_through
 from rules.table.terrain import Terrain
 from rules.table.viewshed import viewshed
@@ -134,10 +134,10 @@ def test_the_shaded_view_agrees_with_tracing_lines(seed):
         layout.unit(name, "red", (rng.uniform(1, 47), rng.uniform(1, 47)), height=rng.uniform(0.5, 3), base="2in")
     board, looker = layout.board, layout.board.standing["model:A:1"]
     seen, eye = viewshed(board, looker, 1.2), (looker.place.x, looker.place.y)
-    screens = [*terrain_screens(board.table), *(as_screen(each, "") for each in bystanders(board, [looker]))]
+    blockers = [*terrain_blockers(board.table), *(as_blocker(each, "") for each in bystanders(board, [looker]))]
     for x, y in ((rng.uniform(0, 48), rng.uniform(0, 48)) for _ in range(150)):
         ends = np.array([(*eye, looker.top)]), np.array([(x, y, board.table.ground_at(x, y) + 1.2)])
-        solid = [each for each in screens if not (each.kind == "ruin" and (each.holds(x, y) or each.holds(*eye)))]
+        solid = [each for each in blockers if not (each.kind == "ruin" and (each.holds(x, y) or each.holds(*eye)))]
         clear = not any(passes_through(*ends, each)[0] for each in solid)
         point = shapely.Point(x, y)
         assert clear == seen.intersects(point) or seen.boundary.distance(point) < 0.02 * math.dist(eye, (x, y))

@@ -40,13 +40,13 @@ def log_json(record: Record) -> str:
 
 
 def _cell(value: object) -> str:
-    """A spreadsheet would run a name that starts like a formula."""
+    """A value as a cell's text. One that a spreadsheet would run as a formula gets a leading apostrophe."""
     text = " ".join(map(str, value)) if isinstance(value, tuple) else "" if value is None else str(value)
     return "'" + text if text.startswith(_FORMULA_STARTS) else text
 
 
 def log_csv(record: Record) -> bytes:
-    """The byte order mark tells Excel that it is UTF-8."""
+    """The log as CSV, with the byte order mark that tells Excel that it is UTF-8."""
     writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL)
     writer.writerows([_Row._fields, *(map(_cell, row) for row in _rows(record))])
     return text.getvalue().encode("utf-8-sig")

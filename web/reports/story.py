@@ -14,6 +14,8 @@ _MOST_TURNING_POINTS = 6
 
 @dataclass
 class Turn:
+    """One turn of a battle: its events, and the table before and after them."""
+
     title: str
     before: ReplayFrame
     after: ReplayFrame
@@ -21,7 +23,10 @@ class Turn:
 
 
 def turns_of(record: Record) -> list[Turn]:
-    """A turn ends where the next is announced. What comes before the first is the set-up."""
+    """Split a game into its turns.
+
+    A turn ends where the next is announced. What comes before the first is the set-up.
+    """
     turns: list[Turn] = []
     for step in record.steps:
         for event in step.events:
@@ -36,7 +41,7 @@ def turns_of(record: Record) -> list[Turn]:
 
 
 def _highlights(turn: Turn, led: str | None) -> Iterator[tuple[int, str]]:
-    """Each with its weight. `led` is the last side to have been ahead."""
+    """The notable changes in a turn, each with its weight. `led` is the last side to have been ahead."""
     before, after = turn.before, turn.after
     if (ahead := leader(after.score)) and ahead != led:
         scores = " to ".join(map(str, sorted(after.score.values(), reverse=True)))

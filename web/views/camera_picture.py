@@ -20,7 +20,7 @@ _WHITE, _AMBER = (255, 255, 255), (60, 190, 255)
 
 
 def overlay_jpeg(camera_snapshot: CameraSnapshot, frame: Frame, whole: bool) -> bytes:
-    """The `whole` picture has nothing drawn on it."""
+    """The camera's picture with the bases drawn on it, or else the `whole` of it with nothing drawn."""
     source = frame.grey if frame.colour is None else frame.colour
     small = shrunk(source, max(0, int(np.ceil(np.log2(max(source.shape) / _WIDEST)))))
     picture = np.asarray(cv2.cvtColor(small, cv2.COLOR_GRAY2BGR) if small.ndim == 2 else small.copy(), np.uint8)
@@ -43,7 +43,7 @@ def overhead_jpeg(frame: Frame, camera: Camera, region: Region) -> bytes:
 
 
 def _drawn_on(picture: Picture, camera: Camera, board: Board) -> Picture:
-    """It is cropped to the table."""
+    """The picture cropped to the table, with the bases drawn on it."""
     table, scale = board.table, picture.shape[1] / camera.lens.size[0]
     colours = {side: tuple(bytes.fromhex(look.colour[1:]))[::-1] for side, look in side_styles(table.sides).items()}
 

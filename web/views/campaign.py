@@ -12,6 +12,8 @@ from rules.play.engine.events import Outcome
 
 @dataclass(frozen=True)
 class AdvanceView:
+    """An advance on a character's sheet."""
+
     text: str
     description: str
 

@@ -11,6 +11,8 @@ from rules.table.words import capital
 
 @dataclass(frozen=True)
 class SideView:
+    """A side, and how it is drawn."""
+
     name: str
     label: str
     colour: str
@@ -20,6 +22,8 @@ class SideView:
 
 @dataclass(frozen=True)
 class TerrainView:
+    """A piece of terrain, as the map draws it."""
+
     name: str
     kind: str
     height: float
@@ -30,6 +34,8 @@ class TerrainView:
 
 @dataclass(frozen=True)
 class ZoneView:
+    """A zone, as the map draws it."""
+
     id: str
     name: str
     use: str
@@ -38,6 +44,8 @@ class ZoneView:
 
 @dataclass(frozen=True)
 class UnitView:
+    """A unit, with the ids of its models."""
+
     name: str
     side: str
     models: list[str]
@@ -46,6 +54,8 @@ class UnitView:
 
 @dataclass(frozen=True)
 class PieceView:
+    """A piece's fixed facts, such as its name and base."""
+
     id: str
     name: str
     tag: int | None

@@ -15,6 +15,8 @@ from web.views.table_report import ObjectiveReport, PieceReport, objective_repor
 
 @dataclass(frozen=True)
 class CameraStatus:
+    """The camera's state, and the words that a page shows for it."""
+
     kind: str
     label: str
     detail: str = ""
@@ -113,7 +115,7 @@ def _live_piece(snapshot: AppSnapshot, piece: Piece) -> LivePiece:
 
 
 def _blind_spots(snapshot: AppSnapshot) -> Sequence[Sequence[Point]]:
-    """Where the camera cannot see the lowest tag in use, which is the most easily hidden."""
+    """The areas where the camera cannot see the lowest tag in use, which is the most easily hidden."""
     table, camera = snapshot.view.table, snapshot.camera_snapshot.tracked.camera
     height = min((model.mount.height for unit in table.units for model in unit.models), default=0.0)
     return blind_spots(camera, table.size, table.terrain, height) if camera else []

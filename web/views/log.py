@@ -17,6 +17,8 @@ class LogLine(Event):
 
 @dataclass(frozen=True)
 class LogView:
+    """A game's whole log."""
+
     log: list[LogLine]
 
 
@@ -34,6 +36,8 @@ class PastGame:
 
 @dataclass(frozen=True)
 class PastGames:
+    """The list of stored games."""
+
     games: list[PastGame]
 
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NotRequired, TypedDict, cast
 
+from rules.table.blockers import blockers_between, views
 from rules.table.board import Board, Standing
 from rules.table.description import Model
 from rules.table.gaps import Edged, gap, rise, tape
 from rules.table.lengths import Point
 from rules.table.positions import Place
-from rules.table.screens import screens_between, views
 from rules.table.sight import SightLine, sight_lines
 from web.views.targets import target_called, unit_called, with_its_unit
 
@@ -96,13 +96,13 @@ def ruler_view(board: Board, start: str, end: str, tapped: str | None = None) ->
 
 
 def _seen_from(board: Board, model: Standing, unit: Sequence[Standing], there: Edged) -> SeenFrom:
-    """Where no model stands, it supposes one as tall as the one that is looked at."""
+    """The view of a model from a spot. Where no model stands there, it supposes one as tall as the model."""
     if isinstance(there, Standing) and isinstance(there.piece, Model):
         looker = there
     else:
         at = there.core.centroid
         looker = Standing(replace(model.piece, id=""), Place(at.x, at.y, there.z or 0.0, error=there.edge_error))
-    lines = [line for (line,) in sight_lines([looker], [[m] for m in unit], screens_between(board, [looker], unit))]
+    lines = [line for (line,) in sight_lines([looker], [[m] for m in unit], blockers_between(board, [looker], unit))]
     own = lines[unit.index(model)]
     return {
         **_sight(lines),

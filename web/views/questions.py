@@ -29,7 +29,7 @@ Distance = Annotated[float, Field(ge=0, le=240)]
 
 
 class MeasuringQuery(BaseModel):
-    """It is `about` a target on the map or, for arriving, a side. The distances are those of the players' game."""
+    """A question `about` a target on the map or, for arriving, a side, with the distances of the players' game."""
 
     what: Literal["within", "charge", "coherency", "arrive", "view"]
     about: str
@@ -42,7 +42,7 @@ class MeasuringQuery(BaseModel):
 
 @dataclass(frozen=True)
 class Claim:
-    """`margin` is how far the measurement lies from the limit, give or take `error`."""
+    """One statement in an answer. `margin` is how far the measurement lies from the limit, give or take `error`."""
 
     says: str
     tone: Tone = "plain"
@@ -53,6 +53,8 @@ class Claim:
 
 @dataclass(frozen=True)
 class UnitAnswer:
+    """The part of an answer that is about one unit."""
+
     unit: str
     claims: tuple[Claim, ...]
     distance: float | None = None
@@ -60,6 +62,8 @@ class UnitAnswer:
 
 @dataclass(frozen=True)
 class Answer:
+    """The answer to a question: a row for each unit, marks for the map, and an area to shade."""
+
     replies: tuple[UnitAnswer, ...] = ()
     marks: tuple[Mark, ...] = ()
     shade: tuple[tuple[Point, ...], ...] = ()
@@ -80,7 +84,7 @@ def _claim(measure: Measure, limit: float, yes: str, no: str, wanted: bool = Tru
 
 
 def _rings(area: BaseGeometry) -> tuple[tuple[Point, ...], ...]:
-    """Holes too, to be filled by the even-odd rule."""
+    """An area's outlines and holes, to be filled by the even-odd rule."""
     rings = shapely.get_rings(shapely.get_parts(shapely.get_parts(area.simplify(0.01))))
     return tuple(tuple((round(x, 2), round(y, 2)) for x, y in ring.coords) for ring in rings)
 
@@ -128,7 +132,7 @@ def _claims_within(found: Sequence[Span], limit: float) -> tuple[Claim, ...]:
 
 
 def _enemies(board: Board, unit: Unit) -> list[tuple[Measure, Unit]]:
-    """The nearest first."""
+    """A unit's enemies with the gap to each, the nearest first."""
     straight, ours = board.table.measuring.straight, board.models(unit)
     gaps = [(gap(ours, board.models(enemy), straight), enemy) for enemy in board.enemies(unit)]
     return sorted(gaps, key=lambda each: each[0].value)
@@ -174,7 +178,7 @@ def _coherency(board: Board, query: MeasuringQuery) -> Answer:
 
 
 def _arrive(board: Board, query: MeasuringQuery) -> Answer:
-    """The shading keeps clear by each enemy's error too, so that all of it is safe."""
+    """Answer where a side may arrive. The shading keeps clear by each enemy's error too, so that all of it is safe."""
     unit = board.table.unit_of.get(query.about)
     if (side := unit.side if unit else query.about) not in board.table.sides:
         raise TablesightError(f"No side is called {quoted(side)}.")
