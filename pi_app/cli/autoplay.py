@@ -1,4 +1,4 @@
-"""`tablesight autoplay`."""
+"""The `autoplay` command: the app plays both sides of a game."""
 
 import json
 import secrets

@@ -1,4 +1,4 @@
-"""`tablesight backup` and `tablesight restore`."""
+"""The `backup` and `restore` commands."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""`tablesight board`: every table's score on one screen."""
+"""The `board` command: every table's score on one screen."""
 
 import secrets
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""`tablesight calibrate`."""
+"""The `calibrate` command: a lens file from photos of a board."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""`tablesight doctor`: what is wrong with this station, and the remedy for each fault."""
+"""The `doctor` command: what is wrong with this station, and the remedy for each fault."""
 
 import http.client
 import json

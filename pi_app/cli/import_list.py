@@ -1,4 +1,4 @@
-"""`tablesight import`."""
+"""The `import` command: what an army list holds."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""`tablesight measure`."""
+"""The `measure` command: positions and rulings from a photo or a recording."""
 
 import json
 import sys

@@ -11,8 +11,9 @@ LETTERS = "ACEFHJKMNPRTWXY"  # none is easily mistaken for another, and few word
 
 
 class Seats:
-    """`changed` is called whenever a seat is taken or lapses. While the table `is_vacant`, a seat may be taken over.
+    """The players' seats at a station, each held by one phone.
 
+    `changed` is called whenever a seat is taken or lapses. While the table `is_vacant`, a seat may be taken over.
     `newcomers` took theirs while it was, and have not played yet.
     """
 
