@@ -108,6 +108,6 @@ def test_names_stay_text_in_the_exported_log(demo):
     log = json.load(demo.open(f"{here}/log.json"))["log"]
     rows = list(csv.DictReader(io.StringIO(demo.open(f"{here}/log.csv").read().decode("utf-8-sig"))))
     assert [row["text"].removeprefix("'") for row in rows] == [line["text"] for line in log]
-    assert {line["stage"].rpartition(" ")[2] for line in log if line["type"] == "unit-moved"} == {"movement"}
+    assert {line["stage"].rpartition(" ")[2] for line in log if " moves " in line["text"]} == {"movement"}
     assert any(line["text"].startswith(FORMULA) for line in log)
     assert [cell for row in rows for cell in row.values() if cell.startswith(tuple("=+-@"))] == []

@@ -32,7 +32,7 @@ def drag(page, piece, x, y):
 
 def answer(page, key):
     """Tap the answer with this key, such as "pick:done", once the page takes taps."""
-    page.locator(f'#question [data-key={json.dumps(key)}][aria-disabled="false"]').click()
+    page.locator(f'#question [data-key="{key}"][aria-disabled="false"]').click()
 
 
 def asked(page, question_type):
