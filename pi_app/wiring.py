@@ -45,26 +45,26 @@ from vision.live import LiveCamera, Opener
 from web.app import create_app
 from web.auth.identity import Auth
 from web.messages import Empty
-from web.routes.buttons import buttons
-from web.routes.calibrating import calibrating
-from web.routes.campaign import campaign
-from web.routes.commands import commands
-from web.routes.dashboard import dashboard
-from web.routes.demo import demo
-from web.routes.event_stream import event_stream
-from web.routes.history import history
-from web.routes.importing import importing
-from web.routes.measuring import measuring
-from web.routes.mission import mission
-from web.routes.new_game import new_game
-from web.routes.photos import photos
-from web.routes.printing import printing
-from web.routes.sign_in import sign_in
+from web.routes.club.sign_in import sign_in
+from web.routes.club.station import station
+from web.routes.club.tv import Wifi, tv
+from web.routes.club.visitors import visitors
+from web.routes.play.buttons import buttons
+from web.routes.play.campaign import campaign
+from web.routes.play.commands import commands
+from web.routes.play.dashboard import dashboard
+from web.routes.play.demo import demo
+from web.routes.play.event_stream import event_stream
+from web.routes.play.history import history
+from web.routes.play.measuring import measuring
+from web.routes.play.mission import mission
+from web.routes.play.new_game import new_game
+from web.routes.set_up.calibrating import calibrating
+from web.routes.set_up.importing import importing
+from web.routes.set_up.photos import photos
+from web.routes.set_up.printing import printing
+from web.routes.set_up.wizard import wizard
 from web.routes.static_files import static_files
-from web.routes.station import station
-from web.routes.tv import Wifi, tv
-from web.routes.visitors import visitors
-from web.routes.wizard import wizard
 from web.stream import EventStream
 from web.views.dashboard import DashboardFeed
 

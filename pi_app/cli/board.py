@@ -11,8 +11,8 @@ from pi_app.station.seats import Seats
 from pi_app.storage.preferences import Chosen
 from web.app import create_app
 from web.auth.identity import Auth
-from web.routes.board import board
-from web.routes.event_stream import event_stream
+from web.routes.club.board import board
+from web.routes.play.event_stream import event_stream
 from web.routes.static_files import static_files
 from web.stream import EventStream
 

@@ -17,7 +17,7 @@ import pytest
 from tests.support.server import Server, wait_until
 from tests.support.watchers import connect, connect_from, status_from
 from web.connections import LONGEST_STALL, MOST_CONNECTIONS
-from web.routes.event_stream import KEPT_FOR_PLAYERS, MOST_STREAMS
+from web.routes.play.event_stream import KEPT_FOR_PLAYERS, MOST_STREAMS
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="it needs more loopback addresses")]
 

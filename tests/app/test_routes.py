@@ -10,7 +10,7 @@ import pytest
 from tests.support.players import settle
 from tests.support.routes import station_routes
 from tests.support.server import Client, Server, wait_until
-from web.routes.event_stream import MOST_STREAMS
+from web.routes.play.event_stream import MOST_STREAMS
 
 WAYS_IN = ("/api/owner", "/api/seat")
 CHANGES = [(path, access) for method, path, access in station_routes() if method != "GET" and path not in WAYS_IN]

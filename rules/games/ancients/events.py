@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from rules.games.ancients.attacks import TakeHits
-from rules.games.ancients.melee import Eliminate
+from rules.games.ancients.combat.attacks import TakeHits
+from rules.games.ancients.combat.melee import Eliminate
 from rules.games.ancients.reinforcements import ChooseSpare
 from rules.games.ancients.state import AncientsStep
 from rules.play.chance.random_choice import chosen_by_roll, roll_to_choose

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules.games.ancients.charges import charges_by, start_of
+from rules.games.ancients.combat.charges import charges_by, start_of
 from rules.games.ancients.facing import face_struck, front_centre, gap_from_front
 from rules.games.ancients.moves import MOVE_RULES, Move, move_of
 from rules.games.ancients.options import Options

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rules.games.ancients.charges import Charge, charge, start_of
+from rules.games.ancients.combat.charges import Charge, charge, start_of
 from rules.games.ancients.facing import bearing, face_struck, gap_from_front, swing
 from rules.games.ancients.ground import in_the_way, is_by_road, overlapped
 from rules.games.ancients.options import Options

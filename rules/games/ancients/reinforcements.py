@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import shapely
 
-from rules.games.ancients.charges import stands_badly
+from rules.games.ancients.combat.charges import stands_badly
 from rules.games.ancients.ground import overlapped
 from rules.games.ancients.state import AncientsStep, AncientsView, foes_touching, tray
 from rules.games.ancients.troops import TROOPS

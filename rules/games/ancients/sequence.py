@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from rules.games.ancients.combat.melee import Eliminate, Melee
+from rules.games.ancients.combat.shooting import ChooseShooter
 from rules.games.ancients.events import RollForEvent
-from rules.games.ancients.melee import Eliminate, Melee
 from rules.games.ancients.movement import BeginMovement
 from rules.games.ancients.options import Options, earlier_games
-from rules.games.ancients.shooting import ChooseShooter
 from rules.games.ancients.state import AncientsStep, AncientsView
 from rules.games.ancients.troops import MAIN_INFANTRY, SPARE
 from rules.games.ancients.victory import AskWhoWon

@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from rules.games.ancients.charges import charges_by, squared_up, stands_badly
+from rules.games.ancients.combat.charges import charges_by, squared_up, stands_badly
+from rules.games.ancients.combat.shooting import why_not_target
 from rules.games.ancients.facing import bearing
 from rules.games.ancients.ground import overlapped
 from rules.games.ancients.moves import move_of
 from rules.games.ancients.reinforcements import Arrive, place_for
-from rules.games.ancients.shooting import why_not_target
 from rules.games.ancients.state import AncientsView, contacts_of, foes_touching, tray
 from rules.play.overrides.close_calls import Places
 from rules.play.paths import footprint

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from rules.games.crossover.amounts import Amount
-from rules.games.crossover.casualties import MortalWounds
+from rules.games.crossover.combat.casualties import MortalWounds
 from rules.games.crossover.state import Ability, CrossoverStep
 from rules.play.display.questions import BACK, Choice, Question
 from rules.play.engine.state import Task

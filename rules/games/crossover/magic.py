@@ -6,7 +6,8 @@ from typing import cast
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.amounts import Amount
-from rules.games.crossover.casualties import MortalWounds
+from rules.games.crossover.combat.casualties import MortalWounds
+from rules.games.crossover.combat.targeting import Targeting
 from rules.games.crossover.profiles import MYSTIC_SHIELD, SMITE, Power, is_sigmar, powers_of
 from rules.games.crossover.state import (
     Ability,
@@ -18,7 +19,6 @@ from rules.games.crossover.state import (
     stat,
     use_up,
 )
-from rules.games.crossover.targeting import Targeting
 from rules.play.chance.odds import percent, two_dice
 from rules.play.display.questions import BACK, Choice, Dice, Question
 from rules.play.engine.state import Task

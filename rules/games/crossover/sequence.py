@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from rules.games.crossover.charging import ChooseCharger, Intervene
-from rules.games.crossover.fighting import ChooseFighter
+from rules.games.crossover.combat.charging import ChooseCharger, Intervene
+from rules.games.crossover.combat.fighting import ChooseFighter
+from rules.games.crossover.combat.shooting import ChooseShooter
 from rules.games.crossover.magic import ChoosePower
 from rules.games.crossover.movement import BeginMovement
 from rules.games.crossover.options import Options
-from rules.games.crossover.shooting import ChooseShooter
 from rules.games.crossover.state import CrossoverStep, CrossoverView, TurnRecord, expire
 from rules.games.crossover.turn_end import EndTurn, Score, objective_range
 from rules.play.display.questions import Choice

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.games.crossover.casualties import WHOLE_MODEL, TakeDamage
+from rules.games.crossover.combat.casualties import WHOLE_MODEL, TakeDamage
 from rules.games.crossover.nearness import groups
 from rules.games.crossover.profiles import has_keyword, is_sigmar
 from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, living, present, stat, use_up

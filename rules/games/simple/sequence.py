@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from rules.games.simple.clashes import ChooseClash
+from rules.games.simple.combat.clashes import ChooseClash
+from rules.games.simple.combat.shooting import ChooseShooter
 from rules.games.simple.lessons import taught
 from rules.games.simple.movement import BeginAssaults, BeginMovement
 from rules.games.simple.objectives import RANGE, Score
-from rules.games.simple.shooting import ChooseShooter
 from rules.games.simple.state import RulesState, SimpleStep, SimpleView, is_wiped_out
 from rules.play.display.marks import Mark
 from rules.play.engine.state import Task

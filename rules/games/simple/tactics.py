@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from rules.games.simple.cover import centre
+from rules.games.simple.combat.cover import centre
 from rules.games.simple.moves import allowance, barriers, moves
 from rules.games.simple.options import can_shoot, save
 from rules.games.simple.state import SimpleView

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rules.games.skirmish.attacking import ChooseAttack
+from rules.games.skirmish.combat.attacking import ChooseAttack
 from rules.games.skirmish.movement import Movement
 from rules.games.skirmish.phase_end import joker
 from rules.games.skirmish.state import SkirmishStep, cards

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from rules.games.skirmish.combat.shots import loaded, targets_of
 from rules.games.skirmish.goals import goals_of
 from rules.games.skirmish.movement import MOVE, RUN, barriers, bought, pace
 from rules.games.skirmish.options import number
-from rules.games.skirmish.shots import loaded, targets_of
 from rules.games.skirmish.state import SkirmishView, is_down, is_in_melee, model_of, upright_models
 from rules.play.automatic.planning import plan_charge, plan_move
 from rules.play.overrides.close_calls import Places

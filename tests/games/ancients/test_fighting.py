@@ -3,7 +3,7 @@ from fractions import Fraction as F  # noqa: N817
 import pytest
 from icepool import d6
 
-from rules.games.ancients.attacks import HitFormula
+from rules.games.ancients.combat.attacks import HitFormula
 from rules.play.engine.commands import Roll
 from tests.games.ancients.tables import field, moving, started, striking
 from tests.support.odds import chances, is_asking

@@ -6,8 +6,8 @@ from fractions import Fraction as F  # noqa: N817
 import pytest
 from icepool import d6, lowest
 
-from rules.games.simple.clashes import clash_odds
-from rules.games.simple.shots import chance_of_harm, chance_of_removal
+from rules.games.simple.combat.clashes import clash_odds
+from rules.games.simple.combat.shots import chance_of_harm, chance_of_removal
 from tests.games.simple.tables import aiming, duel, fighting, moving
 from tests.support.odds import chances, is_asking
 from tests.support.tables import block

@@ -4,7 +4,7 @@ from fractions import Fraction as F  # noqa: N817
 import pytest
 from icepool import Deck
 
-from rules.games.skirmish.odds import contest_odds
+from rules.games.skirmish.combat.odds import contest_odds
 from rules.games.skirmish.weapons import STANDARD
 from rules.play.chance.cards import JOKER, PACK, RANKS, Draw, is_black, rank, strength
 from tests.games.skirmish.tables import aiming, firing, moving, patrol, states

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from rules.games.simple.cover import centre, facing
+from rules.games.simple.combat.cover import centre, facing
 from rules.games.simple.moves import barriers
 from rules.games.simple.objectives import check_wipeout
 from rules.games.simple.state import SimpleStep

@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from rules.games.crossover.amounts import Amount
+from rules.games.crossover.combat.scores import Attacks
 from rules.games.crossover.nearness import engagement, foes_within
 from rules.games.crossover.profiles import Weapon, has_keyword, is_sigmar, weapons_of
-from rules.games.crossover.scores import Attacks
 from rules.games.crossover.state import CrossoverView, bonus, present, stat
 from rules.play.engine.view import ids_of
 from rules.play.overrides.close_calls import Call

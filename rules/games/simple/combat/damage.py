@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from rules.games.simple.falling_back import RollFallBack
+from rules.games.simple.combat.falling_back import RollFallBack
+from rules.games.simple.combat.shots import SURVIVES_ON
 from rules.games.simple.objectives import check_wipeout
 from rules.games.simple.options import save
-from rules.games.simple.shots import SURVIVES_ON
 from rules.games.simple.state import SimpleStep, one_die
 from rules.play.display.questions import Dice, Question
 from rules.play.engine.state import Task

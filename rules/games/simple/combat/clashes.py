@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from rules.games.simple.combat.damage import Saves
 from rules.games.simple.contact import contacts
-from rules.games.simple.damage import Saves
 from rules.games.simple.state import RulesState, SimpleStep, one_die
 from rules.play.chance.odds import exactly, percent
 from rules.play.display.marks import Mark

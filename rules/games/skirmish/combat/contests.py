@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from rules.games.skirmish.odds import Odds, contest_odds
+from rules.games.skirmish.combat.odds import Odds, contest_odds
 from rules.games.skirmish.options import number
 from rules.games.skirmish.phase_end import joker, log_death
 from rules.games.skirmish.state import SkirmishStep, SkirmishView, cards, is_upright, kill, lay_down, model_of, side_of

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from functools import partial
 
-from rules.games.simple.contact import decide_locked, is_locked
-from rules.games.simple.damage import Saves
-from rules.games.simple.options import can_shoot, save
-from rules.games.simple.shots import (
+from rules.games.simple.combat.damage import Saves
+from rules.games.simple.combat.shots import (
     Shot,
     chance_of_harm,
     chance_of_removal,
@@ -15,6 +13,8 @@ from rules.games.simple.shots import (
     shots_by,
     why_not,
 )
+from rules.games.simple.contact import decide_locked, is_locked
+from rules.games.simple.options import can_shoot, save
 from rules.games.simple.state import SimpleStep, SimpleView, one_die
 from rules.play.chance.odds import percent
 from rules.play.display.marks import Mark, Tone

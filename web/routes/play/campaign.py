@@ -19,6 +19,8 @@ class EventRequest(BaseModel):
 
 
 class EndBattleRequest(BaseModel):
+    """The end of a campaign's battle, and the side that won it, if any did."""
+
     winner: str | None = None
 
 

@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
+from rules.games.crossover.combat.targeting import Orders
+from rules.games.crossover.combat.volleys import DeclareAttacks
 from rules.games.crossover.movement import ShortMove, allow
 from rules.games.crossover.moves import charge_reach
 from rules.games.crossover.nearness import FIGHTING, decide_near, engagement, foes_within, gap_between, within
 from rules.games.crossover.profiles import has_keyword, is_sigmar
 from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, present, record_this_turn, use_up
-from rules.games.crossover.targeting import Orders
-from rules.games.crossover.volleys import DeclareAttacks
 from rules.play.chance.odds import percent, two_dice
 from rules.play.display.questions import BACK, Choice, Dice, Question
 from rules.play.engine.state import Task

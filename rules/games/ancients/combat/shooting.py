@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from rules.games.ancients.attacks import HitFormula, Strike
+from rules.games.ancients.combat.attacks import HitFormula, Strike
 from rules.games.ancients.facing import arc, front_centre, swing
 from rules.games.ancients.ground import TOWNS, is_in, of_kind
 from rules.games.ancients.state import ELIMINATED_AT, AncientsStep, AncientsView, foes_touching, tray

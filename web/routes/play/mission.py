@@ -13,6 +13,8 @@ from web.views.layout import MissionPreview, mission_preview
 
 
 class MissionRequest(BaseModel):
+    """A mission as filled in, and the name to save it under."""
+
     form: Form
     name: str = ""
 

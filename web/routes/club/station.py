@@ -9,6 +9,8 @@ from web.messages import Empty, json_body
 
 
 class PairRequest(BaseModel):
+    """The code on a screen that is to be paired. With none, every screen is unpaired."""
+
     code: str | None
 
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from rules.games.crossover.combat.shooting import target_choices
+from rules.games.crossover.combat.targeting import Orders
+from rules.games.crossover.combat.volleys import DeclareAttacks
 from rules.games.crossover.movement import RecordMoves, ShortMove, allow
 from rules.games.crossover.nearness import FIGHTING, decide_near
-from rules.games.crossover.shooting import target_choices
 from rules.games.crossover.state import CrossoverStep, present, record_this_turn
-from rules.games.crossover.targeting import Orders
-from rules.games.crossover.volleys import DeclareAttacks
 from rules.play.display.questions import Choice, Question
 from rules.play.engine.state import Task
 from rules.table.description import Unit

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import shapely
 
+from rules.games.simple.combat.cover import angle_off_front, facing, gap_to_cover, sheltered
 from rules.games.simple.contact import is_locked
-from rules.games.simple.cover import angle_off_front, facing, gap_to_cover, sheltered
 from rules.games.simple.options import Options, save
 from rules.games.simple.state import RulesState, SimpleView
 from rules.play.chance import odds

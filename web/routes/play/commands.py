@@ -21,6 +21,8 @@ class CommandRequest(BaseModel):
 
 @dataclass(frozen=True)
 class CommandReply:
+    """The token of the state that a command led to."""
+
     token: str
 
 

@@ -9,6 +9,8 @@ from web.messages import Empty, json_body
 
 
 class PressRequest(BaseModel):
+    """A press of one button, with the token of the state that it was meant for."""
+
     token: str
     button: Press
 

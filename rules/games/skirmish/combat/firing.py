@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from rules.games.skirmish.contests import describe_odds
-from rules.games.skirmish.shots import (
+from rules.games.skirmish.combat.contests import describe_odds
+from rules.games.skirmish.combat.shots import (
     Shot,
     blast_marks,
     decide_defence,

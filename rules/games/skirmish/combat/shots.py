@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from rules.games.skirmish.contests import Contest, DownOrKill
+from rules.games.skirmish.combat.contests import Contest, DownOrKill
 from rules.games.skirmish.sight import Sight, sight_of
 from rules.games.skirmish.state import (
     SkirmishStep,

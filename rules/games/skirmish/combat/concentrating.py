@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from rules.games.skirmish.contests import Contest, describe_odds
-from rules.games.skirmish.firing import Fire, use_up
-from rules.games.skirmish.shots import decide_defence, defence, loaded, targets_of, why_not_shooter
+from rules.games.skirmish.combat.contests import Contest, describe_odds
+from rules.games.skirmish.combat.firing import Fire, use_up
+from rules.games.skirmish.combat.shots import decide_defence, defence, loaded, targets_of, why_not_shooter
 from rules.games.skirmish.state import SkirmishStep, SkirmishView, is_upright, model_of, spend
 from rules.games.skirmish.weapons import Weapon
 from rules.play.display.questions import BACK, Choice, Question

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
+from rules.games.crossover.combat.targeting import Orders, Targeting, is_screened, volley, why_not_target
+from rules.games.crossover.combat.volleys import DeclareAttacks, expected_damage
 from rules.games.crossover.nearness import decide_near, engagement
 from rules.games.crossover.profiles import has_keyword, is_sigmar, weapons_of
 from rules.games.crossover.state import CrossoverStep, CrossoverView, present, record_this_turn
-from rules.games.crossover.targeting import Orders, Targeting, is_screened, volley, why_not_target
-from rules.games.crossover.volleys import DeclareAttacks, expected_damage
 from rules.play.display.questions import BACK, Choice, Question, who_shoots
 from rules.play.engine.state import Task
 from rules.table.description import Unit

@@ -24,14 +24,20 @@ class SaveRequest(BaseModel):
 
 
 class LayoutRequest(BaseModel):
+    """The name to save the table's layout under."""
+
     name: str
 
 
 class TagsQuery(BaseModel):
+    """The size of tag to look for, where it is not the table's own."""
+
     size_mm: Annotated[float, Field(ge=4, le=100)] | None = None
 
 
 class HangingQuery(BaseModel):
+    """A camera's model, or its angle of view in degrees, for advice on how high to hang it."""
+
     model: str = ""
     angle: Annotated[float, Field(ge=20, le=160)] = 78
 

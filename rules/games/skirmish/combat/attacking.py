@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from rules.games.skirmish.concentrating import ChooseEnemyUnit, concentrating_choices
-from rules.games.skirmish.contests import Contest, DownOrKill, describe_odds, odds_now
-from rules.games.skirmish.firing import Fire
-from rules.games.skirmish.goals import Claim, check_victory, claim_choices
-from rules.games.skirmish.shots import (
+from rules.games.skirmish.combat.concentrating import ChooseEnemyUnit, concentrating_choices
+from rules.games.skirmish.combat.contests import Contest, DownOrKill, describe_odds, odds_now
+from rules.games.skirmish.combat.firing import Fire
+from rules.games.skirmish.combat.shots import (
     blast_marks,
     defence,
     loaded,
@@ -17,6 +16,7 @@ from rules.games.skirmish.shots import (
     why_not_shooter,
     why_not_target,
 )
+from rules.games.skirmish.goals import Claim, check_victory, claim_choices
 from rules.games.skirmish.state import (
     SkirmishStep,
     SkirmishView,

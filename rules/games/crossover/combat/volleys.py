@@ -6,9 +6,8 @@ from fractions import Fraction
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.amounts import MOST_DICE
-from rules.games.crossover.casualties import TakeDamage
-from rules.games.crossover.profiles import is_sigmar, weapons_of
-from rules.games.crossover.scores import (
+from rules.games.crossover.combat.casualties import TakeDamage
+from rules.games.crossover.combat.scores import (
     Attacks,
     Need,
     can_use_cover,
@@ -19,8 +18,9 @@ from rules.games.crossover.scores import (
     to_wound,
     typical,
 )
+from rules.games.crossover.combat.targeting import Orders, Targeting, volley
+from rules.games.crossover.profiles import is_sigmar, weapons_of
 from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, living, record_this_turn, stat, use_up
-from rules.games.crossover.targeting import Orders, Targeting, volley
 from rules.play.chance.odds import percent
 from rules.play.display.questions import BACK, Choice, Dice, Question
 from rules.play.engine.state import Task

@@ -6,7 +6,7 @@ from functools import partial
 
 import shapely
 
-from rules.games.ancients.attacks import HitFormula, Strike
+from rules.games.ancients.combat.attacks import HitFormula, Strike
 from rules.games.ancients.facing import face_struck, gap_from_front
 from rules.games.ancients.ground import CROSSINGS, TOWNS, is_in, of_kind
 from rules.games.ancients.state import ELIMINATED_AT, AncientsStep, AncientsView, contacts_of, tray

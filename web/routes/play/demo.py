@@ -24,17 +24,23 @@ class MoveRequest(BaseModel):
 
 
 class PutBackRequest(BaseModel):
+    """The lifted pieces that the demo's hand is to put back on the table."""
+
     pieces: list[str]
 
 
 @dataclass(frozen=True)
 class MovedPiece:
+    """A piece that the demo's hand moved, and where to. A lifted one has no place."""
+
     id: str
     to: Point | None
 
 
 @dataclass(frozen=True)
 class MovedPieces:
+    """All that the demo's hand moved for the players."""
+
     moved: list[MovedPiece]
 
 

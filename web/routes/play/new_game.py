@@ -10,6 +10,8 @@ from web.messages import Empty, json_body
 
 
 class RetagRequest(BaseModel):
+    """A piece, and the tag that it is to wear from now on."""
+
     piece: str
     tag: int
 

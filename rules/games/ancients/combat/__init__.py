@@ -1,0 +1,1 @@
+"""Shooting, charges and melee."""

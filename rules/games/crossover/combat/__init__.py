@@ -1,0 +1,1 @@
+"""Shooting, charging and fighting, and their casualties."""

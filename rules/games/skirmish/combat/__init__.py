@@ -1,0 +1,1 @@
+"""Shots and hand-to-hand, each settled by a contest of cards."""

@@ -1,0 +1,1 @@
+"""The routes that a game is played and looked back on through."""

@@ -1,0 +1,1 @@
+"""The routes that set up a table, its armies and the camera."""
