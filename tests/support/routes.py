@@ -14,8 +14,9 @@ from web.auth.access import access_of
 def station_routes():
     """Each as its method, a path that reaches it, and who may use it."""
     # Each module in `web.routes` has a function of its own name that makes its blueprint.
-    names = [module.name for module in pkgutil.iter_modules(web.routes.__path__) if module.name != "board"]
-    makers = [getattr(importlib.import_module(f"web.routes.{name}"), name) for name in names]
+    modules = [module.name for module in pkgutil.walk_packages(web.routes.__path__, "web.routes.") if not module.ispkg]
+    modules.remove("web.routes.club.board")  # which has a server of its own
+    makers = [getattr(importlib.import_module(module), module.rpartition(".")[2]) for module in modules]
     app = create_app([make(*(Mock() for _ in inspect.signature(make).parameters)) for make in makers], Mock())
     return [
         (method, re.sub("<.*?>", "1", rule.rule), access_of(app.view_functions[rule.endpoint]))
