@@ -15,7 +15,6 @@ from pi_app.storage.games import GameStore, Setup
 from pi_app.tables.forms import with_ground_of
 from pi_app.tables.source import TableSource
 from pi_app.tables.station_table import origin_of
-from rules.campaign.battles import fallen
 from rules.campaign.records import CampaignEvent
 from rules.play.engine.commands import Order, SpendFate, Undo
 from rules.play.overrides.corrections import RefusedError
@@ -99,6 +98,7 @@ class CommandQueue:
 
     @_queued
     def reopen_game(self, game: int) -> None:
+        self._leave_battle()
         session = GameSession.resume(self._store, game)
         self._store.mark_opened(game, self._origin)
         self._open(session)
@@ -141,28 +141,41 @@ class CommandQueue:
 
     @_queued
     def record_campaign_event(self, event: CampaignEvent, history_seen: int | None) -> None:
-        self._session.campaign.record(event, history_seen)
+        self._session.campaign.record(event, history_seen, self._snapshot.view)
         self._campaign_changed()
 
     @_queued
     def end_battle(self, winner: str | None) -> None:
         """Record who fell. A game with no result of its own, such as free play, is told the `winner`."""
-        saved, campaign = self._session.saved, self._session.campaign
-        if saved.state.outcome:
-            winner = saved.state.outcome.winner
-        campaign.record_falls(fallen(self._snapshot.view, campaign.characters.values(), winner), saved.game, saved.step)
-        self._campaign_changed()
+        self._record_falls(winner)
 
     @_queued
-    def import_campaign(self, events: Sequence[CampaignEvent]) -> None:
+    def import_campaign(self, events: Sequence[CampaignEvent], replace: bool) -> list[str]:
+        """Import a campaign. Without `replace`, one that would discard anything is left out, and that is returned."""
+        if not replace and (losses := self._session.campaign.lost_by(events)):
+            return losses
         self._session.campaign.take_in(events)
         self._campaign_changed()
+        return []
+
+    def _record_falls(self, winner: str | None) -> None:
+        saved = self._session.saved
+        if saved.state.outcome:
+            winner = saved.state.outcome.winner
+        self._session.campaign.record_falls(self._snapshot.view, winner, saved.step)
+        self._campaign_changed()
+
+    def _leave_battle(self) -> None:
+        """Record who fell in a finished game, before another takes the table."""
+        if self._session.state.outcome and self._session.campaign.characters:
+            self._record_falls(None)
 
     def _campaign_changed(self) -> None:
         self._session.take_on_advances()
         self._announce()
 
     def _new_session(self, setup: Setup, options: Mapping[str, object], keep_untouched: bool) -> GameSession:
+        self._leave_battle()
         replacing = None if keep_untouched or self._session.is_touched else self._session.saved.game
         return GameSession.begin(self._store, setup, options, self._origin, replacing)
 
@@ -215,6 +228,7 @@ class CommandQueue:
             trouble=self._trouble,
             characters=tuple(session.campaign.characters.values()),
             campaign_options=session.campaign.options,
+            settled_characters=session.campaign.settled,
             fate_offers=session.fate_offers(self._camera_snapshot.tracked.positions),
             epoch=session.epoch,
         )

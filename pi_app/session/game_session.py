@@ -39,7 +39,7 @@ class GameSession:
         self.epoch = time.monotonic() - saved.state.time
         self.optics = setup.source.optics(match.table)
         self.log = store.log(saved.game, _LOG_SHOWN)
-        self.campaign = Campaign(store.campaign)
+        self.campaign = Campaign(store.campaign, saved.game)
         self.take_on_advances()
 
     @classmethod
@@ -109,7 +109,8 @@ class GameSession:
         text = f"Undone, back to: {asked.prompt.rstrip('?')}." if asked else "Undone."
         undone = Event(text, kind="undo", type="undone", data={"to_step": earlier.step})
         state = replace(state, number=self.state.number + 1)
-        self._save(state, (undone, *events), earlier.undo_to, undoing_after=earlier.step)
+        falls = self.campaign.after_undo(earlier.step, self.state, earlier.state)
+        self._save(state, (undone, *falls, *events), earlier.undo_to, undoing_after=earlier.step)
         self.campaign.reload()
         self.take_on_advances()
 

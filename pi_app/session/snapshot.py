@@ -33,6 +33,7 @@ class AppSnapshot:
     trouble: str  # why the table's last change could not be stored
     characters: tuple[Character, ...]
     campaign_options: Options
+    settled_characters: frozenset[str]  # those for whom this game has no fall left to offer
     fate_offers: tuple[FateOffer, ...]
     epoch: float  # when the game's own time began, on the monotonic clock
 

@@ -2,17 +2,19 @@
 
 import codecs
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from pi_app.storage.database import Database
+from rules.campaign.events import histories, shared_start
 from rules.campaign.records import CampaignEvent
 from rules.table.errors import TablesightError
 
 MOST_CHARACTERS = 200
 _EVENT = TypeAdapter(CampaignEvent)
+_SPENDS_FATE = "json_extract(deed, '$.do') = 'spend'"
 
 
 class _CampaignFile(BaseModel):
@@ -44,7 +46,11 @@ def add_campaign_events(
 
 
 class CampaignStore:
-    """The campaign's events in the database. One that is tied to a game's step is undone with it."""
+    """The campaign's events in the database.
+
+    An event that is tied to a game's step is undone with it. One that is tied to a game, unless it spends Fate,
+    settles what became of its character in that battle.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -61,9 +67,28 @@ class CampaignStore:
         file = _CampaignFile(format="tablesight-campaign", version=1, deeds=self.all())
         return file.model_dump_json(indent=1, exclude_defaults=True)
 
-    def add(self, events: Sequence[CampaignEvent], game: int | None = None, step: int | None = None) -> None:
+    def settled_in(self, game: int) -> frozenset[str]:
+        """The characters for whom this battle has no fall left to offer."""
         with self._database.transaction() as sql:
-            add_campaign_events(sql, events, game, step)
+            rows = sql.execute(f"SELECT who FROM deeds WHERE game = ? AND NOT undone AND NOT {_SPENDS_FATE}", (game,))
+            return frozenset(who for (who,) in rows)
+
+    def falls_in(self, game: int) -> dict[str, int | None]:
+        """The characters who fell in this battle, each with the step whose undoing takes that back, if any does."""
+        with self._database.transaction() as sql:
+            query = "SELECT who, step FROM deeds WHERE game = ? AND NOT undone AND json_extract(deed, '$.do') = 'fall'"
+            return dict(sql.execute(query, (game,)))
+
+    def add(self, events: Sequence[CampaignEvent], game: int, settling: Collection[str] = ()) -> None:
+        """Store events. Those of the `settling` characters are tied to the game."""
+        with self._database.transaction() as sql:
+            for event in events:
+                _keep_falls(sql, event.who)
+                add_campaign_events(sql, [event], game if event.who in settling else None)
+
+    def add_falls(self, falls: Sequence[CampaignEvent], game: int, step: int) -> None:
+        with self._database.transaction() as sql:
+            add_campaign_events(sql, falls, game, step)
 
     def take_back(self, who: str) -> None:
         with self._database.transaction() as sql:
@@ -72,10 +97,24 @@ class CampaignStore:
                 (who,),
             )
 
-    def replace(self, events: Sequence[CampaignEvent]) -> None:
-        """Give these characters new histories. Their earlier ones stay in the database, marked as undone."""
+    def delete(self, who: str) -> None:
+        """Take a character out of the campaign. Its events stay in the database, marked as undone."""
         with self._database.transaction() as sql:
-            sql.executemany(
-                "UPDATE deeds SET undone = 1 WHERE who = ?", [(who,) for who in {event.who for event in events}]
-            )
-            add_campaign_events(sql, events)
+            sql.execute("UPDATE deeds SET undone = 1 WHERE who = ?", (who,))
+
+    def replace(self, events: Sequence[CampaignEvent]) -> None:
+        """Give these characters new histories. The events that they had already keep their ties to games."""
+        with self._database.transaction() as sql:
+            for who, history in histories(events).items():
+                rows = sql.execute("SELECT id, deed FROM deeds WHERE who = ? AND NOT undone ORDER BY id", (who,))
+                stored = {row: _EVENT.validate_json(event) for row, event in rows}
+                kept = shared_start(list(stored.values()), history)
+                sql.executemany("UPDATE deeds SET undone = 1 WHERE id = ?", [(row,) for row in list(stored)[kept:]])
+                if history[kept:]:
+                    _keep_falls(sql, who)
+                    add_campaign_events(sql, history[kept:])
+
+
+def _keep_falls(sql: sqlite3.Connection, who: str) -> None:
+    """Put a character's falls beyond a game's Undo, now that later events rest on them."""
+    sql.execute(f"UPDATE deeds SET step = NULL WHERE who = ? AND step NOT NULL AND NOT {_SPENDS_FATE}", (who,))

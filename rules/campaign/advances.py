@@ -23,6 +23,11 @@ def below_limit(who: Character) -> list[Stat]:
     return [stat for stat in STATS if who.stats[stat] < min(who.norm[stat] + who.limits[stat], HIGHEST)]
 
 
+def needs_third_die(total: int) -> bool:
+    """C15: whether this row of the table of Advances has two results."""
+    return total in _ROWS
+
+
 def swear(who: Character, event: CampaignEvent) -> Result:
     """C13: swear an Oath, which brings an Advance."""
     require(not who.shirked, f"{who.name} has shirked an Oath, and may never swear another (C14).")

@@ -1,6 +1,6 @@
 """Characters in a battle: their models, their Fate, and where they fell."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ from rules.play.engine.view import GameView
 from rules.table.board import Standing
 from rules.table.description import Model, Table
 from rules.table.gaps import gap
+from rules.table.positions import Place
 from rules.table.words import plain
 
 _CARRIED_FROM = 1.0
@@ -53,15 +54,37 @@ def fate_offers(view: GameView[Any], characters: Iterable[Character], after_plai
     return tuple(offers)
 
 
-def fallen(view: GameView[Any], characters: Iterable[Character], winner: str | None) -> list[CampaignEvent]:
-    """A "fall" event for each character that the battle has left a casualty.
+def fell_at(view: GameView[Any], model: Model) -> Place | None:
+    """Where a model fell, unless it stands or has never been on the table."""
+    if model.id in view.board.standing:
+        return None
+    return view.state.fell.get(model.id) or view.board.position(model).vanished
+
+
+def settles(view: GameView[Any], before: Character | None, after: Character) -> bool:
+    """Whether a change to a character leaves this battle no fall to offer it.
+
+    It does if the character leaves the field with its model down, or only takes the field once that model is dead.
+    """
+    if before and before.can_play and not after.can_play:
+        return any(fell_at(view, model) for model in on_table(view.table, [before]))
+    joined = on_table(view.table, [after]).keys() - on_table(view.table, [before] if before else [])
+    # A model that is merely off the table in mid-game may be in its player's hand.
+    return any(
+        fell_at(view, model) and (view.state.outcome or model.id in view.state.overrides.removed) for model in joined
+    )
+
+
+def fallen(
+    view: GameView[Any], characters: Iterable[Character], winner: str | None, settled: Collection[str] = ()
+) -> list[CampaignEvent]:
+    """A "fall" event for each character that the battle has left a casualty, but for those already `settled`.
 
     C7: a casualty is brought home if its side won, or a standing friend ends within 1" of where it fell.
     """
     events, overrides = [], view.state.overrides
     for model, who in on_table(view.table, characters).items():
-        place = view.state.fell.get(model.id) or view.board.position(model).vanished
-        if model.id in view.board.standing or not place:
+        if who.id in settled or not (place := fell_at(view, model)):
             continue
         side = view.table.unit_of[model.id].side
         friends = [

@@ -1,6 +1,6 @@
 """Working out a character's record by replaying its campaign events."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ from rules.campaign import advances, casualties, characteristics, fate
 from rules.campaign.advances import Result, require
 from rules.campaign.records import LIMITS, STATS, CampaignEvent, Character
 from rules.play.overrides.corrections import RefusedError
-from rules.table.words import quoted, tidy
+from rules.table.words import counted, quoted, tidy
 
 
 def _edit(who: Character, event: CampaignEvent) -> Result:
@@ -54,9 +54,21 @@ def dice_for(who: Character | None, event: CampaignEvent) -> int:
     return {"create": 1, "recover": 1, "advance": 3}.get(event.do, 0)
 
 
+def faces_for(who: Character | None, event: CampaignEvent) -> tuple[int, ...]:
+    """The real dice that a player gave, as they are stored. C15: an Advance may need no third die."""
+    rolled = who.last_roll if who and event.do == "reroll" else event
+    if not (rolled and rolled.do == "advance" and event.faces) or len(event.faces) == 3:
+        return event.faces
+    require(len(event.faces) == 2, "An Advance takes two dice, and a third if they come to 5 to 9 (C15).")
+    total = sum(event.faces)
+    require(not advances.needs_third_die(total), f"An Advance of {total} needs a third die. Roll it, and add it (C15).")
+    return (*event.faces, 1)  # never read
+
+
 def after(who: Character | None, event: CampaignEvent) -> Character:
     """The character as the event leaves it. Raises `RefusedError` for an event that the rules do not allow."""
-    require(len(event.faces) == dice_for(who, event), f"This takes {dice_for(who, event)} dice.")
+    dice = dice_for(who, event)
+    require(len(event.faces) == dice, f"This takes {counted(dice, 'die', 'dice')}, not {len(event.faces)}.")
     if not who:
         return _created(event)
     require(who.condition != "dead" or event.do == "edit", f"{who.name} is dead.")
@@ -123,3 +135,17 @@ def characters(events: Iterable[CampaignEvent]) -> dict[str, Character]:
         with suppress(RefusedError):
             found[event.who] = after(found.get(event.who), event)
     return found
+
+
+def histories(events: Iterable[CampaignEvent]) -> dict[str, list[CampaignEvent]]:
+    """Each character's events, by its id. The options' are under the empty id."""
+    found: dict[str, list[CampaignEvent]] = {}
+    for event in events:
+        found.setdefault(event.who, []).append(event)
+    return found
+
+
+def shared_start(one: Sequence[CampaignEvent], other: Sequence[CampaignEvent]) -> int:
+    """How many events two histories have in common before they part."""
+    pairs = list(zip(one, other, strict=False))
+    return next((number for number, (a, b) in enumerate(pairs) if a != b), len(pairs))

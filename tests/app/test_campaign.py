@@ -27,6 +27,8 @@ def fate(demo, who):
 def test_fate_is_offered_in_every_game_and_undo_gives_it_back(demo, game):
     demo.ask("/api/games", {"game": game, "table": "example", "seed": 3})
     settle(demo)
+    for who in demo.ask("/api/campaign")["characters"]:
+        do(demo, "delete", who=who["id"])
     for model in demo.ask("/api/campaign")["models"][::2]:
         do(demo, "create", text=model, detail=model, norm=TROOPER, faces=[6])
     if game == "free":

@@ -1,5 +1,6 @@
 """The campaign as its page gets it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pi_app.session.snapshot import AppSnapshot
@@ -8,6 +9,7 @@ from rules.campaign.battles import fallen
 from rules.campaign.fate import can_burn
 from rules.campaign.records import CampaignEvent, Character, Options, Stat
 from rules.play.engine.events import Outcome
+from rules.table.words import plain
 
 
 @dataclass(frozen=True)
@@ -20,16 +22,20 @@ class AdvanceView:
 
 @dataclass(frozen=True, kw_only=True)
 class CharacterSheet(Character):
-    """A character, with what it may do next."""
+    """A character, with what it may do next, and any others that an import has left on its model."""
 
     advances: tuple[AdvanceView, ...]  # type: ignore[assignment]
     below_limit: list[Stat]
     can_burn: bool
+    shares_model_with: list[str]
 
 
 @dataclass(frozen=True)
 class CampaignPage:
-    """The characters, and the open game's models, sides, result and number of `fallen` characters."""
+    """The characters, and the open game's models, sides, result and number of `fallen` characters.
+
+    `would_lose` is what stopped an import.
+    """
 
     characters: list[CharacterSheet]
     options: Options
@@ -37,24 +43,31 @@ class CampaignPage:
     sides: tuple[str, ...]
     outcome: Outcome | None
     fallen: int
+    fallen_names: list[str]
+    would_lose: Sequence[str]
 
 
-def campaign_page(snapshot: AppSnapshot) -> CampaignPage:
+def campaign_page(snapshot: AppSnapshot, would_lose: Sequence[str] = ()) -> CampaignPage:
     table = snapshot.match.table
+    falls = {fall.who for fall in fallen(snapshot.view, snapshot.characters, None, snapshot.settled_characters)}
     return CampaignPage(
-        characters=[_sheet(who, snapshot.campaign_options) for who in snapshot.characters],
+        characters=[_sheet(who, snapshot.characters, snapshot.campaign_options) for who in snapshot.characters],
         options=snapshot.campaign_options,
         models=[model.name for unit in table.units for model in unit.models],
         sides=table.sides,
         outcome=snapshot.state.outcome,
-        fallen=len(fallen(snapshot.view, snapshot.characters, None)),
+        fallen=len(falls),
+        fallen_names=[who.name for who in snapshot.characters if who.id in falls],
+        would_lose=would_lose,
     )
 
 
-def _sheet(who: Character, options: Options) -> CharacterSheet:
+def _sheet(who: Character, everyone: Sequence[Character], options: Options) -> CharacterSheet:
+    linked = [other for other in everyone if other.model and "dead" not in (who.condition, other.condition)]
     return CharacterSheet(
         **{name: value for name, value in vars(replace(who, stood=None)).items() if name != "advances"},
         advances=tuple(AdvanceView(str(advance), advance.description) for advance in who.advances),
         below_limit=list(below_limit(who)),
         can_burn=can_burn(who, CampaignEvent("burn", options=options)),
+        shares_model_with=[each.name for each in linked if each is not who and plain(each.model) == plain(who.model)],
     )

@@ -7,7 +7,7 @@ from pi_app.session.command_queue import CommandQueue
 from pi_app.storage.campaign import CampaignStore, read_campaign_file
 from rules.campaign.records import CampaignEvent
 from web.auth.access import allow
-from web.messages import json_body
+from web.messages import json_body, query
 from web.views.campaign import CampaignPage, campaign_page
 
 
@@ -22,6 +22,12 @@ class EndBattleRequest(BaseModel):
     """The end of a campaign's battle, and the side that won it, if any did."""
 
     winner: str | None = None
+
+
+class ImportQuery(BaseModel):
+    """How to import. Without `replace`, a file that would discard anything is only answered with what it would."""
+
+    replace: bool = True
 
 
 def campaign(queue: CommandQueue, store: CampaignStore) -> Blueprint:
@@ -58,7 +64,7 @@ def campaign(queue: CommandQueue, store: CampaignStore) -> Blueprint:
     @routes.post("/api/campaign/file")
     @allow("owner", largest=10)
     def import_file() -> CampaignPage:
-        queue.import_campaign(read_campaign_file(request.get_data()))
-        return campaign_page(queue.latest())
+        would_lose = queue.import_campaign(read_campaign_file(request.get_data()), query(ImportQuery).replace)
+        return campaign_page(queue.latest(), would_lose)
 
     return routes
