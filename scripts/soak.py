@@ -1,5 +1,6 @@
 """Fifty whole games in one server through the simulated camera, which is cut in each, while viewers come and go.
 
+The server has the memory setting of the Pi's service.
 It fails if memory or open files grow, if threads reach 40, or if any game differs after the server has been killed.
 Run from the project's folder, on Linux: python -m scripts.soak [GAMES]
 """
@@ -23,6 +24,7 @@ from tests.support.watchers import connect, read_all
 # Figures are compared at the same point in this round of games. The first round warms the caches.
 ROUND = ("simple", "guided", "skirmish", "guided", "ancients", "guided", "crossover", "guided", "simple", "guided")
 MOST_GROWTH_MB, MOST_MORE_FILES = 30, 2
+SERVICE = Path(__file__).with_name("pi") / "tablesight.service"
 TOO_MANY_THREADS = 40  # a pool starts each of its threads when first needed, so their number may rise
 
 
@@ -97,7 +99,8 @@ def main(count: str = "50") -> bool:
         cut, arguments = Path(scratch) / "cut", ("demo", "--data", Path(scratch) / "data", "--pins", "none")
         command = [sys.executable, "-c", "from scripts.soak import *; serve_with_a_loose_cable()"]
         games, samples, began = [], [], time.monotonic()
-        with Server(*arguments, command=command, env=os.environ | {"CUT": str(cut)}) as server:
+        memory_setting = dict(re.findall(r"(MALLOC_\w+)=(\d+)", SERVICE.read_text()))
+        with Server(*arguments, command=command, env=os.environ | memory_setting | {"CUT": str(cut)}) as server:
             owner, tv = server.in_station_mode()
             for seed, name in zip(range(int(count)), itertools.cycle(ROUND)):
                 games.append(play_one(owner, tv, name, seed, cut))
