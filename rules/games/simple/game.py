@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rules.games.simple import (
     lessons,
+    movement,
     objectives,
     scene,
     sequence,
@@ -74,7 +75,11 @@ class Simple(Game[RulesState]):
 
     def calls(self, view: SimpleView) -> tuple[Call, ...]:
         ranges = [call for each in view.table.objectives for _, call, near in objectives.in_range(view, each) if near]
-        return (*view.once(contacts).values(), *ranges)
+        calls = (*view.once(contacts).values(), *movement.locks_left(view), *ranges)
+        return tuple({call.key: call for call in calls}.values())
+
+    def corrected(self, step: SimpleStep, before: SimpleView) -> None:
+        movement.correct_allowances(step, before)
 
     def set_counter(self, step: SimpleStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from rules.games.simple.contact import decide_locked
+from rules.games.simple.contact import contacts_of, decide_locked
 from rules.games.simple.moves import MOVE_RULES, allowance, moves
 from rules.games.simple.options import speed
 from rules.games.simple.state import RulesState, SimpleStep, SimpleView
@@ -16,9 +16,11 @@ from rules.play.display.marks import Mark
 from rules.play.display.questions import Choice, Dice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
+from rules.play.overrides.close_calls import Call
 from rules.play.paths import route_length
 from rules.play.phases import movement
 from rules.play.phases.movement import DONE_MOVING, Move, mark_starts, usual_barriers
+from rules.play.phases.starts import calls_before_moving, is_still_engaged
 from rules.table.board import Standing
 from rules.table.description import Unit
 from rules.table.gaps import each_gap, gap, tape
@@ -33,12 +35,58 @@ def broken_allowance(rules_state: RulesState, unit: Unit, lower_die: int) -> flo
     return speed(unit) * lower_die / 6 if rules_state.options.broken_move == "scaled" else min(lower_die, speed(unit))
 
 
-def _allow_moves(step: SimpleStep, units: list[Unit], then: Task) -> None:
-    """S8: let each unit move up to its speed. Broken ones roll first."""
-    rules_state = step.rules_state
-    rolling = [unit for unit in units if rules_state.is_broken(unit) and rules_state.options.broken_move != "full"]
-    step.update(allowances={unit.name: speed(unit) for unit in units if unit not in rolling})
-    step.push(*(RollBrokenMove(unit.name) for unit in rolling), then)
+def _rolls_to_move(rules_state: RulesState, unit: Unit) -> bool:
+    return rules_state.is_broken(unit) and rules_state.options.broken_move != "full"
+
+
+def _is_free(view: SimpleView, unit: Unit) -> bool:
+    """Whether a unit may move in this phase. To assault, it must have an enemy nearly in reach."""
+    if view.is_removed(unit) or unit.name in view.rules_state.locked:
+        return False
+    if view.rules_state.phase != "assaults":
+        return True
+    ours = _at_starts(view, unit)
+    enemies = [model for enemy in view.board.enemies(unit) for model in view.board.models(enemy)]
+    return bool(ours and enemies) and gap(ours, enemies).value <= speed(unit) + CONTACT + _NEARLY
+
+
+def _allow_moves(step: SimpleStep, units: Sequence[Unit]) -> None:
+    """S8: let each of these units that is free move up to its speed. Broken ones roll first."""
+    free = [unit for unit in units if _is_free(step, unit)]
+    rolling = [unit for unit in free if _rolls_to_move(step.rules_state, unit)]
+    others = {name: far for name, far in step.rules_state.allowances.items() if step.table.unit[name] not in units}
+    step.update(allowances=others | {unit.name: speed(unit) for unit in free if unit not in rolling})
+    step.push(*(RollBrokenMove(unit.name) for unit in rolling))
+
+
+def _is_moving(view: SimpleView) -> bool:
+    """Whether this phase's moves or assaults have yet to be recorded."""
+    return any(isinstance(task, Movement | ListAssaults | Assaults | RecordMoves) for task in view.state.stack)
+
+
+def locks_left(view: SimpleView) -> list[Call]:
+    """The contacts that locked units have moved out of in this phase."""
+    locked = [view.table.unit[name] for name in view.rules_state.locked if _is_moving(view)]
+    return calls_before_moving(view, locked, contacts_of)
+
+
+def correct_allowances(step: SimpleStep, before: SimpleView) -> None:
+    """Lock, free or slow the units that a correction has touched. The others keep what they rolled."""
+    if not _is_moving(step):
+        return
+
+    def footing(view: SimpleView, unit: Unit) -> tuple[bool, ...]:
+        return _is_free(view, unit), _rolls_to_move(view.rules_state, unit)
+
+    units = [unit for unit in step.table.units if unit.side == step.rules_state.active]
+    noted = step.rules_state.locked
+    step.update(locked=tuple(u.name for u in units if is_still_engaged(before, step, u, u.name in noted, contacts_of)))
+    changed = [unit for unit in units if footing(before, unit) != footing(step, unit)]
+    void = [RollBrokenMove(unit.name) for unit in changed]
+    stack = [ListAssaults() if isinstance(task, Assaults) else task for task in step.state.stack if task not in void]
+    step.change(stack=tuple(stack))
+    _allow_moves(step, changed)
+    mark_starts(step)
 
 
 @dataclass(frozen=True)
@@ -46,11 +94,11 @@ class BeginMovement(Task, tag="begin-movement"):
     """S8: frees the units that are not locked."""
 
     def run(self, step: SimpleStep) -> None:
-        units = step.units_of(step.rules_state.active)
-        locked = decide_locked(step, units)
-        step.update(phase="movement", locked=locked, spent={})
+        side = step.rules_state.active
+        step.update(phase="movement", locked=decide_locked(step, step.units_of(side)), spent={})
         mark_starts(step)
-        _allow_moves(step, [unit for unit in units if unit.name not in locked], Movement())
+        step.push(Movement())
+        _allow_moves(step, [unit for unit in step.table.units if unit.side == side])
 
 
 @dataclass(frozen=True)
@@ -118,15 +166,10 @@ class BeginAssaults(Task, tag="begin-assaults"):
 
     def run(self, step: SimpleStep) -> None:
         units = step.units_of(step.rules_state.active)
-        locked = decide_locked(step, units)
-        step.update(phase="assaults", locked=locked)
-
-        def is_near(unit: Unit) -> bool:
-            enemies = [model for enemy in step.board.enemies(unit) for model in step.board.models(enemy)]
-            return bool(enemies) and gap(_at_starts(step, unit), enemies).value <= speed(unit) + CONTACT + _NEARLY
-
-        if near := [unit for unit in units if unit.name not in locked and is_near(unit)]:
-            _allow_moves(step, near, ListAssaults())
+        step.update(phase="assaults", locked=decide_locked(step, units))
+        if any(_is_free(step, unit) for unit in units):
+            step.push(ListAssaults())
+            _allow_moves(step, units)
 
 
 @dataclass(frozen=True)
@@ -165,7 +208,7 @@ def _contact_points(model: Standing, enemies: tuple[Standing, ...]) -> list[Poin
 
 @dataclass(frozen=True)
 class ListAssaults(Task, tag="list-assaults"):
-    """Works out once which enemies each free unit can reach."""
+    """Works out which enemies each free unit can reach: once, and again after a correction."""
 
     def run(self, step: SimpleStep) -> None:
         units = [unit for unit in step.board.units if unit.name in step.rules_state.allowances]

@@ -101,6 +101,9 @@ class Game(ABC, Generic[RulesState]):
     def set_counter(self, step: Step[RulesState], key: str, value: int) -> None:
         """Set one of the scene's counters to a value that is within its limits."""
 
+    def corrected(self, step: Step[RulesState], before: GameView[RulesState]) -> None:
+        """After any correction, bring up to date what the rules state or a waiting task had worked out `before` it."""
+
     def suggest_moves(self, view: GameView[RulesState]) -> Places:
         """Legal and sensible places for the pieces that the present question lets its side move."""
         return {}

@@ -20,6 +20,12 @@ class NewerVersionError(TablesightError):
         super().__init__(f"{what} was made by a newer Tablesight, and has been left as it is. Upgrade to open it.")
 
 
+# Version 1 never judged a shot again once it was chosen, which is what these say.
+_ALLOWED_AT_VERSION_2 = {
+    ("simple", "roll-to-hit"): ("shooter_forced", "target_forced"),
+}
+
+
 def _to_version_2(game: str, state: Stored) -> None:
     """Tasks go by tags in place of class names, two keys have plainer names, and the question has a type."""
     state["overrides"] = state.pop("word")
@@ -40,7 +46,7 @@ def _task_at_version_2(game: str, class_name: str, fields: Stored) -> list[Any]:
             return ["roll-off", {"rolls": [], "again": False, "winner": fields["winner"]}]
         case "crossover", "roll-off":
             return [tag, {"rolls": fields["rolls"], "again": False, "winner": None}]
-    return [tag, fields]
+    return [tag, fields | dict.fromkeys(_ALLOWED_AT_VERSION_2.get((game, tag), ()), True)]
 
 
 def _question_type_at_version_2(question: Stored, stack: list[list[Any]]) -> str:

@@ -4,6 +4,7 @@ from rules.play.engine.commands import ChooseDice, Correction, Overrule, PlaceBy
 from rules.play.engine.game import Game
 from rules.play.engine.state import RulesState
 from rules.play.engine.step import Step, stated
+from rules.play.engine.view import GameView
 from rules.play.overrides.floors import floor_name, heights_in, ruin_under
 from rules.play.overrides.pieces import HandPlacement
 from rules.table.description import Landmark, Piece
@@ -19,6 +20,7 @@ class RefusedError(TablesightError):
 
 def correct(game: Game[RulesState], step: Step[RulesState], command: Correction) -> None:
     """Carry out a correction, or raise `RefusedError`."""
+    before = GameView(step.table, step.state, step.seen)
     match command:
         case ChooseDice():
             choose_dice(step, command.side, command.real)
@@ -34,6 +36,8 @@ def correct(game: Game[RulesState], step: Step[RulesState], command: Correction)
             _set_floor(step, command)
         case SetCounter():
             _set_counter(game, step, command)
+    if not step.state.outcome:
+        game.corrected(step, before)
 
 
 def choose_dice(step: Step[RulesState], side: str, real: bool) -> None:

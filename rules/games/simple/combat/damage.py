@@ -25,8 +25,10 @@ class Saves(Task, tag="saves"):
     winner: str | None = None
     unsaved: int = 0
 
-    def run(self, step: SimpleStep) -> Question:
+    def run(self, step: SimpleStep) -> Question | None:
         unit = step.table.unit[self.unit]
+        if step.is_removed(unit):
+            return None
         # Keeping the worse of two, each save needs a pair of dice to itself.
         paired = step.rules_state.worst_of(unit, attacking=False) > 1
         dice = one_die(2, save(unit)) if paired else Dice(self.hits, save(unit), runs_on=True)
@@ -92,8 +94,10 @@ class Survive(Task, tag="survive"):
 
     unit: str
 
-    def run(self, step: SimpleStep) -> Question:
+    def run(self, step: SimpleStep) -> Question | None:
         unit = step.table.unit[self.unit]
+        if step.is_removed(unit) or step.rules_state.hits.get(self.unit, 0) <= step.rules_state.breaks_at(unit):
+            return None
         dice = one_die(step.rules_state.worst_of(unit, attacking=False), SURVIVES_ON)
         return Question(
             "roll",
@@ -132,7 +136,7 @@ class Resolve(Task, tag="resolve"):
 
     def run(self, step: SimpleStep) -> Question | None:
         unit = step.table.unit[self.unit]
-        if step.is_removed(unit):
+        if step.is_removed(unit) or step.is_removed(step.table.unit[self.winner]):
             return None
         if not self.taken:
             step.log(f"{self.unit} holds, and stays locked.", "S20", side=unit.side, type="unit-held", unit=self.unit)

@@ -61,7 +61,9 @@ class RollFallBack(Task, tag="roll-fall-back"):
     unit: str
     winner: str
 
-    def run(self, step: SimpleStep) -> Question:
+    def run(self, step: SimpleStep) -> Question | None:
+        if step.is_removed(step.table.unit[self.unit]):
+            return None
         side = step.table.unit[self.unit].side
         return Question(
             "roll",
@@ -117,6 +119,8 @@ class FallBack(Task, tag="fall-back"):
 
     def run(self, step: SimpleStep) -> Question | None:
         places, unit = step.places, step.table.unit[self.unit]
+        if step.is_removed(unit):
+            return None
 
         def has_arrived(piece: str, start: Place, goal: Place) -> bool:
             return piece in places and places[piece].distance(goal) <= min(max(start.distance(goal) / 2, 0.2), _BY_EYE)

@@ -70,8 +70,13 @@ class ChooseTarget(Task, tag="choose-target"):
     shooter: str
     forced: bool = False
 
-    def run(self, step: SimpleStep) -> Question:
-        shots = shots_by(step, step.table.unit[self.shooter])
+    def run(self, step: SimpleStep) -> Question | None:
+        shooter = step.table.unit[self.shooter]
+        if step.is_removed(shooter) or (not self.forced and _why_not_shooter(step, shooter)):
+            step.wait_for(ids_of(shooter))
+            step.push(ChooseShooter())
+            return None
+        shots = shots_by(step, shooter)
         targets = sorted(
             (_target(step, shot) for shot in shots), key=lambda choice: (bool(choice.why_not), -choice.worth)
         )
@@ -133,8 +138,10 @@ class Aim(Task, tag="aim"):
                 target=self.target,
             )
             step.push(ChooseShooter())
+        elif not self.shooter_forced and _why_not_shooter(step, shooter):
+            step.push(ChooseShooter())
         elif shot and (self.target_forced or _is_legal(step, shot)):
-            step.push(RollToHit(self.shooter, self.target))
+            step.push(RollToHit(self.shooter, self.target, self.shooter_forced, self.target_forced))
         else:
             reason = why_not(step, shot) if shot else "One of them is not on the table."
             step.log(
@@ -155,14 +162,22 @@ def _is_legal(step: SimpleStep, shot: Shot) -> bool:
 
 @dataclass(frozen=True)
 class RollToHit(Task, tag="roll-to-hit"):
-    """S12: rolls a shot's die."""
+    """S12: rolls a shot's die. A shot that has stopped being legal meanwhile is ruled on again."""
 
     shooter: str
     target: str
+    shooter_forced: bool = False
+    target_forced: bool = False
+
+    def _is_barred(self, step: SimpleStep, shot: Shot) -> bool:
+        if not self.shooter_forced and _why_not_shooter(step, shot.shooter):
+            return True
+        return not self.target_forced and bool(why_not(step, shot))
 
     def run(self, step: SimpleStep) -> Question | None:
-        if not (shot := _find(step, self.shooter, self.target)):
-            step.push(ChooseShooter())
+        shot = _find(step, self.shooter, self.target)
+        if not shot or self._is_barred(step, shot):
+            step.push(Aim(self.shooter, self.target, self.shooter_forced, self.target_forced))
             return None
         rules_state = step.rules_state
         needs = step.decide(shot.modifiers, partial(shot.needs, rules_state))
@@ -182,7 +197,7 @@ class RollToHit(Task, tag="roll-to-hit"):
         )
 
     def picked(self, step: SimpleStep, key: str) -> None:
-        step.push(ChooseTarget(self.shooter))
+        step.push(ChooseTarget(self.shooter, self.shooter_forced))
 
     def rolled(self, step: SimpleStep, faces: tuple[int, ...]) -> None:
         step.update(shot=(*step.rules_state.shot, self.shooter))
