@@ -1,7 +1,8 @@
 """Armies: lists of units that are kept apart from any table."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Required, TypedDict
 
 from pydantic import BaseModel
 
@@ -26,16 +27,15 @@ class Army(BaseModel):
     lists: dict[str, list[Form]] = {}
 
 
-@dataclass(frozen=True)
-class ArmyChoice:
+class ArmyChoice(TypedDict, total=False):
     """An army that New game offers. It has `units`, or the `rolls` that a die chooses from, or some `trouble`."""
 
-    label: str
-    units: Sequence[Entry] | None = None
-    lists: dict[str, list[Form]] | None = None
-    rolls: Sequence[Sequence[Entry]] | None = None
-    trouble: str | None = None
-    saved: bool = False
+    label: Required[str]
+    units: Sequence[Entry]
+    lists: dict[str, list[Form]]
+    rolls: Sequence[Sequence[Entry]]
+    trouble: str
+    saved: bool
 
 
 def armies_for(game: str, folder: TomlFolder) -> Iterator[ArmyChoice]:
@@ -44,22 +44,22 @@ def armies_for(game: str, folder: TomlFolder) -> Iterator[ArmyChoice]:
     for side in dict.fromkeys(unit["side"] for unit in example["units"]):
         yield _choice(f"Ready-made {capital(side)}", example, side)
     for label, rolls in GAMES[game].rolled_armies().items():
-        yield ArmyChoice(f"{label}: roll for them", rolls=rolls)
+        yield ArmyChoice(label=f"{label}: roll for them", rolls=rolls)
         for face, units in enumerate(rolls, 1):
-            yield ArmyChoice(f"{label}, for a roll of {face}", units)
+            yield ArmyChoice(label=f"{label}, for a roll of {face}", units=units)
     for name, path in folder.files().items():
         try:
             source = TableSource.read(path)
-            yield replace(_choice(name, form_of(replace(source, text=source.text + _ANY_TABLE), game)), saved=True)
+            yield _choice(name, form_of(replace(source, text=source.text + _ANY_TABLE), game)) | {"saved": True}
         except TablesightError as error:
-            yield ArmyChoice(name, trouble=str(error), saved=True)
+            yield ArmyChoice(label=name, trouble=str(error), saved=True)
 
 
 def _choice(label: str, form: Form, side: str | None = None) -> ArmyChoice:
     """An army out of a form. It brings the lists whose entries have names, since its units may refer to them."""
     named = [each.name for each in GAMES[form["game"]].lists if each.fields[0].name == "name"]
     return ArmyChoice(
-        label,
+        label=label,
         units=[unit | {WAS: None} for unit in form["units"] if side in (None, unit["side"])],
         lists={name: [entry | {WAS: None} for entry in form[name]] for name in named},
     )

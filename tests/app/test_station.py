@@ -88,14 +88,14 @@ def test_version_1_settings_armies_and_tables_open(tmp_path):
     assert (preferences.chosen.camera, preferences.chosen.mains, owner_of(data.path).pin) == ("usb:63", 60, "123456")
     preferences.change(focus=0.5)
     assert "# The hall's supply" in (data.path / "station.toml").read_text()
-    assert [army.units[0]["speed"] for army in armies_for("simple", data.armies) if army.saved] == ["swift"]
+    assert [army["units"][0]["speed"] for army in armies_for("simple", data.armies) if "saved" in army] == ["swift"]
     with Server("serve", "--data", data.path) as server:
         assert [unit["name"] for unit in server.screen["layout"]["units"]] == ["Riders"]
 
 
 def test_a_bad_settings_or_army_file_is_named(tmp_path):
     (data := DataFolder(tmp_path)).armies.put("../Bad", "[[units]]\nnmae = 1")
-    assert 'Did you mean "name"' in list(armies_for("free", data.armies))[-1].trouble
+    assert 'Did you mean "name"' in list(armies_for("free", data.armies))[-1]["trouble"]
     (tmp_path / "station.toml").write_text("mains = 55")
     with pytest.raises(TablesightError, match=r"station\.toml: mains"):
         Preferences(tmp_path)
