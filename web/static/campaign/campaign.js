@@ -1,9 +1,9 @@
 // The campaign's page: the end of a battle, every character's sheet, and the campaign's file.
 
-import { button, card, html, show } from "../dom.js";
+import { button, card, html, show, toast } from "../dom.js";
 import { dropDown, folded, textBox, tickBox } from "../forms.js";
 import { requestJson, request } from "../server.js";
-import { campaign, sendEvent, draftOf, update } from "./store.js";
+import { campaign, change, changeButton, draftOf, refresh, sendEvent } from "./store.js";
 import { modelBox, sheet, statBoxes } from "./sheet.js";
 
 const TROOPER = { WS: 3, BS: 3, S: 3, T: 3, W: 1, I: 3, A: 1, Ld: 7 };
@@ -17,14 +17,14 @@ const SWITCHES = {
 
 // The card that ends a battle, while any character has fallen in it.
 function battleCard() {
-  const { fallen, outcome, sides } = campaign;
+  const { fallen_names: fallen, outcome, sides } = campaign;
   const end = (label, winner) =>
-    button(label, () => update(requestJson("/api/campaign/end-battle", { winner })), { class: "primary" });
+    changeButton(label, () => change(() => requestJson("/api/campaign/end-battle", { winner })), { class: "primary" });
   return (
-    fallen > 0 &&
+    fallen.length > 0 &&
     card(
       "After the battle",
-      html("p", {}, `Characters that have fallen: ${fallen}. Leave the survivors where they stand.`),
+      html("p", {}, `Fallen: ${fallen.join(", ")}.`, !outcome && " Leave the survivors where they stand."),
       html(
         "div",
         { class: "line wrap" },
@@ -37,7 +37,7 @@ function battleCard() {
 }
 
 function newCard() {
-  const draft = draftOf(`new:${campaign.characters.length}`);
+  const draft = draftOf("new");
   draft.norm ??= { ...TROOPER };
   return folded(
     "A new character",
@@ -49,18 +49,42 @@ function newCard() {
       modelBox(draft),
     ),
     statBoxes("Its type's usual profile", draft.norm),
-    button("Create it, and roll its Fate", () => sendEvent(null, "create", draft), { class: "primary" }),
+    changeButton("Create it, and roll its Fate", () => sendEvent(null, "create", draft), { class: "primary" }),
   );
 }
+
+// Imports the chosen file, asking first if that would discard anything.
+async function importFile({ target }) {
+  const [file] = target.files;
+  target.value = ""; // so that the same file can be chosen again
+  const post = async (replace) =>
+    (await request(`/api/campaign/file?replace=${replace}`, { method: "POST", body: file })).json();
+  if (!file) return;
+  await change(async () => {
+    const reply = await post(false);
+    const losses = reply.would_lose.map((loss) => `• ${loss}`).join("\n");
+    const agreed = losses && confirm(`Importing ${file.name} discards:\n${losses}\nImport it anyway?`);
+    const view = agreed ? await post(true) : reply;
+    toast(losses && !agreed ? "Nothing was imported." : `Imported ${file.name}.`);
+    return view;
+  });
+}
+
+// The box for real dice, which stays in view beside whichever sheet is rolling.
+const diceBox = () =>
+  html(
+    "div",
+    { class: "foot unprinted" },
+    textBox("Real dice for the next roll (empty, and the app rolls)", campaign.realDice, () => {}, {
+      placeholder: "3 5",
+      inputmode: "numeric",
+      oninput: ({ target }) => (campaign.realDice = target.value),
+    }),
+  );
 
 function optionsCard() {
   const set = (key) => (value) => sendEvent(null, "options", { options: { ...campaign.options, [key]: value } });
   const targets = [["0", "A Toughness test"], ...[2, 3, 4, 5, 6].map((needs) => [`${needs}`, `${needs}+`])];
-  const importFile = ({ target }) =>
-    target.files[0] &&
-    update(
-      request("/api/campaign/file", { method: "POST", body: target.files[0] }).then((response) => response.json()),
-    );
   return folded(
     "Options, and moving the campaign",
     {},
@@ -88,24 +112,20 @@ campaign.redraw = () =>
     html(
       "section",
       { class: "card unprinted" },
-      textBox(
-        "Real dice for the next roll (empty, and the app rolls)",
-        campaign.realDice,
-        (typed) => (campaign.realDice = typed),
-        { placeholder: "3 5" },
-      ),
       html(
         "div",
         { class: "line wrap" },
-        button("Begin a new game night", () => sendEvent(null, "session")),
+        changeButton("Begin a new game night", () => sendEvent(null, "session")),
         button("Print the sheets", () => print()),
       ),
       newCard(),
       optionsCard(),
     ),
+    diceBox(),
   );
 
 addEventListener("beforeprint", () =>
   document.querySelectorAll(".history").forEach((history) => (history.open = true)),
 );
-await update(requestJson("/api/campaign"));
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+await refresh();

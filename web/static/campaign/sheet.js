@@ -1,11 +1,14 @@
 // One character's sheet. Whatever it needs next comes first.
 
-import { button, html, rows, small } from "../dom.js";
+import { html, rows, small } from "../dom.js";
 import { dropDown, folded, textBox } from "../forms.js";
-import { campaign, sendEvent, draftOf, STATS } from "./store.js";
+import { campaign, changeButton, draftOf, sendEvent, STATS } from "./store.js";
 
 const line = (...children) => html("div", { class: "line wrap" }, children);
 const fields = (...children) => html("div", { class: "fields" }, children);
+
+// What is not a number goes as it was typed, so that the server's refusal can name its box.
+const asNumber = (typed) => (/^[+-]?\d+$/.test(typed) ? Number(typed) : typed);
 
 // A box for each characteristic, which edits `values` in place.
 export const statBoxes = (label, values) =>
@@ -14,17 +17,21 @@ export const statBoxes = (label, values) =>
     { class: "stats" },
     html("legend", {}, label),
     STATS.map((stat) =>
-      textBox(stat, values[stat], (typed) => (values[stat] = Number(typed)), { inputmode: "numeric" }),
+      textBox(stat, values[stat], (typed) => (values[stat] = asNumber(typed)), { inputmode: "numeric" }),
     ),
   );
 
-export const modelBox = (draft) =>
-  dropDown(
+// The choice of a model, among those that no other living character has.
+export function modelBox(draft, own = "") {
+  const taken = campaign.characters.filter((who) => who.condition !== "dead").map((who) => who.model);
+  const free = campaign.models.filter((name) => !taken.includes(name));
+  return dropDown(
     "Its model",
     draft.detail ?? "",
-    [...new Set(["", draft.detail ?? "", ...campaign.models])].map((name) => [name, name || "None"]),
+    [...new Set(["", own, draft.detail ?? "", ...free])].map((name) => [name, name || "None"]),
     (name) => (draft.detail = name),
   );
+}
 
 // The prompt for what a character needs next, such as a recovery roll or an Advance.
 function nextStep(who, eventButton, box, draft) {
@@ -33,7 +40,7 @@ function nextStep(who, eventButton, box, draft) {
   const burn = who.can_burn && eventButton("Burn Fate", "burn");
   if (who.condition === "casualty")
     return prompt(
-      "It has been brought home.",
+      "It has been brought home, and rolls one die to recover.",
       line(eventButton("Roll to recover", "recover"), eventButton("It was lost", "lose")),
     );
   if (who.condition === "lost")
@@ -48,7 +55,10 @@ function nextStep(who, eventButton, box, draft) {
     );
   if (who.condition === "dead") return null;
   if (who.owed === "roll")
-    return prompt("Its Oath earns an Advance.", line(eventButton("Roll the Advance", "advance")));
+    return prompt(
+      "Its Oath earns an Advance: two dice, and a third die if they come to 5 to 9.",
+      line(eventButton("Roll the Advance", "advance")),
+    );
   if (who.owed === "characteristic")
     return prompt(
       "Both are at their limits. Raise any other.",
@@ -66,7 +76,7 @@ function nextStep(who, eventButton, box, draft) {
 
 // The folded forms for tests, Oaths, the Referee's rulings and editing.
 function controls(who, eventButton, box, draft) {
-  const test = (text) => eventButton(text, "test", () => ({ text, number: Number(draft.modifier) || 0 }));
+  const test = (text) => eventButton(text, "test", () => ({ text, number: asNumber(draft.modifier || "0") }));
   const fate = campaign.options.fate;
   draft.record ??= structuredClone({
     text: who.name,
@@ -77,11 +87,13 @@ function controls(who, eventButton, box, draft) {
     limits: who.limits,
   });
   const { record } = draft;
+  const remove = () => confirm(`Delete ${who.name}, and its whole history, for good?`) && sendEvent(who, "delete");
   return [
     fate && who.last_roll && who.fate > 0 && eventButton("Spend Fate to re-roll", "reroll"),
     folded(
       "Take a test",
       {},
+      small("One die, or two for Ld."),
       box("Bonus or penalty", "modifier"),
       line(STATS.map(test)),
       line([2, 3, 4, 5, 6].map((number) => eventButton(`${number}+`, "test", { text: "chance", number }))),
@@ -108,7 +120,7 @@ function controls(who, eventButton, box, draft) {
         who.condition === "fit" &&
           eventButton("It is a casualty", "fall", { text: "By the Referee's word", number: 1 }),
         who.lingering.map((text) => eventButton(`Cure: ${text}`, "cure", { text })),
-        eventButton("Undo its last entry", "undo"),
+        who.history.length > 1 && eventButton("Undo its last entry", "undo"),
       ),
       fields(
         box("A lingering wound's cause", "cause"),
@@ -120,21 +132,21 @@ function controls(who, eventButton, box, draft) {
       {},
       fields(
         textBox("Name", record.text, (name) => (record.text = name)),
-        modelBox(record),
-        textBox("Wounds left", record.number, (n) => (record.number = Number(n))),
+        modelBox(record, who.model),
+        textBox("Wounds left", record.number, (n) => (record.number = asNumber(n))),
       ),
       statBoxes("Now", record.stats),
       statBoxes("Its type's norm", record.norm),
       statBoxes("Limits above the norm", record.limits),
-      eventButton("Save", "edit", record),
+      line(eventButton("Save", "edit", record), changeButton("Delete the character", remove)),
     ),
   ];
 }
 
 export function sheet(who) {
-  const draft = draftOf(`${who.id}:${who.history.length}`);
+  const draft = draftOf(who.id, who.history.length);
   const eventButton = (label, action, more) =>
-    button(label, () => sendEvent(who, action, typeof more === "function" ? more() : more));
+    changeButton(label, () => sendEvent(who, action, typeof more === "function" ? more() : more));
   const box = (label, key) => textBox(label, draft[key], (typed) => (draft[key] = typed));
   const cells = (tag, of) =>
     html(
@@ -162,6 +174,12 @@ export function sheet(who) {
     who.advances.map(({ text, description }) => small(description ? `${text}: ${description}` : text)),
     who.lingering.map((cause) => small(`Lingering wound: ${cause}`)),
     html("p", { class: "warn", "aria-live": "polite" }, who.history.at(-1)),
+    who.shares_model_with.length > 0 &&
+      html(
+        "p",
+        { class: "notice" },
+        `Its model is also ${who.shares_model_with.join(" and ")}. Edit one of the records.`,
+      ),
     nextStep(who, eventButton, box, draft),
     html("div", { class: "unprinted stack" }, controls(who, eventButton, box, draft)),
     folded("History", { class: "history" }, rows(who.history)),

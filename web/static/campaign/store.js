@@ -1,32 +1,65 @@
 // The campaign as this page has it, and sending events that change its characters.
 
-import { toast } from "../dom.js";
+import { button, toast } from "../dom.js";
 import { requestJson } from "../server.js";
 
 export const STATS = ["WS", "BS", "S", "T", "W", "I", "A", "Ld"];
-export const campaign = { realDice: "", redraw: () => {} };
+export const campaign = { realDice: "", busy: false, redraw: () => {} };
 
-// Takes in the server's reply, or shows its error, and redraws. It gives whether that succeeded.
-export async function update(reply) {
-  const done = await reply.then(
+const DOUBLE_TAP = 400; // ms
+
+// Shows the campaign as the server now has it.
+export async function refresh() {
+  await requestJson("/api/campaign").then(
     (view) => Object.assign(campaign, view),
     (error) => toast(error.message),
   );
   campaign.redraw();
-  return Boolean(done);
 }
+
+// Makes a request, and shows its reply or its error. Another phone may have caused a refusal, so that refreshes.
+export async function change(ask) {
+  const shortestPause = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP));
+  campaign.busy = true;
+  try {
+    Object.assign(campaign, await ask());
+    campaign.redraw();
+  } catch (error) {
+    toast(error.message);
+    await refresh();
+  }
+  await shortestPause;
+  campaign.busy = false;
+  campaign.redraw();
+}
+
+// A button that changes the campaign. The next step can appear under the same finger, so it waits out a double tap.
+export const changeButton = (label, act, attributes) =>
+  button(label, () => campaign.busy || act(), { "aria-disabled": `${campaign.busy}`, ...attributes });
 
 const ROLLS = ["create", "test", "recover", "advance", "reroll", "support"];
 
-// Sends a campaign event for a character, with any real dice that have been typed.
-export function sendEvent(who, action, fields = {}) {
-  const faces = ROLLS.includes(action) ? [...campaign.realDice.matchAll(/\d/g)].map(Number) : [];
-  if (faces.length) campaign.realDice = "";
-  return update(
-    requestJson("/api/campaign", { deed: { do: action, who: who?.id, faces, ...fields }, seen: who?.history.length }),
-  );
+function typedFaces() {
+  if (/[^1-6\s,+]/.test(campaign.realDice))
+    throw new Error("Real dice: type each die from 1 to 6, such as 3 5. Empty the box to have the app roll.");
+  return [...campaign.realDice.matchAll(/\d/g)].map(Number);
 }
 
-// What has been typed on each sheet, and not yet sent.
+// Sends a campaign event for a character. Typed dice stay in their box until a roll has used them.
+export const sendEvent = (who, action, fields = {}) =>
+  change(async () => {
+    const faces = ROLLS.includes(action) ? typedFaces() : [];
+    const deed = { do: action, who: who?.id, faces, ...fields };
+    const reply = await requestJson("/api/campaign", { deed, seen: who?.history.length });
+    if (faces.length) campaign.realDice = "";
+    drafts.delete(action === "create" ? "new" : who?.id);
+    return reply;
+  });
+
 const drafts = new Map();
-export const draftOf = (id) => drafts.get(id) ?? drafts.set(id, {}).get(id);
+
+// What has been typed on a sheet, and not yet sent. It lapses when the sheet's `version` changes.
+export function draftOf(id, version) {
+  if (!drafts.has(id) || drafts.get(id).version !== version) drafts.set(id, { version, typed: {} });
+  return drafts.get(id).typed;
+}
