@@ -169,6 +169,8 @@ def test_it_tells_systemd_that_it_is_alive_and_stops_cleanly_with_clients_connec
         systemd.bind(f"\0tablesight-test-{os.getpid()}")
         systemd.settimeout(30)
         environment = os.environ | {"NOTIFY_SOCKET": f"@tablesight-test-{os.getpid()}"}
+        # A shell's background job ignores Ctrl+C, and its children would inherit that.
+        held.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
         server = held.enter_context(serving(tmp_path, env=environment, stderr=subprocess.PIPE))
         wait_until(lambda: systemd.recv(99) == b"READY=1")
         assert systemd.recv(99) == b"WATCHDOG=1"
