@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -25,20 +25,20 @@ from pi_app.importers.army_importer import ArmyImporter
 from pi_app.server import Server, address_of, serve_until_stopped
 from pi_app.session.automatic_player import AutomaticPlayer
 from pi_app.session.command_queue import CommandQueue
-from pi_app.session.game_session import GameSession
 from pi_app.session.game_setup import GameSetup
+from pi_app.session.table_file import first_session, follow_table_file
 from pi_app.station.admin import StationAdmin
 from pi_app.station.visitors import Visitors
 from pi_app.storage.backup import in_use
 from pi_app.storage.database import Database
 from pi_app.storage.folder import DataFolder
-from pi_app.storage.games import GameStore, Setup
+from pi_app.storage.games import GameStore
 from pi_app.storage.owner import owner_of
 from pi_app.storage.preferences import Preferences
 from pi_app.tables.camera_checks import CameraChecks
 from pi_app.tables.lens_calibration import LensCalibration
 from pi_app.tables.source import TableSource
-from pi_app.tables.station_table import StationTable, origin_of
+from pi_app.tables.station_table import StationTable
 from pi_app.tables.wizard import SetupWizard
 from rules.table.errors import TablesightError
 from vision.live import LiveCamera, Opener
@@ -143,27 +143,12 @@ def _hotspot() -> Wifi | None:
     return Wifi(name, password) if name and password else None
 
 
-def _first_session(store: GameStore, station_table: StationTable, settings: Settings) -> tuple[GameSession, str]:
-    """The last game that was open on this table, or a new one, and the table file's fingerprint."""
-    try:
-        source = TableSource.example(settings.demo) if settings.demo else station_table.read()
-        origin = origin_of(TableSource.read(settings.table) if settings.table else source)
-    except TablesightError as error:
-        if settings.table:
-            raise
-        # A slip in editing the station's own file must not take its page away.
-        print(f"Warning: {error}", file=sys.stderr)
-        source, origin = station_table.blank(), ""
-    if game := store.last_opened(origin if origin and (station_table.exists or settings.demo) else None):
-        return GameSession.resume(store, game), origin
-    return GameSession.begin(store, Setup(source), {}, origin), origin
-
-
 def _build(running: ExitStack, settings: Settings, data: DataFolder, stream: EventStream) -> _Parts:
     """Make the application's parts, each posting its news to the stream. Nothing is started yet."""
     preferences = Preferences(data.path)
-    blank = TableSource.example(settings.demo).text if settings.demo else None
-    station_table = StationTable(settings.table or data.table, blank)
+    demo_text = TableSource.example(settings.demo).text if settings.demo else None
+    table_file = settings.table or data.table
+    station_table = StationTable(table_file, data.copy_of(table_file), demo_text)
     pins = Pins.parse(preferences.chosen.pins if settings.pins is None else settings.pins)
     demo_table = DemoTable() if settings.camera == SIMULATED else None
     fixed_camera: Opener | None = None
@@ -174,16 +159,20 @@ def _build(running: ExitStack, settings: Settings, data: DataFolder, stream: Eve
 
     database = running.enter_context(closing(Database(data.path)))
     store, owner = GameStore(database), owner_of(data.path)
-    session, origin = _first_session(store, station_table, settings)
+    session = first_session(store, station_table, must_read=bool(settings.table))
     opener = fixed_camera or camera_opener(usual_camera(preferences), preferences)
     camera = LiveCamera(opener, session.match.table, session.optics, alive=partial(notify, "WATCHDOG=1"))
-    queue = CommandQueue(store, session, camera, origin, demo_table.lay if demo_table and settings.demo else None)
+    lay_table = demo_table.lay if demo_table and settings.demo else None
+    queue = CommandQueue(store, session, camera, station_table.origin, lay_table)
+    with suppress(TablesightError):  # a file that cannot be read has drawn its warning
+        if kept := follow_table_file(queue, station_table):
+            print(f"The table file has changed. {kept} To play on the file, use New game.", file=sys.stderr)
     queue.listeners.add(DashboardFeed(stream).follow_game)
     if demo_table:
         queue.listeners.add(demo_table.follow_game)
         stream.post(demo=Empty())
 
-    game_setup = GameSetup(queue, station_table, data, is_demo=bool(settings.demo))
+    game_setup = GameSetup(queue, station_table, data)
     station_visitors = Visitors(queue, preferences, game_setup.play_again, lambda news: stream.post(visit=news))
     power = Power(lambda news: stream.post(power=news))
     publisher = Publisher(hashlib.sha256(owner.key.encode()).hexdigest()[:12], preferences, queue.latest)

@@ -12,9 +12,8 @@ from pi_app.session.listeners import Listeners
 from pi_app.session.snapshot import AppSnapshot
 from pi_app.storage.database import StorageError
 from pi_app.storage.games import GameStore, Setup
-from pi_app.tables.forms import with_ground_of
+from pi_app.tables.carrying_over import carried_over
 from pi_app.tables.source import TableSource
-from pi_app.tables.station_table import origin_of
 from rules.campaign.records import CampaignEvent
 from rules.play.engine.commands import Order, SpendFate, Undo
 from rules.play.overrides.corrections import RefusedError
@@ -114,30 +113,25 @@ class CommandQueue:
         """Change the open game's own table, which must still be as it was `before`."""
         if before != self._session.setup.source:
             raise RefusedError("The game's table had just changed, so that did nothing.")
-        if after != before:
+        if after.table() != self._session.match.table:
             self._open(self._session.revised(after, reason))
 
     @_queued
-    def follow_table_file(self, before: TableSource, after: TableSource) -> None:
-        """Take on an edit of the station's table file.
+    def follow_table_file(self, before: TableSource, after: TableSource, origin: str) -> tuple[str, ...]:
+        """Carry an edit of the station's table file over to the open game, and name the parts that it did not take.
 
-        A game under way takes on a change to the ground or the camera. Any other change begins a new game.
+        The game stays open, and is the one to resume on the file, whose fingerprint is now `origin`.
         """
-        old, new, session = before.table(), after.table(), self._session
-        self._origin = origin_of(after)
-        if not session.is_touched or (old.units, old.objectives, old.game) != (new.units, new.objectives, new.game):
-            session = self._new_session(Setup(after), {}, keep_untouched=False)
-        elif old != new:
-            session = session.revised(with_ground_of(after, session.setup.source), "The table's set-up has changed.")
-        self._store.mark_opened(session.saved.game, self._origin)
-        if session is not self._session:
-            self._open(session, lay_table=False)
-
-    @_queued
-    def keep_game_for(self, table_file: TableSource) -> None:
-        """Go on with the open game after a restart, although the station's table file has become this."""
-        self._origin = origin_of(table_file)
-        self._store.mark_opened(self._session.saved.game, self._origin)
+        session = self._session
+        carried = carried_over(before, after, session.setup.source, self._snapshot.stage)
+        if carried.source.table() != session.match.table:
+            if self._snapshot.stage == "unplayed":
+                self._open(session.restarted(carried.source), lay_table=False)
+            else:
+                self._open(session.revised(carried.source, "The table's set-up has changed."), lay_table=False)
+        self._store.mark_opened(session.saved.game, origin)
+        self._origin = origin
+        return carried.left_out
 
     @_queued
     def record_campaign_event(self, event: CampaignEvent, history_seen: int | None) -> None:

@@ -9,7 +9,7 @@ from pi_app.session.campaign import Campaign
 from pi_app.session.secure_dice import secure_dice
 from pi_app.session.snapshot import progress_of
 from pi_app.storage.games import GameStore, LogEntry, SavedStep, Setup
-from pi_app.tables.forms import edited, form_of
+from pi_app.tables.carrying_over import with_spare_units
 from pi_app.tables.source import TableSource
 from rules.campaign.battles import FateOffer, fate_offers, on_table
 from rules.campaign.records import CampaignEvent
@@ -18,7 +18,7 @@ from rules.play.chance.dice import seeded
 from rules.play.display.questions import Dice
 from rules.play.engine.commands import Command, Reroll, RollFreely, SpendFate
 from rules.play.engine.events import Event
-from rules.play.engine.match import Match
+from rules.play.engine.match import Match, options_of
 from rules.play.engine.replay import replay_frame
 from rules.play.engine.state import GameState
 from rules.play.overrides.corrections import RefusedError
@@ -47,24 +47,35 @@ class GameSession:
         cls, store: GameStore, setup: Setup, options: Mapping[str, object], origin: str, replacing: int | None = None
     ) -> "GameSession":
         """Start a new game, and store it."""
+        setup = replace(setup, source=with_spare_units(setup.source).checked())
         match = _match(setup)
-        if spares := match.game.spare_units(match.table):
-            form = form_of(setup.source)
-            setup = replace(setup, source=edited(setup.source, form | {"units": [*form["units"], *spares]}))
-            match = _match(setup)
-        setup.source.optics(match.table)  # a bad lens file is refused before anything is stored
-        title = f"{match.game.title}: {listed(map(capital, match.table.sides)) or 'an empty table'}"
         state, events = match.start(options)
         state = replace(state, automatic=setup.automatic)
-        return cls(store, setup, match, store.begin(setup, origin, title, state, events, replacing))
+        return cls(store, setup, match, store.begin(setup, origin, _title(match), state, events, replacing))
 
     @classmethod
-    def resume(cls, store: GameStore, game: int) -> "GameSession":
+    def resume(cls, store: GameStore, game: int, setup: Setup | None = None) -> "GameSession":
         """Open a stored game at the question that it was saved with. Nothing is judged again."""
-        setup = store.setup(game)
+        setup = setup or store.setup(game)
         match = _match(setup)
         saved = store.load(game, match.game)
         return cls(store, setup, match, replace(saved, state=match.game.reopened(saved.state)))
+
+    def restarted(self, source: TableSource) -> "GameSession":
+        """The same game begun afresh on a changed table, for as long as nothing has happened in it."""
+        source = with_spare_units(source)
+        automatic = tuple(side for side in self.setup.automatic if side in source.table().sides)
+        setup = replace(self.setup, source=source, automatic=automatic)
+        match = _match(setup)
+        chosen = self.state.options if match.game is self.match.game else {}
+        state, events = match.start(
+            {field.name: field.typed(chosen.get(field.name, field.default)) for field in options_of(match.game)}
+        )
+        state = replace(state, automatic=automatic, number=self.state.number + 1)
+        session = GameSession(self._store, setup, match, replace(self.saved, state=state))
+        session._save(session.state, events, None, setup=setup)
+        self._store.retitle(self.saved.game, _title(match))
+        return session
 
     def revised(self, source: TableSource, reason: str) -> "GameSession":
         """The same game on a changed table. Undo does not take the change back."""
@@ -184,6 +195,10 @@ class GameSession:
             log = [replace(entry, undone=entry.undone or entry.step > undoing_after) for entry in log]
         log += [LogEntry(saved.step, event) for event in events]
         self.saved, self.log = saved, tuple(log[-_LOG_SHOWN:])
+
+
+def _title(match: Match[Any]) -> str:
+    return f"{match.game.title}: {listed(map(capital, match.table.sides)) or 'an empty table'}"
 
 
 def _match(setup: Setup) -> Match[Any]:

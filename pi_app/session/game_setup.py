@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Annotated
 
 import pydantic
 
 from pi_app.session import guided_game
 from pi_app.session.command_queue import CommandQueue
+from pi_app.session.table_file import follow_table_file
 from pi_app.storage.folder import DataFolder
 from pi_app.storage.games import Setup
 from pi_app.tables.armies import Army, ArmyChoice, armies_for, save_army
@@ -79,8 +79,8 @@ class SetupForm:
 class GameSetup:
     """Starts games, and replaces a lost tag in the open one. A demo's changes never reach the table file."""
 
-    def __init__(self, queue: CommandQueue, station_table: StationTable, data: DataFolder, is_demo: bool) -> None:
-        self._queue, self._station_table, self._data, self._is_demo = queue, station_table, data, is_demo
+    def __init__(self, queue: CommandQueue, station_table: StationTable, data: DataFolder) -> None:
+        self._queue, self._station_table, self._data = queue, station_table, data
 
     def choices(self) -> SetupChoices:
         tables = {"now": "The table as it is now"}
@@ -93,7 +93,7 @@ class GameSetup:
             for game in GAMES.values()
         ]
         snapshot = self._queue.latest()
-        ready_made = snapshot.setup.source.folder == Path()
+        ready_made = snapshot.setup.source.is_ready_made
         return SetupChoices(games, tables, OpenGame(snapshot.match.game.name, self._next_options(), ready_made))
 
     def form(self, table: str, game: str) -> SetupForm:
@@ -136,14 +136,14 @@ class GameSetup:
         source, was = snapshot.setup.source, snapshot.match.table.pieces.get(piece)
         reason = f"{was.name if was else piece} now carries tag {tag}."
         self._queue.revise_table(source, retagged(source, piece, tag), reason)
-        if self._is_demo or not self._station_table.exists:
+        if self._station_table.is_demo or not self._station_table.exists:
             return
         with suppress(TablesightError), self._station_table.lock:
             table_file = self._station_table.read()
             if table_file.table().pieces.get(piece) == was:
                 table_file = retagged(table_file, piece, tag)
                 self._station_table.write(table_file)
-                self._queue.keep_game_for(table_file)
+                follow_table_file(self._queue, self._station_table)
 
     def _next_options(self) -> dict[str, Value]:
         """The options for another game like the open one, as a player would type them."""

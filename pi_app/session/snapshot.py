@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from pi_app.storage.games import LogEntry, Setup
+from pi_app.tables.carrying_over import GameStage
 from rules.campaign.battles import FateOffer
 from rules.campaign.records import Character, Options
 from rules.play.control import Control
@@ -45,6 +46,12 @@ class AppSnapshot:
     @property
     def is_under_way(self) -> bool:
         return bool(self.log) and not self.state.outcome
+
+    @property
+    def stage(self) -> GameStage:
+        if self.state.outcome:
+            return "over"
+        return "under way" if self.log or self.can_undo else "unplayed"
 
     @property
     def progress(self) -> str:

@@ -1,5 +1,6 @@
 """The data folder, and what lies where in it."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -16,3 +17,9 @@ class DataFolder:
         self.table = self.path / "table.toml"
         self.tables, self.armies = TomlFolder(self.path / "tables"), TomlFolder(self.path / "armies")
         self.missions = TomlFolder(self.path / "missions")
+
+    def copy_of(self, table_file: Path) -> Path:
+        """Where a table file is remembered as it was last used. The folder's own has one name wherever it is moved."""
+        place = table_file.resolve()
+        key = "table" if place == self.table.resolve() else hashlib.sha256(bytes(place)).hexdigest()[:12]
+        return self.path / f"last-used-{key}.toml"

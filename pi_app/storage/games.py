@@ -135,10 +135,15 @@ class GameStore:
         with self._database.transaction() as sql:
             sql.execute(f"UPDATE games SET opened = {_NEXT_OPENED}, origin = ? WHERE id = ?", (origin, game))
 
-    def last_opened(self, origin: str | None) -> int | None:
+    def last_opened(self, origins: Sequence[str] | None) -> int | None:
+        """The game that was last open on any of these table files, or with `None` on any at all."""
         with self._database.transaction() as sql:
-            query = "SELECT id FROM games WHERE origin = coalesce(?, origin) ORDER BY opened DESC LIMIT 1"
-            return next((game for (game,) in sql.execute(query, (origin,))), None)
+            games = sql.execute("SELECT id, origin FROM games ORDER BY opened DESC").fetchall()
+        return next((game for game, origin in games if origins is None or origin in origins), None)
+
+    def retitle(self, game: int, title: str) -> None:
+        with self._database.transaction() as sql:
+            sql.execute("UPDATE games SET title = ? WHERE id = ?", (title, game))
 
     def delete(self, game: int) -> None:
         with self._existing(game) as sql:

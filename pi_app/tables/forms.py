@@ -82,27 +82,24 @@ def with_profile_for(body: Form, made_for: Sequence[Field], profile: Sequence[Fi
 
 def with_lens(source: TableSource, lens: str) -> TableSource:
     """The table file with this lens file, which makes a stated camera model and height needless."""
-    return _rewritten(source, form_of(source) | {"camera": {"lens": lens}})
+    return rewritten(source, form_of(source) | {"camera": {"lens": lens}})
 
 
-def with_ground_of(other: TableSource, source: TableSource) -> TableSource:
-    """The table file with another file's size, camera, anchors and terrain."""
-    theirs, ground = form_of(other), ("table", "camera", "anchors", "terrain")
-    form = {key: value for key, value in form_of(source).items() if key not in ground}
-    return _rewritten(
-        replace(source, folder=other.folder), form | {k: _unmarked(theirs[k]) for k in ground if k in theirs}
-    )
+def as_new(section: Form | list[Form]) -> Form | list[Form]:
+    """A section whose entries no longer point into the file that they came from."""
+    return [entry | {WAS: None} for entry in section] if isinstance(section, list) else section
 
 
 def edited(source: TableSource, form: Form) -> TableSource:
     """The table file with a form's changes, and nothing else rewritten. It raises if the result is no table."""
-    result = _rewritten(source, form)
+    result = rewritten(source, form)
     if result.table().camera.lens not in (None, source.table().camera.lens):
         raise TablesightError("camera, lens: a lens file is named in the table file, or comes from calibrating.")
     return result
 
 
-def _rewritten(source: TableSource, form: Form) -> TableSource:
+def rewritten(source: TableSource, form: Form) -> TableSource:
+    """As `edited`, for a form that no page has sent, and that may therefore name a lens file."""
     old = form_of(source)
     new = old | _without_blanks(form)
     for key in ("camera", *FREE_ONLY):

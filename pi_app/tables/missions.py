@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pi_app.storage.files import TomlFolder
-from pi_app.tables.forms import WAS, Form, edited, form_of
+from pi_app.tables.forms import Form, as_new, edited, form_of
 from pi_app.tables.source import TableSource
 from rules.table.errors import TablesightError
 from rules.table.table_file import FREE_ONLY
@@ -45,7 +45,7 @@ def with_mission(source: TableSource, form: Form) -> TableSource:
 def save_mission(folder: TomlFolder, name: str, source: TableSource) -> None:
     """Keep a table's mission, as a table file with no units, terrain or camera."""
     whole = form_of(source)
-    kept = {key: _as_new(whole[key]) for key in _OF_A_MISSION if key in whole}
+    kept = {key: as_new(whole[key]) for key in _OF_A_MISSION if key in whole}
     blank = TableSource('version = 1\ngame = "free"\n\n[table]\nsize = "6x4ft"\n', name)
     ground = {key: value for key, value in whole["table"].items() if key != "pointers"}
     folder.put(name, edited(blank, {"table": ground, **kept}).text)
@@ -58,7 +58,7 @@ def _saved(table: TableSource, folder: TomlFolder) -> Iterator[SavedMission]:
             source = _free(TableSource.read(path))
             form, (width, depth) = form_of(source), source.table().size
             note = "" if (width, depth) == size else f'It was made for a table of {width:.0f}×{depth:.0f}".'
-            yield SavedMission(name, note, {key: _as_new(form.get(key, {})) for key in _OF_A_MISSION})
+            yield SavedMission(name, note, {key: as_new(form.get(key, {})) for key in _OF_A_MISSION})
         except TablesightError as error:
             yield SavedMission(name, str(error))
 
@@ -67,8 +67,3 @@ def _free(source: TableSource) -> TableSource:
     if source.table().game != "free":
         raise TablesightError("Missions are for free play. The other games bring their own scoring.")
     return source
-
-
-def _as_new(section: Form | list[Form]) -> Form | list[Form]:
-    """A section whose entries no longer point into the file that they came from."""
-    return [entry | {WAS: None} for entry in section] if isinstance(section, list) else section

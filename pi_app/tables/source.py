@@ -1,5 +1,6 @@
 """Table files on disk, and what they say about the camera."""
 
+import hashlib
 import io
 import json
 from dataclasses import dataclass
@@ -50,12 +51,26 @@ class TableSource:
         text = files(f"rules.games.{game}").joinpath("example.toml").read_text("utf-8")
         return cls(text, f"{GAMES[game].title}: ready-made armies")
 
+    @property
+    def revision(self) -> str:
+        """What a page quotes, to name the text that it has read."""
+        return hashlib.sha256(self.text.encode()).hexdigest()[:16]
+
+    @property
+    def is_ready_made(self) -> bool:
+        return any(self.name == self.example(game).name for game in GAMES)
+
     def table(self) -> Table:
         try:
             GAMES[(table := parse_table(self.text, SCHEMAS)).game].check(table)
             return table
         except TablesightError as error:
             raise TablesightError(f"{self.name}: {error}") from None
+
+    def checked(self) -> "TableSource":
+        """This source, if both its table and its camera can be read."""
+        self.optics(self.table())
+        return self
 
     def optics(self, table: Table) -> Optics:
         notes = table.camera

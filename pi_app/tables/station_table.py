@@ -4,11 +4,14 @@ import hashlib
 import json
 import threading
 import tomllib
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from pi_app.storage.files import write_whole
 from pi_app.tables.forms import with_canonical_keys
 from pi_app.tables.source import TableSource
+from rules.table.errors import TablesightError
 
 _BLANK = """# Your table. The set-up page writes this file, and keeps any comments that you add.
 version = 1
@@ -21,10 +24,29 @@ pointers = [8, 9]
 
 
 class StationTable:
-    """The table file, which reads as `blank` until it is first written. Hold `lock` from reading it to writing it."""
+    """The table file, which reads as blank until it is first written. Hold `lock` from reading it to writing it.
 
-    def __init__(self, path: Path, blank: str | None = None) -> None:
-        self.path, self._blank, self.lock = path, blank or _BLANK, threading.RLock()
+    `followed` is the file as the open game last heard of it. It is kept in the file `copy`, so that an edit made while
+    the station was off is known for what it is. A demo has a `demo_text` for its blank, and keeps no copy.
+    """
+
+    def __init__(self, path: Path, copy: Path | None = None, demo_text: str | None = None) -> None:
+        self.path, self.is_demo, self.lock = path, demo_text is not None, threading.RLock()
+        self._blank, self._copy = demo_text or _BLANK, None if self.is_demo else copy
+        self.followed = self._last_followed()
+
+    @property
+    def origin(self) -> str:
+        """The fingerprint that games on this table are stored with."""
+        return self.origin_once_following(self.followed)
+
+    def origin_once_following(self, source: TableSource) -> str:
+        return origin_of(self.blank() if self.is_demo else source)
+
+    def mark_followed(self, source: TableSource) -> None:
+        self.followed = source
+        if self._copy and not (self._copy.exists() and self._copy.read_bytes() == source.text.encode()):
+            write_whole(self._copy, source.text)
 
     @property
     def exists(self) -> bool:
@@ -38,6 +60,14 @@ class StationTable:
 
     def write(self, source: TableSource) -> None:
         write_whole(self.path, source.text)
+
+    def _last_followed(self) -> TableSource:
+        for path in filter(None, (self._copy, self.path) if self.exists else ()):
+            with suppress(TablesightError):
+                source = replace(self.blank(), text=TableSource.read(path).text)
+                source.table()
+                return source
+        return self.blank()
 
 
 def origin_of(source: TableSource) -> str:

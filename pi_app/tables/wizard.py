@@ -1,6 +1,5 @@
 """The set-up wizard's steps that change the table file or the camera."""
 
-import hashlib
 import math
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +12,11 @@ from calibration.placement import height_for, smallest_tag
 from calibration.presets import PRESETS
 from pi_app.hardware.cameras import Cameras, usual_camera
 from pi_app.session.command_queue import CommandQueue
+from pi_app.session.table_file import follow_table_file
 from pi_app.storage.files import TomlFolder
+from pi_app.tables.carrying_over import GameStage, takes_units
 from pi_app.tables.forms import Form, edited, form_of, with_lens
+from pi_app.tables.source import TableSource
 from pi_app.tables.station_table import StationTable
 from rules.play.overrides.corrections import RefusedError
 from rules.table.description import Anchor
@@ -34,6 +36,14 @@ class CameraChoice(BaseModel):
 
 
 @dataclass(frozen=True)
+class GameBeside:
+    """The open game, as far as the wizard's changes touch it."""
+
+    stage: GameStage
+    takes_units: bool
+
+
+@dataclass(frozen=True)
 class WizardPage:
     """The station's table file as the wizard shows it."""
 
@@ -47,6 +57,8 @@ class WizardPage:
     camera: str | None  # none if the command line has fixed it
     mains: int
     models: list[str]  # of camera
+    open_game: GameBeside
+    notice: str  # what the open game did not take of the change just saved
 
 
 @dataclass(frozen=True)
@@ -64,12 +76,12 @@ class SetupWizard:
     def __init__(self, station_table: StationTable, layouts: TomlFolder, queue: CommandQueue, cameras: Cameras) -> None:
         self._station_table, self._layouts, self._queue, self._cameras = station_table, layouts, queue, cameras
 
-    def page(self) -> WizardPage:
+    def page(self, notice: str = "") -> WizardPage:
         source, preferences = self._station_table.read(), self._cameras.preferences
-        table = source.table()
+        table, game = source.table(), self._queue.latest()
         return WizardPage(
             form=form_of(source),
-            revision=_revision(source.text),
+            revision=source.revision,
             saved=self._station_table.exists,
             file=str(self._station_table.path),
             size=table.size,
@@ -78,24 +90,24 @@ class SetupWizard:
             camera=None if self._cameras.fixed else usual_camera(preferences),
             mains=preferences.chosen.mains,
             models=list(PRESETS),
+            open_game=GameBeside(game.stage, takes_units(source, game.setup.source, game.stage)),
+            notice=notice,
         )
 
-    def save(self, form: Form, revision: str) -> None:
+    def save(self, form: Form, revision: str) -> str:
+        """Write the form to the file, and say what the open game did not take of the change, if anything."""
         with self._station_table.lock:
             before = self._station_table.read()
-            if revision != _revision(before.text):
+            if revision != before.revision:
                 raise RefusedError("The table file has changed since this page read it. Reload the page.")
-            after = edited(before, form)
-            after.optics(after.table())  # a bad camera is refused before anything is written
-            self._station_table.write(after)
-            self._queue.follow_table_file(before, after)
+            return self._write(edited(before, form))
 
     def use_lens(self, name: str) -> None:
         with self._station_table.lock:
-            before = self._station_table.read()
-            after = with_lens(before, name)
-            self._station_table.write(after)
-            self._queue.follow_table_file(before, after)
+            self._write(with_lens(self._station_table.read(), name))
+        # A photo of the board shows no table.
+        if (frame := self._queue.latest().camera_snapshot.frame) and frame.uploaded:
+            self._cameras.go_live()
 
     def keep_layout(self, name: str) -> None:
         source = self._station_table.read()
@@ -121,6 +133,6 @@ class SetupWizard:
         height = height_for(lens, sides)
         return HangingAdvice(height, math.ceil(smallest_tag(lens.focal[0] / height, _CELLS) / MM), lens.size)
 
-
-def _revision(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    def _write(self, source: TableSource) -> str:
+        self._station_table.write(source.checked())
+        return follow_table_file(self._queue, self._station_table)

@@ -67,8 +67,7 @@ def wizard(setup: SetupWizard, checks: CameraChecks) -> Blueprint:
     @allow("owner")
     def save() -> WizardPage:
         asked = json_body(SaveRequest)
-        setup.save(asked.form, asked.revision)
-        return setup.page()
+        return setup.page(notice=setup.save(asked.form, asked.revision))
 
     @routes.post("/api/wizard/layouts")
     @allow("owner")

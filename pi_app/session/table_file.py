@@ -1,0 +1,48 @@
+"""The open game and the station's table file: which game to open at the start, and following the file's changes."""
+
+import sys
+from dataclasses import replace
+
+from pi_app.session.command_queue import CommandQueue
+from pi_app.session.game_session import GameSession
+from pi_app.storage.games import GameStore, Setup
+from pi_app.tables.carrying_over import on_station
+from pi_app.tables.source import TableSource
+from pi_app.tables.station_table import StationTable, origin_of
+from rules.table.errors import TablesightError
+from rules.table.words import listed
+
+
+def first_session(store: GameStore, station_table: StationTable, must_read: bool) -> GameSession:
+    """The game that was last open on this table file, even if the file has been edited since. Or else a new one.
+
+    A slip in editing the file takes neither the page nor the game away, unless it `must_read`.
+    """
+    source = station_table.blank()
+    if must_read or (station_table.exists and not station_table.is_demo):
+        try:
+            source = TableSource.read(station_table.path).checked()
+        except TablesightError as error:
+            if must_read:
+                raise
+            print(f"Warning: {error}", file=sys.stderr)
+    has_table = station_table.is_demo or source != station_table.blank()
+    if not (game := store.last_opened([station_table.origin, origin_of(source)] if has_table else None)):
+        return GameSession.begin(store, Setup(source), {}, station_table.origin)
+    setup = store.setup(game)
+    try:
+        setup.source.checked()
+    except TablesightError:  # its lens file has gone
+        setup = replace(setup, source=on_station(source, setup.source))
+    return GameSession.resume(store, game, setup)
+
+
+def follow_table_file(queue: CommandQueue, station_table: StationTable) -> str:
+    """Carry what has changed in the file over to the open game, and say what the game did not take, if anything."""
+    with station_table.lock:
+        before, after = station_table.followed, station_table.read().checked()
+        left_out: tuple[str, ...] = ()
+        if before != after:
+            left_out = queue.follow_table_file(before, after, station_table.origin_once_following(after))
+        station_table.mark_followed(after)
+    return f"The open game keeps its own {listed(left_out)}." if left_out else ""
