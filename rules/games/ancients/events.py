@@ -138,6 +138,8 @@ class ApplyEvent(Task, tag="affect"):
 
     def run(self, step: AncientsStep) -> Question | None:
         rules_state, unit = step.rules_state, step.table.unit[self.unit]
+        if step.is_removed(unit):
+            return None
         if self.event in (4, 6, 7):
             prompt = f"{self.unit} removes d3 hits" if self.event == 6 else f"{self.unit} takes d6 hits, with no save"
             return Question(

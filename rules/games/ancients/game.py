@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from rules.games.ancients import (
+    movement,
     scene,
     sequence,
     tactics,
@@ -93,7 +94,11 @@ class Ancients(Game[RulesState]):
         return scene.scene(view)
 
     def calls(self, view: AncientsView) -> tuple[Call, ...]:
-        return tuple(view.once(contacts).values())
+        calls = (*view.once(contacts).values(), *movement.engagements_left(view))
+        return tuple({call.key: call for call in calls}.values())
+
+    def corrected(self, step: AncientsStep, before: AncientsView) -> None:
+        movement.correct_free_units(step, before)
 
     def set_counter(self, step: AncientsStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)

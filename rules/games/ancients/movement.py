@@ -13,8 +13,10 @@ from rules.play.contact import CONTACT
 from rules.play.display.marks import Mark
 from rules.play.display.questions import Choice, Question
 from rules.play.engine.state import Task
+from rules.play.overrides.close_calls import Call
 from rules.play.phases import movement
 from rules.play.phases.movement import DONE_MOVING, mark_starts
+from rules.play.phases.starts import at_start, calls_before_moving, is_still_engaged
 from rules.table.description import Unit
 from rules.table.lengths import inches
 from rules.table.words import capital, listed
@@ -29,6 +31,43 @@ def _may_turn(view: AncientsView, unit: Unit) -> bool:
     )
 
 
+def _engagements(view: AncientsView, unit: Unit) -> list[Call]:
+    return list(contacts_of(view, unit).values())
+
+
+def _movers(view: AncientsView, only: str | None) -> list[Unit]:
+    """The units that may move in this step, unless they are engaged."""
+    units = view.units_of(view.rules_state.active)
+    return [unit for unit in units if unit.name not in view.rules_state.halted and only in (None, unit.name)]
+
+
+def _free(step: AncientsStep, only: str | None, engaged: Sequence[Unit]) -> None:
+    """Let the movers move, or turn to face if they are `engaged`."""
+    mark_starts(step)
+    step.update(
+        free=tuple(unit.name for unit in _movers(step, only) if unit not in engaged),
+        may_turn=tuple(unit.name for unit in engaged if not only and _may_turn(at_start(step, unit), unit)),
+    )
+
+
+def _open_movement(view: AncientsView) -> "Movement | None":
+    return next((task for task in view.state.stack if isinstance(task, Movement)), None)
+
+
+def engagements_left(view: AncientsView) -> list[Call]:
+    """The contacts that engaged units have moved out of in this step."""
+    movers = _movers(view, task.only) if (task := _open_movement(view)) else []
+    return calls_before_moving(view, [unit for unit in movers if unit.name not in view.rules_state.free], _engagements)
+
+
+def correct_free_units(step: AncientsStep, before: AncientsView) -> None:
+    """Free or engage the units that a correction has touched."""
+    if task := _open_movement(step):
+        noted = [unit for unit in _movers(before, task.only) if unit.name not in step.rules_state.free]
+        movers = _movers(step, task.only)
+        _free(step, task.only, [u for u in movers if is_still_engaged(before, step, u, u in noted, _engagements)])
+
+
 @dataclass(frozen=True)
 class BeginMovement(Task, tag="begin-movement"):
     """A6: frees the units that may move or turn. With `only`, it is the first of two moves that an event gives."""
@@ -37,18 +76,10 @@ class BeginMovement(Task, tag="begin-movement"):
 
     def run(self, step: AncientsStep) -> None:
         def is_engaged(unit: Unit) -> bool:
-            return step.decide(list(contacts_of(step, unit).values()), lambda touches: any(touches.values()))
+            return step.decide(_engagements(step, unit), lambda touches: any(touches.values()))
 
-        side, halted = step.rules_state.active, step.rules_state.halted
-        units = [unit for unit in step.units_of(side) if unit.name not in halted and self.only in (None, unit.name)]
-        engaged = list(filter(is_engaged, units))
-        mark_starts(step)
-        step.update(
-            phase="movement",
-            free=tuple(unit.name for unit in units if unit not in engaged),
-            may_turn=tuple(unit.name for unit in engaged if not self.only and _may_turn(step, unit)),
-            may_charge=not self.only,
-        )
+        _free(step, self.only, list(filter(is_engaged, _movers(step, self.only))))
+        step.update(phase="movement", may_charge=not self.only)
         if MOVE_RULES.free_units(step):
             step.push(Movement(self.only))
 
@@ -81,8 +112,10 @@ class Movement(Task, tag="movement"):
 
     only: str | None = None
 
-    def run(self, step: AncientsStep) -> Question:
+    def run(self, step: AncientsStep) -> Question | None:
         side, choices = step.rules_state.active, [DONE_MOVING]
+        if self.only and step.is_removed(step.table.unit[self.only]):
+            return None
         if self.only:
             prompt = f"{self.only}: make the first of two moves"
             return Question("move", prompt, side, "It may not charge yet.", ("A20",), tuple(choices))

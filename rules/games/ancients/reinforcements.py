@@ -80,6 +80,8 @@ class RollWhere(Task, tag="roll-where"):
     unit: str
 
     def run(self, step: AncientsStep) -> Question | None:
+        if step.is_removed(step.table.unit[self.unit]):
+            return None
         names = _landmarks(step, side := step.table.unit[self.unit].side)
         if len(names) > 1:
             return roll_to_choose("Where they arrive", side, names, "A20")
@@ -108,8 +110,10 @@ class Arrive(Task, tag="arrive"):
             return f'{self.unit} should be in its own half, within 1" of {self.beside or "its home edge"} (A20).'
         return f"{self.unit} should be clear of enemy contact (A20)." if foes_touching(step, unit) else None
 
-    def run(self, step: AncientsStep) -> Question:
+    def run(self, step: AncientsStep) -> Question | None:
         unit, fault = step.table.unit[self.unit], self._fault(step)
+        if step.is_removed(unit):
+            return None
         area = _beside(step, unit.side, self.beside).buffer(_WITHIN, quad_segs=3)
         return Question(
             "move",

@@ -58,7 +58,8 @@ class ChooseUnit(Task, tag="choose-unit"):
     among: tuple[str, ...] = ()
 
     def run(self, step: CrossoverStep) -> Question:
-        names = self.among or [unit.name for unit in step.board.units]
+        on_table = [unit.name for unit in step.board.units]
+        names = [name for name in self.among or on_table if name in on_table]
         choices = (*(Choice(f"unit:{name}", name, unit=name) for name in names), BACK)
         return Question(
             "pick", "Which unit does the ability affect?", step.rules_state.active, rules=("X1",), choices=choices
@@ -77,7 +78,9 @@ class EnterAbility(Task, tag="describe"):
     stat: str = ""
     change: str = ""
 
-    def run(self, step: CrossoverStep) -> Question:
+    def run(self, step: CrossoverStep) -> Question | None:
+        if step.is_removed(step.table.unit[self.unit]):
+            return None
         if not self.stat:
             stats = {key: f"Its {words}" for key, words in STATS.items()} | {"mortal": "It suffers mortal wounds"}
             return _ask(f"What changes for {self.unit}?", stats, step)

@@ -132,6 +132,8 @@ class Cast(Task, tag="cast"):
         step.wait_for([self.caster])
         if self.caster not in step.board.standing:
             return None
+        if self.target and step.is_removed(step.table.unit[self.target]):
+            return None
         if self.power.target != "none" and not self.target:
             legal = _targets(step, caster, self.power)
             everyone = step.units_of(unit.side if self.power.target == "friend" else step.other_side(unit.side))
@@ -239,7 +241,7 @@ class Dispel(Task, tag="dispel"):
         return sorted(filter(is_near, models), key=lambda model: model.id != self.by)
 
     def run(self, step: CrossoverStep) -> Question | None:
-        if self.caster not in step.board.standing:
+        if self.caster not in step.board.standing or (self.target and step.is_removed(step.table.unit[self.target])):
             return None
         if not (dispellers := self._dispellers(step)) or self.total >= 12:
             self.picked(step, "let")

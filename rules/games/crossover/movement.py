@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.moves import MOVE_RULES, has_reached
-from rules.games.crossover.nearness import decide_near, engagement, groups
+from rules.games.crossover.nearness import decide_near, engagement, gap_between, groups, within
 from rules.games.crossover.profiles import is_sigmar
 from rules.games.crossover.state import CrossoverStep, CrossoverView, MoveKind, record_this_turn, use_up
 from rules.play.display.questions import Choice, Dice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
+from rules.play.overrides.close_calls import Call
 from rules.play.phases import movement
 from rules.play.phases.movement import DONE_MOVING, Move, mark_starts
+from rules.play.phases.starts import calls_before_moving, is_still_engaged
 from rules.table.description import Unit
 from rules.table.lengths import inches
 from rules.table.words import capital
@@ -42,6 +44,27 @@ class BeginMovement(Task, tag="begin-movement"):
             record_this_turn(step, engaged=engaged)
             allow(step, "move", {unit.name: 0.0 for unit in units})
             step.push(Movement())
+
+
+def _engagements(view: CrossoverView, unit: Unit) -> list[Call]:
+    limit = engagement(view, unit)
+    near = [foe for foe in view.board.enemies(unit) if gap_between(view, unit, foe).value <= limit + 1]
+    return [within(view, unit, foe, limit, "X6") for foe in near]
+
+
+def engagements_left(view: CrossoverView) -> list[Call]:
+    """The engagements that units have moved out of in this Movement phase."""
+    names = view.rules_state.this_turn.engaged if Movement() in view.state.stack else ()
+    return calls_before_moving(view, [view.table.unit[name] for name in names], _engagements)
+
+
+def correct_engaged(step: CrossoverStep, before: CrossoverView) -> None:
+    """In the Movement phase, engage or free the units that a correction has touched."""
+    if Movement() in step.state.stack:
+        units, noted = step.units_of(step.rules_state.active), step.rules_state.this_turn.engaged
+        engaged = tuple(u.name for u in units if is_still_engaged(before, step, u, u.name in noted, _engagements))
+        record_this_turn(step, engaged=engaged)
+        allow(step, "move", {**step.rules_state.free, **{unit.name: 0.0 for unit in units}})
 
 
 def _advance_choice(unit: Unit, engaged: bool) -> Choice:
@@ -84,8 +107,10 @@ class Advance(Task, tag="advance"):
 
     unit: str
 
-    def run(self, step: CrossoverStep) -> Question:
+    def run(self, step: CrossoverStep) -> Question | None:
         unit = step.table.unit[self.unit]
+        if step.is_removed(unit):
+            return None
         return Question(
             "roll",
             f"{self.unit} adds to its move",
@@ -107,7 +132,10 @@ class ShortMove(Task, tag="short-move"):
     side: str
     detail: str
 
-    def run(self, step: CrossoverStep) -> Question:
+    def run(self, step: CrossoverStep) -> Question | None:
+        if all(step.is_removed(step.table.unit[name]) for name in step.rules_state.free):
+            step.push(RecordMoves())
+            return None
         return Question("move", self.prompt, self.side, self.detail, (MOVE_RULES.rule(step),), (DONE_MOVING,))
 
     def picked(self, step: CrossoverStep, key: str) -> None:

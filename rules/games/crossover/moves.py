@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import shapely
 
-from rules.games.crossover.nearness import engagement, foes_within, gap_between, groups
+from rules.games.crossover.nearness import engagement, foes_within, groups, within
 from rules.games.crossover.profiles import has_keyword, is_sigmar
 from rules.games.crossover.state import CrossoverView, bonus
 from rules.play.paths import footprint
@@ -94,7 +94,7 @@ def _fault_in_moving(view: CrossoverView, unit: Unit) -> str | None:
 def has_reached(view: CrossoverView, unit: Unit) -> bool:
     """X20: whether a charger is near enough to a target that it declared."""
     targets = [view.table.unit[name] for name in view.rules_state.this_turn.declared.get(unit.name, ())]
-    return any(gap_between(view, unit, target).within(charge_reach(unit)).possibly for target in targets)
+    return any(view.finds(within(view, unit, target, charge_reach(unit), "X20")).possibly for target in targets)
 
 
 def _fault_in_charge(view: CrossoverView, unit: Unit) -> str | None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from rules.games.skirmish import (
     goals,
+    phase_end,
     scene,
     sequence,
     tactics,
@@ -72,7 +73,11 @@ class Skirmish(Game[RulesState]):
         return scene.scene(view)
 
     def calls(self, view: SkirmishView) -> tuple[Call, ...]:
-        return tuple(call for (a, b), call in view.once(contacts).items() if side_of(view, a) < side_of(view, b))
+        foes = [call for (a, b), call in view.once(contacts).items() if side_of(view, a) < side_of(view, b)]
+        return (*foes, *(call for model in view.state.overrides.held for call in phase_end.medics(view, model)))
+
+    def corrected(self, step: SkirmishStep, before: SkirmishView) -> None:
+        phase_end.correct_medics(step, before)
 
     def set_counter(self, step: SkirmishStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)

@@ -6,6 +6,7 @@ from rules.games.skirmish.goals import CountHeld, check_victory, finish
 from rules.games.skirmish.options import number
 from rules.games.skirmish.state import (
     SkirmishStep,
+    SkirmishView,
     cards,
     is_down,
     kill,
@@ -18,6 +19,7 @@ from rules.games.skirmish.state import (
 from rules.play.chance.cards import is_black, rank
 from rules.play.display.questions import Question
 from rules.play.engine.state import Task
+from rules.play.overrides.close_calls import Call
 from rules.play.overrides.lost_models import AccountForLost
 from rules.table.words import capital, listed
 
@@ -38,19 +40,31 @@ def log_death(step: SkirmishStep, model: str, text: str, rule: str) -> None:
     step.log(text, rule, side=unit.side, type="casualties", unit=unit.name, models=(model,))
 
 
+def medics(view: SkirmishView, model: str) -> list[Call]:
+    """The calls on whether a model touches each Medic that is on its feet."""
+    friends = touching(view, model, friends=True).items()
+    return [call for other, call in friends if number(model_of(view, other), "medic") and not is_down(view, other)]
+
+
+def correct_medics(step: SkirmishStep, before: SkirmishView) -> None:
+    """Give or take away the Medic of each waiting casualty test, where a correction has changed that."""
+
+    def corrected(task: Task) -> Task:
+        if not isinstance(task, TestCasualty):
+            return task
+        had, has = (any(view.finds(call).measured for call in medics(view, task.model)) for view in (before, step))
+        return task if had == has else replace(task, medic=has)
+
+    step.change(stack=tuple(map(corrected, step.state.stack)))
+
+
 @dataclass(frozen=True)
 class EndPhase(Task, tag="end-phase"):
     """Lines up what follows a joker: casualty and morale tests, the markers, and the reshuffle."""
 
     def run(self, step: SkirmishStep) -> None:
         def has_medic(model: str) -> bool:
-            friends = touching(step, model, friends=True)
-            medics = [
-                call
-                for other, call in friends.items()
-                if number(model_of(step, other), "medic") and not is_down(step, other)
-            ]
-            return step.decide(medics, lambda touch: any(touch.values()))
+            return step.decide(medics(step, model), lambda touch: any(touch.values()))
 
         casualties = [TestCasualty(model, has_medic(model)) for model in step.table.pieces if is_down(step, model)]
         morale = [TestMorale(step.table.sides)] if step.state.options["morale"] else []

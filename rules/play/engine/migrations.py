@@ -23,6 +23,10 @@ class NewerVersionError(TablesightError):
 # Version 1 never judged a shot again once it was chosen, which is what these say.
 _ALLOWED_AT_VERSION_2 = {
     ("simple", "roll-to-hit"): ("shooter_forced", "target_forced"),
+    ("ancients", "choose-target"): ("forced",),
+    ("ancients", "shoot"): ("shooter_forced",),
+    ("skirmish", "choose-target"): ("forced",),
+    ("skirmish", "fire"): ("shooter_forced",),
 }
 
 

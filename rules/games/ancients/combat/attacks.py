@@ -56,6 +56,10 @@ class HitFormula:
         return text
 
 
+def _any_removed(step: AncientsStep, *units: str) -> bool:
+    return any(step.is_removed(step.table.unit[name]) for name in units)
+
+
 @dataclass(frozen=True)
 class Strike(Task, tag="strike"):
     """Turns an attack's die into hits. A18: a hero may have his own unit's melee die rolled again, before saves."""
@@ -68,7 +72,9 @@ class Strike(Task, tag="strike"):
 
     def run(self, step: AncientsStep) -> Question | None:
         side, hits = step.table.unit[self.striker].side, self.sum.hits(self.face)
-        if self.hero:
+        if _any_removed(step, self.striker, self.target):
+            return None
+        if self.hero and self.striker in step.rules_state.heroes.values():
             choices = (
                 Choice("keep", f"Keep the {self.face}"),
                 Choice("again", "Use the hero", "The new roll stands, and he is removed", worth=3.5 - self.face),
@@ -110,7 +116,9 @@ class HeroicRoll(Task, tag="heroic-roll"):
     target: str
     sum: HitFormula
 
-    def run(self, step: AncientsStep) -> Question:
+    def run(self, step: AncientsStep) -> Question | None:
+        if _any_removed(step, self.striker, self.target):
+            return None
         side = step.table.unit[self.striker].side
         return Question(
             "roll", f"The hero of {self.striker} strikes", side, rules=("A18",), dice=Dice(runs_on=True), is_final=True
@@ -127,7 +135,9 @@ class Saves(Task, tag="saves"):
     unit: str
     hits: int
 
-    def run(self, step: AncientsStep) -> Question:
+    def run(self, step: AncientsStep) -> Question | None:
+        if _any_removed(step, self.unit):
+            return None
         save = step.rules_state.troop(unit := step.table.unit[self.unit]).save
         prompt = f"{self.unit} saves against {counted(self.hits, 'hit')}, needing {save}+"
         return Question(
@@ -176,7 +186,7 @@ class TestGeneral(Task, tag="test-general"):
 
     def run(self, step: AncientsStep) -> Question | None:
         unit = step.table.unit[self.unit]
-        if step.rules_state.generals.get(unit.side) != self.unit:
+        if step.is_removed(unit) or step.rules_state.generals.get(unit.side) != self.unit:
             return None
         prompt = f"{capital(unit.side)}'s General {'dies on another 1' if self.again else 'is at risk on a 1'}"
         return Question(

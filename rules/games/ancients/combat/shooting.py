@@ -124,17 +124,22 @@ class ChooseShooter(Task, tag="choose-shooter"):
 
     def picked(self, step: AncientsStep, key: str) -> None:
         if key != "done":
-            step.push(ChooseTarget(key.removeprefix("unit:")))
+            step.push(ChooseTarget(key.removeprefix("unit:"), step.is_forced(key)))
 
 
 @dataclass(frozen=True)
 class ChooseTarget(Task, tag="choose-target"):
-    """Asks whom a unit shoots at."""
+    """Asks whom a unit shoots at. It is `forced` if the players let it shoot against the rules."""
 
     shooter: str
+    forced: bool = False
 
-    def run(self, step: AncientsStep) -> Question:
+    def run(self, step: AncientsStep) -> Question | None:
         shooter, rules_state, choices, marks = step.table.unit[self.shooter], step.rules_state, [], []
+        if step.is_removed(shooter) or (not self.forced and why_not_shooter(step, shooter)):
+            step.wait_for(ids_of(shooter))
+            step.push(ChooseShooter())
+            return None
         if shooter in step.board.units:
             marks.append(
                 Mark(
@@ -160,18 +165,25 @@ class ChooseTarget(Task, tag="choose-target"):
         )
 
     def picked(self, step: AncientsStep, key: str) -> None:
-        step.push(
-            ChooseShooter() if key == BACK.key else Shoot(self.shooter, key.removeprefix("unit:"), step.is_forced(key))
-        )
+        shoot = Shoot(self.shooter, key.removeprefix("unit:"), step.is_forced(key), self.forced)
+        step.push(ChooseShooter() if key == BACK.key else shoot)
 
 
 @dataclass(frozen=True)
 class Shoot(Task, tag="shoot"):
-    """Asks for a shot's die. A `forced` shot is an illegal one that the players have allowed."""
+    """Asks for a shot's die. The players may have allowed an illegal target (`forced`) or shooter."""
 
     shooter: str
     target: str
     forced: bool
+    shooter_forced: bool = False
+
+    def _may_be_made(self, step: AncientsStep, shooter: Unit, target: Unit) -> bool:
+        if not {shooter, target} <= set(step.board.units):
+            return False
+        if not self.shooter_forced and why_not_shooter(step, shooter):
+            return False
+        return self.forced or (not why_not_target(step, shooter, target) and step.holds(can_hit(step, shooter, target)))
 
     def _formula(self, step: AncientsStep) -> HitFormula:
         return shot_formula(step, step.table.unit[self.shooter], step.holds(cover(step, step.table.unit[self.target])))
@@ -179,10 +191,8 @@ class Shoot(Task, tag="shoot"):
     def run(self, step: AncientsStep) -> Question | None:
         shooter, target = step.table.unit[self.shooter], step.table.unit[self.target]
         step.wait_for(ids_of(shooter, target))
-        if not (
-            {shooter, target} <= set(step.board.units) and (self.forced or step.holds(can_hit(step, shooter, target)))
-        ):
-            step.push(ChooseTarget(self.shooter))
+        if not self._may_be_made(step, shooter, target):
+            step.push(ChooseTarget(self.shooter, self.shooter_forced))
             return None
         detail = self._formula(step).describe_odds(
             step.rules_state.troop(target).save, step.rules_state.hits.get(self.target, 0)
@@ -200,7 +210,7 @@ class Shoot(Task, tag="shoot"):
         )
 
     def picked(self, step: AncientsStep, key: str) -> None:
-        step.push(ChooseTarget(self.shooter))
+        step.push(ChooseTarget(self.shooter, self.shooter_forced))
 
     def rolled(self, step: AncientsStep, faces: tuple[int, ...]) -> None:
         step.update(

@@ -99,6 +99,8 @@ class RemoveCasualties(Task, tag="lift"):
 
     def run(self, step: CrossoverStep) -> Question | None:
         unit, (dead, _, lifted) = step.table.unit[self.unit], self._allocate(step)
+        if step.is_removed(unit):
+            return None
         forced = [model for model in dead if self.slain and step.rules_state.lost.get(model.id)]
         to_lift = [model for model in dead if model not in (*lifted, *forced)]
         too_many = [model.name for model in lifted if model not in dead]
@@ -162,6 +164,8 @@ class MortalWounds(Task, tag="mortal-wounds"):
     only: tuple[str, ...] = ()
 
     def run(self, step: CrossoverStep) -> Question | None:
+        if all(model in step.state.overrides.removed for model in self.only or ids_of(step.table.unit[self.unit])):
+            return None
         if not self.amount.dice:
             self.rolled(step, ())
             return None

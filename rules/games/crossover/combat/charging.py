@@ -40,6 +40,10 @@ def _in_reach(view: CrossoverView, unit: Unit) -> list[Unit]:
     return sorted(foes, key=lambda foe: gap_between(view, unit, foe).value)
 
 
+def _not_removed(view: CrossoverView, units: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in units if not view.is_removed(view.table.unit[name]))
+
+
 def _why_not(view: CrossoverView, unit: Unit) -> str | None:
     this_turn = view.rules_state.this_turn
     reasons = {
@@ -99,7 +103,10 @@ class DeclareCharge(Task, tag="declare-charge"):
 
     def run(self, step: CrossoverStep) -> Question | None:
         unit = step.table.unit[self.unit]
-        if not self.forced and decide_near(step, unit, engagement(step, unit), "X20"):
+        if step.is_removed(unit) or (not self.forced and decide_near(step, unit, engagement(step, unit), "X20")):
+            return None
+        if (also := _not_removed(step, self.also)) != self.also:
+            step.push(DeclareCharge(self.unit, self.forced, also))
             return None
         foes = [foe for foe in _in_reach(step, unit) if foe.name not in self.also]
         choices = [
@@ -141,8 +148,7 @@ class Overwatch(Task, tag="overwatch"):
     charger: str
 
     def run(self, step: CrossoverStep) -> None:
-        if not decide_near(step, step.table.unit[self.unit], 1.0, "X21"):
-            step.push(DeclareAttacks(Orders(self.unit, self.charger, "overwatch")))
+        step.push(DeclareAttacks(Orders(self.unit, self.charger, "overwatch")))
 
 
 @dataclass(frozen=True)
@@ -158,7 +164,7 @@ class RollCharge(Task, tag="roll-charge"):
     def run(self, step: CrossoverStep) -> Question | None:
         unit = step.table.unit[self.unit]
         step.wait_for(ids_of(unit))
-        if not present(step, unit):
+        if not (present(step, unit) and _not_removed(step, step.rules_state.this_turn.declared[self.unit])):
             return None
         needs = self._needs(step)
         prompt, detail = f"{self.unit} charges, needing {needs}", f"{percent(two_dice(needs))} to reach."

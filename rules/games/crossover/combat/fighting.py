@@ -54,8 +54,11 @@ class PileIn(Task, tag="pile-in"):
 
     unit: str
 
-    def run(self, step: CrossoverStep) -> Question:
+    def run(self, step: CrossoverStep) -> Question | None:
         unit = step.table.unit[self.unit]
+        if step.is_removed(unit):
+            step.push(RecordMoves())
+            return None
         choices = (*target_choices(step, unit, "melee"), Choice("none", "Make no attacks"))
         detail = 'Move each model up to 3" towards the nearest enemy, and then choose.' if step.rules_state.free else ""
         return Question("move", f"{self.unit}: pile in, and fight whom?", unit.side, detail, ("X22", "X23"), choices)

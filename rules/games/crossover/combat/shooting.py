@@ -1,6 +1,6 @@
 """The Shooting phase: a unit, a target, and the volley."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.combat.targeting import Orders, Targeting, is_screened, volley, why_not_target
@@ -85,8 +85,10 @@ class ChooseTarget(Task, tag="choose-target"):
 
     unit: str
 
-    def run(self, step: CrossoverStep) -> Question:
+    def run(self, step: CrossoverStep) -> Question | None:
         unit = step.table.unit[self.unit]
+        if step.is_removed(unit):
+            return None
         decide_near(step, unit, engagement(step, unit), "X13")
         choices = target_choices(step, unit, "shooting")
         give_up = Choice("hold", "Hold its fire", worth=0)
@@ -98,4 +100,16 @@ class ChooseTarget(Task, tag="choose-target"):
         if key == "hold":
             record_this_turn(step, shot=(*step.rules_state.this_turn.shot, self.unit))
         elif key != BACK.key:
-            step.push(DeclareAttacks(Orders(self.unit, key.removeprefix("at:"), forced=step.is_forced(key))))
+            step.push(DeclareShots(Orders(self.unit, key.removeprefix("at:"), forced=step.is_forced(key))))
+
+
+@dataclass(frozen=True)
+class DeclareShots(DeclareAttacks, tag="declare-shots"):
+    """Declares a unit's shooting. Backing out of it leads to its targets, so the unit stays chosen."""
+
+    def run(self, step: CrossoverStep) -> Question | None:
+        question = super().run(step)
+        return question and replace(question, type=DeclareAttacks.tag)
+
+    def back_out(self, step: CrossoverStep) -> None:
+        step.push(ChooseTarget(self.orders.unit))

@@ -19,6 +19,7 @@ from rules.games.crossover.combat.scores import (
     typical,
 )
 from rules.games.crossover.combat.targeting import Orders, Targeting, volley
+from rules.games.crossover.nearness import decide_near
 from rules.games.crossover.profiles import is_sigmar, weapons_of
 from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, living, record_this_turn, stat, use_up
 from rules.play.chance.odds import percent
@@ -63,6 +64,10 @@ class DeclareAttacks(Task, tag="declare"):
     def _volley(self, step: CrossoverStep) -> "Volley | None":
         unit = step.table.unit[self.orders.unit]
         step.wait_for(ids_of(unit, step.table.unit[self.orders.target]))
+        if step.is_removed(step.table.unit[self.orders.target]):
+            return None
+        if self.orders.kind == "overwatch" and decide_near(step, unit, 1.0, "X21"):
+            return None
         if not (groups := volley(Targeting(step, unit, step.holds), self.orders)):
             return None
         melee, targets = self.orders.kind == "melee", [step.table.unit[group.target] for group in groups]
@@ -71,6 +76,7 @@ class DeclareAttacks(Task, tag="declare"):
 
     def run(self, step: CrossoverStep) -> Question | None:
         if not (started := self._volley(step)):
+            self.back_out(step)
             return None
         unit, target, kind = step.table.unit[self.orders.unit], step.table.unit[self.orders.target], self.orders.kind
         targeting = Targeting(step, unit)
@@ -97,6 +103,9 @@ class DeclareAttacks(Task, tag="declare"):
             notes=summary(step, unit, started.groups, kind == "overwatch"),
             calls=(in_terrain(step, target), *sights),
         )
+
+    def back_out(self, step: CrossoverStep) -> None:
+        """Go on without the attacks, which the players have taken back or which can no longer be made."""
 
     def _ask_where_to_aim(self, targeting: Targeting) -> Question:
         def can_aim_at(name: str) -> bool:
@@ -140,13 +149,15 @@ class DeclareAttacks(Task, tag="declare"):
         if action == ABILITY.key:
             step.push(ChooseUnit((self.orders.unit, self.orders.target)), self)
         elif action == "at":
-            step.push(DeclareAttacks(self._split(what)))
+            step.push(replace(self, orders=self._split(what), splitting=""))
         elif action == "using":
-            step.push(DeclareAttacks(replace(self.orders, using=what)))
+            step.push(replace(self, orders=replace(self.orders, using=what)))
         elif action == "split":
-            step.push(DeclareAttacks(self.orders, splitting=what))
-        elif action != BACK.key:
-            step.push(DeclareAttacks(self.orders))
+            step.push(replace(self, splitting=what))
+        elif action == BACK.key:
+            self.back_out(step)
+        else:
+            step.push(replace(self, splitting=""))
 
     def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
         if started := self._volley(step):
@@ -227,6 +238,8 @@ class Volley(Task, tag="volley"):
             )
             if not targets:
                 step.log(f"{self.unit} does no damage.", "X16", side=unit.side, type="no-damage", unit=self.unit)
+        elif any(step.is_removed(step.table.unit[name]) for name in (self.unit, self.groups[0].target)):
+            step.push(replace(self, groups=self.groups[1:]).started())
         elif dice := self.dice(step):
             return self.ask(step, dice)
         else:

@@ -1,20 +1,13 @@
 """Buying attacks with command points: shots, aimed shots, hand-to-hand and reloading."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rules.games.skirmish.combat.concentrating import ChooseEnemyUnit, concentrating_choices
-from rules.games.skirmish.combat.contests import Contest, DownOrKill, describe_odds, odds_now
-from rules.games.skirmish.combat.firing import Fire
+from rules.games.skirmish.combat.contests import Contest, DownOrKill, describe_odds
+from rules.games.skirmish.combat.firing import ChooseTarget, why_not_fire, why_unaffordable
 from rules.games.skirmish.combat.shots import (
-    blast_marks,
-    defence,
     loaded,
-    shots_of,
-    splashed,
     targets_of,
-    weapon_named,
-    why_not_shooter,
-    why_not_target,
 )
 from rules.games.skirmish.goals import Claim, check_victory, claim_choices
 from rules.games.skirmish.state import (
@@ -24,29 +17,22 @@ from rules.games.skirmish.state import (
     is_down,
     is_upright,
     model_of,
-    side_of,
     spend,
     touching,
     upright_models,
 )
 from rules.play.display.questions import BACK, Choice, Question
 from rules.play.engine.state import Task
-from rules.table.words import capital, counted, listed
+from rules.table.words import capital, counted
 
-SHOOT, RELOAD = 1, 1
-
-
-def _why_unaffordable(view: SkirmishView, cost: int) -> str | None:
-    if cost > view.rules_state.points.get(view.rules_state.active or "", 0):
-        return f"It costs {counted(cost, 'point')} (K6)."
-    return None
+RELOAD = 1  # in command points
 
 
 def _choices_for(view: SkirmishView, model: str) -> list[Choice]:
     """What one model may do: fight, shoot or reload."""
     name, fights = model_of(view, model).name, []
     if model not in view.rules_state.attacked:
-        cost = _why_unaffordable(view, int(view.state.options["melee_cost"] or 0))
+        cost = why_unaffordable(view, int(view.state.options["melee_cost"] or 0))
         fights = [
             Choice(
                 f"fight:{model}\t{foe}",
@@ -65,12 +51,12 @@ def _choices_for(view: SkirmishView, model: str) -> list[Choice]:
             f"reload:{model}\t{weapon}",
             f"{name} reloads",
             f"{weapon}, 1 point",
-            why_not=_why_unaffordable(view, RELOAD),
+            why_not=why_unaffordable(view, RELOAD),
             worth=1.5,
         )
         for weapon in empty
     ]
-    why_not = why_not_shooter(view, model) or _why_unaffordable(view, SHOOT)
+    why_not = why_not_fire(view, model)
     if not why_not and not any(targets_of(view, model, weapon) for weapon in loaded(view, model)):
         why_not = "It has no target in range and sight (K11)."
     if not loaded(view, model) or (why_not and fights):
@@ -108,7 +94,7 @@ class ChooseAttack(Task, tag="choose-attack"):
             step.push(self)
         if action == "shoot":
             weapons = sorted(loaded(step, first), key=lambda weapon: not targets_of(step, first, weapon))
-            step.push(ChooseTarget(first, weapons[0].name))
+            step.push(ChooseTarget(first, weapons[0].name, step.is_forced(key)))
         elif action == "fight":
             step.push(Fight(first, second))
         elif action == "concentrate":
@@ -129,63 +115,6 @@ class ChooseAttack(Task, tag="choose-attack"):
 
 
 @dataclass(frozen=True)
-class ChooseTarget(Task, tag="choose-target"):
-    """Asks whom a model fires a weapon at."""
-
-    shooter: str
-    weapon: str
-
-    def _choice(self, step: SkirmishStep, target: str) -> Choice:
-        weapon, name = weapon_named(step, self.shooter, self.weapon), model_of(step, target).name
-        if why_not := why_not_target(step, self.shooter, weapon, target):
-            return Choice(f"at:{target}", name, why_not=why_not, piece=target)
-        caught = [
-            model for model, call in splashed(step, self.shooter, weapon, target).items() if step.finds(call).possibly
-        ]
-        friends = [model for model in caught if side_of(step, model) == step.rules_state.active]
-        against, flame = defence(step, self.shooter, target), weapon.effect == "flame"
-        if flame:
-            detail = "Downed at once."
-        else:
-            shots = counted(shots_of(step, self.shooter, weapon, target), "shot")
-            detail = f"{shots}, each {describe_odds(step, 1, against)}."
-        if caught:
-            names = (model_of(step, model).name + (" (a friend)" if model in friends else "") for model in caught)
-            detail += f" It also catches {listed(names)}."
-        worth = (1 if flame else float(odds_now(step, 1, against).win)) + 0.1 * len(caught) - 0.2 * len(friends)
-        return Choice(f"at:{target}", name, detail, worth=max(worth, 0.01), piece=target)
-
-    def run(self, step: SkirmishStep) -> Question | None:
-        if not is_upright(step, self.shooter):
-            return None
-        weapon = weapon_named(step, self.shooter, self.weapon)
-        foes = upright_models(step, step.other_side(step.rules_state.active))
-        choices = sorted((self._choice(step, foe.piece.id) for foe in foes), key=lambda choice: -choice.worth)
-        marks = [
-            m for c in choices if c.piece and not c.why_not for m in blast_marks(step, self.shooter, weapon, c.piece)
-        ]
-        others = [
-            Choice(f"with:{w.name}", f"Use its {w.name}", worth=-0.5) for w in loaded(step, self.shooter) if w != weapon
-        ]
-        prompt = f"{model_of(step, self.shooter).name} fires its {self.weapon} at whom?"
-        return Question(
-            "pick",
-            prompt,
-            step.rules_state.active,
-            rules=("K10", "K11"),
-            choices=(*choices, *others, BACK),
-            marks=tuple(marks),
-        )
-
-    def picked(self, step: SkirmishStep, key: str) -> None:
-        action, _, what = key.partition(":")
-        if action == "with":
-            step.push(replace(self, weapon=what))
-        elif action == "at":
-            step.push(Fire(self.shooter, self.weapon, what, forced=step.is_forced(key)))
-
-
-@dataclass(frozen=True)
 class Fight(Task, tag="fight"):
     """Hand-to-hand combat.
 
@@ -198,7 +127,7 @@ class Fight(Task, tag="fight"):
     def run(self, step: SkirmishStep) -> Question | None:
         step.wait_for((self.attacker, self.defender))
         call = touching(step, self.attacker, friends=False).get(self.defender)
-        if not (call and step.holds(call)):
+        if not (call and is_upright(step, self.attacker) and step.holds(call)):
             return None
         if is_down(step, self.defender):
             self._pay(step)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from rules.games.skirmish.combat.contests import Contest, describe_odds
-from rules.games.skirmish.combat.firing import Fire, use_up
+from rules.games.skirmish.combat.firing import Fire, use_up, why_unaffordable
 from rules.games.skirmish.combat.shots import decide_defence, defence, loaded, targets_of, why_not_shooter
 from rules.games.skirmish.state import SkirmishStep, SkirmishView, is_upright, model_of, spend
 from rules.games.skirmish.weapons import Weapon
@@ -52,8 +52,10 @@ class ChooseEnemyUnit(Task, tag="choose-enemy-unit"):
 
     unit: str
 
-    def run(self, step: SkirmishStep) -> Question:
+    def run(self, step: SkirmishStep) -> Question | None:
         unit, choices = step.table.unit[self.unit], []
+        if step.is_removed(unit) or why_unaffordable(step, COST):
+            return None
         for enemy in step.board.enemies(unit):
             firers = _firers(step, unit, enemy)
             if firers and step.state.options["concentrate"] == "pool":

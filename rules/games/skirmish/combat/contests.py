@@ -6,7 +6,17 @@ from typing import Literal
 from rules.games.skirmish.combat.odds import Odds, contest_odds
 from rules.games.skirmish.options import number
 from rules.games.skirmish.phase_end import joker, log_death
-from rules.games.skirmish.state import SkirmishStep, SkirmishView, cards, is_upright, kill, lay_down, model_of, side_of
+from rules.games.skirmish.state import (
+    SkirmishStep,
+    SkirmishView,
+    cards,
+    is_down,
+    is_upright,
+    kill,
+    lay_down,
+    model_of,
+    side_of,
+)
 from rules.play.chance.cards import JOKER, rank, strength
 from rules.play.chance.odds import percent
 from rules.play.display.questions import Question
@@ -48,8 +58,19 @@ class Contest(Task, tag="contest"):
     hit: str = ""
     best: str = ""
 
+    def _is_void(self, step: SkirmishStep) -> bool:
+        """Whether a model has left it. K16: a shot goes on when its own blast has only downed the firer."""
+        if self.attacker in step.state.overrides.removed or (self.kind == "melee" and is_down(step, self.attacker)):
+            return True
+        return self.target in step.state.overrides.removed or (
+            self.kind != "melee" and not is_upright(step, self.target)
+        )
+
     def run(self, step: SkirmishStep) -> Question | None:
-        if self.kind == "shot" and not is_upright(step, self.target):
+        if self._is_void(step):
+            return None
+        if self.kind == "melee" and is_down(step, self.target):
+            step.push(DownOrKill(self.target, "K19", killed=True))
             return None
         attacker, target = model_of(step, self.attacker).name, model_of(step, self.target).name
         rule = {"shot": "K10", "armour": "K15", "melee": "K19"}[self.kind]
