@@ -1,7 +1,7 @@
 """A stored game, as it is looked back on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -39,8 +39,9 @@ class Record:
     @cached_property
     def steps(self) -> list[RecordedStep]:
         kept = (entry for entry in self.log if not entry.undone and entry.event.kind != "undo")
-        steps = groupby(kept, key=lambda entry: entry.step)
-        return [RecordedStep(tuple(entries), self.frames[step]) for step, entries in steps if step in self.frames]
+        grouped = groupby(kept, key=lambda entry: entry.step)
+        steps = [RecordedStep(tuple(entries), self.frames[step]) for step, entries in grouped if step in self.frames]
+        return _with_final_table(steps)
 
     @cached_property
     def stages(self) -> list[str | None]:
@@ -57,3 +58,17 @@ class Record:
         """The table, with tagged terrain where it was last seen."""
         places = {piece: at for step in self.steps for piece, at in step.frame.places.items()}
         return self.described.arranged(standing_at({k: Place(x, y, 0.0, turn) for k, (x, y, turn) in places.items()}))
+
+
+def _with_final_table(steps: list[RecordedStep]) -> list[RecordedStep]:
+    """The steps, with those after the end showing the table as it ended. Only a revised result changes the score."""
+    shown: list[RecordedStep] = []
+    final: ReplayFrame | None = None
+    for step in steps:
+        types = {event.type for event in step.events}
+        if "roll-taken-back" in types:
+            final = None
+        if "game-ended" in types:
+            final = replace(final or step.frame, score=step.frame.score)
+        shown.append(replace(step, frame=replace(final, began=step.frame.began)) if final else step)
+    return shown

@@ -78,6 +78,9 @@ class Crossover(Game[RulesState]):
             return "Game over" if rules_state.round else "Deployment"
         return f"Round {rules_state.round}: {whose(rules_state.active, rules_state.phase)}"
 
+    def score(self, view: CrossoverView) -> Mapping[str, int] | None:
+        return turn_end.victory_points(view)
+
     def scene(self, view: CrossoverView) -> Scene:
         return scene.scene(view)
 
@@ -92,6 +95,8 @@ class Crossover(Game[RulesState]):
 
     def set_counter(self, step: CrossoverStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)
+        if key.startswith("victory:"):
+            step.revise_result(turn_end.outcome(step), "X25")
 
     def suggest_moves(self, view: CrossoverView) -> Places:
         return tactics.advise(view)

@@ -3,7 +3,7 @@
 from rules.games.crossover.abilities import described
 from rules.games.crossover.moves import Move, moves
 from rules.games.crossover.nearness import engagement, foes_within
-from rules.games.crossover.state import CrossoverStep, CrossoverView, living, stat, wounds_left
+from rules.games.crossover.state import Ability, CrossoverStep, CrossoverView, living, stat, wounds_left
 from rules.play.display.marks import Counter, Mark, Row, Scene
 from rules.play.display.reminders import reminders
 from rules.play.engine.view import ids_of
@@ -68,6 +68,10 @@ def _row(view: CrossoverView, unit: Unit, move: Move | None) -> Row:
     return Row(name, ", ".join(details), unit.side, "bad" if move and move.fault else "plain")
 
 
+def _key_of(ability: Ability) -> str:
+    return f"{ability.unit}\t{described(ability)}\t{ability.until}"
+
+
 def _counters(view: CrossoverView) -> tuple[Counter, ...]:
     rules_state = view.rules_state
     counters = [Counter("round", "Round", rules_state.round, _MOST, 1)] if rules_state.round else []
@@ -84,7 +88,7 @@ def _counters(view: CrossoverView) -> tuple[Counter, ...]:
             for k, words in _SIDES_COUNTERS.items()
         ]
     counters += [
-        Counter(f"ability:{n}", described(each), 1, 1, unit=each.unit) for n, each in enumerate(rules_state.abilities)
+        Counter(f"ability:{_key_of(each)}", described(each), 1, 1, unit=each.unit) for each in rules_state.abilities
     ]
     for unit in view.table.units:
         counters.append(
@@ -119,7 +123,10 @@ def set_counter(step: CrossoverStep, key: str, value: int) -> None:
     elif kind in _SIDES_COUNTERS:
         step.update(counters={**rules_state.counters, key: value})
     elif kind == "ability":
-        step.update(abilities=tuple(each for n, each in enumerate(rules_state.abilities) if value or n != int(which)))
+        abilities = list(rules_state.abilities)
+        if not value:
+            abilities.remove(next(each for each in abilities if _key_of(each) == which))
+        step.update(abilities=tuple(abilities))
     elif kind == "reserve":
         unit = step.table.unit[which]
         if value:

@@ -116,11 +116,7 @@ class TakeObjectives(Task, tag="take-objectives"):
 
     def run(self, step: CrossoverStep) -> None:
         if step.state.options["objectives"] == "aos":
-            holders = {
-                o.id: decide_holder(step, control(step, o), "X25", step.rules_state.active)
-                for o in step.table.objectives
-            }
-            step.update(held={objective: side for objective, side in holders.items() if side})
+            _record_holders(step)
 
 
 @dataclass(frozen=True)
@@ -131,17 +127,28 @@ class Score(Task, tag="score"):
     """
 
     def run(self, step: CrossoverStep) -> None:
-        holders = [decide_holder(step, control(step, o), "X25", step.rules_state.active) for o in step.table.objectives]
-        points = {side: step.rules_state.counters.get(f"victory:{side}", 0) for side in step.table.sides}
-        if any(points.values()):
-            scores, what = points, "victory point"
-        else:
-            scores, what = {side: holders.count(side) for side in points}, "objective"
-        winner, (fewer, more) = leader(scores), sorted(scores.values())
+        _record_holders(step)
         step.update(phase="over")
-        reason = (
-            f"{capital(winner)} wins, with {counted(more, what)} to {fewer}."
-            if winner
-            else f"A draw, with {counted(more, what)} each."
-        )
-        step.finish(Outcome(winner, reason), "X25")
+        step.finish(outcome(step), "X25")
+
+
+def _record_holders(step: CrossoverStep) -> None:
+    active = step.rules_state.active
+    holders = {o.id: decide_holder(step, control(step, o), "X25", active) for o in step.table.objectives}
+    step.update(held={objective: side for objective, side in holders.items() if side})
+
+
+def victory_points(view: CrossoverView) -> dict[str, int] | None:
+    """Each side's victory points, if the players have kept any."""
+    points = {side: view.rules_state.counters.get(f"victory:{side}", 0) for side in view.table.sides}
+    return points if any(points.values()) else None
+
+
+def outcome(view: CrossoverView) -> Outcome:
+    """The result, from the victory points or else from who held the objectives at the end."""
+    holders, points = list(view.rules_state.held.values()), victory_points(view)
+    scores = points or {side: holders.count(side) for side in view.table.sides}
+    winner, (fewer, more) = leader(scores), sorted(scores.values())
+    tally = counted(more, "victory point" if points else "objective")
+    reason = f"{capital(winner)} wins, with {tally} to {fewer}." if winner else f"A draw, with {tally} each."
+    return Outcome(winner, reason, scores)

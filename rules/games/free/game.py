@@ -56,3 +56,5 @@ class Free(Game[RulesState]):
 
     def set_counter(self, step: FreeStep, key: str, value: int) -> None:
         counters.set_counter(step, key, value)
+        if key.startswith("points:"):
+            step.revise_result(turns.outcome(step))

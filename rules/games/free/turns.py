@@ -1,6 +1,7 @@
 """Rounds and turns, the clock, and scoring when a turn or a round ends."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from rules.games.free.absences import AccountForMissing, hold_in_reserve
 from rules.games.free.holding import control
@@ -8,11 +9,12 @@ from rules.games.free.state import FreeStep, FreeView
 from rules.games.free.trails import follow, moves
 from rules.play.control import leader
 from rules.play.display.marks import Mark
-from rules.play.display.questions import Choice, Question
+from rules.play.display.questions import BACK, Choice, Question
 from rules.play.engine.events import Outcome
 from rules.play.engine.state import Task
 from rules.play.overrides.put_back import is_at
 from rules.play.scoring import decide_holder
+from rules.table.description import Objective, Zone
 from rules.table.lengths import inches
 from rules.table.positions import Place
 from rules.table.words import capital, counted, listed
@@ -133,6 +135,9 @@ class TakeTurn(Task, tag="take-turn"):
             _log_moves(step)
             step.push(self)
             return
+        if key == "finish":
+            step.push(ConfirmEnd())
+            return
         _stop_clock(step)
         if key == "clock":
             step.update(since=step.state.time if rules_state.since is None else None)
@@ -140,20 +145,62 @@ class TakeTurn(Task, tag="take-turn"):
         elif key.startswith("first:"):
             _begin_turn(step, rules_state.round, 0, key.partition(":")[2])
         else:
-            _end_turn(step, ends_game=key == "finish")
+            _end_turn(step)
 
 
-def _end_turn(step: FreeStep, ends_game: bool) -> None:
-    """End the turn, with any score that the mission has due. A game that is ended early scores only as a game."""
+@dataclass(frozen=True)
+class ConfirmEnd(Task, tag="confirm-end"):
+    """Asks whether to end the game now, and whether the turn or round in hand is to score."""
+
+    def run(self, step: FreeStep) -> Question:
+        scored, scoring = step.table.mission.scored, _scoring_sides(step)
+        holders = {each.objective: each.held_by for each in control(step)}
+        gains = {side: _worth(step, [each for each in holders if holders[each] == side]) for side in scoring}
+        would_gain = listed(f"{capital(side)} gains {counted(gain, 'point')}" for side, gain in gains.items())
+        # Going on comes first, so that a second press of Confirm ends nothing.
+        choices = [replace(BACK, label="Go on playing")]
+        if scoring:
+            what = "the objectives" if scored == "game" else f"this {scored}"
+            choices.append(Choice("score", f"Score {what}, and end", f"As the table stands, {would_gain}.", worth=1))
+        if not scoring:
+            choices.append(Choice("unscored", "End the game", "The score stands as it is."))
+        elif scored != "game":
+            choices.append(Choice("unscored", f"End without scoring this {scored}", "The score stands as it is."))
+        return Question("pick", "End the game now?", choices=tuple(choices))
+
+    def picked(self, step: FreeStep, key: str) -> None:
+        if key == BACK.key:
+            step.push(TakeTurn())
+        else:
+            _stop_clock(step)
+            _push_end_of_turn(step, _scoring_sides(step) if key == "score" else (), last=True)
+
+
+def _scoring_sides(view: FreeView) -> tuple[str, ...]:
+    """The sides that score when the mission next counts the objectives, if it counts them in this round."""
+    rules_state, mission = view.rules_state, view.table.mission
+    if rules_state.round < mission.from_round or not control(view):
+        return ()
+    return (rules_state.order[rules_state.turn],) if mission.scored == "turn" else rules_state.order
+
+
+def _worth(view: FreeView, held: Iterable[Objective | Zone]) -> int:
+    return sum(view.table.mission.points if each.points is None else each.points for each in held)
+
+
+def _end_turn(step: FreeStep) -> None:
+    """End the turn, with any score that the mission has due."""
     rules_state, mission = step.rules_state, step.table.mission
     round_ends = rules_state.turn == len(rules_state.order) - 1
-    last = ends_game or (round_ends and 0 < mission.rounds <= rules_state.round)
-    due = {"turn": not ends_game, "round": round_ends and not ends_game, "game": last}[mission.scored]
-    if due and rules_state.round >= mission.from_round and (objectives := control(step)):
-        scoring = (rules_state.order[rules_state.turn],) if mission.scored == "turn" else rules_state.order
-        step.push(AccountForMissing(max(each.reach for each in objectives), ""), EndTurn(scoring, last))
-    else:
-        step.push(EndTurn((), last))
+    last = round_ends and 0 < mission.rounds <= rules_state.round
+    due = {"turn": True, "round": round_ends, "game": last}[mission.scored]
+    _push_end_of_turn(step, _scoring_sides(step) if due else (), last)
+
+
+def _push_end_of_turn(step: FreeStep, scoring: tuple[str, ...], last: bool) -> None:
+    step.push(EndTurn(scoring, last))
+    if scoring:
+        step.push(AccountForMissing(max(each.reach for each in control(step)), ""))
 
 
 @dataclass(frozen=True)
@@ -172,7 +219,7 @@ class EndTurn(Task, tag="end-turn"):
         _log_moves(step)
         for side in self.scoring:
             held = [objective for objective, holder in holders.items() if holder == side]
-            gained = sum(step.table.mission.points if each.points is None else each.points for each in held)
+            gained = _worth(step, held)
             total = rules_state.points.get(side, 0) + gained
             step.update(points={**step.rules_state.points, side: total})
             names = tuple(each.name for each in held)
@@ -181,14 +228,16 @@ class EndTurn(Task, tag="end-turn"):
         if sticky:
             step.update(held={**rules_state.held, **{each.id: holder for each, holder in holders.items() if holder}})
         if self.last:
-            step.finish(_outcome(step))
+            step.finish(outcome(step))
         else:
             rounds, turn = divmod(rules_state.turn + 1, len(rules_state.order))
             _begin_turn(step, rules_state.round + rounds, turn)
 
 
-def _outcome(view: FreeView) -> Outcome:
+def outcome(view: FreeView) -> Outcome:
+    """The result that the points give."""
     points = {side: view.rules_state.points.get(side, 0) for side in view.table.sides}
     winner = leader({side: each - min(points.values()) for side, each in points.items()})
     scores = " to ".join(map(str, sorted(points.values(), reverse=True)))
-    return Outcome(winner, f"{capital(winner)} wins on points, {scores}." if winner else f"A draw on points, {scores}.")
+    reason = f"{capital(winner)} wins on points, {scores}." if winner else f"A draw on points, {scores}."
+    return Outcome(winner, reason, points)

@@ -98,7 +98,7 @@ class Score(Task, tag="score"):
         tally = counted(more, "objective")
         step.update(phase="over")
         reason = f"{capital(winner)} wins, with {tally} to {fewer}." if winner else f"A draw, with {tally} each."
-        step.finish(Outcome(winner, reason), "S7")
+        step.finish(Outcome(winner, reason, held), "S7")
 
 
 def check_wipeout(step: SimpleStep) -> None:

@@ -33,7 +33,11 @@ class Event:
 
 @dataclass(frozen=True)
 class Outcome:
-    """How a game ended. A draw has no `winner`."""
+    """How a game ended. A draw has no `winner`.
+
+    `score` is the final one, which every screen shows. If a game gives none, it is the score as the game ended.
+    """
 
     winner: str | None
     reason: str
+    score: Mapping[str, int] = field(default_factory=dict, hash=False)

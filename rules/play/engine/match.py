@@ -12,6 +12,7 @@ from rules.play.engine.commands import Command, Pick, Reroll, Roll, RollFreely
 from rules.play.engine.events import Event
 from rules.play.engine.game import Game
 from rules.play.engine.options import read_options
+from rules.play.engine.replay import score_of
 from rules.play.engine.state import GameState, RulesState
 from rules.play.engine.step import CLOSE_CALLS, Step, Undecided, stated
 from rules.play.engine.view import GameView
@@ -21,7 +22,7 @@ from rules.play.overrides.put_back import ask_to_put_back, astray
 from rules.play.phases.legs import STIRRED
 from rules.table.description import Table
 from rules.table.fields import Field
-from rules.table.positions import Positions
+from rules.table.positions import Positions, standing_at
 
 Stepped = tuple[GameState[RulesState], tuple[Event, ...]]
 
@@ -44,7 +45,7 @@ class Match(Generic[RulesState]):
 
     def observe(self, state: GameState[RulesState], seen: Positions) -> Stepped[RulesState]:
         """The step that a change on the table makes."""
-        step = Step(self.table, state, seen)
+        step = Step(self.table, self._with_final_score(state), seen)
         self._carry_on(step)
         return self._result(step, state.number + 1 if _asks_anew(state, step.state) else state.number)
 
@@ -52,7 +53,7 @@ class Match(Generic[RulesState]):
         self, state: GameState[RulesState], command: Command, seen: Positions, dice_source: DiceSource
     ) -> Stepped[RulesState]:
         """The step that a player's command makes, with any rolls that run on from it."""
-        step = Step(self.table, state, seen)
+        step = Step(self.table, self._with_final_score(state), seen)
         undecided = self._carry_on(step)
         if isinstance(command, Pick | Roll) and _asks_anew(state, step.state):
             raise RefusedError("The table changed just then. Look again.")
@@ -80,7 +81,14 @@ class Match(Generic[RulesState]):
         for task in step.state.stack:
             if self.game.task_by_tag.get(task.tag) is not type(task):
                 raise TypeError(f"{type(task)} cannot be stored. Tag it, and define it in the game's own package.")
-        return replace(step.state, number=number), tuple(step.events)
+        return replace(self._with_final_score(step.state), number=number), tuple(step.events)
+
+    def _with_final_score(self, state: GameState[RulesState]) -> GameState[RulesState]:
+        """The state, with the score fixed in its result, so that clearing the table changes neither."""
+        if not state.outcome or state.outcome.score:
+            return state
+        view = self.view(state, standing_at(state.places))
+        return replace(state, outcome=replace(state.outcome, score=score_of(self.game, view, self.game.control(view))))
 
     def _carry_on(self, step: Step[RulesState]) -> Undecided | None:
         """Take in the table, then work through the stack until something has to be asked."""

@@ -37,7 +37,9 @@ class ReplayFrame:
 
 
 def score_of(game: Game[Any], view: GameView[Any], control: Sequence[Control]) -> Mapping[str, int]:
-    """The game's own score, or else the number of objectives that each side holds."""
+    """The score on every screen: the final one, or the game's own, or else how many objectives each side holds."""
+    if (outcome := view.state.outcome) and outcome.score:
+        return outcome.score
     return game.score(view) or {side: sum(each.held_by == side for each in control) for side in view.table.sides}
 
 

@@ -103,6 +103,11 @@ class Step(GameView[RulesState]):
         self.change(outcome=outcome, stack=())
         self.log(outcome.reason, *rules, kind="end", side=outcome.winner, type="game-ended", winner=outcome.winner)
 
+    def revise_result(self, outcome: Outcome, *rules: str) -> None:
+        """Give a finished game the result that follows from points that the players have since changed."""
+        if self.state.outcome and self.state.outcome != outcome:
+            self.finish(outcome, *rules)
+
     def is_forced(self, key: str) -> bool:
         """Whether the choice just picked was an illegal one, taken by an override."""
         question = self.state.question

@@ -57,7 +57,7 @@ def test_points_by_hand_keep_their_reason_and_decide_the_game():
     battle = begun(table(counters=("Command points",))).pick("end").tell(SetCounter("points:blue", 3, "Warlord slain"))
     assert "Blue's points: +3 (Warlord slain), making 3." in battle.log
     assert "Red: Command points: +2, making 2." in battle.set("counter:red:Command points", 2).log
-    assert battle.pick("finish").state.outcome.reason == "Blue wins on points, 3 to 1."
+    assert battle.pick("finish", "unscored").state.outcome.reason == "Blue wins on points, 3 to 1."
 
 
 def test_either_side_may_go_first_in_a_round():

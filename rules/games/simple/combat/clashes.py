@@ -49,8 +49,13 @@ class ChooseClash(Task, tag="choose-clash"):
             step.push(*(Clash(*pair) for pair in pairs))
             return None
         choices = [
-            Choice(str(n), f"{ours} against {theirs}", _describe_odds(step.rules_state, unit[ours], unit[theirs]), ours)
-            for n, (ours, theirs) in enumerate(pairs)
+            Choice(
+                f"{ours}\t{theirs}",
+                f"{ours} against {theirs}",
+                _describe_odds(step.rules_state, unit[ours], unit[theirs]),
+                ours,
+            )
+            for ours, theirs in pairs
         ]
         marks = tuple(_ring(step, *pair) for pair in pairs)
         return Question(
@@ -63,7 +68,7 @@ class ChooseClash(Task, tag="choose-clash"):
         )
 
     def picked(self, step: SimpleStep, key: str) -> None:
-        step.push(Clash(*self._pairs(step)[int(key)]))
+        step.push(Clash(*key.split("\t")))
 
 
 def _ring(step: SimpleStep, ours: str, theirs: str) -> Mark:
