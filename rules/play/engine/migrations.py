@@ -36,6 +36,8 @@ def _to_version_2(game: str, state: Stored) -> None:
     for holder in (state, *state["checkpoints"]):
         holder["rules_state"] = holder.pop("books")
         holder["stack"] = [_task_at_version_2(game, name, fields) for name, fields in holder["stack"]]
+    if state["outcome"]:
+        state["outcome"]["score"] = {}  # the first step takes it from the stored places
     if state["question"]:
         state["question"]["type"] = _question_type_at_version_2(state["question"], state["stack"])
 
@@ -88,6 +90,8 @@ def migrated_event(event: Stored) -> Stored:
         return event
     if event["kind"] == "roll":
         return event | {"type": "roll", "data": _roll_data(event["text"])}
+    if event["kind"] == "override" and event["text"].startswith("Re-roll of "):
+        return event | {"type": "roll-taken-back"}
     return event | {"type": {"end": "game-ended", "undo": "undone"}.get(event["kind"], event["kind"])}
 
 
