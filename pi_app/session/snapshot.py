@@ -9,6 +9,7 @@ from pi_app.storage.games import LogEntry, Setup
 from pi_app.tables.carrying_over import GameStage
 from rules.campaign.battles import FateOffer
 from rules.campaign.records import Character, Options
+from rules.play.chance.rolling import PLAIN_ROLL
 from rules.play.control import Control
 from rules.play.display.marks import Scene
 from rules.play.display.scene import whole_scene
@@ -42,6 +43,19 @@ class AppSnapshot:
     def token(self) -> str:
         """What a command quotes, to name the state that it was meant for."""
         return f"{self.game_id}.{self.state.number}"
+
+    @property
+    def question_key(self) -> str:
+        """What names the open question. Unlike the token, it outlasts a plain roll or a correction."""
+        question = self.state.question
+        rolls = [entry for entry in self.log if entry.event.data.get("question") not in (None, PLAIN_ROLL)]
+        last_roll = max((entry.step for entry in rolls if not entry.undone), default=0)
+        return f"{self.game_id}.{last_roll}.{question and (question.prompt, question.dice, question.draw)}"
+
+    @property
+    def is_apps_turn(self) -> bool:
+        """Whether the open question is for a side that the app plays."""
+        return bool(self.state.question and self.state.question.side in self.state.automatic)
 
     @property
     def is_under_way(self) -> bool:

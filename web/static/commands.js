@@ -8,10 +8,14 @@ const DOUBLE_TAP = 300; // ms
 export const sendCommand = (command) => send("/api/command", { token: state.game.token, command });
 
 // Sends a command that answers the game's question.
-// The next question can appear within a double tap, under the same finger, so taps are ignored for a moment.
-export function sendAnswer(command) {
+export const sendAnswer = (command) =>
+  sendOnce(command, { picked: [], measured: null, query: null, queryResult: null });
+
+// Sends a command that a double tap must not repeat, and makes these changes to the screen's state.
+// The next state can appear within a double tap, under the same finger, so taps are ignored for a moment.
+export function sendOnce(command, changes) {
   if (state.tapsLocked) return;
-  setState({ tapsLocked: true, picked: [], measured: null, query: null, queryResult: null });
+  setState({ ...changes, tapsLocked: true });
   setTimeout(() => setState({ tapsLocked: false }), DOUBLE_TAP);
   return sendCommand(command);
 }

@@ -53,6 +53,7 @@ class OpenGameView:
     title: str
     has_rules: bool
     question: QuestionView | None
+    question_key: str
     stage: str
     scene: Scene
     score: dict[str, int]
@@ -77,6 +78,7 @@ def game_view(snapshot: AppSnapshot) -> OpenGameView:
         title=game.title,
         has_rules=game.has_rules,
         question=_question_view(view, state.question) if state.question else None,
+        question_key=snapshot.question_key,
         stage=game.stage(state.rules_state),
         scene=snapshot.scene,
         score=dict(snapshot.score),

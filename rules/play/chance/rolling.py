@@ -13,6 +13,7 @@ from rules.play.engine.step import Step
 from rules.play.overrides.corrections import RefusedError, choose_dice
 from rules.table.words import counted, listed, quoted
 
+PLAIN_ROLL = "plain-roll"
 _DICE_FOR_A_CARD = 16  # read as one number, they favour no card by more than one part in a billion
 
 
@@ -40,7 +41,7 @@ def roll(step: Step[RulesState], command: Roll, dice_source: DiceSource) -> None
 def roll_freely(step: Step[RulesState], command: RollFreely, dice_source: DiceSource) -> None:
     """Make a plain roll, which answers no question."""
     dice, faces = Dice(command.count, command.needs), _app_dice(step, command.count, dice_source)
-    event = _roll_event(Question("roll", "Plain roll", type="plain-roll"), faces_in_words(dice, faces))
+    event = _roll_event(Question("roll", "Plain roll", type=PLAIN_ROLL), faces_in_words(dice, faces))
     step.events.append(replace(event, dice=dice, faces=faces))
 
 

@@ -1,6 +1,6 @@
 // Counters: those that players keep as they go, points with their reasons, and corrections.
 
-import { sendCommand } from "../commands.js";
+import { sendCommand, sendOnce } from "../commands.js";
 import { button, card, grow, html, rows, stepper, toast } from "../dom.js";
 import { folded, textBox } from "../forms.js";
 import { sideLabel, sideOf, state } from "../state.js";
@@ -8,7 +8,7 @@ import { sideLabel, sideOf, state } from "../state.js";
 function counterRow({ key, label, value, least, most }) {
   const set = (value) => sendCommand({ do: "set-counter", key, value });
   if (least !== 0 || most !== 1) return [grow(label), stepper(label, value, [least, most], set)];
-  const flip = () => set(1 - value);
+  const flip = () => sendOnce({ do: "set-counter", key, value: 1 - value });
   const yesOrNo = value ? "Yes" : "No";
   return [
     grow(label),
@@ -38,7 +38,7 @@ async function addPoints({ key, value }) {
   if (!Number.isInteger(points) || !points) return toast("Write a whole number of points, such as 3 or -1.");
   const { why } = typed;
   typed.why = "";
-  if (!(await sendCommand({ do: "set-counter", key, value: value + points, why }))) typed.why = why;
+  if (!(await sendOnce({ do: "set-counter", key, value: value + points, why }))) typed.why = why;
 }
 
 // The card for the counters that players keep, and for adding points by hand.
