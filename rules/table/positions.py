@@ -56,8 +56,8 @@ class Sighting:
 class Position:
     """What is known of where a piece is.
 
-    A piece has a `place` unless it is missing, when `vanished` is where it last stood.
-    It is `still` once nothing near it has moved for a moment.
+    A piece has a `place` unless it is missing, when `vanished` is where it last stood, or else it may have been
+    seen `off_table`. It is `still` once nothing near it has moved for a moment.
     """
 
     state: State = State.MISSING
@@ -65,6 +65,7 @@ class Position:
     still: bool = True
     sighting: Sighting | None = None
     vanished: Place | None = None
+    off_table: bool = False
 
 
 Positions = Mapping[str, Position]

@@ -19,6 +19,7 @@ from vision.tracking.viewpoint import Viewpoint
 # Less than this is noise, and leaves a piece exactly where it was.
 _LEAST_MOVE = 0.04  # inches
 _LEAST_TURN = 2.5  # degrees
+_LEAST_GROWTH = 0.03  # of its size, which is all that shows of a climb right under the camera
 _LONG_AGO = -math.inf  # when a tag that was there all along is said to have moved
 _CARD_CORNERS = 4 * np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)])  # cells
 
@@ -185,4 +186,5 @@ class TagFollower:
 def _has_moved(then: TagReading, now: TagReading) -> bool:
     turn = abs((now.heading - then.heading + 180) % 360 - 180)
     noisier = max(1.0, 4 * math.sqrt(1 - min(then.correlation, now.correlation) ** 2))
-    return math.dist(then.centre, now.centre) > _LEAST_MOVE * noisier or turn > _LEAST_TURN * noisier
+    growth, shift = abs(now.cell / then.cell - 1), math.dist(then.centre, now.centre)
+    return max(shift / _LEAST_MOVE, turn / _LEAST_TURN, growth / _LEAST_GROWTH) > noisier

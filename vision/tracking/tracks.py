@@ -57,7 +57,7 @@ class Tracks:
         self._table = self._arranged = table
         self.all: list[Track] = []
         self._current: dict[str, Track] = {}
-        self._vanished: dict[str, Place] = {}
+        self._missing: dict[str, Position] = {}
         self._cache_key: object = None
         self._cached: tuple[Positions, list[str]] = {}, []
 
@@ -88,7 +88,7 @@ class Tracks:
         if self._on_table(place):
             return track
         self.drop(track)
-        self._vanished.pop(piece.id, None)
+        self._missing[piece.id], self._cache_key = Position(off_table=True), None
         return None
 
     def _on_table(self, place: Place) -> bool:
@@ -100,7 +100,7 @@ class Tracks:
         self.all.remove(track)
         if self._current.get(track.piece.id) is track:
             del self._current[track.piece.id]
-            self._vanished[track.piece.id] = track.place
+            self._missing[track.piece.id] = Position(vanished=track.place)
 
     def positions(self, busy: Collection[Track]) -> tuple[Positions, list[str]]:
         """Each piece's position, and a warning for each that shows more than once. `busy` tracks are not still."""
@@ -122,7 +122,7 @@ class Tracks:
             elif copies:
                 warnings.append(_copies_warning(piece, copies))
             if not (current := self._current.get(piece.id)):
-                positions[piece.id] = Position(vanished=self._vanished.get(piece.id))
+                positions[piece.id] = self._missing.get(piece.id, Position())
             elif len(copies) == 1 and current not in busy:
                 positions[piece.id] = current.at_rest
             else:

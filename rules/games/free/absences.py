@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from rules.games.free.state import Away, FreeStep, FreeView, Reason
 from rules.play.display.questions import Choice, Question
-from rules.play.overrides.lost_models import AccountForLost
+from rules.play.overrides.lost_models import AccountForLost, CoveredModel, covered_models, of_its_unit
 from rules.play.overrides.put_back import is_at
-from rules.table.description import Unit
+from rules.table.description import Model, Piece, Unit
 from rules.table.positions import Position
 from rules.table.words import listed
 
@@ -114,23 +114,39 @@ class AccountForMissing(AccountForLost, tag="account-for-missing"):
     Players who take their dead right off the table say so once, and are not asked again.
     """
 
-    def run(self, step: FreeStep) -> Question | None:
-        question = super().run(step)
-        if question and len(question.choices) == 1 and self._lifted(step):
+    def next_covered(self, view: FreeView) -> CoveredModel | None:
+        """Any model that may be under terrain, however far from an objective, since it may also be dead."""
+        return next(iter(covered_models(view)), None)
+
+    def ask_if_under(self, view: FreeView, covered: CoveredModel) -> Question:
+        question = super().ask_if_under(view, covered)
+        under, gone = question.choices[:2]
+        dead = [Choice("dead", "No, it is dead")]
+        if (count := len(of_its_unit(view, covered))) > 1:
+            unit = view.table.unit_of[covered.standing.piece.id]
+            dead.append(Choice("all-dead", f"No, all {count} lifted from {unit.name} are dead"))
+        return replace(
+            question,
+            detail="It vanished beside it. Fix places it more exactly.",
+            choices=(under, *dead, replace(gone, label="No, it is off the table, but alive")),
+        )
+
+    def ask_about_missing(self, view: FreeView, missing: list[Piece]) -> Question:
+        question = super().ask_about_missing(view, missing)
+        if any(isinstance(piece, Model) for piece in missing):
             return replace(question, choices=(Choice("dead", "Those models are dead"), *question.choices))
         return question
 
     def picked(self, step: FreeStep, key: str) -> None:
-        if key != "dead":
+        if key not in ("dead", "all-dead"):
             super().picked(step, key)
-        elif lifted := self._lifted(step):
-            step.log(
-                f"Dead: {listed(step.table.pieces[model].name for model in lifted)}.",
-                type="casualties",
-                models=tuple(lifted),
-            )
-            kill(step, lifted)
-
-    @staticmethod
-    def _lifted(step: FreeStep) -> list[str]:
-        return [piece.id for piece in step.missing() if piece.id in step.table.unit_of]
+            return
+        if covered := self.next_covered(step):
+            dead = [each.standing.piece for each in (of_its_unit(step, covered) if key == "all-dead" else [covered])]
+        else:
+            dead = [piece for piece in step.missing() if isinstance(piece, Model)]
+        if dead:
+            models = [model.id for model in dead]
+            step.log(f"Dead: {listed(model.name for model in dead)}.", type="casualties", models=tuple(models))
+            kill(step, models)
+        step.push(self)

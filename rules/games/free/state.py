@@ -31,8 +31,9 @@ class RulesState:
     """Free play's record. Round 0 is before the start. `turn` counts through the `order` of the sides.
 
     `held` is who last held each objective, and `trails` are the places where each model has stopped since its count
-    began. `wounds` are those taken, by a model's id or a unit's name. Each side has `spent` so many seconds, and the
-    clock has run `since` a time unless it is paused.
+    began. The last stop of a `guessed` model was given by hand, out of the camera's sight. `wounds` are those taken,
+    by a model's id or a unit's name. Each side has `spent` so many seconds, and the clock has run `since` a time unless
+    it is paused.
     """
 
     round: int = 0
@@ -42,6 +43,7 @@ class RulesState:
     points: Mapping[str, int] = field(default_factory=dict)
     counters: Mapping[str, int] = field(default_factory=dict)
     trails: Mapping[str, tuple[Place, ...]] = field(default_factory=dict)
+    guessed: tuple[str, ...] = ()
     away: Mapping[str, Away] = field(default_factory=dict)
     wounds: Mapping[str, int] = field(default_factory=dict)
     not_counting: tuple[str, ...] = ()

@@ -4,15 +4,17 @@ import itertools
 import math
 from dataclasses import dataclass
 
+import shapely
+
 from rules.games.free.state import FreeStep, FreeView
-from rules.play.overrides.put_back import is_at
+from rules.play.overrides.floors import only_its_floor_changed
+from rules.play.overrides.put_back import NEAR_ENOUGH, is_at
 from rules.play.phases.legs import STIRRED
 from rules.table.description import Model, Unit
 from rules.table.measures import Measure
-from rules.table.positions import Place, Position
-from rules.table.standing import place_on
+from rules.table.positions import Place
 
-_TURNING_BACK = math.cos(math.radians(135))
+_BY_EYE = 1.0  # inches: how far out a place may be that was given on the map for a model out of sight
 
 Trail = tuple[Place, ...]
 
@@ -20,38 +22,64 @@ Trail = tuple[Place, ...]
 def follow(step: FreeStep) -> None:
     """Add to each model's trail the place where it has come to rest."""
     removed = step.state.overrides.removed
-    trails = {model: trail for model, trail in step.rules_state.trails.items() if model not in removed}
+    step.update(trails={model: trail for model, trail in step.rules_state.trails.items() if model not in removed})
     for unit in step.board.units:
         for model in unit.models:
             if (position := step.board.position(model)).place and position.still:
-                trail = trails.get(model.id, ())
-                if trail and _only_its_floor_changed(model, trail[-1], position):
-                    trails[model.id] = (*trail[:-1], position.place)
-                else:
-                    trails[model.id] = _extended(trail, position.place)
-    step.update(trails=trails)
+                _stop_at(step, model, position.place)
 
 
-def _only_its_floor_changed(model: Model, last: Place, position: Position) -> bool:
-    if not (position.sighting and position.place and position.place.z != last.z):
-        return False
-    return place_on(position.sighting, model, last.z).distance(last) <= STIRRED
+def count_afresh(step: FreeStep) -> None:
+    """Begin every model's trail again, from where it stands."""
+    follow(step)
+    trails = {model: trail[-1:] for model, trail in step.rules_state.trails.items() if model in step.board.standing}
+    step.update(trails=trails, guessed=())
+
+
+def _stop_at(step: FreeStep, model: Model, place: Place) -> None:
+    """End a leg at this place. A correction is no move, so it takes the place of the last stop."""
+    old, guessed = step.rules_state.trails.get(model.id, ()), step.rules_state.guessed
+    if old and old[-1] == place:
+        return
+    is_guess, was_guess = step.is_placed_unseen(model.id), model.id in guessed
+    if old and only_its_floor_changed(step, model, old[-1], STIRRED):
+        trail = (*old[:-1], place)
+    elif old and ((is_guess and was_guess) or ((is_guess or was_guess) and old[-1].distance(place) <= _BY_EYE)):
+        trail = _extended(old[:-1], place)
+    else:
+        trail = _extended(old, place)
+    if trail == old:
+        return
+    # The start of a count stays its start, even once corrected, or the model's next move would replace it.
+    is_start = len(trail) == 1 and bool(old) and not (was_guess and len(old) == 1)
+    guessed = tuple(each for each in guessed if each != model.id)
+    if is_guess and trail[-1] == place and not is_start:
+        guessed += (model.id,)
+    step.update(trails={**step.rules_state.trails, model.id: trail}, guessed=guessed)
 
 
 def _extended(trail: Trail, place: Place) -> Trail:
     """A trail with one more stop. Going back to an earlier one undoes the legs since; drawing back mends the last."""
-    if (back := next((n for n, stop in enumerate(trail[:-2]) if is_at(stop, place)), None)) is not None:
+    earlier = (n for n, stop in enumerate(trail[:-1]) if is_at(stop, place) and stop.z == place.z)
+    if (back := next(earlier, None)) is not None:
         trail = trail[: back + 1]
-    elif len(trail) > 1 and (trail[-1].distance(place) <= STIRRED or _turns_back(trail[-2], trail[-1], place)):
+    elif len(trail) > 1 and (_is_nudge(trail[-1], place) or _draws_back(trail[-2], trail[-1], place)):
         trail = trail[:-1]
-    if trail and math.hypot(trail[-1].distance(place), trail[-1].z - place.z) <= STIRRED:
-        return trail
-    return (*trail, place)
+    return trail if trail and _is_nudge(trail[-1], place) else (*trail, place)
 
 
-def _turns_back(start: Place, stop: Place, end: Place) -> bool:
-    along = (stop.x - start.x) * (end.x - stop.x) + (stop.y - start.y) * (end.y - stop.y)
-    return along < _TURNING_BACK * start.distance(stop) * stop.distance(end)
+def _is_nudge(start: Place, end: Place) -> bool:
+    return math.hypot(start.distance(end), start.z - end.z) <= STIRRED
+
+
+def _draws_back(start: Place, stop: Place, end: Place) -> bool:
+    """Whether a model has gone back along its last leg's own line, on the level that it came by."""
+    if not (length := start.distance(stop)) or end.z not in (start.z, stop.z):
+        return False
+    times = 1 + stop.distance(end) / length
+    way_back = [(stop.x, stop.y), (stop.x + times * (start.x - stop.x), stop.y + times * (start.y - stop.y))]
+    has_turned = (stop.x - start.x) * (end.x - stop.x) + (stop.y - start.y) * (end.y - stop.y) < 0
+    return has_turned and shapely.LineString(way_back).distance(shapely.Point(end.x, end.y)) <= NEAR_ENOUGH
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from rules.games.free.absences import AccountForMissing, hold_in_reserve
 from rules.games.free.holding import control
 from rules.games.free.state import FreeStep, FreeView
-from rules.games.free.trails import follow, moves
+from rules.games.free.trails import count_afresh, moves
 from rules.play.control import leader
 from rules.play.display.marks import Mark
 from rules.play.display.questions import BACK, Choice, Question
@@ -42,8 +42,7 @@ def _log_moves(step: FreeStep) -> None:
                 distance=round(move.length.value, 2),
                 allowance=move.allowance,
             )
-    trails = step.rules_state.trails
-    step.update(trails={model: trail[-1:] for model, trail in trails.items() if model in step.board.standing})
+    count_afresh(step)
 
 
 def _stop_clock(step: FreeStep) -> None:
@@ -101,7 +100,7 @@ class Prepare(Task, tag="prepare"):
         else:
             hold_in_reserve(step)
             _begin_turn(step, 1, 0, key.partition(":")[2])
-        follow(step)
+        count_afresh(step)
 
 
 @dataclass(frozen=True)

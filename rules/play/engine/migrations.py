@@ -33,8 +33,11 @@ _ALLOWED_AT_VERSION_2 = {
 def _to_version_2(game: str, state: Stored) -> None:
     """Tasks go by tags in place of class names, two keys have plainer names, and the question has a type."""
     state["overrides"] = state.pop("word")
+    state["covered"], state["vanished"] = {}, {}
+    for given in state["overrides"]["given"].values():
+        given["tag_height"] = None
     for holder in (state, *state["checkpoints"]):
-        holder["rules_state"] = holder.pop("books")
+        holder["rules_state"] = holder.pop("books") | ({"guessed": []} if game == "free" else {})
         holder["stack"] = [_task_at_version_2(game, name, fields) for name, fields in holder["stack"]]
     if state["outcome"]:
         state["outcome"]["score"] = {}  # the first step takes it from the stored places

@@ -68,6 +68,8 @@ class GameState(Generic[RulesState]):
     with those of an undone or a reopened game. `gains` are the Advances of campaign characters, by their models, and
     `fell` is where each removed piece last stood. `moved` is the unit that moved last. `time` is the stamp on the last
     step, in seconds of play. The app plays the `automatic` sides.
+
+    `covered` and `vanished` are where the hidden and the missing pieces last stood, which a new tracker cannot know.
     """
 
     rules_state: RulesState
@@ -77,6 +79,8 @@ class GameState(Generic[RulesState]):
     outcome: Outcome | None = None
     number: int = 0
     places: Places = field(default_factory=dict)
+    covered: Places = field(default_factory=dict)
+    vanished: Places = field(default_factory=dict)
     expected: Places | None = None
     overrides: Overrides = field(default_factory=Overrides)
     verdicts: Mapping[str, Verdict] = field(default_factory=dict)

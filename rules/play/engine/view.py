@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 import shapely
 
+from rules.play.engine.memory import with_memory
 from rules.play.engine.state import GameState, RulesState
 from rules.play.overrides.close_calls import Call, Places
 from rules.play.overrides.pieces import Overrides
@@ -19,13 +20,17 @@ Fact = TypeVar("Fact")
 
 
 class GameView(Generic[RulesState]):
-    """A game's state, with the table as the camera has `seen` it and the players have corrected it."""
+    """A game's state, with the table as the camera has `seen` it and the players have corrected it.
+
+    The `remembered` pieces are those in `seen` that the camera has looked for in vain, and the game keeps in place.
+    """
 
     def __init__(self, table: Table, state: GameState[RulesState], seen: Positions) -> None:
         self._table, self.state = table, state
         self.in_casualty_area = _in_casualty_area(table, seen)
-        seen = {**seen, **{piece: Position(still=seen[piece].still) for piece in self.in_casualty_area}}
-        self.seen = {piece.id: _remembered(piece, seen, state.places) for piece in table.movable}
+        seen = {**seen, **{piece: Position(still=seen[piece].still, off_table=True) for piece in self.in_casualty_area}}
+        self.seen = with_memory(table, state, seen)
+        self.remembered = [key for key, at in self.seen.items() if at.place and at.still and not seen[key].place]
         self._board: Board | None = None
         self._board_overrides: Overrides | None = None
         self._facts: dict[object, tuple[Any, Board]] = {}
@@ -67,6 +72,11 @@ class GameView(Generic[RulesState]):
         unplaced = [piece for piece in unplaced if not isinstance(piece, Prop)]
         return [piece for piece in unplaced if piece.id not in spoken_for and self.board.position(piece).still]
 
+    def is_placed_unseen(self, piece: str) -> bool:
+        """Whether the players have placed a piece that a working camera cannot see."""
+        seen = self.seen.get(piece, Position())
+        return piece in self.state.overrides.by_hand and seen.still and seen.state != State.SEEN
+
     def is_removed(self, unit: Unit) -> bool:
         return all(model.id in self.state.overrides.removed for model in unit.models)
 
@@ -101,11 +111,3 @@ def _in_casualty_area(table: Table, seen: Positions) -> set[str]:
     areas = [zone.shape for zone in table.zones if zone.use == "casualties"]
     places = {model: place for model in table.unit_of if areas and (place := seen.get(model, Position()).place)}
     return {model for model, at in places.items() if shapely.intersects_xy(np.array(areas), at.x, at.y).any()}
-
-
-def _remembered(piece: Piece, seen: Positions, places: Places) -> Position:
-    """A piece's position. While the camera knows nothing of it, as after a restart, its last place holds."""
-    position = seen.get(piece.id, Position(still=False))
-    if position.place or position.still or piece.id not in places:
-        return position
-    return replace(position, state=State.HIDDEN, place=places[piece.id])

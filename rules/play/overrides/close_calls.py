@@ -1,5 +1,6 @@
 """What the camera finds to be so, which the players may settle or overrule."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -44,4 +45,4 @@ class Verdict:
 def has_moved(before: Place | None, after: Place | None) -> bool:
     if not (before and after):
         return before != after
-    return before.distance(after) > _NUDGE or before.turn(after) > _TWIST
+    return math.hypot(before.distance(after), before.z - after.z) > _NUDGE or before.turn(after) > _TWIST

@@ -91,7 +91,8 @@ def _set_floor(step: Step[RulesState], command: SetFloor) -> None:
         seen, ruin = step.seen.get(piece.id, Position()), ruin_under(step, piece)
         if not (ruin and seen.sighting and command.height in heights_in(ruin)):
             raise RefusedError(f"{piece.name} cannot be on such a floor.")
-        given[piece.id] = HandPlacement(place_on(seen.sighting, piece, command.height), seen.place, floor=True)
+        place = place_on(seen.sighting, piece, command.height)
+        given[piece.id] = HandPlacement(place, seen.place, floor=True, tag_height=float(seen.sighting.height))
         where = f"{floor_name(heights_in(ruin), command.height)} in {ruin.name}"
     step.override(given=given)
     text = f"{listed(piece.name for piece in pieces)}: on {where}."

@@ -5,11 +5,12 @@ from typing import Any
 
 from rules.play.engine.view import GameView
 from rules.table.description import Landmark, Piece
-from rules.table.positions import Position
+from rules.table.positions import Place, Position, Sighting
 from rules.table.standing import place_on
 from rules.table.terrain import Terrain
 
 _RULED_OUT = 5.0  # times the error of the height that a tag's apparent size suggests
+_UNLIKELY = 3.0
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,20 @@ def floor_name(heights: tuple[float, ...], height: float) -> str:
     return f"floor {heights.index(height)}" if height else "the ground"
 
 
+def _looks_off_by(sighting: Sighting, piece: Piece, level: float) -> float:
+    return abs(level + piece.mount.height - sighting.height) / sighting.height_error
+
+
+def only_its_floor_changed(view: GameView[Any], piece: Piece, last: Place, within: float) -> bool:
+    """Whether a piece still stands where it was `last` placed, and is only now known to be on another level."""
+    position = view.board.position(piece)
+    if not (position.sighting and position.place and position.place.z != last.z):
+        return False
+    is_given = piece.id in view.state.overrides.given
+    has_climbed = not is_given and _looks_off_by(position.sighting, piece, last.z) > _UNLIKELY
+    return not has_climbed and place_on(position.sighting, piece, last.z).distance(last) <= within
+
+
 def ruin_under(view: GameView[Any], piece: Piece) -> Terrain | None:
     """The ruin on one of whose floors this piece may be."""
     if not (sighting := view.seen.get(piece.id, Position()).sighting) or isinstance(piece, Landmark):
@@ -33,8 +48,7 @@ def ruin_under(view: GameView[Any], piece: Piece) -> Terrain | None:
     for ruin in view.table.terrain:
         for floor in filter(None, ruin.floors):
             place = place_on(sighting, piece, floor)
-            looks_off_by = abs(floor + piece.mount.height - sighting.height) / sighting.height_error
-            if looks_off_by < _RULED_OUT and ruin.holds(place.x, place.y):
+            if _looks_off_by(sighting, piece, floor) < _RULED_OUT and ruin.holds(place.x, place.y):
                 return ruin
     return None
 

@@ -11,9 +11,10 @@ from rules.play.display.questions import Choice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.step import Step
 from rules.play.engine.view import GameView
+from rules.play.overrides.doubts import SettleDoubts, never_found
 from rules.play.overrides.pieces import HandPlacement
 from rules.table.board import Standing
-from rules.table.description import Model, Objective, Unit
+from rules.table.description import Model, Objective, Piece, Unit
 from rules.table.terrain import Terrain
 from rules.table.words import listed
 
@@ -56,7 +57,8 @@ def may_be_covered_at(view: GameView[Any], objective: Objective, reach: float) -
     }
 
 
-def _of_its_unit(view: GameView[Any], covered: CoveredModel) -> list[CoveredModel]:
+def of_its_unit(view: GameView[Any], covered: CoveredModel) -> list[CoveredModel]:
+    """This model, and the others of its unit that may be under terrain."""
     unit = view.table.unit_of[covered.standing.piece.id]
     return [each for each in covered_models(view) if each.standing.piece in unit.models]
 
@@ -72,53 +74,65 @@ class AccountForLost(Task, tag="account-for-lost"):
     reach: float
     rule: str
 
-    def _covered_model(self, step: Step[Any]) -> CoveredModel | None:
-        markers = [step.board.standing[o.id] for o in step.table.objectives if o.id in step.board.standing]
+    def next_covered(self, view: GameView[Any]) -> CoveredModel | None:
+        """The next model to ask about."""
+        markers = [view.board.standing[o.id] for o in view.table.objectives if o.id in view.board.standing]
+        markers += never_found(view)
         return next(
-            (each for each in covered_models(step) if any(each.may_be_within(self.reach, m) for m in markers)), None
+            (each for each in covered_models(view) if any(each.may_be_within(self.reach, m) for m in markers)), None
         )
 
-    def run(self, step: Step[Any]) -> Question | None:
-        step.wait_for(step.table.pieces)
-        if covered := self._covered_model(step):
-            piece, place = covered.standing.piece, covered.standing.place
-            unit = step.table.unit_of[piece.id]
-            choices = [Choice("under", "Yes, where the outline is"), Choice("gone", "No, it is off the table")]
-            if len(_of_its_unit(step, covered)) > 1:
-                choices.append(Choice("all-gone", f"No, nor any of {unit.name}"))
-            return Question(
-                "pick",
-                f"Is {piece.name} under {covered.under.name}?",
-                detail="It vanished beside it, and could count at an objective. Fix places it more exactly.",
-                rules=(self.rule,),
-                choices=tuple(choices),
-                marks=(Mark("ghost", piece=piece.id, place=place, tone="warn"),),
-            )
-        harmless = {each.standing.piece for each in covered_models(step)}
-        if not (missing := [piece.name for piece in step.missing() if piece not in harmless]):
-            return None
-        names = listed([*missing[:6], "more"] if len(missing) > 6 else missing)
+    def ask_if_under(self, view: GameView[Any], covered: CoveredModel) -> Question:
+        piece, place = covered.standing.piece, covered.standing.place
+        choices = [Choice("under", "Yes, where the outline is"), Choice("gone", "No, it is off the table")]
+        if len(of_its_unit(view, covered)) > 1:
+            choices.append(Choice("all-gone", f"No, nor any of {view.table.unit_of[piece.id].name}"))
+        return Question(
+            "pick",
+            f"Is {piece.name} under {covered.under.name}?",
+            detail="It vanished beside it, and could count at an objective. Fix places it more exactly.",
+            rules=(self.rule,),
+            choices=tuple(choices),
+            marks=(Mark("ghost", piece=piece.id, place=place, tone="warn"),),
+        )
+
+    def ask_about_missing(self, view: GameView[Any], missing: list[Piece]) -> Question:
+        names = [piece.name for piece in missing]
+        who = listed([*names[:6], "more"] if len(names) > 6 else names)
         return Question(
             "pick",
             "Is anything out of the camera's sight?",
-            detail=f"It cannot find {names}. Uncover them or place them by hand, so that they count.",
+            detail=f"It cannot find {who}. Uncover them or place them by hand, so that they count.",
             rules=(self.rule,),
             choices=(Choice("without", "Score without them"),),
         )
 
+    def run(self, step: Step[Any]) -> Question | None:
+        step.wait_for(step.table.pieces)
+        if covered := self.next_covered(step):
+            return self.ask_if_under(step, covered)
+        harmless = {each.standing.piece for each in covered_models(step)}
+        asked_later = {each.piece for each in never_found(step)}
+        if missing := [piece for piece in step.missing() if piece not in harmless | asked_later]:
+            return self.ask_about_missing(step, missing)
+        step.push(SettleDoubts(self.reach, self.rule))
+        return None
+
     def picked(self, step: Step[Any], key: str) -> None:
-        if key != "without" and (covered := self._covered_model(step)):
-            given = HandPlacement(covered.standing.place if key == "under" else None)
-            where = f"under {covered.under.name}" if key == "under" else "off the table"
-            for each in _of_its_unit(step, covered) if key == "all-gone" else [covered]:
-                piece = each.standing.piece
-                step.override(given={**step.state.overrides.given, piece.id: given})
-                step.log(
-                    f"The players say that {piece.name} is {where}.",
-                    self.rule,
-                    kind="override",
-                    type="lost-model-placed",
-                    model=piece.id,
-                    under=covered.under.name if key == "under" else None,
-                )
-            step.push(self)
+        if key == "without" or not (covered := self.next_covered(step)):
+            step.push(SettleDoubts(self.reach, self.rule))
+            return
+        given = HandPlacement(covered.standing.place if key == "under" else None)
+        where = f"under {covered.under.name}" if key == "under" else "off the table"
+        for each in of_its_unit(step, covered) if key == "all-gone" else [covered]:
+            piece = each.standing.piece
+            step.override(given={**step.state.overrides.given, piece.id: given})
+            step.log(
+                f"The players say that {piece.name} is {where}.",
+                self.rule,
+                kind="override",
+                type="lost-model-placed",
+                model=piece.id,
+                under=covered.under.name if key == "under" else None,
+            )
+        step.push(self)

@@ -6,17 +6,31 @@ from dataclasses import dataclass, field, replace
 from rules.play.overrides.close_calls import has_moved
 from rules.table.positions import Place, Position, Positions, State
 
+_CLIMBED = 2.0  # times the error of the height that a tag's apparent size suggests
+
 
 @dataclass(frozen=True)
 class HandPlacement:
     """A place given by hand, or `None` for off the table. `instead_of` is where the camera saw the tag just then.
 
-    With `floor`, the players gave only its height, and the place is still the camera's.
+    With `floor`, the players gave only its height, and the place is still the camera's. `tag_height` is how high
+    the tag looked then, since a climb right under the camera changes nothing else.
     """
 
     place: Place | None
     instead_of: Place | None = None
     floor: bool = False
+    tag_height: float | None = None
+
+    def has_lapsed(self, position: Position) -> bool:
+        """Whether the camera has since seen the piece, or seen it somewhere else."""
+        if not (self.floor or (position.state == State.SEEN and position.still)):
+            return False
+        if has_moved(self.instead_of, position.place):
+            return True
+        if not (sighting := position.sighting) or self.tag_height is None:
+            return False
+        return abs(sighting.height - self.tag_height) > _CLIMBED * sighting.height_error
 
 
 @dataclass(frozen=True)
@@ -57,11 +71,6 @@ class Overrides:
 
     def lapsed(self, seen: Positions) -> "Overrides":
         """These overrides, less the given places whose tags have since been seen, or seen somewhere else."""
-
-        def has_lapsed(given: HandPlacement, position: Position) -> bool:
-            trusted = given.floor or (position.state == State.SEEN and position.still)
-            return trusted and has_moved(given.instead_of, position.place)
-
         return self.without_given(
-            [piece for piece, given in self.given.items() if has_lapsed(given, seen.get(piece, Position()))]
+            [piece for piece, given in self.given.items() if given.has_lapsed(seen.get(piece, Position()))]
         )

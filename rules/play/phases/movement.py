@@ -15,6 +15,7 @@ from rules.play.engine.events import Fact
 from rules.play.engine.state import Task
 from rules.play.engine.step import Step
 from rules.play.engine.view import GameView, ids_of
+from rules.play.overrides.floors import only_its_floor_changed
 from rules.play.overrides.put_back import NEAR_ENOUGH
 from rules.play.paths import footprint
 from rules.play.phases.legs import STIRRED, Leg, bad_footing, furthest_of, leg_of
@@ -112,7 +113,11 @@ class MoveRules(ABC, Generic[AnyMove]):
         moved = [
             model
             for model in self.models(view, unit)
-            if model.id in starts and starts[model.id].distance(view.board.standing[model.id].place) > slack
+            if model.id in starts
+            and starts[model.id].distance(view.board.standing[model.id].place) > slack
+            # Saying where a model really stands is no move.
+            and not only_its_floor_changed(view, model, starts[model.id], slack)
+            and (may_move or not view.is_placed_unseen(model.id))
         ]
         if not moved:
             return None
