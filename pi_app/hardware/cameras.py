@@ -11,10 +11,13 @@ from typing import IO
 
 from pi_app.storage.preferences import Preferences
 from rules.table.errors import TablesightError
+from vision.frames import Frame
 from vision.live import LiveCamera, Opener
 from vision.sources.files import Photo, open_file, read_photo
 from vision.sources.pi_camera import PiCamera
 from vision.sources.usb import UsbCamera
+
+_decoding = threading.Lock()
 
 
 def usual_camera(preferences: Preferences) -> str:
@@ -41,12 +44,23 @@ def _keep_focus(preferences: Preferences, focus: float) -> None:
         preferences.change(focus=focus)
 
 
+def read_upload(upload: IO[bytes]) -> Frame:
+    """Decode an uploaded photo. They take turns, since a large one needs much of a Pi's memory."""
+    with tempfile.NamedTemporaryFile() as file:
+        shutil.copyfileobj(upload, file)
+        file.flush()
+        try:
+            with _decoding:
+                return replace(read_photo(Path(file.name), colour=True), uploaded=True)
+        except TablesightError as error:
+            raise TablesightError(str(error).replace(file.name, "The photo")) from None
+
+
 class Cameras:
     """Switches between cameras and photos. One that is `fixed` on the command line cannot be changed by the page."""
 
     def __init__(self, live: LiveCamera, preferences: Preferences, fixed: Opener | None) -> None:
         self._live, self.preferences, self.fixed = live, preferences, fixed
-        self._decoding = threading.Lock()
 
     def choose(self, camera: str, mains: int) -> None:
         """Use this camera from now on. It is opened afresh, and finds its focus again."""
@@ -59,12 +73,5 @@ class Cameras:
 
     def show_photo(self, upload: IO[bytes]) -> None:
         """Measure an uploaded photo in place of the camera. It is kept in memory only."""
-        with tempfile.NamedTemporaryFile() as file:
-            shutil.copyfileobj(upload, file)
-            file.flush()
-            try:
-                with self._decoding:
-                    frame = replace(read_photo(Path(file.name), colour=True), uploaded=True)
-            except TablesightError as error:
-                raise TablesightError(str(error).replace(file.name, "The photo")) from None
+        frame = read_upload(upload)
         self._live.switch(lambda: Photo(frame))

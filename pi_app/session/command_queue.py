@@ -91,8 +91,15 @@ class CommandQueue:
         return self._announce()
 
     @_queued
-    def start_game(self, setup: Setup, options: Mapping[str, object], keep_untouched: bool = True) -> None:
-        """Start a game. Without `keep_untouched`, the open one is dropped if nothing has happened in it."""
+    def start_game(
+        self, setup: Setup, options: Mapping[str, object], keep_untouched: bool = True, open_game: int | None = None
+    ) -> None:
+        """Start a game, unless another has been opened since the player saw `open_game`.
+
+        Without `keep_untouched`, the open one is dropped if nothing has happened in it.
+        """
+        if open_game not in (None, self._session.saved.game):
+            raise RefusedError("Another game has just been started, so that did nothing.")
         self._open(self._new_session(setup, options, keep_untouched))
 
     @_queued

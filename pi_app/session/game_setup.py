@@ -1,6 +1,6 @@
 """Setting up a game: what the New game page offers, and starting what it sends back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Annotated
@@ -9,12 +9,14 @@ import pydantic
 
 from pi_app.session import guided_game
 from pi_app.session.command_queue import CommandQueue
+from pi_app.session.snapshot import AppSnapshot
 from pi_app.session.table_file import follow_table_file
 from pi_app.storage.folder import DataFolder
 from pi_app.storage.games import Setup
 from pi_app.tables.armies import Army, ArmyChoice, armies_for, save_army
+from pi_app.tables.carrying_over import for_game, on_station, with_spare_units
 from pi_app.tables.forms import Form, edited, form_of
-from pi_app.tables.retagging import retagged
+from pi_app.tables.retagging import NewTag, retag_saved, retagged
 from pi_app.tables.source import TableSource
 from pi_app.tables.station_table import StationTable
 from rules.games.registry import GAMES
@@ -27,7 +29,10 @@ _LAYOUT = "layout:"
 
 
 class NewGame(pydantic.BaseModel):
-    """A request for a game. `table` is one of the choices, and `form` is its form with the players' changes."""
+    """A request for a game. `table` is one of the choices, and `form` is its form with the players' changes.
+
+    `open_game` is the id of the game that the page saw open, so that a second tap starts no second game.
+    """
 
     game: str
     table: str = "now"
@@ -35,6 +40,7 @@ class NewGame(pydantic.BaseModel):
     options: dict[str, bool | int | str] = {}
     seed: Annotated[int, pydantic.Field(ge=0, lt=2**53)] | None = None
     automatic: list[str] = []
+    open_game: int | None = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,8 @@ class OpenGame:
     game: str
     options: Mapping[str, Value]
     ready_made: bool
+    id: int
+    differs_from_set_up: bool
 
 
 @dataclass(frozen=True)
@@ -74,6 +82,7 @@ class SetupForm:
 
     form: Form
     armies: list[ArmyChoice]
+    notice: str  # what is different about playing on this table at this station
 
 
 class GameSetup:
@@ -93,11 +102,18 @@ class GameSetup:
             for game in GAMES.values()
         ]
         snapshot = self._queue.latest()
-        ready_made = snapshot.setup.source.is_ready_made
-        return SetupChoices(games, tables, OpenGame(snapshot.match.game.name, self._next_options(), ready_made))
+        source, game = snapshot.setup.source, snapshot.match.game.name
+        now = OpenGame(game, self._next_options(), source.is_ready_made, snapshot.game_id, self._differs(snapshot))
+        return SetupChoices(games, tables, now)
 
     def form(self, table: str, game: str) -> SetupForm:
-        return SetupForm(form_of(self._source(table, game), game), list(armies_for(game, self._data.armies)))
+        source, notice = self._source(table, game), ""
+        if (table_file := self._table_file()) and (size := source.table().size) != table_file.table().size:
+            notice = (
+                f'This table is {size[0]:.0f}×{size[1]:.0f}", which is not the size in Set-up. '
+                "Move the anchors to its corners and edges."
+            )
+        return SetupForm(form_of(source, game), list(armies_for(game, self._data.armies)), notice)
 
     def army_summaries(self, new: NewGame) -> dict[str, str]:
         """What the game says of each side's army, such as its points."""
@@ -119,31 +135,39 @@ class GameSetup:
             raise TablesightError(f"{GAMES[new.game].title} needs two sides, each with a name and at least one unit.")
         if unknown := next((side for side in automatic if side not in sides), None):
             raise TablesightError(f"No side is called {quoted(unknown)}.")
-        self._queue.start_game(Setup(source, new.seed, automatic), new.options)
+        self._queue.start_game(Setup(source, new.seed, automatic), new.options, open_game=new.open_game)
 
     def play_again(self) -> None:
         """Start another game like the open one, which is not kept if nothing has happened in it."""
         setup = replace(self._queue.latest().setup, seed=None)
         self._queue.start_game(setup, self._next_options(), keep_untouched=False)
 
-    def start_guided(self) -> None:
+    def start_guided(self, open_game: int | None = None) -> None:
         source = guided_game.guided_table(self._queue.latest().setup.source)
-        self._queue.start_game(Setup(source), guided_game.OPTIONS)
+        self._queue.start_game(Setup(source), guided_game.OPTIONS, open_game=open_game)
 
-    def retag(self, piece: str, tag: int) -> None:
-        """Give a piece another tag. The station's table file learns of it too, if it has the same piece."""
+    def retag(self, piece: str, tag: int) -> str:
+        """Give a piece another tag, in the open game and wherever else it is kept, and say where that was."""
         snapshot = self._queue.latest()
-        source, was = snapshot.setup.source, snapshot.match.table.pieces.get(piece)
-        reason = f"{was.name if was else piece} now carries tag {tag}."
-        self._queue.revise_table(source, retagged(source, piece, tag), reason)
+        source, table = snapshot.setup.source, snapshot.match.table
+        after = retagged(source, piece, tag)
+        new_tag = NewTag(table, table.pieces[piece], tag)
+        self._queue.revise_table(source, after, f"{new_tag.piece.name} now carries tag {tag}.")
+        return " ".join([*self._retag_table_file(new_tag), *retag_saved(self._data, new_tag)])
+
+    def _retag_table_file(self, new_tag: NewTag) -> Iterator[str]:
         if self._station_table.is_demo or not self._station_table.exists:
             return
-        with suppress(TablesightError), self._station_table.lock:
-            table_file = self._station_table.read()
-            if table_file.table().pieces.get(piece) == was:
-                table_file = retagged(table_file, piece, tag)
-                self._station_table.write(table_file)
+        try:
+            with self._station_table.lock:
+                if not (changed := new_tag.given_in(self._station_table.read())):
+                    return
+                self._station_table.write(changed)
                 follow_table_file(self._queue, self._station_table)
+        except TablesightError:
+            yield f"Set-up could not take tag {new_tag.tag}, and keeps the old one."
+        else:
+            yield "Set-up has the new tag too."
 
     def _next_options(self) -> dict[str, Value]:
         """The options for another game like the open one, as a player would type them."""
@@ -158,7 +182,29 @@ class GameSetup:
         form = form_of(source, new.game) if new.form is None else new.form
         return edited(source, form | {"game": new.game})
 
+    def _table_file(self) -> TableSource | None:
+        """The station's table file, if there is one that can be read."""
+        with suppress(TablesightError):
+            return self._station_table.read().checked() if self._station_table.exists else None
+        return None
+
+    def _differs(self, snapshot: AppSnapshot) -> bool:
+        """Whether Set-up has other units, objectives or terrain than the open game."""
+        if not (table_file := self._table_file()):
+            return False
+        own = snapshot.match.table
+        try:
+            theirs = with_spare_units(for_game(table_file, own.game)).table()
+        except TablesightError:
+            return True
+        return (own.units, own.objectives, own.terrain) != (theirs.units, theirs.objectives, theirs.terrain)
+
     def _source(self, table: str, game: str) -> TableSource:
+        """One of the tables that are offered, with the station's camera and anchors."""
+        source, table_file = self._stored_source(table, game), self._table_file()
+        return on_station(table_file, source) if table_file else source
+
+    def _stored_source(self, table: str, game: str) -> TableSource:
         if game not in GAMES:
             raise TablesightError(f"There is no game {quoted(game)}.")
         if table == "now":

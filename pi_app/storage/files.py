@@ -2,11 +2,14 @@
 
 import os
 import re
+import threading
 from pathlib import Path
 
 from pi_app.storage.database import StorageError
+from rules.play.overrides.corrections import RefusedError
 from rules.table.errors import TablesightError
 from rules.table.sections import parse_name
+from rules.table.words import quoted
 
 
 def write_whole(path: Path, data: str | bytes, mode: int = 0o644) -> None:
@@ -26,18 +29,31 @@ def write_whole(path: Path, data: str | bytes, mode: int = 0o644) -> None:
         raise StorageError(f"Nothing was saved to {path}: {error.strerror}. Check the disk and the folder.") from None
 
 
-class TomlFolder:
-    """A folder of TOML files, known by their names."""
+def holds(path: Path, text: str) -> bool:
+    """Whether a file can be read, and has just this text."""
+    try:
+        return path.read_bytes() == text.encode()
+    except OSError:
+        return False
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+
+class TomlFolder:
+    """A folder of TOML files, known by their names. Each holds one of a `kind`, such as an army."""
+
+    def __init__(self, path: Path, kind: str) -> None:
+        self.path, self.kind, self._lock = path, kind, threading.Lock()
 
     def files(self) -> dict[str, Path]:
         return {path.stem: path for path in sorted(self.path.glob("[!.]*.[tT][oO][mM][lL]"))}
 
-    def put(self, name: str, text: str) -> None:
+    def put(self, name: str, text: str, replace: bool = True) -> None:
+        """Save a file. Without `replace`, it is refused if that name already holds something else."""
         try:
             stem = re.sub(r'[\\/:*?"<>|]|^\.', "_", parse_name(name)).encode()[:200].decode(errors="ignore")
         except ValueError as error:
             raise TablesightError(str(error)) from None
-        write_whole(self.files().get(stem, self.path / f"{stem}.toml"), text)
+        with self._lock:
+            path = self.files().get(stem, self.path / f"{stem}.toml")
+            if not replace and path.exists() and not holds(path, text):
+                raise RefusedError(f"There is already a saved {self.kind} called {quoted(stem)}.")
+            write_whole(path, text)

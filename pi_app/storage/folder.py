@@ -15,8 +15,9 @@ class DataFolder:
     def __init__(self, path: Path | None) -> None:
         self.path = path or Path(os.environ.get("TABLESIGHT_DATA") or platformdirs.user_data_path("tablesight"))
         self.table = self.path / "table.toml"
-        self.tables, self.armies = TomlFolder(self.path / "tables"), TomlFolder(self.path / "armies")
-        self.missions = TomlFolder(self.path / "missions")
+        self.tables = TomlFolder(self.path / "tables", "layout")
+        self.armies = TomlFolder(self.path / "armies", "army")
+        self.missions = TomlFolder(self.path / "missions", "mission")
 
     def copy_of(self, table_file: Path) -> Path:
         """Where a table file is remembered as it was last used. The folder's own has one name wherever it is moved."""

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Required, TypedDict
 
+import tomlkit
 from pydantic import BaseModel
 
 from pi_app.storage.files import TomlFolder
@@ -19,12 +21,13 @@ _ANY_TABLE = '\n[table]\nsize = "6x4ft"\ndictionary = "DICT_4X4_1000"\n'
 
 
 class Army(BaseModel):
-    """An army to save, with its units and lists as a form has them."""
+    """An army to save, with its units and lists as a form has them. It may `replace` another of that name."""
 
     name: str
     game: str
     units: list[Form]
     lists: dict[str, list[Form]] = {}
+    replace: bool = True
 
 
 class ArmyChoice(TypedDict, total=False):
@@ -49,8 +52,7 @@ def armies_for(game: str, folder: TomlFolder) -> Iterator[ArmyChoice]:
             yield ArmyChoice(label=f"{label}, for a roll of {face}", units=units)
     for name, path in folder.files().items():
         try:
-            source = TableSource.read(path)
-            yield _choice(name, form_of(replace(source, text=source.text + _ANY_TABLE), game)) | {"saved": True}
+            yield _choice(name, form_of(read_army(path), game)) | {"saved": True}
         except TablesightError as error:
             yield ArmyChoice(label=name, trouble=str(error), saved=True)
 
@@ -69,5 +71,18 @@ def save_army(folder: TomlFolder, army: Army) -> None:
     if not army.units:
         raise TablesightError("An army needs at least one unit.")
     blank = TableSource(f'version = 1\ngame = "free"\n{_ANY_TABLE}', army.name)
-    text = edited(blank, {**army.lists, "game": army.game, "units": army.units}).text
-    folder.put(army.name, text.replace(_ANY_TABLE, ""))
+    source = edited(blank, {**army.lists, "game": army.game, "units": army.units})
+    folder.put(army.name, army_text(source), army.replace)
+
+
+def read_army(path: Path) -> TableSource:
+    """An army's file, made up into a whole table file."""
+    source = TableSource.read(path)
+    return replace(source, text=source.text + _ANY_TABLE)
+
+
+def army_text(source: TableSource) -> str:
+    """The text to store for an army that was made up into a whole table file."""
+    document = tomlkit.parse(source.text)
+    del document["table"]
+    return tomlkit.dumps(document)

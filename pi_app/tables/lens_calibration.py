@@ -11,7 +11,9 @@ from calibration.lens_file import lens_text
 from pi_app.session.snapshot import AppSnapshot
 from pi_app.storage.files import write_whole
 from pi_app.tables.station_table import StationTable
+from rules.play.overrides.corrections import RefusedError
 from rules.table.errors import TablesightError
+from vision.frames import Frame
 
 MOST_VIEWS = 60
 
@@ -43,11 +45,14 @@ class LensCalibration:
     def progress(self) -> CalibrationProgress:
         return CalibrationProgress(len(self._views), FEWEST_VIEWS, covered(self._views).tolist())
 
-    def take_picture(self) -> None:
+    def take_picture(self, taken: int | None, photo: Frame | None = None) -> None:
+        """Add the camera's picture, or a photo. `taken` is how many the page had seen, so that a repeat adds none."""
         with self._lock:
+            if taken not in (None, len(self._views)):
+                raise RefusedError("A picture had just been taken, so that did nothing.")
             if len(self._views) >= MOST_VIEWS:
                 raise TablesightError(f"{MOST_VIEWS} pictures are the most. Finish, or start again.")
-            grey = self._latest().camera_snapshot.fresh_frame().grey
+            grey = (photo or self._latest().camera_snapshot.fresh_frame()).grey
             try:
                 self._views.append(find_board(f"Picture {len(self._views) + 1}", grey, Charuco()))
             except CalibrationError as error:

@@ -28,12 +28,19 @@ class MissionPage:
 
     form: Form
     saved: list[SavedMission]
+    revision: str  # names the game and its table as they were read
 
 
-def mission_page(source: TableSource, folder: TomlFolder) -> MissionPage:
+def mission_revision(game: int, source: TableSource) -> str:
+    return f"{game}.{source.revision}"
+
+
+def mission_page(game: int, source: TableSource, folder: TomlFolder) -> MissionPage:
     form = form_of(_free(source))
     return MissionPage(
-        {key: form.get(key, {}) for key in (*_OF_A_MISSION, *_OF_THE_TABLE)}, list(_saved(source, folder))
+        {key: form.get(key, {}) for key in (*_OF_A_MISSION, *_OF_THE_TABLE)},
+        list(_saved(source, folder)),
+        mission_revision(game, source),
     )
 
 
@@ -42,13 +49,13 @@ def with_mission(source: TableSource, form: Form) -> TableSource:
     return edited(source, {key: value for key, value in (form_of(_free(source)) | changes).items() if value != {}})
 
 
-def save_mission(folder: TomlFolder, name: str, source: TableSource) -> None:
+def save_mission(folder: TomlFolder, name: str, source: TableSource, replace: bool) -> None:
     """Keep a table's mission, as a table file with no units, terrain or camera."""
     whole = form_of(source)
     kept = {key: as_new(whole[key]) for key in _OF_A_MISSION if key in whole}
     blank = TableSource('version = 1\ngame = "free"\n\n[table]\nsize = "6x4ft"\n', name)
     ground = {key: value for key, value in whole["table"].items() if key != "pointers"}
-    folder.put(name, edited(blank, {"table": ground, **kept}).text)
+    folder.put(name, edited(blank, {"table": ground, **kept}).text, replace)
 
 
 def _saved(table: TableSource, folder: TomlFolder) -> Iterator[SavedMission]:

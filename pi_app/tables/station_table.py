@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from pi_app.storage.files import write_whole
+from pi_app.storage.files import holds, write_whole
 from pi_app.tables.forms import with_canonical_keys
 from pi_app.tables.source import TableSource
 from rules.table.errors import TablesightError
@@ -45,7 +45,7 @@ class StationTable:
 
     def mark_followed(self, source: TableSource) -> None:
         self.followed = source
-        if self._copy and not (self._copy.exists() and self._copy.read_bytes() == source.text.encode()):
+        if self._copy and not holds(self._copy, source.text):
             write_whole(self._copy, source.text)
 
     @property

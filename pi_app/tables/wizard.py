@@ -109,13 +109,13 @@ class SetupWizard:
         if (frame := self._queue.latest().camera_snapshot.frame) and frame.uploaded:
             self._cameras.go_live()
 
-    def keep_layout(self, name: str) -> None:
+    def keep_layout(self, name: str, replace: bool) -> None:
         source = self._station_table.read()
         if lens := source.table().camera.lens:
             # A lens in the data folder is named from there, so that a backup can be restored anywhere.
             in_data_folder = source.folder == self._layouts.path.parent.absolute()
             source = with_lens(source, str((Path("..") if in_data_folder else source.folder) / lens))
-        self._layouts.put(name, source.text)
+        self._layouts.put(name, source.text, replace)
 
     def choose_camera(self, choice: CameraChoice) -> None:
         self._cameras.choose(choice.camera, choice.mains)

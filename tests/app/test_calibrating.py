@@ -11,6 +11,7 @@ from calibration.lens_file import read_lens
 from pi_app.tables.source import TableSource
 from tests.support.server import Server, run, wait_until
 from tests.support.shared import SHARED, needs_shared
+from tests.support.stations import station_in
 
 LENS = Lens.ideal((1280, 960), 1100.0, CALIBRATED)
 
@@ -72,5 +73,13 @@ def test_calibrating_on_the_page_names_the_lens_in_the_table_file(table, photo, 
             wait_until(lambda: server.open("/api/picture?whole").read() != before)  # noqa: B023
             assert server.ask("/api/calibration/take", {})["taken"] == n + 1
         assert "From 9 photos" in server.ask("/api/calibration/finish", {})["says"]
+        wait_until(lambda: not server.screen["live"]["uploaded"])
     source = TableSource.read(data / "table.toml")
     assert source.optics(source.table()).lens.focal == pytest.approx(LENS.focal, rel=0.01)
+
+
+def test_a_photo_of_the_board_is_added_once_and_never_takes_the_camera_s_place(tmp_path):
+    photo = cv2.imencode(".png", photo_of_board(0))[1].tobytes()
+    with station_in(tmp_path) as station:
+        assert [station.status("/api/calibration/photo?taken=0", photo) for _ in range(2)] == [200, 409]
+        assert (station.ask("/api/calibration")["taken"], station.screen["live"]["uploaded"]) == (1, False)

@@ -14,7 +14,7 @@ export async function request(path, options) {
   });
   if (response.ok) return response;
   const { error, needs } = await response.json();
-  if (!needs) throw new Error(error);
+  if (!needs) throw Object.assign(new Error(error), { status: response.status });
   await signIn(needs);
   // What a watcher tapped before taking a seat is not a move.
   if (needs === "seat") throw new Error("You have a seat. It is your game now.");

@@ -6,17 +6,20 @@ from pydantic import BaseModel
 from pi_app.session.command_queue import CommandQueue
 from pi_app.storage.files import TomlFolder
 from pi_app.tables.forms import Form
-from pi_app.tables.missions import MissionPage, mission_page, save_mission, with_mission
+from pi_app.tables.missions import MissionPage, mission_page, mission_revision, save_mission, with_mission
+from rules.play.overrides.corrections import RefusedError
 from web.auth.access import allow
 from web.messages import Empty, json_body
 from web.views.layout import MissionPreview, mission_preview
 
 
 class MissionRequest(BaseModel):
-    """A mission as filled in, and the name to save it under."""
+    """A mission as filled in, with the `revision` that the page read. It is saved under a `name`, and may `replace`."""
 
     form: Form
+    revision: str | None = None
     name: str = ""
+    replace: bool = True
 
 
 def mission(queue: CommandQueue, missions: TomlFolder) -> Blueprint:
@@ -30,7 +33,8 @@ def mission(queue: CommandQueue, missions: TomlFolder) -> Blueprint:
     @routes.get("/api/mission")
     @allow("play", in_station_mode="owner")
     def view() -> MissionPage:
-        return mission_page(queue.latest().setup.source, missions)
+        snapshot = queue.latest()
+        return mission_page(snapshot.game_id, snapshot.setup.source, missions)
 
     @routes.post("/api/mission/preview")
     @allow("play", in_station_mode="owner")
@@ -40,15 +44,18 @@ def mission(queue: CommandQueue, missions: TomlFolder) -> Blueprint:
     @routes.post("/api/mission")
     @allow("play", in_station_mode="owner")
     def play() -> Empty:
-        source = queue.latest().setup.source
-        queue.revise_table(source, with_mission(source, json_body(MissionRequest).form), "The mission has changed.")
+        asked, snapshot = json_body(MissionRequest), queue.latest()
+        source = snapshot.setup.source
+        if asked.revision not in (None, mission_revision(snapshot.game_id, source)):
+            raise RefusedError("The game or its table has changed since this page was opened. Reload the page.")
+        queue.revise_table(source, with_mission(source, asked.form), "The mission has changed.")
         return Empty()
 
     @routes.post("/api/missions")
     @allow("owner")
     def save() -> MissionPage:
         asked, source = json_body(MissionRequest), queue.latest().setup.source
-        save_mission(missions, asked.name, with_mission(source, asked.form))
-        return mission_page(source, missions)
+        save_mission(missions, asked.name, with_mission(source, asked.form), asked.replace)
+        return view()
 
     return routes

@@ -1,5 +1,7 @@
 """Setting up a new game."""
 
+from dataclasses import dataclass
+
 from flask import Blueprint, Response, render_template, request
 from pydantic import BaseModel
 
@@ -14,6 +16,19 @@ class RetagRequest(BaseModel):
 
     piece: str
     tag: int
+
+
+class GuidedRequest(BaseModel):
+    """The id of the game that the page saw open, so that a second tap starts no second game."""
+
+    open_game: int | None = None
+
+
+@dataclass(frozen=True)
+class RetagReply:
+    """Where else the new tag has been written."""
+
+    notice: str
 
 
 def new_game(setup: GameSetup) -> Blueprint:
@@ -59,7 +74,7 @@ def new_game(setup: GameSetup) -> Blueprint:
     @routes.post("/api/games/guided")
     @allow("play", in_station_mode="owner")
     def guided() -> Empty:
-        setup.start_guided()
+        setup.start_guided(json_body(GuidedRequest).open_game if request.get_data() else None)
         return Empty()
 
     @routes.post("/api/armies")
@@ -70,9 +85,8 @@ def new_game(setup: GameSetup) -> Blueprint:
 
     @routes.post("/api/retag")
     @allow("play", in_station_mode="owner")
-    def retag() -> Empty:
+    def retag() -> RetagReply:
         asked = json_body(RetagRequest)
-        setup.retag(asked.piece, asked.tag)
-        return Empty()
+        return RetagReply(setup.retag(asked.piece, asked.tag))
 
     return routes

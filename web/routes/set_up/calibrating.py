@@ -1,9 +1,18 @@
 """Calibrating the lens from the page."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, request
+from pydantic import BaseModel
 
+from pi_app.hardware.cameras import read_upload
 from pi_app.tables.lens_calibration import CalibrationProgress, LensCalibration
 from web.auth.access import allow
+from web.messages import query
+
+
+class PictureQuery(BaseModel):
+    """How many pictures the page had seen `taken`."""
+
+    taken: int | None = None
 
 
 def calibrating(calibration: LensCalibration) -> Blueprint:
@@ -22,7 +31,13 @@ def calibrating(calibration: LensCalibration) -> Blueprint:
     @routes.post("/api/calibration/take")
     @allow("owner")
     def take() -> CalibrationProgress:
-        calibration.take_picture()
+        calibration.take_picture(query(PictureQuery).taken)
+        return calibration.progress()
+
+    @routes.post("/api/calibration/photo")
+    @allow("owner", largest=60)
+    def add_photo() -> CalibrationProgress:
+        calibration.take_picture(query(PictureQuery).taken, read_upload(request.stream))
         return calibration.progress()
 
     @routes.post("/api/calibration/start-again")

@@ -24,9 +24,10 @@ class SaveRequest(BaseModel):
 
 
 class LayoutRequest(BaseModel):
-    """The name to save the table's layout under."""
+    """The name to save the table's layout under, and whether it may `replace` another of that name."""
 
     name: str
+    replace: bool = True
 
 
 class TagsQuery(BaseModel):
@@ -72,7 +73,8 @@ def wizard(setup: SetupWizard, checks: CameraChecks) -> Blueprint:
     @routes.post("/api/wizard/layouts")
     @allow("owner")
     def keep_layout() -> Empty:
-        setup.keep_layout(json_body(LayoutRequest).name)
+        asked = json_body(LayoutRequest)
+        setup.keep_layout(asked.name, asked.replace)
         return Empty()
 
     @routes.post("/api/wizard/camera")
