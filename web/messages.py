@@ -14,6 +14,20 @@ class Empty:
     """A reply with nothing to say, which goes out as `{}`."""
 
 
+class MeantFor(BaseModel):
+    """What the page saw on the table, so that a second or a stale tap replaces no other game.
+
+    A page that follows the game gives its `token`, and any other the id of the `open_game`.
+    """
+
+    open_game: int | None = None
+    token: str | None = None
+
+    @classmethod
+    def of_request(cls) -> "MeantFor":
+        return json_body(cls) if request.get_data() else cls()
+
+
 def json_body(model: type[Model]) -> Model:
     return model.model_validate_json(request.get_data())
 

@@ -15,7 +15,7 @@ from pi_app.storage.games import GameStore, Setup
 from pi_app.tables.carrying_over import carried_over
 from pi_app.tables.source import TableSource
 from rules.campaign.records import CampaignEvent
-from rules.play.engine.commands import Order, SpendFate, Undo
+from rules.play.engine.commands import Order, Pick, SpendFate, Undo
 from rules.play.overrides.corrections import RefusedError
 from vision.live import CameraSnapshot, LiveCamera
 
@@ -78,8 +78,9 @@ class CommandQueue:
     @_queued
     def send(self, command: Order, token: str, automatic: bool = False) -> AppSnapshot:
         """Give the game a command. `token` names the state that it was meant for."""
-        if token != self._snapshot.token:
-            raise RefusedError("The game had already moved on, so that did nothing.")
+        self._refuse_if_stale(token)
+        if isinstance(command, Pick) and self._snapshot.is_apps_turn and not (automatic or command.override):
+            raise RefusedError("The app is playing this, so that did nothing.")
         seen = self._camera_snapshot.tracked.positions
         if isinstance(command, Undo):
             self._session.undo(seen)
@@ -92,18 +93,25 @@ class CommandQueue:
 
     @_queued
     def start_game(
-        self, setup: Setup, options: Mapping[str, object], keep_untouched: bool = True, open_game: int | None = None
+        self,
+        setup: Setup,
+        options: Mapping[str, object],
+        keep_untouched: bool = True,
+        open_game: int | None = None,
+        token: str | None = None,
     ) -> None:
-        """Start a game, unless another has been opened since the player saw `open_game`.
+        """Start a game, unless the `open_game` or the `token` that the player saw has been replaced.
 
         Without `keep_untouched`, the open one is dropped if nothing has happened in it.
         """
-        if open_game not in (None, self._session.saved.game):
-            raise RefusedError("Another game has just been started, so that did nothing.")
+        self._refuse_if_stale(token, open_game)
         self._open(self._new_session(setup, options, keep_untouched))
 
     @_queued
-    def reopen_game(self, game: int) -> None:
+    def reopen_game(self, game: int, open_game: int | None = None, token: str | None = None) -> None:
+        if game == self._session.saved.game:
+            return
+        self._refuse_if_stale(token, open_game)
         self._leave_battle()
         session = GameSession.resume(self._store, game)
         self._store.mark_opened(game, self._origin)
@@ -171,6 +179,13 @@ class CommandQueue:
         if self._session.state.outcome and self._session.campaign.characters:
             self._record_falls(None)
 
+    def _refuse_if_stale(self, token: str | None, open_game: int | None = None) -> None:
+        """Refuse what was meant for another state or another game. What a request leaves out is not checked."""
+        if open_game not in (None, self._snapshot.game_id):
+            raise RefusedError("Another game has just been started, so that did nothing.")
+        if token not in (None, self._snapshot.token):
+            raise RefusedError("The game had already moved on, so that did nothing.")
+
     def _campaign_changed(self) -> None:
         self._session.take_on_advances()
         self._announce()
@@ -225,7 +240,7 @@ class CommandQueue:
             state=session.state,
             camera_snapshot=self._camera_snapshot,
             log=session.log,
-            can_undo=session.saved.undo_to is not None,
+            undo_to=session.saved.undo_to,
             trouble=self._trouble,
             characters=tuple(session.campaign.characters.values()),
             campaign_options=session.campaign.options,

@@ -137,14 +137,14 @@ class GameSetup:
             raise TablesightError(f"No side is called {quoted(unknown)}.")
         self._queue.start_game(Setup(source, new.seed, automatic), new.options, open_game=new.open_game)
 
-    def play_again(self) -> None:
+    def play_again(self, open_game: int | None = None, token: str | None = None) -> None:
         """Start another game like the open one, which is not kept if nothing has happened in it."""
         setup = replace(self._queue.latest().setup, seed=None)
-        self._queue.start_game(setup, self._next_options(), keep_untouched=False)
+        self._queue.start_game(setup, self._next_options(), keep_untouched=False, open_game=open_game, token=token)
 
-    def start_guided(self, open_game: int | None = None) -> None:
+    def start_guided(self, open_game: int | None = None, token: str | None = None) -> None:
         source = guided_game.guided_table(self._queue.latest().setup.source)
-        self._queue.start_game(Setup(source), guided_game.OPTIONS, open_game=open_game)
+        self._queue.start_game(Setup(source), guided_game.OPTIONS, open_game=open_game, token=token)
 
     def retag(self, piece: str, tag: int) -> str:
         """Give a piece another tag, in the open game and wherever else it is kept, and say where that was."""

@@ -31,7 +31,7 @@ class AppSnapshot:
     state: GameState[Any]
     camera_snapshot: CameraSnapshot
     log: tuple[LogEntry, ...]  # the latest entries only
-    can_undo: bool
+    undo_to: int | None  # the step before the players' last command
     trouble: str  # why the table's last change could not be stored
     characters: tuple[Character, ...]
     campaign_options: Options
@@ -51,6 +51,10 @@ class AppSnapshot:
         rolls = [entry for entry in self.log if entry.event.data.get("question") not in (None, PLAIN_ROLL)]
         last_roll = max((entry.step for entry in rolls if not entry.undone), default=0)
         return f"{self.game_id}.{last_roll}.{question and (question.prompt, question.dice, question.draw)}"
+
+    @property
+    def can_undo(self) -> bool:
+        return self.undo_to is not None
 
     @property
     def is_apps_turn(self) -> bool:

@@ -6,7 +6,7 @@ from pi_app.session.command_queue import CommandQueue
 from pi_app.session.history import record_of
 from pi_app.storage.games import GameStore
 from web.auth.access import allow
-from web.messages import Empty
+from web.messages import Empty, MeantFor
 from web.reports.battle_report import battle_report
 from web.reports.exports import log_csv, log_json
 from web.reports.replay import ReplayView, replay_view
@@ -62,7 +62,8 @@ def history(store: GameStore, queue: CommandQueue) -> Blueprint:
     @routes.post("/api/games/<int:game>/open")
     @allow("play", in_station_mode="owner")
     def reopen(game: int) -> Empty:
-        queue.reopen_game(game)
+        seen = MeantFor.of_request()
+        queue.reopen_game(game, seen.open_game, seen.token)
         return Empty()
 
     @routes.post("/api/games/<int:game>/delete")

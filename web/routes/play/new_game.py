@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from pi_app.session.game_setup import GameSetup, NewGame, SetupChoices, SetupForm
 from pi_app.tables.armies import Army
 from web.auth.access import allow
-from web.messages import Empty, json_body
+from web.messages import Empty, MeantFor, json_body
 
 
 class RetagRequest(BaseModel):
@@ -16,12 +16,6 @@ class RetagRequest(BaseModel):
 
     piece: str
     tag: int
-
-
-class GuidedRequest(BaseModel):
-    """The id of the game that the page saw open, so that a second tap starts no second game."""
-
-    open_game: int | None = None
 
 
 @dataclass(frozen=True)
@@ -68,13 +62,15 @@ def new_game(setup: GameSetup) -> Blueprint:
     @routes.post("/api/games/again")
     @allow("play")
     def again() -> Empty:
-        setup.play_again()
+        seen = MeantFor.of_request()
+        setup.play_again(seen.open_game, seen.token)
         return Empty()
 
     @routes.post("/api/games/guided")
     @allow("play", in_station_mode="owner")
     def guided() -> Empty:
-        setup.start_guided(json_body(GuidedRequest).open_game if request.get_data() else None)
+        seen = MeantFor.of_request()
+        setup.start_guided(seen.open_game, seen.token)
         return Empty()
 
     @routes.post("/api/armies")

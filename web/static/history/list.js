@@ -12,7 +12,13 @@ async function toggleLog(game) {
   draw();
 }
 
-const reopen = (game) => requestJson(`/api/games/${game.id}/open`, {}).then(() => location.assign("/"), showError);
+// Another game may have been opened since the list was drawn, so a refusal fetches the list again.
+async function reopen(game) {
+  const seen = { open_game: games.find(({ open }) => open)?.id };
+  if (await send(`/api/games/${game.id}/open`, seen)) return location.assign("/");
+  ({ games } = await requestJson("/api/games").catch(() => ({ games })));
+  draw();
+}
 
 async function remove(game) {
   if (!confirm(`Delete ${game.title} for good?`) || !(await send(`/api/games/${game.id}/delete`))) return;
