@@ -19,7 +19,7 @@ from web.stream import EventStream
 
 def run(broker: Broker, host: str, port: int, names: Sequence[str]) -> None:
     stream, at_home = EventStream(), Chosen()
-    auth = Auth(secrets.token_hex(), secrets.token_hex(), lambda: at_home, Seats(lambda: None, lambda: False))
+    auth = Auth(secrets.token_hex(), secrets.token_hex(), lambda: at_home, Seats(lambda _: None, lambda: False))
     with ExitStack() as running:
         app = create_app([board(), static_files(), event_stream(stream, auth)], auth, names)
         server = Server(app, auth, host, port)

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from pi_app.session.snapshot import AppSnapshot
 from rules.play.chance.cards import JOKER, RANKS, SUITS, Draw
-from rules.play.display.questions import Dice
+from rules.play.display.questions import Dice, Question
 from rules.play.engine.commands import Order, Pick, Roll, RollFreely, SetFloor, SpendFate
 from rules.play.overrides.floors import floor_name
 
@@ -26,7 +26,7 @@ class StationAction(Enum):
     NEXT_VISITOR = auto()
 
 
-Action = Order | TypedSoFar | StationAction | None
+Action = Order | TypedSoFar | StationAction
 
 
 @dataclass(frozen=True)
@@ -62,11 +62,16 @@ def menu(snapshot: AppSnapshot, typed: TypedSoFar | None, takes_turns: bool) -> 
     return tuple(items)
 
 
+def taken_back(typed: TypedSoFar, question: Question) -> TypedSoFar:
+    """What is left when the last entry is taken back. A joker was one entry, though it is two numbers."""
+    is_joker = question.draw and len(typed.faces) % 2 == 0 and typed.faces[-2] == len(SUITS)
+    return TypedSoFar(typed.faces[: -2 if is_joker else -1])
+
+
 def _after_the_end(takes_turns: bool) -> list[MenuItem]:
-    result = MenuItem("result", "Show the result", None)
     if takes_turns:
-        return [result, MenuItem("next-visitor", "Next visitor", StationAction.NEXT_VISITOR)]
-    return [result, MenuItem("again", "Play again", StationAction.PLAY_AGAIN)]
+        return [MenuItem("next-visitor", "Next visitor", StationAction.NEXT_VISITOR)]
+    return [MenuItem("again", "Play again", StationAction.PLAY_AGAIN)]
 
 
 def _answers(snapshot: AppSnapshot, typed: TypedSoFar | None) -> list[MenuItem]:
@@ -120,6 +125,7 @@ def _cards(draw: Draw, out: tuple[str, ...], so_far: tuple[int, ...]) -> list[Me
     items = [
         MenuItem(f"suit:{suit}", f"Card {len(hand) + 1} is a {suit}", TypedSoFar((*so_far, number)))
         for number, suit in enumerate(SUITS)
+        if any(card(number, rank) in left for rank in range(len(RANKS)))
     ]
     if JOKER in left:
         items.append(item(len(SUITS), 0))

@@ -13,29 +13,41 @@ LETTERS = "ACEFHJKMNPRTWXY"  # none is easily mistaken for another, and few word
 class Seats:
     """The players' seats at a station, each held by one phone.
 
-    `changed` is called whenever a seat is taken or lapses. While the table `is_vacant`, a seat may be taken over.
-    `newcomers` took theirs while it was, and have not played yet.
+    `changed` is told whenever a seat is taken or lapses, and whether a newcomer has just sat down. `newcomers` took
+    their seats while the table `is_vacant`, and have not played yet. Everyone else's seat lapses when one of them
+    arrives. `lapses` counts the times that seats were taken away.
     """
 
-    def __init__(self, changed: Callable[[], None], is_vacant: Callable[[], bool]) -> None:
+    def __init__(self, changed: Callable[[bool], None], is_vacant: Callable[[], bool]) -> None:
         self._changed, self._is_vacant, self.newcomers = changed, is_vacant, frozenset[str]()
         self._lock = threading.Lock()
-        self.code, self.held = _new_code(), dict[str, str]()
+        self.code, self.held, self.lapses = _new_code(), dict[str, str](), 0
 
     def claim(self, address: str) -> str:
         """Seats someone who has given the code, and returns the proof that they hold the seat."""
         with self._lock:
-            if not (vacant := self._is_vacant()) and len(self.held) >= SEATS:
+            vacant, proof = self._is_vacant(), secrets.token_hex(16)
+            if vacant and self.held.keys() - self.newcomers:
+                self._keep_only(self.newcomers)  # the code stays, since a friend may be typing it
+            if len(self.held) >= SEATS:
                 raise RefusedError("Both seats are taken. You can watch, and play next.")
-            self.held = dict([*list(self.held.items())[1 - SEATS :], (proof := secrets.token_hex(16), address)])
-            self.newcomers = (self.newcomers | {proof} if vacant else self.newcomers).intersection(self.held)
-        self._changed()
+            self.held = self.held | {proof: address}
+            if vacant:
+                self.newcomers |= {proof}
+        self._changed(vacant)
         return proof
 
     def lapse(self, but: frozenset[str] = frozenset()) -> None:
+        """Free the seats, and change the code."""
         with self._lock:
-            self.code, self.held = _new_code(), {proof: at for proof, at in self.held.items() if proof in but}
-        self._changed()
+            self.code = _new_code()
+            self._keep_only(but)
+        self._changed(False)
+
+    def _keep_only(self, proofs: frozenset[str]) -> None:
+        self.held = {proof: address for proof, address in self.held.items() if proof in proofs}
+        self.newcomers = self.newcomers.intersection(self.held)
+        self.lapses += 1
 
 
 def with_check_letter(numbers: Sequence[int]) -> str:

@@ -10,6 +10,7 @@ from flask import Response, abort, after_this_request, request, session
 from werkzeug.exceptions import Unauthorized
 
 from pi_app.station.seats import Seats, with_check_letter
+from pi_app.station.visitors import Player
 from web.auth.access import Level
 from web.auth.login_throttle import LoginThrottle
 
@@ -53,6 +54,9 @@ class Auth:
 
     def may_play(self) -> bool:
         return not self.station_mode or self.is_owner() or session.get("seat") in self.seats.held
+
+    def player(self) -> Player:
+        return Player(session.get("seat"), self.is_owner())
 
     def is_paired(self) -> bool:
         return _SCREEN in request.cookies and self.pairing_code() in self._settings().screens

@@ -17,8 +17,8 @@ import { notices, score, status } from "./panels/header.js";
 import { linksCard, missionCard } from "./panels/links.js";
 import { logCard } from "./panels/log.js";
 import { measureCard, objectivesCard, unitsCard } from "./panels/measure.js";
-import { choiceAbout, outcomeCard, questionCard, statusCard } from "./panels/question.js";
-import { loadIdentity, isGuest, seatNotice } from "./panels/visitors.js";
+import { choiceAbout, freshStartCard, outcomeCard, questionCard, statusCard } from "./panels/question.js";
+import { loadIdentity, isGuest, isUndoBarred, seatNotice, watchForVacancy } from "./panels/visitors.js";
 import { subscribe } from "./server.js";
 import { setState, hasNoPieces, state, onStateChange } from "./state.js";
 
@@ -52,8 +52,7 @@ const TABS = {
     cards: () => [
       measureCard(),
       outcomeCard(),
-      latestRollCard(),
-      questionCard(),
+      freshStartCard() || [!isUndoBarred() && latestRollCard(), questionCard()],
       !state.game.has_rules && !state.picked.length && hint(),
       scoreSheetCard(),
       state.demo && demoCard(),
@@ -83,7 +82,7 @@ const TABS = {
 function tap(item, point) {
   if (state.placing) return placeAt(point);
   if (state.tab === "fix") return state.pieces.has(item?.id) && setState({ placing: item.id, picked: [item] });
-  const choose = state.tab === "play" && choiceAbout(item);
+  const choose = state.tab === "play" && !state.buttons?.leaving && choiceAbout(item);
   if (choose) return choose();
   if (!["play", "table"].includes(state.tab)) setState({ tab: "table" });
   pick(item);
@@ -102,7 +101,7 @@ function tools() {
       title: "Inches or centimetres",
       id: "units",
     }),
-    button("↶ Undo", () => sendCommand({ do: "undo" }), { disabled: !state.game.can_undo }),
+    button("↶ Undo", () => sendCommand({ do: "undo" }), { disabled: !state.game.can_undo || isUndoBarred() }),
   ];
 }
 
@@ -134,7 +133,7 @@ onStateChange((changes) => {
   if (changes.query) document.querySelector("#measurement, #arrival")?.scrollIntoView();
   if (changes.buttons) document.querySelector(".cursor")?.scrollIntoView({ block: "nearest" });
   showPicture();
-  if (Object.keys(changes).some((key) => !["tapsLocked", "buttons", "visit"].includes(key))) map.draw();
+  if (Object.keys(changes).some((key) => !["tapsLocked", "buttons", "visit", "vacant"].includes(key))) map.draw();
 });
 
 // Takes an update from the server, and clears the choices that it outdates.
@@ -150,11 +149,13 @@ function onUpdate(update) {
       placing: null,
       tab: hasPlay(game) ? "play" : "table",
     });
+  if (update.buttons?.leaving && !state.buttons?.leaving) update.tab = "play";
   if (update.visit && (update.visit.changes !== state.visit?.changes || update.layout)) loadIdentity();
   if (Object.keys(update).length) setState(update);
 }
 
 subscribe(onUpdate, (serverReachable) => serverReachable !== state.serverReachable && setState({ serverReachable }));
 listenForKeys();
+watchForVacancy();
 allowSound();
 setInterval(() => state.game?.scene.clocks.length && show(byId("score"), score()), 250);

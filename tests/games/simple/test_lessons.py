@@ -55,3 +55,9 @@ def test_each_roll_of_a_lost_fight_has_a_hint_of_its_own():
         battle.roll(faces)
     words = ("higher roll", "armour", "or be removed", "or fall back", "add up")
     assert [word in hint for word, hint in zip(words, hints, strict=True)] == [True] * 5
+
+
+def test_a_saved_hit_is_put_down_to_armour():
+    assert [event.text for event in shoot(guided(), 6, 5).events if event.type == "hits-taken"] == [
+        "B is saved by its armour."
+    ]

@@ -9,9 +9,10 @@ from web.messages import Empty, json_body
 
 
 class NextVisitorRequest(BaseModel):
-    """The game to put away, so that a double tap ends only that one."""
+    """The game to put away, so that a double tap ends only that one. With `go_on`, the fresh start is turned down."""
 
     game: int
+    go_on: bool = False
 
 
 def visitors(station_visitors: Visitors) -> Blueprint:
@@ -20,7 +21,11 @@ def visitors(station_visitors: Visitors) -> Blueprint:
     @routes.post("/next-visitor")
     @allow("play")
     def next_visitor() -> Empty:
-        station_visitors.next_visitor(json_body(NextVisitorRequest).game)
+        asked = json_body(NextVisitorRequest)
+        if asked.go_on:
+            station_visitors.go_on(asked.game)
+        else:
+            station_visitors.next_visitor(asked.game)
         return Empty()
 
     return routes

@@ -6,9 +6,10 @@ from typing import Annotated
 from flask import Blueprint
 from pydantic import BaseModel, Field
 
-from pi_app.session.command_queue import CommandQueue
+from pi_app.station.visitors import Visitors
 from rules.play.engine.commands import Order
 from web.auth.access import allow
+from web.auth.identity import Auth
 from web.messages import json_body
 
 
@@ -26,13 +27,13 @@ class CommandReply:
     token: str
 
 
-def commands(queue: CommandQueue) -> Blueprint:
+def commands(visitors: Visitors, auth: Auth) -> Blueprint:
     routes = Blueprint("commands", __name__, url_prefix="/api")
 
     @routes.post("/command")
     @allow("play")
     def command() -> CommandReply:
         asked = json_body(CommandRequest)
-        return CommandReply(queue.send(asked.command, asked.token).token)
+        return CommandReply(visitors.send(asked.command, asked.token, auth.player()).token)
 
     return routes

@@ -18,10 +18,10 @@ def event_stream(stream: EventStream, auth: Auth) -> Blueprint:
     routes = Blueprint("event_stream", __name__, url_prefix="/api")
     for_anyone, for_players = threading.BoundedSemaphore(MOST_STREAMS), threading.BoundedSemaphore(KEPT_FOR_PLAYERS)
 
-    async def until_seats_lapse(code: str) -> AsyncGenerator[str, None]:
+    async def until_seats_lapse(lapses: int) -> AsyncGenerator[str, None]:
         async with aclosing(stream.follow(goes_first=True)) as events:
             async for event in events:
-                if auth.seats.code != code:
+                if auth.seats.lapses != lapses:
                     return
                 yield event
 
@@ -38,6 +38,6 @@ def event_stream(stream: EventStream, auth: Auth) -> Blueprint:
             return LiveReply(stream.follow(goes_first=not is_watcher), for_anyone.release).hand_over()
         if is_watcher or not for_players.acquire(blocking=False):
             abort(503, f"{MOST_STREAMS} screens are open already. Close one.")
-        return LiveReply(until_seats_lapse(auth.seats.code), for_players.release).hand_over()
+        return LiveReply(until_seats_lapse(auth.seats.lapses), for_players.release).hand_over()
 
     return routes

@@ -15,18 +15,26 @@ export const showsButtons = () =>
     (!state.keysOff && (state.usesKeys || (state.demo && state.game.has_rules && hasKeyboard.matches))),
   );
 
+// While this screen has its pad for real dice open, "Roll" would read as sending those.
+function confirmLabel() {
+  const { cursor, confirm } = state.buttons;
+  if (!state.faces || cursor !== "roll") return confirm;
+  return state.game.question?.draw ? "Let the app draw" : "Let the app roll";
+}
+
 export function buttonBar() {
   if (!showsButtons()) return null;
-  const { wired, next, confirm, back } = state.buttons;
+  const { wired, next, back, can_undo: canUndo } = state.buttons;
   const cell = (name, title, key, does) =>
     button([small(title, !wired && [" ", html("kbd", {}, key)]), does || "–"], () => pressButton(name), {
       "data-button": name,
       tabindex: "-1",
     });
+  if (state.vacant) return cell("confirm", "Any button", "Enter", "Wake the table");
   return [
-    cell("back", "Back (hold: undo)", "←", back),
-    cell("confirm", "Confirm", "Enter", confirm),
-    cell("next", "Next", "→", next),
+    cell("back", canUndo ? "Back (hold: undo)" : "Back", "←", back),
+    cell("confirm", "Confirm", "Enter", confirmLabel()),
+    cell("next", next ? "Next: moves on to" : "Next", "→", next),
   ];
 }
 

@@ -71,6 +71,9 @@ export function latestRollCard() {
   );
 }
 
+// The real dice entered so far: those tapped on this screen, or else those given with the buttons.
+const enteredFaces = () => (state.faces?.length ? state.faces : (state.buttons?.faces ?? []));
+
 // The pad for tapping in real dice, by face or as a tally. The last die that is tapped in sends the roll.
 export function dicePad({ dice: { count, needs, keep, reroll_below: below }, tallies }, control) {
   const reroll = below > 2 ? `1 to ${below - 1}` : below && "1s";
@@ -90,7 +93,7 @@ export function dicePad({ dice: { count, needs, keep, reroll_below: below }, tal
       ),
     ];
   }
-  const faces = state.buttons?.faces ?? state.faces ?? [];
+  const faces = enteredFaces();
   const add = (face) =>
     faces.length + 1 === count
       ? sendAnswer({ do: "roll", faces: [...faces, face] })

@@ -9,7 +9,7 @@ import { showsButtons } from "./buttons.js";
 import { cardPad } from "./cards.js";
 import { demoMoveButton } from "./demo.js";
 import { dicePad } from "./dice.js";
-import { isGuest, nextVisitor } from "./visitors.js";
+import { answerOffer, isGuest, isOthersResult, nextVisitor } from "./visitors.js";
 
 // A button that answers the question. `key` is the name that the three buttons' cursor knows it by.
 const control = (key, label, act, classes) =>
@@ -127,6 +127,20 @@ export function questionCard() {
   );
 }
 
+// The card that offers a fresh start to those who may play, in place of the game's question.
+export const freshStartCard = () =>
+  state.buttons?.leaving &&
+  state.me?.may_play &&
+  html(
+    "section",
+    { class: "card", id: "fresh-start" },
+    small(state.game.stage),
+    html("h2", {}, "Start afresh?"),
+    html("p", {}, "A game is under way. If you start afresh, it is saved in Past games."),
+    control("next-visitor", "Yes, start afresh", () => answerOffer(false), "primary"),
+    control("stay", "Go on with this game", () => answerOffer(true)),
+  );
+
 export const outcomeHeadline = ({ winner }) => (winner ? [sideLabel(state.sides.get(winner)), " wins"] : "A draw");
 
 export function outcomeCard() {
@@ -135,6 +149,7 @@ export function outcomeCard() {
   return html(
     "section",
     { class: "card", id: "outcome" },
+    isOthersResult() && small("The last game at this table. For a game of your own, choose Next visitor."),
     html("h2", { class: "reading" }, outcomeHeadline(outcome)),
     html("p", {}, outcome.reason),
     html(

@@ -1,7 +1,7 @@
 // Who this screen is at a club station, and making way for the next visitor.
 
 import { button, grow, html, toast } from "../dom.js";
-import { requestJson, signIn, send } from "../server.js";
+import { requestJson, serverTime, signIn, send } from "../server.js";
 import { setState, state } from "../state.js";
 
 // Fetches what this screen may do, and tries again until the server answers.
@@ -14,13 +14,29 @@ export const loadIdentity = () =>
 // Whether this is a station's screen that the owner has not unlocked.
 export const isGuest = () => Boolean(state.visit?.station_mode && !state.me?.owner);
 
+// Keeps `state.vacant`: whether the station has stood idle for so long that its players are taken to have left.
+export function watchForVacancy() {
+  setInterval(() => {
+    const vacant = Boolean(state.visit?.station_mode && serverTime() > state.visit.vacant_from);
+    if (vacant !== state.vacant) setState({ vacant });
+  }, 250);
+}
+
+export const hasFreeSeat = () => Boolean(state.visit.free_seats || state.vacant);
+
+// Whether the game is over, and its players have gone.
+export const isOthersResult = () => Boolean(state.game.outcome && (state.visit?.players_left || state.vacant));
+
+// Whether Undo would reach into a game that may be somebody else's.
+export const isUndoBarred = () => !state.me?.owner && (isOthersResult() || state.buttons?.leaving);
+
 export function seatNotice() {
   if (state.me?.may_play !== false) return null;
   const takeSeat = () => signIn("seat").catch((error) => toast(error.message));
   return html(
     "div",
     { class: "notice line", id: "watching" },
-    grow(state.visit.free_seats ? "You are watching." : "You are watching. Both seats are taken."),
+    grow(hasFreeSeat() ? "You are watching." : "You are watching. Both seats are taken."),
     button("Take a seat", takeSeat),
   );
 }
@@ -29,6 +45,9 @@ export function nextVisitor() {
   const { id, log, outcome } = state.game;
   if (outcome || !log.length || confirm("Save this game, and start afresh?")) send("/api/next-visitor", { game: id });
 }
+
+// Answers the offer of a fresh start.
+export const answerOffer = (goOn) => send("/api/next-visitor", { game: state.game.id, go_on: goOn });
 
 export async function beginGuided() {
   if (await send("/api/games/guided")) location.assign("/");

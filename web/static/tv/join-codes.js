@@ -1,6 +1,7 @@
 // The codes that bring a phone in: the Wi-Fi, the address, and a seat.
 
 import { html, small } from "../dom.js";
+import { hasFreeSeat } from "../panels/visitors.js";
 import { requestJson } from "../server.js";
 import { setState, state } from "../state.js";
 
@@ -18,7 +19,7 @@ export async function loadCodes() {
 function instructions({ seat_code: seat, pairing_code: pairing }, report) {
   if (pairing)
     return ["Owner: pair this screen with", html("b", { id: "pairing-code" }, pairing.replace(/.{4}/, "$& "))];
-  const isOpen = seat && (state.visit.free_seats || report || state.idle);
+  const isOpen = seat && (hasFreeSeat() || state.replaying);
   const scan = report
     ? "Scan for your battle report"
     : seat

@@ -11,12 +11,21 @@ import { state } from "../state.js";
 
 const CHOICES_SHOWN = 4;
 const ROLLS_SHOWN = 4;
+const EFFECTS_SHOWN = 2; // such as a hit, and the unit breaking
 
 const paragraph = (text, classes) => text && html("p", { class: classes }, text);
 
+// What to do where there are no buttons.
+function phoneAdvice() {
+  if (state.buttons?.leaving) return null;
+  if (!state.game.question) return state.visit?.takes_turns && small("To play, choose Next visitor on your phone.");
+  return small(state.vacant ? "To play, take a seat on your phone." : "Answer on your phone.");
+}
+
 // A page of the three buttons' menu, the one that has the cursor.
 function choices() {
-  if (!showsButtons()) return state.game.question && !state.buttons?.leaving && small("Answer on your phone.");
+  if (!showsButtons()) return phoneAdvice();
+  if (state.vacant) return paragraph("Press any button to play.", "warn");
   const { items, cursor } = state.buttons;
   const at = Math.max(
     items.findIndex(({ key }) => key === cursor),
@@ -58,7 +67,7 @@ export function currentPrompt() {
   if (state.buttons?.leaving)
     return [
       html("h2", {}, "Start afresh for the next visitor?"),
-      paragraph(showsButtons() ? "This game will be saved." : "On your phone, choose More, and Next visitor."),
+      paragraph(showsButtons() ? "This game will be saved." : "Take a seat on your phone, and answer there."),
       choices(),
     ];
   if (outcome)
@@ -81,8 +90,9 @@ export function lastRuling() {
   const { events, rolls } = stepOf(log, last);
   const lastRollAt = events.indexOf(rolls.at(-1));
   const cause = events.slice(0, lastRollAt).findLast(isRuling);
-  const effect = events.slice(lastRollAt).find(isRuling);
-  const shown = last.kind !== "end" && rolls.length ? [cause, effect ?? rolls.at(-1)].filter(Boolean) : [last];
+  const effects = events.slice(lastRollAt).filter(isRuling).slice(0, EFFECTS_SHOWN);
+  const story = [cause, ...(effects.length ? effects : rolls.slice(-1))].filter(Boolean);
+  const shown = last.kind !== "end" && rolls.length ? story : [last];
   return html(
     "section",
     { class: "card", "data-key": `${last.step}`, "aria-label": "The last ruling" },

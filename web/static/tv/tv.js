@@ -4,6 +4,7 @@ import { html, show } from "../dom.js";
 import { TableMap } from "../map/map.js";
 import { buttonBar, listenForKeys } from "../panels/buttons.js";
 import { score, status } from "../panels/header.js";
+import { watchForVacancy } from "../panels/visitors.js";
 import { subscribe, serverTime } from "../server.js";
 import { setState, state, onStateChange } from "../state.js";
 import { loadCodes, joinCodes } from "./join-codes.js";
@@ -52,7 +53,6 @@ function onUpdate(update) {
 }
 
 async function replayWhileIdle() {
-  if (isIdle() !== state.idle) setState({ idle: isIdle() });
   const step = isIdle() && (await idleReplays.next());
   if (step && isIdle()) setState({ ...step, opponent: null, replaying: true });
   else if (state.replaying) setState({ ...latest, replaying: false });
@@ -61,6 +61,7 @@ async function replayWhileIdle() {
 
 subscribe(onUpdate, (serverReachable) => serverReachable !== state.serverReachable && setState({ serverReachable }));
 listenForKeys();
+watchForVacancy();
 replayWhileIdle();
 addEventListener("resize", shrinkTextToFit);
 setInterval(() => state.game?.scene.clocks.length && show(byId("score"), score()), 250);

@@ -45,7 +45,7 @@ class Saves(Task, tag="saves"):
             step.push(replace(self, hits=self.hits - len(kept), unsaved=unsaved))
             return
         step.log(
-            f"{self.unit} takes {counted(unsaved, 'hit') if unsaved else 'no hits'}.",
+            f"{self.unit} takes {counted(unsaved, 'hit')}." if unsaved else f"{self.unit} is saved by its armour.",
             "S16",
             side=unit.side,
             type="hits-taken",

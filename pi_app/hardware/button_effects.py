@@ -1,0 +1,53 @@
+"""What each button would do if it were pressed now. Its label and its effect are one value, so they cannot differ."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from pi_app.hardware.button_menu import MenuItem, StationAction, TypedSoFar, taken_back
+from rules.play.display.questions import BACK, Question
+from rules.play.engine.commands import Order, Pick
+
+Button = Literal["next", "confirm", "back"]
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """A place in the buttons' menu: an item's `key`, or none for the default, and any real dice entered so far."""
+
+    key: str | None = None
+    typed: TypedSoFar | None = None
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What a press does: it moves the cursor, or it acts."""
+
+    label: str
+    does: Cursor | Order | StationAction
+
+
+def chosen_item(items: Sequence[MenuItem], cursor: Cursor, has_default: bool) -> MenuItem | None:
+    """The item under the cursor, which keeps to it when the table changes their order."""
+    return next((item for item in items if item.key == cursor.key), items[0] if items and has_default else None)
+
+
+def effects(
+    items: Sequence[MenuItem], chosen: MenuItem | None, cursor: Cursor, question: Question | None, always_real: bool
+) -> dict[Button, Effect]:
+    """The buttons that would do anything. With `always_real`, the side has chosen real dice for good."""
+    found: dict[Button, Effect] = {}
+    if chosen:
+        action = chosen.action
+        found["confirm"] = Effect(chosen.label, Cursor(None, action) if isinstance(action, TypedSoFar) else action)
+    at = items.index(chosen) if chosen else None
+    if others := list(items) if at is None else [*items[at + 1 :], *items[:at]]:
+        found["next"] = Effect(others[0].label, replace(cursor, key=others[0].key))
+        found["back"] = Effect("Previous", replace(cursor, key=others[-1].key))
+    if question and cursor.typed and cursor.typed.faces:
+        found["back"] = Effect("Take it back", Cursor(None, taken_back(cursor.typed, question)))
+    elif question and cursor.typed and not always_real:
+        found["back"] = Effect(f"No real {'cards' if question.draw else 'dice'}", Cursor())
+    elif any(item.action == Pick(BACK.key) for item in items):
+        found["back"] = Effect("Back", Pick(BACK.key))
+    return found
