@@ -15,7 +15,7 @@ from calibration.lens import UNKNOWN, Array, Lens, Size
 FEWEST = 4
 _MOST_STRAIN = 16.0  # four standard deviations: about 6 mm for one anchor of eight
 _MOST_TWIST = 12.0
-_CHECK_FILE = "Check the table's size, each anchor's place and size, and the [camera] section."
+_CHECK_FILE = "Check the table's size, each anchor's place and size, and the camera's model and height."
 
 
 @dataclass(frozen=True)
@@ -78,9 +78,9 @@ def solve_pose(seen: Sequence[SeenAnchor], optics: Optics, size: Size) -> Pose:
             start = fit(agreeing, height).camera
     else:
         faults = _faults(start, seen, agreeing) if len(seen) - len(agreeing) <= 2 else [_CHECK_FILE]
-        raise CalibrationError(" ".join(["Fewer than four anchors agree with the table file.", *faults]))
+        raise CalibrationError(" ".join(["Fewer than four anchors agree with the table's set-up.", *faults]))
     if len(agreeing) < 0.6 * len(seen) or best.misfit > 25 * len(agreeing):
-        raise CalibrationError(f"The anchors do not lie as the table file says. {_CHECK_FILE}")
+        raise CalibrationError(f"The anchors do not lie where the table's set-up has them. {_CHECK_FILE}")
 
     if optics.lens and optics.height:
         if abs(best.camera.height / optics.height - 1) < 0.05:

@@ -1,18 +1,16 @@
-"""The Flask application: its guards, its errors, and the blueprints that it is given."""
+"""The Flask application: its guards, and the blueprints that it is given."""
 
 from collections.abc import Iterable
 from dataclasses import is_dataclass
 from typing import Any
 
-from flask import Blueprint, Flask, Response, abort, jsonify, request
-from pydantic import BaseModel, ValidationError
-from werkzeug.exceptions import HTTPException
+from flask import Blueprint, Flask, Response, abort, request
+from pydantic import BaseModel
 
-from rules.play.overrides.corrections import RefusedError
-from rules.table.errors import TablesightError
 from web.auth.access import Access, access_of, own_names, refuse_other_sites
-from web.auth.identity import LONGEST_COOKIE, Auth, NotAdmitted
+from web.auth.identity import LONGEST_COOKIE, Auth
 from web.encoding import json_text
+from web.errors import handle_errors
 
 MEGABYTE = 1_000_000
 _POLICY = "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
@@ -36,12 +34,8 @@ def create_app(blueprints: Iterable[Blueprint], auth: Auth, names: Iterable[str]
     app.config.update(SESSION_COOKIE_NAME="tablesight", SESSION_REFRESH_EACH_REQUEST=False)
     app.before_request(lambda: refuse_other_sites(known))
     app.before_request(lambda: _admit(auth, access_of(app.view_functions.get(request.endpoint or ""))))
-    app.register_error_handler(NotAdmitted, lambda error: (jsonify(error=error.description, needs=error.needs), 401))
     app.after_request(_add_headers)
-    app.register_error_handler(HTTPException, lambda error: _error(error.description, error.code))
-    app.register_error_handler(RefusedError, lambda error: _error(str(error), 409))
-    app.register_error_handler(TablesightError, lambda error: _error(str(error), 400))
-    app.register_error_handler(ValidationError, _invalid)
+    handle_errors(app)
     for blueprint in blueprints:
         app.register_blueprint(blueprint)
     return app
@@ -61,12 +55,3 @@ def _add_headers(response: Response) -> Response:
     if request.path.startswith("/api/"):
         response.headers["Cache-Control"] = "no-store"
     return response
-
-
-def _error(message: str, status: int) -> tuple[Response, int]:
-    return jsonify(error=message), status
-
-
-def _invalid(error: ValidationError) -> tuple[Response, int]:
-    first = error.errors()[0]
-    return _error(f"{'.'.join(map(str, first['loc'])) or 'The request'}: {first['msg']}.", 400)

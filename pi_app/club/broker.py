@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 from pydantic import BaseModel, Field
 
 if TYPE_CHECKING:
-    from paho.mqtt.client import Client
+    from paho.mqtt.reasoncodes import ReasonCode
 
 TOPIC = "tablesight/tables"
 EVERY = 2.0  # seconds between one station's messages
@@ -59,14 +59,29 @@ class Broker:
         except ValueError:
             raise ValueError("write it like club.local, 192.168.1.5:1883 or user:password@club.local.") from None
 
-    def client(self) -> "Client":
-        """A client that, once its loop is started, keeps trying to connect in a thread of its own."""
+
+class Connection:
+    """A `client` of the broker. Once its loop is started, it keeps trying to connect in a thread of its own.
+
+    It subscribes to any `topic` each time, since a broker that has restarted has forgotten its subscriptions.
+    """
+
+    def __init__(self, broker: Broker, topic: str | None = None) -> None:
         from paho.mqtt.client import Client
         from paho.mqtt.enums import CallbackAPIVersion
 
-        client = Client(CallbackAPIVersion.VERSION2)
-        if self.user:
-            client.username_pw_set(self.user, self.password)
-        client.reconnect_delay_set(1, 4)
-        client.connect_async(self.host, self.port, keepalive=10)
-        return client
+        self.client, self._topic, self.login_refused = Client(CallbackAPIVersion.VERSION2), topic, False
+        if broker.user:
+            self.client.username_pw_set(broker.user, broker.password)
+        self.client.on_connect = lambda _client, _data, _flags, reason, _properties: self._answered(reason)
+        self.client.on_connect_fail = lambda *_: self._unanswered()
+        self.client.reconnect_delay_set(1, 4)
+        self.client.connect_async(broker.host, broker.port, keepalive=10)
+
+    def _answered(self, reason: "ReasonCode") -> None:
+        self.login_refused = reason.getName() in ("Not authorized", "Bad user name or password")
+        if self._topic and not reason.is_failure:
+            self.client.subscribe(self._topic)
+
+    def _unanswered(self) -> None:
+        self.login_refused = False

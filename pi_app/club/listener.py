@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from paho.mqtt.client import MQTTMessage
 from pydantic import ValidationError
 
-from pi_app.club.broker import EVERY, TOPIC, Broker, TableScore
+from pi_app.club.broker import EVERY, TOPIC, Broker, Connection, TableScore
 
 _SILENT_AFTER, _FORGOTTEN_AFTER = 4 * EVERY, 6 * 3600  # seconds
 _MOST_TABLES = 100
@@ -28,16 +28,16 @@ class BoardNews:
 
     connected: bool
     tables: tuple[BoardTable, ...]
+    login_refused: bool = False
 
 
 class ScoreListener:
     """Follows the tables' scores, and passes them to `show` twice a second."""
 
     def __init__(self, broker: Broker, show: Callable[[BoardNews], None]) -> None:
-        self._show, self._client, self._stopped = show, broker.client(), threading.Event()
+        self._connection = Connection(broker, f"{TOPIC}/+")
+        self._show, self._client, self._stopped = show, self._connection.client, threading.Event()
         self._heard: dict[str, tuple[TableScore, float]] = {}
-        # A broker that has restarted has forgotten its subscriptions.
-        self._client.on_connect = lambda client, *_: client.subscribe(f"{TOPIC}/+")
         self._client.on_message = lambda _client, _data, message: self._hear(message)
 
     def start(self) -> None:
@@ -67,4 +67,4 @@ class ScoreListener:
             for _, (score, at) in sorted(self._heard.items())
             if now - at < _FORGOTTEN_AFTER
         )
-        return BoardNews(self._client.is_connected(), tables)
+        return BoardNews(self._client.is_connected(), tables, self._connection.login_refused)

@@ -4,7 +4,7 @@ import socket
 import threading
 from collections.abc import Callable
 
-from pi_app.club.broker import EVERY, TOPIC, Broker, SideScore, TableScore
+from pi_app.club.broker import EVERY, TOPIC, Broker, Connection, SideScore, TableScore
 from pi_app.session.snapshot import AppSnapshot
 from pi_app.storage.preferences import Preferences
 from pi_app.tables.colours import side_styles
@@ -16,7 +16,7 @@ class Publisher:
 
     def __init__(self, identity: str, preferences: Preferences, latest: Callable[[], AppSnapshot]) -> None:
         self._topic, self._preferences, self._latest = f"{TOPIC}/{identity}", preferences, latest
-        self.is_connected, self._stopped = False, threading.Event()
+        self.is_connected, self.login_refused, self._stopped = False, False, threading.Event()
         self._thread = threading.Thread(target=self._run, name="publisher", daemon=True)
 
     def start(self) -> None:
@@ -33,14 +33,15 @@ class Publisher:
                 self._publish_to(broker)
 
     def _publish_to(self, broker: Broker) -> None:
-        (client := broker.client()).loop_start()
+        connection = Connection(broker)
+        (client := connection.client).loop_start()
         while self._preferences.chosen.broker == broker and not self._stopped.wait(
             EVERY if self.is_connected else 0.25
         ):
-            self.is_connected = client.is_connected()
+            self.is_connected, self.login_refused = client.is_connected(), connection.login_refused
             if self.is_connected:
                 client.publish(self._topic, self._score().model_dump_json())
-        self.is_connected = False
+        self.is_connected = self.login_refused = False
         client.disconnect()
         client.loop_stop()
 

@@ -13,7 +13,9 @@ from pi_app.importers.roster import Roster, RosterSummary
 from pi_app.importers.spreadsheet import template
 from pi_app.storage.database import StorageError
 from pi_app.storage.files import write_whole
+from pi_app.tables.form_wording import reworded
 from pi_app.tables.forms import Form
+from pi_app.tables.typed_values import with_units
 from rules.games.registry import GAMES
 from rules.table.bases import parse_base
 from rules.table.blocks import blocks
@@ -86,22 +88,23 @@ class ArmyImporter:
     def import_army(self, name: str, data: bytes, request: ImportRequest) -> ImportedArmy:
         """Turn a list into units. Their tags come from the first blocks that no other unit has drawn on."""
         roster = self._roster(name, data, request.game)
+        typed = {model: Size(**with_units(size.model_dump())) for model, size in request.sizes.items()}
         for model in {kind.name for squad in roster.squads for kind in squad.kinds}:
-            size = request.sizes.get(model, Size(base="", height=""))
+            size = typed.get(model, Size(base="", height=""))
             try:
                 parse_base(size.base), parse_length(size.height)
             except ValueError as error:
-                raise TablesightError(f"{quoted(model)} needs a base and a height. {error}") from None
+                raise TablesightError(reworded(f"{quoted(model)} needs a base and a height. {error}")) from None
         taken = set(request.taken)
         free = (
             tag
             for tag in itertools.chain(*sorted(blocks(self._table().dictionary), key=lambda b: not taken.isdisjoint(b)))
             if tag not in taken
         )
-        sizes = {model: size.model_dump() for model, size in request.sizes.items()}
+        sizes = {model: size.model_dump() for model, size in typed.items()}
         units = roster.units(sizes, free, has_points=request.game == "crossover")
         remembered = self._remembered()
-        remembered.sizes |= {model.casefold(): size for model, size in request.sizes.items()}
+        remembered.sizes |= {model.casefold(): size for model, size in typed.items()}
         write_whole(self._path, remembered.model_dump_json(indent=1))
         return ImportedArmy(units, roster.lists)
 

@@ -40,6 +40,7 @@ class StationPage:
     name: str
     broker: str
     publishing: bool
+    login_refused: bool  # by the broker
     can_shut_down: bool
     free_mb: int
     pin: str
@@ -70,6 +71,7 @@ class StationAdmin:
             name=chosen.name or "",
             broker=chosen.broker.typed if chosen.broker else "",
             publishing=self._publisher.is_connected,
+            login_refused=self._publisher.login_refused,
             can_shut_down=self._power.can_shut_down,
             free_mb=shutil.disk_usage(self._database.path.parent).free // 10**6,
             pin=self._pin,

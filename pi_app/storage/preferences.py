@@ -10,6 +10,7 @@ from pydantic import Field, PlainValidator, ValidationError
 
 from pi_app.club.broker import Broker
 from pi_app.storage.files import write_whole
+from pi_app.tables.form_wording import in_form_terms
 from pi_app.tables.source import TableSource
 from rules.table.errors import TablesightError
 from rules.table.fields import parse_count
@@ -63,7 +64,8 @@ class Preferences:
                     document.pop(typed.get(plain(key), key), None)
                 else:
                     document[typed.get(plain(key), key)] = value
-            chosen = self._parsed(text := tomlkit.dumps(document))
+            with in_form_terms(str(self._path)):
+                chosen = self._parsed(text := tomlkit.dumps(document))
             write_whole(self._path, text, mode=0o600)  # it may hold the broker's password
             self.chosen = chosen
 

@@ -13,7 +13,7 @@ from pi_app.tables.forms import WAS, Form, edited, form_of
 from pi_app.tables.source import TableSource
 from rules.games.registry import GAMES
 from rules.play.engine.game import Entry
-from rules.table.errors import TablesightError
+from rules.table.errors import TablesightError, without_folders
 from rules.table.words import capital
 
 # An army's file is a table file with only a game and units. This stands in for the rest.
@@ -54,7 +54,7 @@ def armies_for(game: str, folder: TomlFolder) -> Iterator[ArmyChoice]:
         try:
             yield _choice(name, form_of(read_army(path), game)) | {"saved": True}
         except TablesightError as error:
-            yield ArmyChoice(label=name, trouble=str(error), saved=True)
+            yield ArmyChoice(label=name, trouble=without_folders(error), saved=True)
 
 
 def _choice(label: str, form: Form, side: str | None = None) -> ArmyChoice:

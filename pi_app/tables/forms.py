@@ -9,13 +9,15 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT, Comment, Item, Table, Whitespace
 
+from pi_app.tables.form_wording import in_form_terms
 from pi_app.tables.source import TableSource
+from pi_app.tables.typed_values import with_units
 from pi_app.tables.unit_ids import with_lasting_ids
 from rules.games.registry import SCHEMAS
 from rules.table.errors import TablesightError
 from rules.table.fields import Field
 from rules.table.table_file import FREE_ONLY, build_table
-from rules.table.words import plain
+from rules.table.words import plain, spelt_alike
 
 Form = dict[str, Any]  # a table file, or one section of it, as the page edits it
 
@@ -91,9 +93,14 @@ def as_new(section: Form | list[Form]) -> Form | list[Form]:
 
 
 def edited(source: TableSource, form: Form) -> TableSource:
-    """The table file with a form's changes, and nothing else rewritten. It raises if the result is no table."""
-    result = rewritten(source, form)
-    if result.table().camera.lens not in (None, source.table().camera.lens):
+    """The table file with a form's changes, and nothing else rewritten.
+
+    If the result is no table, it raises an error in the page's terms. A fault in the file itself keeps the file's.
+    """
+    lens = source.table().camera.lens
+    with in_form_terms(source.name):
+        result = rewritten(source, _with_sides_spelt_alike(with_units(form)))
+    if result.table().camera.lens not in (None, lens):
         raise TablesightError("camera, lens: a lens file is named in the table file, or comes from calibrating.")
     return result
 
@@ -119,6 +126,16 @@ def rewritten(source: TableSource, form: Form) -> TableSource:
     result = replace(source, text=tomlkit.dumps(document) + (comments and f"\n{comments}"))
     result.table()
     return result
+
+
+def _with_sides_spelt_alike(form: Form) -> Form:
+    """The form, with a side that has a stray mark in its name written as its other units have it."""
+    if not isinstance(units := form.get("units"), list):
+        return form
+    sided = [unit for unit in units if isinstance(unit, dict) and isinstance(unit.get("side"), str)]
+    sides = spelt_alike(unit["side"] for unit in sided)
+    strays = [unit for unit in sided if sides[unit["side"]].lower() != unit["side"].lower()]
+    return form | {"units": [unit | {"side": sides[unit["side"]]} if unit in strays else unit for unit in units]}
 
 
 def _with_originals(new: list[Form], old: list[Form]) -> list[tuple[Form, Form | None]]:

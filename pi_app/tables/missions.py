@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pi_app.storage.files import TomlFolder
 from pi_app.tables.forms import Form, as_new, edited, form_of
 from pi_app.tables.source import TableSource
-from rules.table.errors import TablesightError
+from rules.table.errors import TablesightError, without_folders
 from rules.table.table_file import FREE_ONLY
 
 _OF_A_MISSION = (*FREE_ONLY, "objectives", "zones")
@@ -67,7 +67,7 @@ def _saved(table: TableSource, folder: TomlFolder) -> Iterator[SavedMission]:
             note = "" if (width, depth) == size else f'It was made for a table of {width:.0f}×{depth:.0f}".'
             yield SavedMission(name, note, {key: as_new(form.get(key, {})) for key in _OF_A_MISSION})
         except TablesightError as error:
-            yield SavedMission(name, str(error))
+            yield SavedMission(name, without_folders(error))
 
 
 def _free(source: TableSource) -> TableSource:

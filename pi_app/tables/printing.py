@@ -1,10 +1,14 @@
 """Printing from the page. reportlab is slow to load, so it is imported only when someone prints."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
+from pi_app.tables.form_wording import reworded
+from pi_app.tables.typed_values import SIZE, with_unit
 from rules.table.bases import Mount, parse_base, preset_mount
 from rules.table.blocks import blocks
 from rules.table.description import Piece, Table
@@ -12,6 +16,14 @@ from rules.table.errors import TablesightError
 from rules.table.lengths import MM, parse_length
 
 Paper = Literal["a4", "letter"]
+Size = TypeVar("Size")
+
+
+def _in_mm(typed: object) -> float:
+    try:
+        return round(parse_length(with_unit(typed, {"mm": (0, math.inf)})) / MM, 3)
+    except ValueError:
+        raise ValueError("write a size, such as 14 or 14mm.") from None
 
 
 class TableOrder(BaseModel):
@@ -32,7 +44,7 @@ class BlockOrder(BaseModel):
     mount: Literal["topper", "tab", "tray"] = "topper"
     base: str = "25mm"
     height: str = "30mm"
-    size_mm: Annotated[float, Field(ge=4, le=100)] | None = None
+    size_mm: Annotated[float, Field(ge=4, le=100), BeforeValidator(_in_mm)] | None = None
 
 
 @dataclass(frozen=True)
@@ -52,16 +64,22 @@ def table_pdf(table: Table, order: TableOrder) -> bytes:
     return table_pack(table, chosen_parts(order.parts), order.paper)
 
 
+def _size(label: str, parse: Callable[[object], Size], typed: str) -> Size:
+    try:
+        return parse(with_unit(typed, SIZE))
+    except ValueError as error:
+        raise TablesightError(reworded(f"{label}: {error}")) from None
+
+
 def block_pdf(table: Table, order: BlockOrder) -> bytes:
     from vision.printing.packs import block_pack
 
     if not (block := next((block for block in blocks(table.dictionary) if order.first in block), None)):
         raise TablesightError(f"Tag {order.first} is in no owner's block.")
-    try:
-        base, height = parse_base(order.base), parse_length(order.height)
-    except ValueError as error:
-        raise TablesightError(str(error)) from None
+    base, height = _size("Base", parse_base, order.base), _size("Models' height", parse_length, order.height)
     usual = preset_mount(order.mount, base, height)
     mount = Mount(order.size_mm * MM, usual.height, usual.offset) if order.size_mm else usual
     tags = range(order.first, min(order.first + order.count, block.stop))
-    return block_pack(tags, Piece("", order.owner, None, base, mount), table.dictionary, order.paper)
+    short = f"Only {len(tags)} of the {order.count} ordered: this block ends at tag {block[-1]}. "
+    like = Piece("", order.owner, None, base, mount)
+    return block_pack(tags, like, table.dictionary, order.paper, short if len(tags) < order.count else "")

@@ -15,9 +15,11 @@ from pi_app.session.command_queue import CommandQueue
 from pi_app.session.table_file import follow_table_file
 from pi_app.storage.files import TomlFolder
 from pi_app.tables.carrying_over import GameStage, takes_units
+from pi_app.tables.form_wording import reworded
 from pi_app.tables.forms import Form, edited, form_of, with_lens
 from pi_app.tables.source import TableSource
 from pi_app.tables.station_table import StationTable
+from pi_app.tables.typed_values import TABLE_SIDE, with_unit
 from rules.play.overrides.corrections import RefusedError
 from rules.table.description import Anchor
 from rules.table.errors import TablesightError
@@ -83,7 +85,7 @@ class SetupWizard:
             form=form_of(source),
             revision=source.revision,
             saved=self._station_table.exists,
-            file=str(self._station_table.path),
+            file=self._station_table.path.name,
             size=table.size,
             anchors=table.anchors,
             terrain=table.terrain,
@@ -123,9 +125,9 @@ class SetupWizard:
     def hanging_advice(self, size: list[str], model: str, angle: float) -> HangingAdvice:
         """Advice for a table of this size. A camera of no known `model` goes by its diagonal `angle` of view."""
         try:
-            sides = parse_table_size(size)
+            sides = parse_table_size(with_unit(size, TABLE_SIDE))
         except ValueError as error:
-            raise TablesightError(f"The table's size: {error}") from None
+            raise TablesightError(reworded(f"The table's size: {error}")) from None
         if not (lens := PRESETS.get(model)):
             frame = self._queue.latest().camera_snapshot.frame
             pixels = (frame.grey.shape[1], frame.grey.shape[0]) if frame else (1920, 1080)

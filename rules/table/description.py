@@ -13,6 +13,7 @@ from rules.table.fields import Value
 from rules.table.lengths import MM, Point
 from rules.table.positions import Place, Position, Positions
 from rules.table.terrain import STOOD_ON, Terrain
+from rules.table.words import capital
 
 
 @dataclass(frozen=True)
@@ -180,10 +181,16 @@ class Table:
     zones: tuple[Zone, ...] = ()
     mission: Mission = Mission()
     measuring: Measuring = Measuring()
+    typed_sides: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     @cached_property
     def sides(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(unit.side for unit in self.units))
+
+    def side_name(self, side: str | None) -> str:
+        """A side as players read it. Its name keeps the case that was typed, unless that was all in lower case."""
+        typed = self.typed_sides.get(side or "", side or "")
+        return capital(typed) if typed.islower() else typed
 
     @cached_property
     def pieces(self) -> Mapping[str, Piece]:

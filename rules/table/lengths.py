@@ -31,6 +31,12 @@ def typed(value: object) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).translate(_MARKS).replace("''", '"').lower().split())
 
 
+def bare_number(value: object) -> float | None:
+    """The number that was typed, if it came with no unit."""
+    text = typed(value) if len(str(value)) <= 80 else ""
+    return _inches(text, "in") if re.fullmatch(_NUMBER, text) and not re.search(r"/ ?0+$", text) else None
+
+
 def parse_length(value: object) -> float:
     """The length in inches, or a `ValueError` that says how to write it."""
     text = typed(value)

@@ -34,7 +34,7 @@ from rules.table.lengths import MM, Point
 from rules.table.positions import Place
 from rules.table.sections import MOST_TAGS, ModelSection, ObjectiveSection, TableFile, TerrainSection, UnitSection
 from rules.table.terrain import SOLID, Terrain
-from rules.table.words import capital, one_of, plain, quoted
+from rules.table.words import capital, one_of, plain, quoted, spelt_alike
 
 VERSION = 1
 FEWEST_ANCHORS = 4
@@ -81,7 +81,7 @@ def build_table(document: dict[str, Any], schemas: Schemas) -> Table:
         raise TablesightError(f'{key}: "{game}" has its own rule for that. Remove [{key}], or play "free".')
     if (count := len(file.anchors or ()) + sum(map(_model_count, file.units)) + len(file.objectives)) > MOST_TAGS:
         raise TablesightError(f"it lists {count:,} tags, and the limit is {MOST_TAGS:,}. Leave some units out.")
-    size = file.table.size
+    size, sides = file.table.size, spelt_alike(unit.side for unit in file.units)
     terrain = tuple(
         Terrain(
             t.name or f"{capital(t.kind)} {n}",
@@ -98,7 +98,7 @@ def build_table(document: dict[str, Any], schemas: Schemas) -> Table:
     table = Table(
         size=size,
         anchors=tuple(Anchor(**dict(a)) for a in file.anchors) if file.anchors else standard_anchors(size),
-        units=tuple(_unit(unit, schemas[game].profile) for unit in file.units),
+        units=tuple(_unit(unit, sides[unit.side].lower(), schemas[game].profile) for unit in file.units),
         objectives=tuple(_objective(objective) for objective in file.objectives),
         terrain=terrain,
         landmarks=tuple(_landmark(each, t, t.at) for each, t in zip(terrain, file.terrain, strict=True) if t.at),
@@ -111,6 +111,7 @@ def build_table(document: dict[str, Any], schemas: Schemas) -> Table:
         zones=tuple(Zone(**dict(zone)) for zone in file.zones),
         mission=Mission(**dict(file.mission or {})),
         measuring=Measuring(**dict(file.measuring or {})),
+        typed_sides={side.lower(): side for side in sides.values()},
     )
     _check_names(table)
     _check_ids(table)
@@ -184,7 +185,7 @@ def _model_count(unit: UnitSection) -> int:
     return len(unit.tags) + sum(model.tag not in listed for model in unit.models)
 
 
-def _unit(unit: UnitSection, declared: Sequence[Field]) -> Unit:
+def _unit(unit: UnitSection, side: str, declared: Sequence[Field]) -> Unit:
     profile = {field.name: field.default for field in declared} | unit.profile
     rest = list(unit.models)
     members: list[tuple[int | None, ModelSection | None]] = []
@@ -213,7 +214,7 @@ def _unit(unit: UnitSection, declared: Sequence[Field]) -> Unit:
         own_profile = profile | (own.profile if own else {})
         model_id = f"model:{unit.id or unit.name}:{number}"
         models.append(Model(model_id, name, tag, unit.footprint or base, mount, height, own_profile))
-    return Unit(unit.name, unit.side.lower(), tuple(models), profile, bool(unit.footprint), unit.count or len(models))
+    return Unit(unit.name, side, tuple(models), profile, bool(unit.footprint), unit.count or len(models))
 
 
 def _check_names(table: Table) -> None:

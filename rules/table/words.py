@@ -16,6 +16,15 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+def spelt_alike(names: Iterable[str]) -> dict[str, str]:
+    """One spelling for names that differ only in case or stray marks, as `Red` and `red.` do: the first shortest."""
+    keys = {name: re.sub(r"[,;:!?'’\"]", "", plain(name)) or name for name in names}
+    chosen: dict[str, str] = {}
+    for name in sorted(keys, key=len):
+        chosen.setdefault(keys[name], name)
+    return {name: chosen[key] for name, key in keys.items()}
+
+
 def quoted(value: object) -> str:
     """A value for a message, cut short if it is long."""
     text = str(value)

@@ -28,8 +28,8 @@ def test_a_mission_is_saved_and_reused_and_its_game_resumes_and_undoes(tmp_path)
     with Server("demo", "--data", tmp_path, "--pins", "none") as demo:
         form = demo.ask("/api/mission")["form"] | {"zones": [QUARTER], "mission": {"points": "3", "clock": "30"}}
         demo.ask("/api/missions", {"name": "Corners", "form": form})
-        with demo.open("/api/mission", {"form": form | {"control": {"range": "3"}}}) as refusal:
-            assert "control, range: 3 has no unit" in json.load(refusal)["error"]
+        with demo.open("/api/mission", {"form": form | {"control": {"range": "far"}}}) as refusal:
+            assert 'Holding an objective, range: "far" is not a length' in json.load(refusal)["error"]
         (saved,) = demo.ask("/api/mission")["saved"]
         demo.ask("/api/mission", {"form": saved["form"]})
         settle(demo)

@@ -76,7 +76,7 @@ def test_past_games_are_listed_read_and_reopened(demo):
     ("new", "cause"),
     [
         ({"game": "chess"}, "no game"),
-        ({"options": {"max_range": "24"}}, "max_range"),
+        ({"options": {"max_range": "far"}}, "max_range"),
         ({"automatic": ["green"]}, "No side"),
         ({"form": {"units": []}}, "two sides"),
         ({"form": {"units": 5}}, "should be a list"),

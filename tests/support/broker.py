@@ -11,12 +11,13 @@ from tests.support.server import wait_until
 
 
 class Mosquitto:
-    def __init__(self, folder):
+    def __init__(self, folder, open_to_all=True):
         if not (program := shutil.which("mosquitto", path=f"{os.environ['PATH']}:/usr/sbin")):
             pytest.skip("Mosquitto is not installed")
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
-        (settings := folder / "mosquitto.conf").write_text(f"listener {self.port} 127.0.0.1\nallow_anonymous true\n")
+        settings = folder / "mosquitto.conf"
+        settings.write_text(f"listener {self.port} 127.0.0.1\nallow_anonymous {str(open_to_all).lower()}\n")
         self._command, self.address = [program, "-c", settings], f"127.0.0.1:{self.port}"
 
     def start(self):

@@ -9,7 +9,7 @@ from rules.table.blocks import OBJECTIVES, TERRAIN, spares, unused
 from rules.table.description import Piece, Table
 from rules.table.errors import TablesightError
 from rules.table.lengths import MM
-from rules.table.words import capital, one_of
+from rules.table.words import one_of
 from vision.printing import cutouts, guides
 from vision.printing.sheets import HEIGHT, WIDTH, Cutout, Pen
 
@@ -64,10 +64,10 @@ def table_pack(table: Table, parts: Collection[str] = PARTS, paper: str = "a4") 
     return pen.finished()
 
 
-def block_pack(tags: Sequence[int], like: Piece, dictionary: str, paper: str = "a4") -> bytes:
-    """Mounts for models that are in no unit yet, all labelled with the name of `like`."""
+def block_pack(tags: Sequence[int], like: Piece, dictionary: str, paper: str = "a4", note: str = "") -> bytes:
+    """Mounts for models that are in no unit yet, all labelled with the name of `like`, under any `note`."""
     pen = Pen(paper, dictionary)
-    _lay(pen, f"Tags {tags[0]} to {tags[-1]}", _CUT, [cutouts.mount(like, tag, dictionary) for tag in tags])
+    _lay(pen, f"Tags {tags[0]} to {tags[-1]}", note + _CUT, [cutouts.mount(like, tag, dictionary) for tag in tags])
     guides.fitting_guide(pen)
     return pen.finished()
 
@@ -80,7 +80,7 @@ def _spares(table: Table) -> list[Cutout]:
     }
     tags = spares(table, max([_SPARES_EACH, *map(len, kinds.values())]))
     return [
-        cutouts.mount(replace(like, name=f"{capital(side)} spare, {like.base}"), tag, table.dictionary)
+        cutouts.mount(replace(like, name=f"{table.side_name(side)} spare, {like.base}"), tag, table.dictionary)
         for side in table.sides
         for tag, like in zip(tags[side], kinds[side] * len(tags[side]), strict=False)
     ]

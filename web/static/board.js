@@ -26,6 +26,7 @@ const tableCard = ({ name, game, standing, sides, silent }) =>
 // Why the board may be empty or out of date, if it may.
 function problem() {
   if (!serverReachable) return "The board cannot be reached, so this may be out of date.";
+  if (board.login_refused) return "The broker refused the login. Start the board with user:password@ before its name.";
   if (!board.connected) return "The broker has not answered. The board will catch up by itself.";
   return !board.tables.length && "No table has spoken yet. Name the broker on each one's Station page.";
 }

@@ -59,6 +59,13 @@ function bigScreensCard() {
   );
 }
 
+function brokerStatus() {
+  if (station.publishing) return "The score is being published.";
+  return station.login_refused
+    ? "The broker refused the login. Check the user and password, as in user:password@club.local."
+    : "The broker has not answered. Play goes on without it.";
+}
+
 const clubCard = () =>
   card(
     "The club's board",
@@ -67,12 +74,7 @@ const clubCard = () =>
       placeholder: "club.local",
       autocapitalize: "off",
     }),
-    station.broker &&
-      html(
-        "p",
-        { class: station.publishing ? "good" : "warn" },
-        station.publishing ? "The score is being published." : "The broker has not answered. Play goes on without it.",
-      ),
+    station.broker && html("p", { class: station.publishing ? "good" : "warn" }, brokerStatus()),
   );
 
 const openGamesOnceRestarted = () =>
@@ -141,8 +143,10 @@ function draw() {
 
 async function pollBroker() {
   const response = station?.broker && !document.hidden && (await fetch("/api/station").catch(() => null));
-  const { publishing } = response?.ok ? await response.json() : {};
-  if (station && publishing === !station.publishing) ((station.publishing = publishing), draw());
+  if (!response?.ok) return;
+  const { publishing, login_refused } = await response.json();
+  if (station && (publishing !== station.publishing || login_refused !== station.login_refused))
+    (Object.assign(station, { publishing, login_refused }), draw());
 }
 
 await requestJson("/api/station").then(

@@ -87,10 +87,11 @@ class MarkerView:
 
 @dataclass(frozen=True)
 class MissionPreview(LayoutView):
-    """A layout with its mission's markers, and how far control reaches from them."""
+    """A layout with its mission's markers, how far control reaches from them, and what looks like a slip."""
 
     markers: list[MarkerView]
     reach: float
+    warnings: list[str]
 
 
 def layout_view(table: Table) -> LayoutView:
@@ -108,7 +109,13 @@ def layout_view(table: Table) -> LayoutView:
 
 def mission_preview(table: Table) -> MissionPreview:
     markers = [MarkerView(objective.name, objective.at or objective.goes_at) for objective in table.objectives]
-    return MissionPreview(**vars(layout_view(table)), markers=markers, reach=table.control.range)
+    mission, warnings = table.mission, []
+    if 0 < mission.rounds < mission.from_round:
+        warnings.append(
+            f"No objective will ever score: “Scored from round” is {mission.from_round}, "
+            f"but the game ends after round {mission.rounds}."
+        )
+    return MissionPreview(**vars(layout_view(table)), markers=markers, reach=table.control.range, warnings=warnings)
 
 
 def _piece_view(table: Table, piece: Piece) -> PieceView:

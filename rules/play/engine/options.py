@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, get_args, get_origin, get_
 
 from rules.table.errors import TablesightError
 from rules.table.fields import Field, Value
+from rules.table.lengths import bare_number
 from rules.table.words import one_of
 
 if TYPE_CHECKING:
@@ -66,12 +67,15 @@ def _field(name: str, default: Any, value_type: object, label: Label) -> Field:
 
 
 def read_options(form: tuple[Field, ...], chosen: Mapping[str, object]) -> dict[str, Value]:
-    """Check what players typed, and give a value for every field."""
+    """Check what players typed, and give a value for every field. A length with no unit is in inches."""
     by_name, options = {field.name: field for field in form}, {field.name: field.default for field in form}
     for typed, value in chosen.items():
+        about = typed[:60]
         try:
             field = by_name[one_of(typed, by_name, "option")]
-            options[field.name] = field.parse(value)
+            about = f"{field.label} ({field.name})"
+            in_inches = field.kind == "length" and bare_number(value) is not None
+            options[field.name] = field.parse(f"{value}in" if in_inches else value)
         except ValueError as error:
-            raise TablesightError(f"{typed[:60]}: {error}") from None
+            raise TablesightError(f"{about}: {error}") from None
     return options

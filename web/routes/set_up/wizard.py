@@ -7,7 +7,9 @@ from flask import Blueprint, Response, abort, render_template, request
 from pydantic import BaseModel, Field
 
 from pi_app.tables.camera_checks import CameraChecks, FoundTags
+from pi_app.tables.form_wording import reworded
 from pi_app.tables.forms import Form
+from pi_app.tables.typed_values import with_units
 from pi_app.tables.wizard import CameraChoice, HangingAdvice, SetupWizard, WizardPage
 from rules.table.lengths import parse_length
 from vision.inspection import Check
@@ -94,9 +96,9 @@ def wizard(setup: SetupWizard, checks: CameraChecks) -> Blueprint:
     def length() -> dict[str, float]:
         """Each length that was typed, in inches."""
         try:
-            return {name: parse_length(typed) for name, typed in request.args.items()}
+            return {name: parse_length(typed) for name, typed in with_units(request.args.to_dict()).items()}
         except ValueError as error:
-            abort(400, f"The {' or '.join(request.args)}: {error}")
+            abort(400, reworded(f"The {' or '.join(request.args)}: {error}"))
 
     @routes.get("/api/wizard/inspection")
     @allow("owner")

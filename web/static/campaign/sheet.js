@@ -7,8 +7,8 @@ import { campaign, changeButton, draftOf, sendEvent, STATS } from "./store.js";
 const line = (...children) => html("div", { class: "line wrap" }, children);
 const fields = (...children) => html("div", { class: "fields" }, children);
 
-// What is not a number goes as it was typed, so that the server's refusal can name its box.
-const asNumber = (typed) => (/^[+-]?\d+$/.test(typed) ? Number(typed) : typed);
+// A number, as in "4" or "4+". Anything else goes as it was typed, so that the server's refusal can name its box.
+const asNumber = (typed) => (/^[+-]?\d+\+?$/.test(typed) ? parseInt(typed) : typed);
 
 // A box for each characteristic, which edits `values` in place.
 export const statBoxes = (label, values) =>

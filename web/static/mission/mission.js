@@ -145,6 +145,7 @@ async function redraw() {
 }
 
 function draw() {
+  const warnings = !draft.trouble && draft.layout?.warnings.join(" ");
   const column = (...cards) => html("div", { class: "stack" }, cards);
   show(
     page,
@@ -158,6 +159,7 @@ function draw() {
       "div",
       { class: "foot stack" },
       html("p", { class: "notice grave", role: "alert", hidden: !draft.trouble }, draft.trouble),
+      html("p", { class: "notice", role: "status", hidden: !warnings }, warnings),
       button("Play this mission", play, { class: "primary" }),
     ),
   );

@@ -34,6 +34,16 @@ function print(name, order) {
   download(`/api/print/${name}.pdf?${query}`, `tablesight-${name}.pdf`);
 }
 
+// What the order loses by running past the end of its block, if it does.
+function shortfall() {
+  const [first, count] = [Number(block.first), Number(block.count)];
+  const last = blocks.find(([from, to]) => from <= first && first <= to)?.[1];
+  return (
+    first + count - 1 > last &&
+    `This block ends at tag ${last}, so only ${last - first + 1} of the ${count} will print. Print the rest from another block.`
+  );
+}
+
 function draw() {
   const set = (key) => (value) => ((block[key] = value), draw());
   const tick = ([part, label]) => tickBox(label, parts.has(part), (on) => (parts[on ? "add" : "delete"](part), draw()));
@@ -66,6 +76,7 @@ function draw() {
           textBox("Models' height", block.height, set("height")),
           textBox("Tag size in mm", block.size_mm, set("size_mm"), { placeholder: "The usual" }),
         ),
+        html("p", { class: "notice", role: "status", hidden: !shortfall() }, shortfall()),
         button("Get the army's PDF", () => print("block", block), { class: "primary" }),
       ),
       card(

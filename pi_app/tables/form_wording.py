@@ -1,0 +1,74 @@
+"""Complaints about a table or settings file, reworded for someone who filled in a page and never saw the file."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rules.games.registry import SCHEMAS
+from rules.table.errors import TablesightError
+
+# What the pages call each section and key. A game's own fields and lists have their labels.
+_LABELS = {
+    **{field.name: field.label for schema in SCHEMAS.values() for field in schema.profile},
+    **{listing.name: listing.one for schema in SCHEMAS.values() for listing in schema.lists},
+    "units": "unit",
+    "models": "model",
+    "objectives": "objective",
+    "zones": "zone",
+    "anchors": "anchor",
+    "control": "holding an objective",
+    "mission": "scoring",
+    "from_round": "scored from round",
+    "clock": "chess clock",
+    "at": "place",
+    "goes_at": "place",
+    "replay_after": "idle seconds",
+}
+_ADVICE = (
+    (r'"(\w+)" is missing\. Add it, like \w+ = "(.+)"\.', r"fill in its \1, such as \2."),
+    (r'"(\w+)" is missing\. Add (it|one, such as .*)\.', r"fill in its \1."),
+    (r'needs a "height"\. Add one, such as height = "(.+)"', r"needs a height, such as \1"),
+    (r'List a tag for each in "tags"', "Give it a tag for each"),
+    (r' List just that one in "tags"\.', " Give it just that one."),
+    (
+        r'"count" is the number of models, from 1, under one tag\. It needs a "footprint"',
+        "a number of models under one tag must be 1 or more, and needs a footprint",
+    ),
+    (r'give it either a "tag" with a "mount", or a fixed place with "at"', "give it either a tag or a fixed place"),
+    (r'"goes_at" is for a marker with a "tag"\. Without one, write "at"', "give it a tag, or a fixed place"),
+    (r"list (3 to \d+ corners), like .*", r"give it \1."),
+    (r"Write them like \[.*\]", "Fill in both, each with its unit"),
+    (r",? in quotes(?=\.| with one)", ""),
+    (r"\[\[(\w+)\]\]", r"\1"),
+    (
+        r"(should be (a list|a section|text)\.|Input should be|give each entry a double).*",
+        "this cannot be read. Reload the page.",
+    ),
+    (r'(?<=such as )"([^"]+)"( or )"([^"]+)"', r"\1\2\3"),
+    (r'(such as|like) "([^"]+)"', r"\1 \2"),
+    (r'Write "(.+ oval)" or "(.+ rect)"', r"Write \1 or \2"),
+    (r'(its|has|a) "(floors|height|footprint|tag)"', r"\1 \2"),
+)
+# A key where a message says what it is about: at its start, or after another key or an entry's name.
+_KEY = re.compile(r'(?:^|(?<=, )|(?<=: ))([a-z_]+)(?= "| no\. \d|[:,] )')
+_ABOUT = re.compile(r'(?:[a-z_]+(?: "[^"]*"| no\. \d+)?[:,] )*')
+
+
+@contextmanager
+def in_form_terms(file_name: str) -> Iterator[None]:
+    """Reword any complaint about the file of this name. Its other errors, such as a full disk, pass unchanged."""
+    try:
+        yield
+    except TablesightError as error:
+        if type(error) is not TablesightError:
+            raise
+        raise TablesightError(reworded(str(error).removeprefix(f"{file_name}: "))) from None
+
+
+def reworded(message: str) -> str:
+    cause = _ABOUT.sub("", message, count=1)
+    about = _KEY.sub(lambda key: _LABELS.get(key[1], key[1]).lower().replace("_", " "), message.removesuffix(cause))
+    for pattern, advice in _ADVICE:
+        cause = re.sub(pattern, advice, cause)
+    sentence = about + cause
+    return sentence[:1].upper() + sentence[1:]
