@@ -3,12 +3,16 @@
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from calibration.pose import Optics
 from pi_app.session.snapshot import AppSnapshot
 from pi_app.tables.source import TableSource
 from rules.games.registry import GAMES
+from rules.play.engine.memory import model_over
+from rules.play.engine.state import GameState
 from rules.play.overrides.close_calls import Places
+from rules.table.board import Standing
 from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.positions import Place, standing_at
@@ -48,7 +52,7 @@ class DemoTable:
                 self.camera.world = _laid(table, optics, kept)
                 self._lifted = {piece: place for piece, place in self._lifted.items() if piece in table.pieces}
             else:
-                self._lifted, self.camera.world = {}, _laid(table, optics, state.places)
+                self._lifted, self.camera.world = {}, _laid(table, optics, _really_there(table, state))
 
     def follow_game(self, snapshot: AppSnapshot) -> None:
         self._described = snapshot.match.table
@@ -81,6 +85,14 @@ class DemoTable:
         after = {piece: place for piece, place in {**world.places, **places}.items() if place}
         self._lifted = {piece: place for piece, place in {**self._lifted, **world.places}.items() if piece not in after}
         self.camera.world = replace(world, places=_on_ground(world.table, after))
+
+
+def _really_there(table: Table, state: GameState[Any]) -> Places:
+    """A game's places, less the markers that it only remembers. With no model on it, an unseen one was lifted."""
+    positions = standing_at(state.places)
+    unseen = [Standing(each, state.covered[each.id]) for each in table.objectives if each.id in state.covered]
+    lifted = {marker.piece.id for marker in unseen if not model_over(marker, table, positions)}
+    return {piece: place for piece, place in state.places.items() if piece not in lifted}
 
 
 def _on_ground(table: Table, places: Places) -> Places:

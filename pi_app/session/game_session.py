@@ -115,7 +115,9 @@ class GameSession:
         if self.saved.undo_to is None:
             raise RefusedError("There is nothing to undo.")
         earlier = self._store.load(self.saved.game, self.match.game, self.saved.undo_to)
-        state, events = self.match.observe(expecting(earlier.state), seen)
+        # Undo takes back the game, and not what is known of the table.
+        state = replace(earlier.state, covered=self.state.covered, vanished=self.state.vanished)
+        state, events = self.match.observe(expecting(state), seen)
         asked = earlier.state.question
         text = f"Undone, back to: {asked.prompt.rstrip('?')}." if asked else "Undone."
         undone = Event(text, kind="undo", type="undone", data={"to_step": earlier.step})

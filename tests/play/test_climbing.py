@@ -1,10 +1,10 @@
 """A change of floor, with the real tracker: a climb is a move, and the players' answer is none."""
 
-import pytest
-
 from rules.games.free.trails import moves
 from rules.play.engine.commands import PlaceByHand, SetFloor
 from rules.play.overrides.floors import floor_questions
+from rules.play.overrides.pieces import HandPlacement
+from rules.table.positions import Place, Position, Sighting, State
 from tests.games.simple.tables import duel, moving
 from tests.play.test_floors import Ruined
 from tests.support.battles import Battle
@@ -24,9 +24,27 @@ class Filmed(Battle):
         return self.film.after(3).positions
 
 
-@pytest.mark.parametrize("spot", [(23, 12)])
-def test_a_model_that_climbs_on_the_spot_leaves_the_floor_that_it_was_given(spot):
-    battle = Filmed(Layout(block("ruin", 15, 6, 26, 15, 7, floors=(1.5, 6.0)), size=SIZE).unit("A", "red", spot))
+def in_a_ruin(spot, floors):
+    return Layout(block("ruin", 15, 6, 26, 15, 7, floors=floors), size=SIZE).unit("A", "red", spot)
+
+
+def test_the_tracker_sees_a_climb_under_the_camera_by_the_tags_size():
+    scene = Scene(in_a_ruin((19.3, 10.2), (3.0,)))
+    scene.after(2)
+    scene.put(A, z=3.0)
+    assert scene.after(3).positions[A].place.z == 3
+
+
+def test_a_given_floor_lapses_when_only_the_tags_size_has_changed():
+    def looking(height):
+        return Position(State.SEEN, Place(5, 5), True, Sighting((5, 5), (0, 0), 90, 0.02, 0, height, 0.5))
+
+    given = HandPlacement(Place(5, 5, 3), Place(5, 5), floor=True, tag_height=3.0)
+    assert [given.has_lapsed(looking(height)) for height in (3.3, 1.5)] == [False, True]
+
+
+def test_a_model_that_climbs_on_the_spot_leaves_the_floor_that_it_was_given():
+    battle = Filmed(in_a_ruin((23, 12), (1.5, 6.0)))
     battle.tell(SetFloor((A,), 0.0)).film.put(A, z=1.5)
     assert (battle.look().state.overrides.given, len(floor_questions(battle.view))) == ({}, 1)
     battle.tell(SetFloor((A,), 1.5)).film.put(A, z=6.0)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pi_app.session.snapshot import AppSnapshot
+from rules.play.overrides.doubts import in_doubt
 from rules.play.overrides.floors import FloorQuestion
 from rules.play.overrides.lost_models import covered_models
 from rules.table.description import Piece
@@ -58,6 +59,7 @@ class LiveView:
     warnings: tuple[str, ...]
     blind: Sequence[Sequence[Point]]
     lurkers: list[CoveredModelView]
+    in_doubt: list[str]  # the pieces that count where they last stood, with nothing seen over them
     floors: list[FloorQuestion]
     uploaded: bool
     pieces: list[LivePiece]
@@ -74,6 +76,7 @@ def live_view(snapshot: AppSnapshot) -> LiveView:
             CoveredModelView(each.standing.piece.id, each.under.name, (each.standing.place.x, each.standing.place.y))
             for each in covered_models(snapshot.view)
         ],
+        in_doubt=[each.piece.id for each in in_doubt(snapshot.view)],
         floors=snapshot.floors,
         uploaded=bool(camera.frame and camera.frame.uploaded),
         pieces=[_live_piece(snapshot, piece) for piece in board.table.pieces.values()],

@@ -46,10 +46,10 @@ def _of_unit(view: FreeView, unit: Unit) -> Iterator[Counter]:
         label = f"{model.name}: wounds taken" if len(unit.models) > 1 else "Wounds taken"
         yield Counter(f"wounds:{model.id}", label, taken, _MOST, unit=name, piece=model.id, kind="keep")
         if len(unit.models) > 1:
-            yield Counter(
-                f"slain:{model.id}", f"{model.name}: dead", int(dead), 1, unit=name, piece=model.id, kind="keep"
-            )
-    yield Counter(f"dead:{name}", "Dead", int(not living(view, unit)), 1, unit=name, kind="keep")
+            key, label = f"slain:{model.id}", f"{model.name}: dead"
+            yield Counter(key, label, int(dead), 1, unit=name, piece=model.id, kind="keep", kills=model.id)
+    alone = unit.models[0].id if len(unit.models) == 1 else None
+    yield Counter(f"dead:{name}", "Dead", int(not living(view, unit)), 1, unit=name, kind="keep", kills=alone)
     for key, why in _REASONS.items():
         yield Counter(f"{key}:{name}", why.capitalize(), int(away == why), 1, unit=name, kind="keep")
     yield Counter(

@@ -43,6 +43,7 @@ class Counter:
     """A number that the players may set. A game with a yes or no keeps it as 0 or 1.
 
     Setting one to `fix` it is an override. The players `keep` others themselves, and give reasons for `points`.
+    Setting one to 1 marks the model that it `kills` as dead.
     """
 
     key: str
@@ -54,6 +55,7 @@ class Counter:
     piece: str | None = None
     side: str | None = None
     kind: Literal["fix", "keep", "points"] = "fix"
+    kills: str | None = None
 
 
 @dataclass(frozen=True)

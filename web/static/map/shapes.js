@@ -41,7 +41,7 @@ export function objectiveRange(objective) {
   const zone = state.layout.zones.find(({ id }) => id === objective.id);
   if (zone) return svg("polygon", { class: classes, points: path(zone.outline), colour: side?.colour });
   return (
-    marker &&
+    marker?.state &&
     marker.state !== "missing" &&
     svg("circle", { class: classes, cx: marker.x, cy: marker.y, r: objective.reach, colour: side?.colour })
   );

@@ -1,9 +1,10 @@
 // What is always on screen: the score, the camera's state, and anything that is wrong.
 
 import { sendCommand } from "../commands.js";
-import { button, grow, html, small } from "../dom.js";
+import { button, html, small } from "../dom.js";
 import { serverTime, SHUTTING_DOWN } from "../server.js";
 import { setState, sideLabel, hasNoPieces, formatLength, state } from "../state.js";
+import { unseenPiecePrompt } from "./unseen.js";
 
 // A side's chess clock, if the game has one.
 function clock(side) {
@@ -54,11 +55,7 @@ export function problems() {
   return [...grave.map(notice("notice grave")), ...mild.map(notice("notice"))].filter(Boolean);
 }
 
-export const notices = () => [
-  problems(),
-  state.live.lurkers.slice(0, 1).map(vanishedModelPrompt),
-  state.live.floors.slice(0, 1).map(floorPrompt),
-];
+export const notices = () => [problems(), unseenPiecePrompt(), state.live.floors.slice(0, 1).map(floorPrompt)];
 
 // Asks which floor of a ruin some models are on.
 function floorPrompt({ name, ruin, heights, pieces }) {
@@ -79,17 +76,5 @@ function floorPrompt({ name, ruin, heights, pieces }) {
       heights.map(offer),
       asked.length > 1 && button("They differ", () => setState({ floorsSingly: name })),
     ),
-  );
-}
-
-// Asks whether a model that has vanished is under a roof.
-function vanishedModelPrompt({ id, under, at }) {
-  const place = (where) => () => sendCommand({ do: "place", piece: id, at: where });
-  return html(
-    "div",
-    { class: "notice line" },
-    grow(`${state.pieces.get(id).name} has vanished. Is it under ${under}?`),
-    button("Yes", place(at)),
-    button("No", place(null)),
   );
 }

@@ -1,0 +1,44 @@
+"""What the pages show and ask of pieces that the camera cannot find."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.pages import press
+from tests.support.players import settle
+from tests.support.server import Server, wait_until
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def demo():
+    with Server("demo", "--pins", "none") as server:
+        settle(server)
+        yield server
+
+
+def test_a_lifted_marker_keeps_its_ring_until_it_is_said_to_be_gone_and_the_replay_follows(demo, visit):
+    page = visit(demo.url)
+    demo.tell("pick", key="first:red")
+    demo.ask("/api/demo/move", {"places": {"objective:Well": None}})
+    expect(page.locator("#unseen")).to_contain_text("The camera cannot find Well")
+    expect(page.locator("#map circle.reach")).to_have_count(3)
+    press(page, "It is off the table")
+    expect(page.locator("#map circle.reach")).to_have_count(2)
+    page.goto(f"{demo.url}/games/{demo.game['id']}")
+    page.get_by_role("slider").press("End")
+    expect(page.locator("circle.reach")).to_have_count(2)
+
+
+def test_a_model_lifted_beside_a_building_is_called_dead_with_one_tap(demo, visit):
+    def scout():
+        return next(each for each in demo.screen["live"]["pieces"] if each["id"] == "model:Blue Scouts:1")
+
+    page = visit(demo.url)
+    demo.ask("/api/demo/move", {"places": {scout()["id"]: [21, 22, 90]}})
+    wait_until(lambda: round(scout()["y"] or 0) == 22 and scout()["still"])
+    demo.ask("/api/demo/move", {"places": {scout()["id"]: None}})
+    expect(page.locator("#unseen")).to_contain_text("Is it under Farmhouse?")
+    press(page, "No, it is dead")
+    expect(page.locator("#unseen")).to_have_count(0)
+    assert scout()["removed"]
