@@ -40,10 +40,8 @@ _ADVICE = (
     (r"Write them like \[.*\]", "Fill in both, each with its unit"),
     (r",? in quotes(?=\.| with one)", ""),
     (r"\[\[(\w+)\]\]", r"\1"),
-    (
-        r"(should be (a list|a section|text)\.|Input should be|give each entry a double).*",
-        "this cannot be read. Reload the page.",
-    ),
+    (r"(should be (?:a list|a section|text)\.).*", r"it \1"),
+    (r"(Input should|give each entry a).*", "this cannot be read. Reload the page."),
     (r'(?<=such as )"([^"]+)"( or )"([^"]+)"', r"\1\2\3"),
     (r'(such as|like) "([^"]+)"', r"\1 \2"),
     (r'Write "(.+ oval)" or "(.+ rect)"', r"Write \1 or \2"),

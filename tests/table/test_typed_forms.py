@@ -62,7 +62,7 @@ def test_an_option_s_length_is_in_inches(game):
         ({"unit": {"name": ""}}, "Unit no. 1: fill in its name."),
         ({"unit": {"name": "x" * 99}}, "Write 1 to 80 printable characters."),
         ({"unit": {"tags": []}}, "Give it a tag for each."),
-        ({"unit": {"tags": "20"}}, "this cannot be read."),
+        ({"unit": {"tags": "20"}}, "it should be a list."),
         ({"unit": {"count": "3"}}, "needs a footprint"),
         ({"mission": {"from_round": "0"}}, "Scoring, scored from round: write a number from 1 to 99."),
         ({"camera": {"height": "90"}}, "Camera, height: 90 has no unit. Write it with one, such as 90mm or 90in."),
