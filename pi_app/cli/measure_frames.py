@@ -7,8 +7,8 @@ from calibration.pose import Optics
 from rules.games.registry import GAMES
 from rules.play.control import Control
 from rules.play.engine.match import Match
+from rules.play.measuring.sight import SightSurvey
 from rules.table.description import Table
-from rules.table.pairs import Survey, survey
 from vision.frames import Source
 from vision.tracker import Tracked, Tracker
 
@@ -19,7 +19,7 @@ class Measured:
 
     frame: int
     tracked: Tracked
-    survey: Survey
+    survey: SightSurvey
     control: tuple[Control, ...]
 
 
@@ -35,6 +35,6 @@ def measure_frames(table: Table, optics: Optics, source: Source) -> Iterator[Mea
             state, _ = match.observe(state, tracked.positions)
             view = match.view(state, tracked.positions)
             last = Measured(
-                number, tracked, survey(view.board, last.survey if last else None), match.game.control(view)
+                number, tracked, match.game.sight.survey(view, last.survey if last else None), match.game.control(view)
             )
         yield last

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 import shapely
 
+from rules.games.registry import GAMES
+from rules.play.engine.match import Match
 from rules.table.blockers import as_blocker, bystanders, terrain_blockers
 from rules.table.description import Measuring, Zone
 from rules.table.pairs import survey
@@ -18,9 +20,16 @@ from tests.support.tables import Layout, block, model
 from web.views.measurements import ruler_view, unit_view
 from web.views.questions import MeasuringQuery, answer
 
+FREE = GAMES["free"]
+
+
+def free_play(layout):
+    match = Match(FREE, layout.table)
+    return match.view(match.start({})[0], layout.positions)
+
 
 def said(layout, what, about="model:A:1", **distances):
-    replies = answer(layout.board, MeasuringQuery(what=what, about=about, **distances)).replies
+    replies = answer(FREE, free_play(layout), MeasuringQuery(what=what, about=about, **distances)).replies
     return {reply.unit: [(claim.says, round(claim.margin, 2)) for claim in reply.claims] for reply in replies}
 
 
@@ -88,14 +97,15 @@ def test_coherency_needs_one_group_and_enough_neighbours(xs, neighbours, claim):
 
 def test_all_of_the_arrival_area_is_far_enough_from_every_enemy_and_little_is_left_out():
     layout = facing((30, 30), (34, 30), error=0.08)
-    rings = [shapely.Polygon(ring) for ring in answer(layout.board, MeasuringQuery(what="arrive", about="red")).shade]
+    shade = answer(FREE, free_play(layout), MeasuringQuery(what="arrive", about="red")).shade
+    rings = [shapely.Polygon(ring) for ring in shade]
     clear = rings[0].difference(shapely.union_all(rings[1:]))
     assert 9.58 < clear.distance(shapely.MultiPoint([(30, 30), (34, 30)])) < 9.65
     assert said(layout.move("A", (30, 21)), "arrive") == {"A": [("Too near B", 1)]}
 
 
 def sees(layout):
-    return unit_view(layout.board, "A")["enemies"][0]["can_see"], survey(layout.board).pairs[0].can_see
+    return unit_view(FREE.sight, free_play(layout), "A")["enemies"][0]["can_see"], survey(layout.board).pairs[0].can_see
 
 
 @pytest.mark.parametrize(
@@ -117,11 +127,11 @@ def test_a_ruler_gives_the_vertical_gap_and_whether_the_model_could_be_seen_from
     layout = Layout(
         block("wall", 5, 14, 15, 14.5, height=2), block("hill", 5, 18, 15, 25, height=6), measuring=Measuring(True)
     )
-    board = layout.unit("A", "red", (10, 10)).board
-    low, high = (ruler_view(board, "model:A:1", f"point:10,{y}") for y in (16, 18.5))
+    view = free_play(layout.unit("A", "red", (10, 10)))
+    low, high = (ruler_view(FREE.sight, view, "model:A:1", f"point:10,{y}") for y in (16, 18.5))
     assert (low["seen"]["model"], low["seen"]["blocked_by"], high["seen"]["model"]) == ("no", ("wall",), "yes")
     assert (high["level"], high["rise"], high["distance"]) == (8, 6, 10)
-    assert ruler_view(board, "model:A:1", "terrain:1", "point:10,19")["seen"]["model"] == "yes"
+    assert ruler_view(FREE.sight, view, "model:A:1", "terrain:1", "point:10,19")["seen"]["model"] == "yes"
 
 
 @pytest.mark.parametrize("seed", range(8))

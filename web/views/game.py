@@ -11,6 +11,7 @@ from rules.play.engine.events import Outcome
 from rules.play.engine.view import GameView
 from rules.play.overrides.close_calls import Call
 from web.views.log import LogLine, log_lines
+from web.views.questions import QueryView, queries_of
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class OpenGameView:
     id: int
     title: str
     has_rules: bool
+    queries: list[QueryView]
     question: QuestionView | None
     question_key: str
     stage: str
@@ -77,6 +79,7 @@ def game_view(snapshot: AppSnapshot) -> OpenGameView:
         id=snapshot.game_id,
         title=game.title,
         has_rules=game.has_rules,
+        queries=queries_of(game),
         question=_question_view(view, state.question) if state.question else None,
         question_key=snapshot.question_key,
         stage=game.stage(state.rules_state),

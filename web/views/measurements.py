@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NotRequired, TypedDict, cast
+from typing import Any, NotRequired, TypedDict, cast
 
-from rules.table.blockers import blockers_between, views
+from rules.play.engine.view import GameView
+from rules.play.measuring.sight import SightRule
 from rules.table.board import Board, Standing
 from rules.table.description import Model
 from rules.table.gaps import Edged, gap, rise, tape
 from rules.table.lengths import Point
 from rules.table.positions import Place
-from rules.table.sight import SightLine, sight_lines
+from rules.table.sight import SightLine
 from web.views.targets import target_called, unit_called, with_its_unit
 
 
@@ -45,6 +46,8 @@ class EnemyView(Distance, Sight):
     """An enemy unit, measured from the one that was tapped."""
 
     name: str
+    sees: str  # the game's call on whether the unit as a whole sees it
+    note: str
 
 
 class UnitMeasurements(TypedDict):
@@ -69,21 +72,30 @@ class RulerView(Distance):
     seen: NotRequired[SeenFrom]
 
 
-def unit_view(board: Board, name: str) -> UnitMeasurements:
+def unit_view(sight: SightRule, view: GameView[Any], name: str) -> UnitMeasurements:
+    board, rows = view.board, list[EnemyView]()
     ours = board.models(unit := unit_called(board, name))
-    enemies = board.enemies(unit) if ours else ()
-    rows: list[EnemyView] = [
-        {"name": enemy.name, **_distance(board, ours, board.models(enemy)), **_sight(lines)}
-        for enemy, lines in zip(enemies, views(board, ours, [board.models(enemy) for enemy in enemies]), strict=True)
-    ]
+    for enemy in board.enemies(unit) if ours else ():
+        lines = sight.lines(view, ours, theirs := board.models(enemy))
+        sees, note = sight.unit_sees(view, unit, enemy, lines)
+        rows.append(
+            {
+                "name": enemy.name,
+                **_distance(board, ours, theirs),
+                **_sight(lines),
+                "sees": sees.call.value,
+                "note": note,
+            }
+        )
     return UnitMeasurements(name=name, models=len(ours), enemies=sorted(rows, key=lambda row: row["distance"]))
 
 
-def ruler_view(board: Board, start: str, end: str, tapped: str | None = None) -> RulerView:
+def ruler_view(sight: SightRule, view: GameView[Any], start: str, end: str, tapped: str | None = None) -> RulerView:
     """Measure from one target to another.
 
     From a model, it also says whether that could be seen from the end, or from the point `tapped` in an area.
     """
+    board = view.board
     ours, theirs = target_called(board, start), target_called(board, end)
     ruler = cast(RulerView, _distance(board, ours, theirs))
     units = [board.table.unit_of.get(target) for target in (start, end)]
@@ -91,18 +103,20 @@ def ruler_view(board: Board, start: str, end: str, tapped: str | None = None) ->
         ruler["units"] = _distance(board, with_its_unit(board, start), with_its_unit(board, end))
     there = (target_called(board, tapped) if tapped and theirs[0].z is None else theirs)[0]
     if isinstance(model := ours[0], Standing) and units[0] and there.z is not None and start != end:
-        ruler["seen"] = _seen_from(board, model, board.models(units[0]), there)
+        ruler["seen"] = _seen_from(sight, view, model, board.models(units[0]), there)
     return ruler
 
 
-def _seen_from(board: Board, model: Standing, unit: Sequence[Standing], there: Edged) -> SeenFrom:
+def _seen_from(
+    sight: SightRule, view: GameView[Any], model: Standing, unit: Sequence[Standing], there: Edged
+) -> SeenFrom:
     """The view of a model from a spot. Where no model stands there, it supposes one as tall as the model."""
     if isinstance(there, Standing) and isinstance(there.piece, Model):
         looker = there
     else:
         at = there.core.centroid
         looker = Standing(replace(model.piece, id=""), Place(at.x, at.y, there.z or 0.0, error=there.edge_error))
-    lines = [line for (line,) in sight_lines([looker], [[m] for m in unit], blockers_between(board, [looker], unit))]
+    lines = [sight.lines(view, [looker], [each])[0] for each in unit]
     own = lines[unit.index(model)]
     return {
         **_sight(lines),

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from rules.games.ancients import (
+    measuring,
     movement,
     scene,
     sequence,
@@ -36,6 +37,8 @@ class Ancients(Game[RulesState]):
     summary = "Romans against Britons, on trays, where facing is everything. After Neil Thomas's One-Hour Wargames."
     profile = PROFILE
     options = Options.form()
+    sight = measuring.AncientsSight()
+    queries = measuring.QUERIES
     rules_state = RulesState
 
     def check(self, table: Table) -> None:

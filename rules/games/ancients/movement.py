@@ -43,7 +43,6 @@ def _movers(view: AncientsView, only: str | None) -> list[Unit]:
 
 def _free(step: AncientsStep, only: str | None, engaged: Sequence[Unit]) -> None:
     """Let the movers move, or turn to face if they are `engaged`."""
-    mark_starts(step)
     step.update(
         free=tuple(unit.name for unit in _movers(step, only) if unit not in engaged),
         may_turn=tuple(unit.name for unit in engaged if not only and _may_turn(at_start(step, unit), unit)),
@@ -78,6 +77,7 @@ class BeginMovement(Task, tag="begin-movement"):
         def is_engaged(unit: Unit) -> bool:
             return step.decide(_engagements(step, unit), lambda touches: any(touches.values()))
 
+        mark_starts(step)
         _free(step, self.only, list(filter(is_engaged, _movers(step, self.only))))
         step.update(phase="movement", may_charge=not self.only)
         if MOVE_RULES.free_units(step):

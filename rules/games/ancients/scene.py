@@ -1,8 +1,8 @@
 """What the game shows at all times: each unit's faces, hits and move, and the counters that players may set."""
 
-from rules.games.ancients.combat.shooting import half_arc
 from rules.games.ancients.facing import arc, corner_lines, front
 from rules.games.ancients.moves import Move, moves
+from rules.games.ancients.sight import half_arc
 from rules.games.ancients.state import ELIMINATED_AT, AncientsStep, AncientsView, foes_touching, tray
 from rules.games.ancients.victory import check_wipeout
 from rules.play.display.marks import Counter, Mark, Row, Scene, Tone

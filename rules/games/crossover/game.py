@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 
 from rules.games.crossover import (
+    measuring,
+    movement,
     scene,
     sequence,
     tactics,
@@ -42,6 +44,9 @@ class Crossover(Game[RulesState]):
     profile = PROFILE
     lists = (WEAPONS, POWERS)
     options = Options.form()
+    has_reserves = True
+    sight = measuring.CrossoverSight()
+    queries = measuring.QUERIES
     rules_state = RulesState
 
     def check(self, table: Table) -> None:
@@ -91,7 +96,10 @@ class Crossover(Game[RulesState]):
             for u, foe, limit in pairs
             if abs(gap_between(view, u, foe).value - limit) < 1
         ]
-        return tuple({call.key: call for call in calls}.values())
+        return tuple({call.key: call for call in (*calls, *movement.engagements_left(view))}.values())
+
+    def corrected(self, step: CrossoverStep, before: CrossoverView) -> None:
+        movement.correct_engaged(step, before)
 
     def set_counter(self, step: CrossoverStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)

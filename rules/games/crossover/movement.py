@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.moves import MOVE_RULES, has_reached
-from rules.games.crossover.nearness import decide_near, engagement, gap_between, groups, within
+from rules.games.crossover.nearness import decide_near, engagement, engagements, groups
 from rules.games.crossover.profiles import is_sigmar
 from rules.games.crossover.state import CrossoverStep, CrossoverView, MoveKind, record_this_turn, use_up
 from rules.play.display.questions import Choice, Dice, Question
@@ -47,9 +47,7 @@ class BeginMovement(Task, tag="begin-movement"):
 
 
 def _engagements(view: CrossoverView, unit: Unit) -> list[Call]:
-    limit = engagement(view, unit)
-    near = [foe for foe in view.board.enemies(unit) if gap_between(view, unit, foe).value <= limit + 1]
-    return [within(view, unit, foe, limit, "X6") for foe in near]
+    return list(engagements(view, unit).values())
 
 
 def engagements_left(view: CrossoverView) -> list[Call]:
@@ -64,7 +62,7 @@ def correct_engaged(step: CrossoverStep, before: CrossoverView) -> None:
         units, noted = step.units_of(step.rules_state.active), step.rules_state.this_turn.engaged
         engaged = tuple(u.name for u in units if is_still_engaged(before, step, u, u.name in noted, _engagements))
         record_this_turn(step, engaged=engaged)
-        allow(step, "move", {**step.rules_state.free, **{unit.name: 0.0 for unit in units}})
+        step.update(free={**step.rules_state.free, **{unit.name: 0.0 for unit in units}})
 
 
 def _advance_choice(unit: Unit, engaged: bool) -> Choice:

@@ -56,6 +56,13 @@ def engagement(view: CrossoverView, unit: Unit) -> float:
     return 3.0 if is_sigmar(unit) or view.state.options["engagement"] == "3" else 1.0
 
 
+def engagements(view: CrossoverView, unit: Unit) -> dict[str, Call]:
+    """The call on whether a unit is engaged with each enemy that is at all near, by that enemy's name."""
+    limit = engagement(view, unit)
+    near = [foe for foe in view.board.enemies(unit) if gap_between(view, unit, foe).value <= limit + 1]
+    return {foe.name: within(view, unit, foe, limit, "X6") for foe in near}
+
+
 def foes_within(view: CrossoverView, unit: Unit, limit: float, surely: bool = False) -> list[Unit]:
     """The enemies within so many inches: as measured, or only those that `surely` are."""
     near = [foe for foe in view.board.enemies(unit) if gap_between(view, unit, foe).value <= limit + 1]
@@ -73,6 +80,11 @@ def decide_near(step: CrossoverStep, unit: Unit, limit: float, rule: str) -> boo
     return step.decide(calls, lambda near: any(near.values()))
 
 
+def coherent_within(unit: Unit) -> float:
+    """X8: the inches within which each of a unit's models must have another."""
+    return 1.0 if is_sigmar(unit) else 2.0
+
+
 def groups(unit: Unit, models: Sequence[Standing]) -> list[list[Standing]]:
     """The models in coherent groups, the largest first.
 
@@ -81,7 +93,7 @@ def groups(unit: Unit, models: Sequence[Standing]) -> list[list[Standing]]:
     if not models:
         return []
     errors, heights = np.array([(model.edge_error, model.place.z) for model in models]).T
-    linked = gap_table(models, models) - np.hypot.outer(errors, errors) <= (1.0 if is_sigmar(unit) else 2.0) + 1e-9
+    linked = gap_table(models, models) - np.hypot.outer(errors, errors) <= coherent_within(unit) + 1e-9
     linked &= np.abs(np.subtract.outer(heights, heights)) <= _VERTICAL
     while ((wider := linked @ linked) != linked).any():
         linked = wider

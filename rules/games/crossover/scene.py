@@ -3,7 +3,15 @@
 from rules.games.crossover.abilities import described
 from rules.games.crossover.moves import Move, moves
 from rules.games.crossover.nearness import engagement, foes_within
-from rules.games.crossover.state import Ability, CrossoverStep, CrossoverView, living, stat, wounds_left
+from rules.games.crossover.state import (
+    Ability,
+    CrossoverStep,
+    CrossoverView,
+    living,
+    record_this_turn,
+    stat,
+    wounds_left,
+)
 from rules.play.display.marks import Counter, Mark, Row, Scene
 from rules.play.display.reminders import reminders
 from rules.play.engine.view import ids_of
@@ -116,6 +124,12 @@ def _counters(view: CrossoverView) -> tuple[Counter, ...]:
     return tuple(counters)
 
 
+def _forget_death(step: CrossoverStep, unit: Unit) -> None:
+    """Count one fewer of a unit as slain this turn, for its Battleshock test."""
+    if count := (slain := step.rules_state.this_turn.slain).get(unit.name):
+        record_this_turn(step, slain={**slain, unit.name: count - 1})
+
+
 def set_counter(step: CrossoverStep, key: str, value: int) -> None:
     rules_state, (kind, _, which) = step.rules_state, key.partition(":")
     if kind == "round":
@@ -144,4 +158,6 @@ def set_counter(step: CrossoverStep, key: str, value: int) -> None:
         model = next(model for model in step.table.unit_of[which].models if model.id == which)
         step.update(lost={**rules_state.lost, which: stat(step, model, "wounds") - value if value else 0})
         if which not in rules_state.reserve:
+            if value and which in step.state.overrides.removed:
+                _forget_death(step, step.table.unit_of[which])
             (step.restore if value else step.remove)([which])

@@ -55,7 +55,10 @@ class Battleshock(Task, tag="battleshock"):
 
     def run(self, step: CrossoverStep) -> Question | None:
         unit = step.table.unit[self.unit]
-        if not living(step, unit) or self._highest_safe_roll(step) >= 6:
+        if (
+            not (living(step, unit) and step.rules_state.this_turn.slain[self.unit])
+            or self._highest_safe_roll(step) >= 6
+        ):
             return None
         prompt = f"{self.unit} tests, having lost {step.rules_state.this_turn.slain[self.unit]}"
         safe = self._highest_safe_roll(step)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from rules.games.free import absences, counters, holding, scene, trails, turns
+from rules.games.free import absences, counters, holding, measuring, scene, trails, turns
 from rules.games.free.state import PROFILE, FreeStep, FreeView, RulesState
 from rules.play.control import Control
 from rules.play.display.marks import Scene
@@ -21,6 +21,8 @@ class Free(Game[RulesState]):
     summary = "A tape measure and a score sheet for any game. You bring the rules."
     profile = PROFILE
     has_rules = False
+    has_reserves = True
+    queries = measuring.QUERIES
     rules_state = RulesState
 
     def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[RulesState, tuple[Task, ...]]:

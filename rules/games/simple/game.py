@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rules.games.simple import (
     lessons,
+    measuring,
     movement,
     objectives,
     scene,
@@ -36,6 +37,8 @@ class Simple(Game[RulesState]):
     summary = "Four turns each to move, shoot and fight. Hold the most objectives at the end. By Revenant."
     profile = PROFILE
     options = Options.form()
+    sight = measuring.SimpleSight()
+    queries = measuring.QUERIES
     rules_state = RulesState
 
     def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[RulesState, tuple[Task, ...]]:

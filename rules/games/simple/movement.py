@@ -1,23 +1,18 @@
 """Movement and assaults. The players just move; the camera measures."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-import numpy as np
-import shapely
 
 from rules.games.simple.contact import contacts_of, decide_locked
 from rules.games.simple.moves import MOVE_RULES, allowance, moves
 from rules.games.simple.options import speed
 from rules.games.simple.state import RulesState, SimpleStep, SimpleView
-from rules.play.contact import CONTACT
+from rules.play.contact import CONTACT, way_into_contact
 from rules.play.display.marks import Mark
 from rules.play.display.questions import Choice, Dice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
 from rules.play.overrides.close_calls import Call
-from rules.play.paths import route_length
 from rules.play.phases import movement
 from rules.play.phases.movement import DONE_MOVING, Move, mark_starts, usual_barriers
 from rules.play.phases.starts import calls_before_moving, is_still_engaged
@@ -35,7 +30,8 @@ def broken_allowance(rules_state: RulesState, unit: Unit, lower_die: int) -> flo
     return speed(unit) * lower_die / 6 if rules_state.options.broken_move == "scaled" else min(lower_die, speed(unit))
 
 
-def _rolls_to_move(rules_state: RulesState, unit: Unit) -> bool:
+def rolls_to_move(rules_state: RulesState, unit: Unit) -> bool:
+    """S9: whether a unit must roll for how far it may go."""
     return rules_state.is_broken(unit) and rules_state.options.broken_move != "full"
 
 
@@ -53,7 +49,7 @@ def _is_free(view: SimpleView, unit: Unit) -> bool:
 def _allow_moves(step: SimpleStep, units: Sequence[Unit]) -> None:
     """S8: let each of these units that is free move up to its speed. Broken ones roll first."""
     free = [unit for unit in units if _is_free(step, unit)]
-    rolling = [unit for unit in free if _rolls_to_move(step.rules_state, unit)]
+    rolling = [unit for unit in free if rolls_to_move(step.rules_state, unit)]
     others = {name: far for name, far in step.rules_state.allowances.items() if step.table.unit[name] not in units}
     step.update(allowances=others | {unit.name: speed(unit) for unit in free if unit not in rolling})
     step.push(*(RollBrokenMove(unit.name) for unit in rolling))
@@ -76,7 +72,7 @@ def correct_allowances(step: SimpleStep, before: SimpleView) -> None:
         return
 
     def footing(view: SimpleView, unit: Unit) -> tuple[bool, ...]:
-        return _is_free(view, unit), _rolls_to_move(view.rules_state, unit)
+        return _is_free(view, unit), rolls_to_move(view.rules_state, unit)
 
     units = [unit for unit in step.table.units if unit.side == step.rules_state.active]
     noted = step.rules_state.locked
@@ -86,7 +82,6 @@ def correct_allowances(step: SimpleStep, before: SimpleView) -> None:
     stack = [ListAssaults() if isinstance(task, Assaults) else task for task in step.state.stack if task not in void]
     step.change(stack=tuple(stack))
     _allow_moves(step, changed)
-    mark_starts(step)
 
 
 @dataclass(frozen=True)
@@ -182,28 +177,27 @@ class Reach:
     line: tuple[Point, Point]
 
 
+def assault_allowance(view: SimpleView, unit: Unit, model: str) -> float:
+    """How far a model may assault. Until its unit has been freed to, this is the most that it could be given."""
+    rules_state = view.rules_state
+    if rules_state.phase == "assaults" and unit.name in rules_state.allowances:
+        return allowance(view, unit, model)
+    most = broken_allowance(rules_state, unit, 6) if rolls_to_move(rules_state, unit) else speed(unit)
+    if rules_state.options.assault != "shared" or unit.side != rules_state.active:
+        return most
+    moving = {leg.model.piece.id: leg.distance for move in moves(view) for leg in move.legs}
+    return max(most - {**rules_state.spent, **moving}.get(model, 0.0), 0.0)
+
+
 def reach(view: SimpleView, unit: Unit, enemy: Unit) -> Reach | None:
     """S17: the unit's assault on this enemy, if any one model can reach contact within its allowance."""
-    ours, theirs = _at_starts(view, unit), view.board.models(enemy)
-    for model, nearest in sorted(zip(ours, each_gap(ours, theirs), strict=True), key=lambda each: each[1].value):
-        limit = allowance(view, unit, model.piece.id) + nearest.error + 1e-9
-        if nearest.value - CONTACT <= limit:
-            length = route_length(
-                model, _contact_points(model, theirs), usual_barriers(view.board, unit), view.table.size, limit
-            )
-            if length <= limit:
-                return Reach(unit.name, enemy.name, length, tape([model], theirs))
+    ours = _at_starts(view, unit) if view.rules_state.phase == "assaults" else view.board.models(unit)
+    theirs, walls = view.board.models(enemy), usual_barriers(view.board, unit)
+    for model, _ in sorted(zip(ours, each_gap(ours, theirs), strict=True), key=lambda each: each[1].value):
+        length = way_into_contact(model, theirs, walls, view.table.size, assault_allowance(view, unit, model.piece.id))
+        if length is not None:
+            return Reach(unit.name, enemy.name, length, tape([model], theirs))
     return None
-
-
-def _contact_points(model: Standing, enemies: tuple[Standing, ...]) -> list[Point]:
-    """Where the model's centre would be in contact: straight ahead, and all round each enemy."""
-    start, end = np.array(tape([model], enemies))
-    share_of_gap = max(1 - CONTACT / (math.dist(start, end) or 1), 0)
-    ahead = np.array([model.place.x, model.place.y]) + (end - start) * share_of_gap
-    girth = min(model.piece.base.width, model.piece.base.depth) / 2 + CONTACT
-    rings = [shapely.buffer(enemy.core, enemy.radius + girth, quad_segs=3) for enemy in enemies]
-    return [(ahead[0], ahead[1]), *((x, y) for ring in rings for x, y in ring.exterior.coords)]
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,8 @@ class Welcome(Task, tag="welcome"):
         if len(step.table.sides) != 2:
             return NEEDS_TWO_SIDES
         bare = replace(step.table, terrain=tuple(t for t in step.table.terrain if t.tag is None), landmarks=())
-        goals = {} if self.as_they_are else unfilled(step, starting_places(bare), _NEAR_ENOUGH)
+        places = {k: at for k, at in starting_places(bare).items() if k not in step.state.overrides.removed}
+        goals = {} if self.as_they_are else unfilled(step, places, _NEAR_ENOUGH)
         if not goals:
             ours, theirs = map(capital, step.table.sides)
             return Question(

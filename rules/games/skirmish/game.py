@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from rules.games.skirmish import (
     goals,
+    measuring,
     phase_end,
     scene,
     sequence,
@@ -33,6 +34,8 @@ class Skirmish(Game[RulesState]):
     profile = PROFILE
     lists = (WEAPONS, GOALS)
     options = Options.form()
+    sight = measuring.SkirmishSight()
+    queries = measuring.QUERIES
     rules_state = RulesState
 
     def check(self, table: Table) -> None:

@@ -100,7 +100,7 @@ class Movement(Task, tag="movement"):
 
     def run(self, step: SkirmishStep) -> Question | None:
         side = step.rules_state.active or ""
-        if not (upright_models(step, side) and step.rules_state.points[side]):
+        if not (upright_models(step, side) and (step.rules_state.points[side] or bought(step))):
             return None
         step.update(phase="movement")
         mark_starts(step)

@@ -6,13 +6,16 @@ from functools import lru_cache
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from rules.play.contact import CONTACT
 from rules.play.overrides.close_calls import Call
 from rules.table.board import Standing
+from rules.table.description import Table
 from rules.table.gaps import Spot, gap
 from rules.table.measures import Finding
 from rules.table.terrain import SOLID, Terrain
+from rules.table.viewshed import area_out_of_shadow, shadow_on_plan
 
 _GRADES = {
     "wood": "soft",
@@ -33,10 +36,20 @@ class Sight:
     sees: Call
     soft: Call
     hard: Call
+    blocker: str | None
 
     @property
     def cover(self) -> tuple[Call, Call]:
         return self.soft, self.hard
+
+
+def _hugs(model: Standing, obstacle: BaseGeometry, height: float) -> bool:
+    """Whether a model touches an obstacle that is lower than itself."""
+    return model.top > height and gap([model], [Spot(obstacle)]).value <= CONTACT + 1e-9
+
+
+def _is_high_enough(obstacle: Terrain, ground: float, target_height: float) -> bool:
+    return obstacle.height - ground >= target_height / 2 - 1e-9
 
 
 def _look(shooter: Standing, target: Standing, terrain: tuple[Terrain, ...], grown: float) -> tuple[str | None, int]:
@@ -57,18 +70,15 @@ def _look(shooter: Standing, target: Standing, terrain: tuple[Terrain, ...], gro
         crossed = np.asarray(shapely.intersects(shape, lines))
         if not crossed.any():
             continue
-        shooter_hugs, target_hugs = (
-            model.top > each.height and gap([model], [Spot(shape)]).value <= CONTACT + 1e-9
-            for model in (shooter, target)
-        )
+        shooter_hugs, target_hugs = (_hugs(model, shape, each.height) for model in (shooter, target))
         if target_hugs and crossed[0]:
             cards = max(cards, grade)
-        if not (shooter_hugs or target_hugs) and each.height - ground >= (target.top - target.place.z) / 2 - 1e-9:
+        if not (shooter_hugs or target_hugs) and _is_high_enough(each, ground, target.top - target.z):
             blocked, blocker = blocked | crossed, blocker or each.name
     return blocker if blocked.all() else None, cards
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def sight_of(shooter: Standing, target: Standing, terrain: tuple[Terrain, ...]) -> Sight:
     slip, pieces = math.hypot(shooter.place.error, target.edge_error), (shooter.piece.id, target.piece.id)
     looks = [_look(shooter, target, terrain, grown) for grown in ((0.0, slip, -slip) if slip else (0.0,))]
@@ -87,4 +97,22 @@ def sight_of(shooter: Standing, target: Standing, terrain: tuple[Terrain, ...]) 
         ),
         call("soft", f"{name} has cover", [cards >= 2 for _, cards in looks]),
         call("hard", f"{name} has hard cover", [cards >= 3 for _, cards in looks]),
+        blocker,
     )
+
+
+def area_in_sight(looker: Standing, table: Table) -> BaseGeometry:
+    """Where a model would see the middle of another like itself."""
+    eye, height = (looker.place.x, looker.place.y), looker.top - looker.z
+    obstacles = [each for each in table.terrain if each.blocks_sight and not each.holds(*eye)]
+    obstacles = [each for each in obstacles if not _hugs(looker, each.shape, each.height)]
+
+    def shadows_at(level: float) -> list[BaseGeometry]:
+        hugging = CONTACT + looker.piece.base.reach
+        return [
+            shadow_on_plan(each.shape, eye) - each.shape.buffer(hugging if level + height > each.height else 0)
+            for each in obstacles
+            if _is_high_enough(each, max(looker.z, level), height)
+        ]
+
+    return area_out_of_shadow(table, shadows_at)

@@ -11,6 +11,8 @@ from rules.play.engine.state import GameState, RulesState, Task
 from rules.play.engine.step import Step
 from rules.play.engine.view import GameView
 from rules.play.layout import lay_out
+from rules.play.measuring.queries import Query
+from rules.play.measuring.sight import SightRule
 from rules.play.overrides.close_calls import Call, Places
 from rules.play.overrides.put_back import expecting
 from rules.table.description import Table
@@ -30,6 +32,9 @@ class Game(ABC, Generic[RulesState]):
     lists: ClassVar[tuple[Listing, ...]] = ()
     options: ClassVar[tuple[Field, ...]] = ()
     has_rules: ClassVar[bool] = True
+    has_reserves: ClassVar[bool] = False  # which may arrive anywhere that is far enough from the enemy
+    sight: ClassVar[SightRule] = SightRule()
+    queries: ClassVar[tuple[Query, ...]] = ()
     rules_state: type[RulesState]
 
     @cached_property

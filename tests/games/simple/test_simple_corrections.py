@@ -107,3 +107,10 @@ def test_a_target_found_to_be_locked_is_not_shot():
     battle = moving(layout).pick("done", "A", "B").overrule("D and B are in contact", True)
     assert battle.question.type == "choose-target"
     assert "locked" in battle.choice("B").why_not
+
+
+@pytest.mark.parametrize("correct", [lambda b: b.set("removed:A", 1), lambda b: b.overrule("in contact", False)])
+def test_a_clash_can_be_called_off_between_its_two_dice(correct):
+    battle = correct(fighting().roll(6))
+    assert battle.question.type == "movement"
+    assert not battle.logged("hits-scored")

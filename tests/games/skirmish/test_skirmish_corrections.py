@@ -44,3 +44,9 @@ def test_a_medic_out_of_contact_gives_no_second_card():
     battle = aiming(layout).set("down:model:B:1", 1).pick("B #2").draw(JOKER)
     assert battle.question.draw.count == 2
     assert battle.overrule("B #1 and B #2", False).question.draw.count == 1
+
+
+def test_moves_already_made_are_recorded_when_the_points_are_set_to_none():
+    battle = moving(two_each()).move("A", (18, 9)).set("points:red", 0)
+    assert "These moves cost 1" in battle.warnings
+    assert battle.pick("done").logged("unpaid-move", "cost") == [1]

@@ -7,18 +7,19 @@ from functools import lru_cache
 from flask import Blueprint, Response, abort, request
 
 from pi_app.session.snapshot import AppSnapshot
-from rules.table.pairs import Survey, survey
+from rules.play.measuring.queries import Answer
+from rules.play.measuring.sight import SightSurvey
 from web.auth.access import allow
 from web.messages import query
 from web.views.camera_picture import overlay_jpeg
 from web.views.measurements import RulerView, UnitMeasurements, ruler_view, unit_view
-from web.views.questions import Answer, MeasuringQuery, answer
+from web.views.questions import MeasuringQuery, answer
 from web.views.table_report import TableReport, table_report
 
 
 def measuring(latest: Callable[[], AppSnapshot]) -> Blueprint:
     routes = Blueprint("measuring", __name__, url_prefix="/api")
-    surveyed: Survey | None = None
+    surveyed: SightSurvey | None = None
     # One picture is encoded for all who look at it.
     picture_of, drawing = lru_cache(maxsize=1)(overlay_jpeg), threading.Lock()
 
@@ -28,7 +29,7 @@ def measuring(latest: Callable[[], AppSnapshot]) -> Blueprint:
         nonlocal surveyed
         snapshot = latest()
         camera_snapshot = snapshot.camera_snapshot
-        surveyed = pairs = survey(snapshot.view.board, surveyed)
+        surveyed = pairs = snapshot.match.game.sight.survey(snapshot.view, surveyed)
         return table_report(
             camera_snapshot.number, camera_snapshot.tracked.ms, camera_snapshot.tracked.settled, pairs, snapshot.control
         )
@@ -36,17 +37,20 @@ def measuring(latest: Callable[[], AppSnapshot]) -> Blueprint:
     @routes.get("/unit")
     @allow("watch")
     def unit() -> UnitMeasurements:
-        return unit_view(latest().view.board, request.args["name"])
+        snapshot = latest()
+        return unit_view(snapshot.match.game.sight, snapshot.view, request.args["name"])
 
     @routes.get("/ruler")
     @allow("watch")
     def ruler() -> RulerView:
-        return ruler_view(latest().view.board, request.args["from"], request.args["to"], request.args.get("at"))
+        snapshot, args = latest(), request.args
+        return ruler_view(snapshot.match.game.sight, snapshot.view, args["from"], args["to"], args.get("at"))
 
     @routes.get("/ask")
     @allow("watch")
     def ask() -> Answer:
-        return answer(latest().view.board, query(MeasuringQuery))
+        snapshot = latest()
+        return answer(snapshot.match.game, snapshot.view, query(MeasuringQuery))
 
     @routes.get("/picture")
     @allow("watch", in_station_mode="owner")

@@ -6,6 +6,8 @@ import { sideLabel, formatLength, formatError, modelsOf, sideOf, state } from ".
 import { queryResultRows, queryButtons } from "./queries.js";
 import { countersOf } from "./counters.js";
 
+const TONES = { yes: "good", no: "bad", close: "warn" };
+
 const named = (item) => sideLabel(sideOf(item.unit), item.name);
 const close = () => button("✕", clearSelection, { "aria-label": "Clear the measurement" });
 const measurementCard = (title, ...rest) =>
@@ -41,13 +43,11 @@ const heights = ({ level, rise, straight }) =>
   small(`${formatLength(level)} level, ${formatLength(rise)} in height, ${formatLength(straight)} in a straight line`);
 
 function seenFromThere({ model, supposed, blocked_by: blockers, can_see: count, lines }) {
-  const [says, tone] = { yes: ["Seen", "good"], no: ["Not seen", "bad"], close: ["A close call to see", "warn"] }[
-    model
-  ];
+  const says = { yes: "Seen", no: "Not seen", close: "A close call to see" }[model];
   return html(
     "p",
     {},
-    html("span", { class: tone }, `${says} from there`),
+    html("span", { class: TONES[model] }, `${says} from there`),
     supposed && ", by a model as tall as it",
     blockers.length > 0 && `: ${blockers.join(", ")} in the way`,
     lines.length > 1 ? `. Of its unit, ${count} of ${lines.length} can be seen.` : ".",
@@ -79,6 +79,8 @@ function enemyRow({
   close_calls: close,
   blocked_by: blockers,
   lines,
+  sees,
+  note,
   ...rest
 }) {
   const who =
@@ -87,10 +89,11 @@ function enemyRow({
     grow(
       sideLabel(sideOf(name), name),
       small(
-        html("span", { class: seeCount ? "good" : "bad" }, who),
+        html("span", { class: TONES[sees] }, who),
         close > 0 && html("span", { class: "warn" }, close === 1 ? " · a close call" : ` · ${close} close calls`),
         blockers.length > 0 && ` · blocked by ${blockers.join(", ")}`,
       ),
+      note && small(note),
       heights(rest),
     ),
     html("span", { class: "number" }, formatLength(distance), small(formatError(error))),

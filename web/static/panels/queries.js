@@ -5,13 +5,9 @@ import { textBox } from "../forms.js";
 import { setQuery } from "../measuring.js";
 import { setState, sideLabel, formatLength, formatError, sideOf, state } from "../state.js";
 
-const QUERIES = {
-  within: { label: "Within", uses: ["within"] },
-  charge: { label: "Charge", uses: ["engaged"] },
-  coherency: { label: "Coherency", uses: ["coherency", "neighbours", "engaged"] },
-  view: { label: "View", uses: [] },
-  arrive: { label: "Arrive", uses: ["arrive"] },
-};
+// The open game says which queries it has, and which distances players type for each.
+const offered = (what) => state.game.queries.find((query) => query.what === what);
+
 const DISTANCES = {
   within: "Within",
   engaged: "Engaged within",
@@ -27,7 +23,7 @@ export function queryButtons(item) {
     "div",
     { class: "chips" },
     item.unit
-      ? [offer(null, "Enemies"), Object.entries(QUERIES).map(([what, { label }]) => offer(what, label))]
+      ? [offer(null, "Enemies"), state.game.queries.map(({ what, label }) => offer(what, label))]
       : offer("within", "Who is within?"),
   );
 }
@@ -68,7 +64,7 @@ export function queryResultRows() {
     queryResult?.trouble && html("p", { class: "warn" }, queryResult.trouble),
     queryResult?.replies?.length > 0 && rows(queryResult.replies.map(replyRow)),
     queryResult?.note && html("p", { class: "quiet" }, queryResult.note),
-    html("div", { class: "pairs", "data-key": query.what }, QUERIES[query.what].uses.map(distanceBox)),
+    html("div", { class: "pairs", "data-key": query.what }, offered(query.what)?.uses.map(distanceBox)),
   ];
 }
 
@@ -82,6 +78,7 @@ export function arrivalCard() {
     });
   return (
     state.layout.sides.length > 1 &&
+    offered("arrive") &&
     html(
       "section",
       { class: "card", id: "arrival" },

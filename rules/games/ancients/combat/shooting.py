@@ -1,29 +1,19 @@
 """The shooting step: a shooter, a target, and a roll."""
 
-import math
 from dataclasses import dataclass
 
-import numpy as np
-import shapely
-
 from rules.games.ancients.combat.attacks import HitFormula, Strike
-from rules.games.ancients.facing import arc, front_centre, swing
+from rules.games.ancients.facing import arc
 from rules.games.ancients.ground import TOWNS, is_in, of_kind
+from rules.games.ancients.sight import aim, half_arc
 from rules.games.ancients.state import ELIMINATED_AT, AncientsStep, AncientsView, foes_touching, tray
 from rules.play.display.marks import Mark
 from rules.play.display.questions import BACK, Choice, Dice, Question, who_shoots
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
 from rules.play.overrides.close_calls import Call
-from rules.play.paths import footprint
 from rules.table.description import Unit
 from rules.table.lengths import inches
-from rules.table.measures import Finding
-
-
-def half_arc(view: AncientsView, unit: Unit) -> float:
-    """The degrees to either side that a unit may shoot. A11: 45°, or all round from a town."""
-    return 180.0 if is_in(tray(view, unit), of_kind(view, *TOWNS)).measured else 45.0
 
 
 def can_hit(view: AncientsView, shooter: Unit, target: Unit) -> Call:
@@ -31,40 +21,10 @@ def can_hit(view: AncientsView, shooter: Unit, target: Unit) -> Call:
 
     A11: some point of the target must be in arc, range and sight from the shooter's front centre.
     """
-    ours, theirs, reach = tray(view, shooter), tray(view, target), view.rules_state.troop(shooter).range
-    eye, points = front_centre(ours), shapely.get_coordinates(footprint(theirs).exterior.segmentize(0.1))
-    points = np.vstack(
-        [points, shapely.get_coordinates(shapely.shortest_line(footprint(theirs), shapely.Point(eye)))[0]]
-    )
-    x, y = (points - eye).T
-    far, off = np.hypot(x, y), np.abs([swing(ours.place.heading, angle) for angle in np.degrees(np.arctan2(y, x))])
-    features = of_kind(view, "wood", "hill", *TOWNS)
-    blockers = {t.name: t.shape for t in features if not any(is_in(each, [t]).measured for each in (ours, theirs))}
-    if view.state.options["units_block"]:
-        blockers |= {u.name: footprint(tray(view, u)) for u in view.board.units if u not in (shooter, target)}
-    slip, half = math.hypot(ours.edge_error, theirs.edge_error), half_arc(view, shooter)
-
-    def why_not(doubt: int) -> str | None:
-        """Why it cannot, with the camera's error counted for it (1), against it (-1) or not at all (0)."""
-        in_range = far <= reach + doubt * slip + 1e-9
-        in_arc = in_range & (
-            off <= half + doubt * (ours.place.heading_error + np.degrees(np.arctan2(slip, far))) + 1e-9
-        )
-        if not in_arc.any():
-            return (
-                "It is outside the arc"
-                if in_range.any()
-                else f"It is {inches(far.min())} away, and the range is {inches(reach)}"
-            )
-        lines = shapely.linestrings([(eye, point) for point in points[in_arc]])
-        blocked = {name: shapely.intersects(shape.buffer(-doubt * slip), lines) for name, shape in blockers.items()}
-        hidden = blocked and np.any(list(blocked.values()), axis=0).all()
-        return f"{max(blocked, key=lambda name: blocked[name].sum())} blocks the view" if hidden else None
-
-    reason = why_not(0)
-    finding = Finding(not reason, not slip or bool(why_not(1 if reason else -1)) == bool(reason))
-    claim, evidence = f"{shooter.name} can shoot {target.name}", f"{reason or f'It is {inches(far.min())} away'}."
-    return Call(f"shot:{shooter.name}:{target.name}", claim, "A11", finding, ids_of(shooter, target), evidence=evidence)
+    found = aim(view, shooter, target)
+    claim, evidence = f"{shooter.name} can shoot {target.name}", found.why_not or f"It is {inches(found.distance)} away"
+    key = f"shot:{shooter.name}:{target.name}"
+    return Call(key, claim, "A11", found.finding, ids_of(shooter, target), evidence=f"{evidence}.")
 
 
 def cover(view: AncientsView, target: Unit) -> Call:

@@ -33,7 +33,8 @@ def _odds(view: CrossoverView, unit: Unit, foe: Unit) -> str:
     return f"{inches(gap_between(view, unit, foe).value)}: needs {needs}, {percent(two_dice(needs))}"
 
 
-def _in_reach(view: CrossoverView, unit: Unit) -> list[Unit]:
+def in_reach(view: CrossoverView, unit: Unit) -> list[Unit]:
+    """The enemies that a unit is near enough to declare against, the nearest first."""
     foes = [
         foe for foe in view.board.enemies(unit) if view.finds(within(view, unit, foe, _DECLARED_WITHIN, "X20")).possibly
     ]
@@ -44,14 +45,15 @@ def _not_removed(view: CrossoverView, units: tuple[str, ...]) -> tuple[str, ...]
     return tuple(name for name in units if not view.is_removed(view.table.unit[name]))
 
 
-def _why_not(view: CrossoverView, unit: Unit) -> str | None:
+def why_not_charge(view: CrossoverView, unit: Unit) -> str | None:
+    """Why a unit cannot charge, if it cannot."""
     this_turn = view.rules_state.this_turn
     reasons = {
         "It has tried this turn (X20).": unit.name in this_turn.declared,
         "It advanced or ran (X7).": unit.name in this_turn.advances,
         "It fell back (X7).": unit.name in this_turn.fell_back,
         "It is engaged (X20).": bool(foes_within(view, unit, engagement(view, unit), surely=True)),
-        'No enemy is within 12" (X20).': not _in_reach(view, unit),
+        'No enemy is within 12" (X20).': not in_reach(view, unit),
     }
     return next((reason for reason, holds in reasons.items() if holds), None)
 
@@ -63,7 +65,7 @@ class ChooseCharger(Task, tag="choose-charger"):
     def run(self, step: CrossoverStep) -> Question | None:
         side, choices = step.rules_state.active, []
         for unit in step.units_of(side):
-            nearest = next(iter(_in_reach(step, unit)), None)
+            nearest = next(iter(in_reach(step, unit)), None)
             worth = float(two_dice(needed(step, unit, nearest))) - 0.25 if nearest else 0
             choices.append(
                 Choice(
@@ -71,7 +73,7 @@ class ChooseCharger(Task, tag="choose-charger"):
                     unit.name,
                     _odds(step, unit, nearest) if nearest else "",
                     unit.name,
-                    _why_not(step, unit),
+                    why_not_charge(step, unit),
                     worth,
                 )
             )
@@ -108,7 +110,7 @@ class DeclareCharge(Task, tag="declare-charge"):
         if (also := _not_removed(step, self.also)) != self.also:
             step.push(DeclareCharge(self.unit, self.forced, also))
             return None
-        foes = [foe for foe in _in_reach(step, unit) if foe.name not in self.also]
+        foes = [foe for foe in in_reach(step, unit) if foe.name not in self.also]
         choices = [
             Choice(
                 f"at:{foe.name}",

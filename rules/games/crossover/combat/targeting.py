@@ -52,6 +52,11 @@ def _gaps_and_sight(
     ]
 
 
+def sight_key(model: str, foe: str) -> str:
+    """The key of the call on whether a model sees a unit."""
+    return f"sight:{model}:{foe}"
+
+
 class Targeting:
     """The ranges and sight from one unit's models to some other units.
 
@@ -82,7 +87,7 @@ class Targeting:
     def sight(self, model: Model, foe: Unit) -> Call:
         finding = self._measured[model.id, foe.name][1]
         return Call(
-            f"sight:{model.id}:{foe.name}",
+            sight_key(model.id, foe.name),
             f"{model.name} sees {foe.name}",
             "X13",
             finding,

@@ -99,14 +99,17 @@ class RollClash(Task, tag="roll-clash"):
 
     def run(self, step: SimpleStep) -> Question | None:
         rules_state, ours, theirs = step.rules_state, step.table.unit[self.ours], step.table.unit[self.theirs]
-        if self.our_roll is not None:
+        near = step.once(contacts)
+        call = near.get((self.ours, self.theirs)) or near.get((self.theirs, self.ours))
+        verdict = step.state.verdicts.get(call.key) if call else None
+        # Once a die is down, only the players can call the clash off.
+        is_called_off = step.is_removed(ours) or step.is_removed(theirs) or (verdict and not verdict.holds)
+        if self.our_roll is not None and not is_called_off:
             prompt = f"{self.theirs} fights back against {self.our_roll}"
             dice = one_die(rules_state.worst_of(theirs, attacking=True))
             return Question(
                 "roll", prompt, theirs.side, rules=_rules(rules_state, theirs), dice=dice, about=ids_of(theirs)
             )
-        near = step.once(contacts)
-        call = near.get((self.ours, self.theirs)) or near.get((self.theirs, self.ours))
         if not (call and step.holds(call)):
             step.log(
                 f"{self.ours} and {self.theirs} are not in contact, so they do not clash.",

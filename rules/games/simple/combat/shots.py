@@ -26,6 +26,7 @@ from rules.table.words import listed
 SURVIVES_ON = 5
 
 Models = tuple[Standing, ...]
+Armies = tuple[tuple[Unit, Models], ...]
 
 
 def score_to_hit(cover: bool, advantage: bool, options: Options) -> int:
@@ -121,7 +122,7 @@ def shots_by(view: SimpleView, shooter: Unit) -> Sequence[Shot]:
     """A unit's shot at each enemy on the table."""
     if not view.board.models(shooter):
         return ()
-    return _shots(shooter, _armies(view.board), view.table.terrain, view.rules_state.options)
+    return _shots(shooter, armies_on(view.board), view.table.terrain, view.rules_state.options)
 
 
 def has_target(view: SimpleView, shooter: Unit) -> bool:
@@ -139,32 +140,48 @@ def _plainly_sees(ours: Models, enemies: tuple[Models, ...], terrain: tuple[Terr
     return bool((2 * sees(ours, enemies, terrain).sum(axis=0) > len(ours)).any())
 
 
-def _armies(board: Board) -> tuple[tuple[Unit, Models], ...]:
+def armies_on(board: Board) -> Armies:
     return tuple((unit, board.models(unit)) for unit in board.units)
 
 
 @lru_cache(maxsize=32)
-def _shots(
-    shooter: Unit, armies: tuple[tuple[Unit, Models], ...], terrain: tuple[Terrain, ...], options: Options
-) -> list[Shot]:
+def _shots(shooter: Unit, armies: Armies, terrain: tuple[Terrain, ...], options: Options) -> list[Shot]:
     ours = dict(armies)[shooter]
     enemies = [(unit, models) for unit, models in armies if unit.side != shooter.side]
     if not enemies:
         return []
-    if options.models_block:
-        pillars = {unit: [_pillar(unit, model) for model in models] for unit, models in armies if unit != shooter}
-        in_the_way = [[p for unit, each in pillars.items() if unit != enemy for p in each] for enemy, _ in enemies]
-        views = [
-            sight_lines(ours, [theirs], [*terrain, *more])[0]
-            for (_, theirs), more in zip(enemies, in_the_way, strict=True)
-        ]
-    else:
-        views = sight_lines(ours, [theirs for _, theirs in enemies], terrain)
+    views = views_of(ours, [theirs for _, theirs in enemies], armies, terrain, options)
     shelter = iter(sheltered(ours, [model for _, theirs in enemies for model in theirs], terrain))
     return [
         _shot(shooter, ours, enemy, theirs, tuple(lines), [next(shelter) for _ in theirs], terrain, options)
         for (enemy, theirs), lines in zip(enemies, views, strict=True)
     ]
+
+
+def views_of(
+    lookers: Sequence[Standing],
+    targets: Sequence[Sequence[Standing]],
+    armies: Armies,
+    terrain: tuple[Terrain, ...],
+    options: Options,
+) -> list[list[SightLine]]:
+    """S11: each looker's view of each group of targets. With `models_block`, other units are in the way."""
+    if not options.models_block:
+        return sight_lines(lookers, targets, terrain)
+    pillars = {
+        models: [_pillar(unit, model) for model in models] for unit, models in armies if lookers[0] not in models
+    }
+    in_the_way = [
+        [p for models, each in pillars.items() if theirs[0] not in models for p in each] for theirs in targets
+    ]
+    return [
+        sight_lines(lookers, [theirs], [*terrain, *more])[0] for theirs, more in zip(targets, in_the_way, strict=True)
+    ]
+
+
+def sight_key(shooter: str, target: str) -> str:
+    """The key of the call on whether most of one unit see another."""
+    return f"sight:{shooter}:{target}"
 
 
 def _pillar(unit: Unit, model: Standing) -> Terrain:
@@ -203,12 +220,13 @@ def _shot(
         shooter,
         target,
         lines,
-        call(
-            "sight",
+        Call(
+            sight_key(shooter.name, target.name),
             f"Most of {shooter.name} see {target.name}",
             "S10",
             majority(x.sees for x in lines),
-            f"{describe_sight(lines)}.",
+            ids_of(shooter, target),
+            evidence=f"{describe_sight(lines)}.",
         ),
         call(
             "range",
