@@ -39,6 +39,6 @@ def test_a_model_lifted_beside_a_building_is_called_dead_with_one_tap(demo, visi
     wait_until(lambda: round(scout()["y"] or 0) == 22 and scout()["still"])
     demo.ask("/api/demo/move", {"places": {scout()["id"]: None}})
     expect(page.locator("#unseen")).to_contain_text("Is it under Farmhouse?")
-    press(page, "No, it is dead")
+    press(page, "No, dead")
     expect(page.locator("#unseen")).to_have_count(0)
     assert scout()["removed"]

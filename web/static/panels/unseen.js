@@ -29,7 +29,7 @@ function underTerrainPrompt({ id, under, at }) {
   return prompt(
     `${state.pieces.get(id).name} has vanished. Is it under ${under}?`,
     button("Yes", place(id, at)),
-    death && button("No, it is dead", () => sendCommand({ do: "set-counter", key: death.key, value: 1 })),
-    button(death ? "Off the table, alive" : "No", place(id, null)),
+    death && button("No, dead", () => sendCommand({ do: "set-counter", key: death.key, value: 1 })),
+    button(death ? "No, but alive" : "No", place(id, null)),
   );
 }
