@@ -11,7 +11,6 @@ from rules.play.control import Control
 from rules.table.bases import turned
 from rules.table.board import Board, Standing
 from rules.table.errors import TablesightError
-from rules.table.words import capital
 
 _WIDTH, _MARGIN = 3600, 60  # pixels, halved at the end to smooth the edges
 _INK, _PAPER = "#f2f0e9", "#14181b"
@@ -66,7 +65,7 @@ def draw_map(board: Board, control: Sequence[Control], path: Path) -> None:
         sheet.label(edge[:, 0].mean(), edge[:, 1].max() + 30 / sheet.scale, unit.name, style[unit.side].colour)
     for each, marker in markers:
         counts = ", ".join(
-            f"{capital(side)} {n}{'?' if side in each.unsure else ''}" for side, n in each.counts.items()
+            f"{board.table.side_name(side)} {n}{'?' if side in each.unsure else ''}" for side, n in each.counts.items()
         )
         below = marker.place.y - marker.piece.base.reach - 30 / sheet.scale
         sheet.label(marker.place.x, below, f"{each.objective.name}: {counts}", _INK)

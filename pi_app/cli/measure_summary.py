@@ -44,12 +44,12 @@ def print_summary(measured: Measured, console: Console) -> None:
 def _holder(board: Board, control: Control) -> str:
     if control.objective.id in board.table.pieces.keys() - board.standing.keys():
         return "marker not found"
-    holder = capital(control.held_by or "nobody")
+    holder = board.table.side_name(control.held_by or "nobody")
     return f"{holder} (close call)" if control.in_doubt else holder
 
 
 def _unit_row(board: Board, unit: Unit, pairs: list[Pair]) -> list[str]:
-    row = [unit.name, capital(unit.side), f"{len(board.models(unit))} of {len(unit.models)}"]
+    row = [unit.name, board.table.side_name(unit.side), f"{len(board.models(unit))} of {len(unit.models)}"]
     if not pairs:
         return row
     nearest = min(pairs, key=lambda pair: pair.gap.value)

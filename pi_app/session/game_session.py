@@ -24,7 +24,7 @@ from rules.play.engine.state import GameState
 from rules.play.overrides.corrections import RefusedError
 from rules.play.overrides.put_back import expecting
 from rules.table.positions import Positions, standing_at
-from rules.table.words import capital, listed
+from rules.table.words import listed
 
 _LOG_SHOWN = 40
 
@@ -200,7 +200,7 @@ class GameSession:
 
 
 def _title(match: Match[Any]) -> str:
-    return f"{match.game.title}: {listed(map(capital, match.table.sides)) or 'an empty table'}"
+    return f"{match.game.title}: {listed(map(match.table.side_name, match.table.sides)) or 'an empty table'}"
 
 
 def _match(setup: Setup) -> Match[Any]:

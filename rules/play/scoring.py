@@ -6,7 +6,6 @@ from rules.play.control import Control
 from rules.play.engine.step import Step
 from rules.play.overrides.close_calls import Call
 from rules.table.measures import Finding
-from rules.table.words import capital
 
 
 def decide_holder(step: Step[Any], control: Control, rule: str, acting: str | None) -> str | None:
@@ -16,9 +15,12 @@ def decide_holder(step: Step[Any], control: Control, rule: str, acting: str | No
         piece for piece, place in step.places.items() if not marker or place.distance(marker) < control.reach + 4
     )
     step.wait_for(near)
-    counts = ", ".join(f"{capital(side)} {count}" for side, count in control.counts.items())
+    counts = ", ".join(f"{step.table.side_name(side)} {count}" for side, count in control.counts.items())
     for side in sorted(control.contenders if control.in_doubt else (), key=lambda side: side != control.held_by):
-        claim, finding = f"{capital(side)} holds {objective.name}", Finding(side == control.held_by, sure=False)
+        claim, finding = (
+            f"{step.table.side_name(side)} holds {objective.name}",
+            Finding(side == control.held_by, sure=False),
+        )
         if step.holds(
             Call(f"holds:{objective.id}:{side}", claim, rule, finding, near, side == acting, f"It counts {counts}.")
         ):

@@ -6,7 +6,6 @@ from pi_app.tables.colours import MAT, TERRAIN, side_styles
 from rules.table.bases import Base
 from rules.table.description import Piece, Pointer, Table
 from rules.table.lengths import Point
-from rules.table.words import capital
 
 
 @dataclass(frozen=True)
@@ -99,7 +98,9 @@ def layout_view(table: Table) -> LayoutView:
     return LayoutView(
         size=table.size,
         mat=MAT,
-        sides=[SideView(side, capital(side), each.colour, each.sign, each.hollow) for side, each in styles.items()],
+        sides=[
+            SideView(side, table.side_name(side), each.colour, each.sign, each.hollow) for side, each in styles.items()
+        ],
         terrain=[TerrainView(t.name, t.kind, t.height, t.floors, t.outline, TERRAIN[t.kind]) for t in table.terrain],
         zones=[ZoneView(zone.id, zone.name, zone.use, zone.outline) for zone in table.zones],
         units=[UnitView(u.name, u.side, [model.id for model in u.models], u.approximate) for u in table.units],

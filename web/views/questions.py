@@ -18,7 +18,7 @@ from rules.table.gaps import Edged, gap
 from rules.table.lengths import Point
 from rules.table.measures import Measure
 from rules.table.ranges import Span, spans, spans_to_area
-from rules.table.words import capital, quoted
+from rules.table.words import quoted
 from web.views.targets import target_called, with_its_unit
 
 _NEAR_MISS = 3.0  # inches beyond a distance at which a unit is still listed
@@ -142,5 +142,5 @@ def _arrive(board: Board, query: MeasuringQuery) -> Answer:
     return Answer(
         tuple(replies),
         shade=_rings(clear),
-        note=f"{capital(side)} can arrive {'nowhere' if clear.is_empty else where}.",
+        note=f"{board.table.side_name(side)} can arrive {'nowhere' if clear.is_empty else where}.",
     )

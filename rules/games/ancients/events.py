@@ -11,7 +11,7 @@ from rules.play.display.questions import Choice, Dice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
 from rules.table.description import Unit
-from rules.table.words import capital, counted
+from rules.table.words import counted
 
 _EVENTS = {
     2: "some of its units cannot move this turn",
@@ -41,7 +41,7 @@ class RollForEvent(Task, tag="roll-for-event"):
     which: bool = False
 
     def run(self, step: AncientsStep) -> Question:
-        prompt = f"{capital(self.side)} rolls for {'which event' if self.which else 'an event, on a 6'}"
+        prompt = f"{step.table.side_name(self.side)} rolls for {'which event' if self.which else 'an event, on a 6'}"
         dice = Dice(2, None, "sum", True) if self.which else Dice(1, 6, runs_on=True)
         return Question("roll", prompt, self.side, rules=("A19",), dice=dice)
 
@@ -52,7 +52,7 @@ class RollForEvent(Task, tag="roll-for-event"):
             return
         rules_state, event = step.rules_state, sum(faces)
         step.log(
-            f"Event {event} for {capital(self.side)}: {_EVENTS[event]}.",
+            f"Event {event} for {step.table.side_name(self.side)}: {_EVENTS[event]}.",
             "A19",
             side=self.side,
             type="random-event",
@@ -117,7 +117,7 @@ class ChooseUnits(Task, tag="choose-units"):
             Choice(u.name, u.name, counted(hits.get(u.name, 0), "hit"), u.name, worth=hits.get(u.name, 0))
             for u in units
         )
-        prompt = f"{capital(self.side)}: choose {counted(wanted, 'unit')}"
+        prompt = f"{step.table.side_name(self.side)}: choose {counted(wanted, 'unit')}"
         return Question("pick", prompt, self.side, f"Event {self.event}: {_EVENTS[self.event]}.", ("A20",), choices)
 
     def picked(self, step: AncientsStep, key: str) -> None:

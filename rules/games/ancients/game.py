@@ -24,7 +24,7 @@ from rules.table.blocks import spares
 from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.fields import Value
-from rules.table.words import capital, quoted, whose
+from rules.table.words import quoted, whose
 
 _SPARES_EACH = 4
 
@@ -54,7 +54,7 @@ class Ancients(Game[RulesState]):
     def spare_units(self, table: Table) -> Sequence[Entry]:
         with_spares = {unit.side for unit in table.units if unit.profile["type"] == SPARE}
         return [
-            {"name": f"{capital(side)} reserve {n}", "side": side, "tags": [tag], **TRAY, "type": SPARE}
+            {"name": f"{table.side_name(side)} reserve {n}", "side": side, "tags": [tag], **TRAY, "type": SPARE}
             for side, tags in spares(table, _SPARES_EACH).items()
             if side not in with_spares
             for n, tag in enumerate(tags, 1)

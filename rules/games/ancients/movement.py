@@ -19,7 +19,7 @@ from rules.play.phases.movement import DONE_MOVING, mark_starts
 from rules.play.phases.starts import at_start, calls_before_moving, is_still_engaged
 from rules.table.description import Unit
 from rules.table.lengths import inches
-from rules.table.words import capital, listed
+from rules.table.words import listed
 
 
 def _may_turn(view: AncientsView, unit: Unit) -> bool:
@@ -125,7 +125,7 @@ class Movement(Task, tag="movement"):
         notes, marks = _charges_open(step)
         return Question(
             "move",
-            f"{capital(side or '')}: move or charge",
+            f"{step.table.side_name(side)}: move or charge",
             side,
             "To charge, move into contact and square up.",
             ("A6", "A9"),

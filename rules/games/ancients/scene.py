@@ -10,7 +10,7 @@ from rules.play.display.reminders import reminders
 from rules.play.engine.view import ids_of
 from rules.play.phases.legs import move_readout
 from rules.table.description import Unit
-from rules.table.words import capital, counted
+from rules.table.words import counted
 
 _MOST_TURNS = 99
 
@@ -102,10 +102,15 @@ def _counters(view: AncientsView, fielded: list[Unit]) -> tuple[Counter, ...]:
         counters.insert(0, Counter("turn", "Turn", rules_state.turn, _MOST_TURNS, 1))
     elif len(rules_state.order) == 2:
         counters.append(
-            Counter("order", f"{capital(rules_state.nations[1])} starts", rules_state.order != rules_state.nations, 1)
+            Counter(
+                "order",
+                f"{view.table.side_name(rules_state.nations[1])} starts",
+                rules_state.order != rules_state.nations,
+                1,
+            )
         )
     counters += [
-        Counter(f"activations:{s}", f"{capital(s)}'s activations a turn (0 for all)", n, 20)
+        Counter(f"activations:{s}", f"{view.table.side_name(s)}'s activations a turn (0 for all)", n, 20)
         for s, n in rules_state.activations.items()
     ]
     for unit in fielded:

@@ -15,7 +15,7 @@ from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
 from rules.play.phases.deployment import Deployment, deployment_zones, zones_of
 from rules.table.description import Table
-from rules.table.words import capital, listed
+from rules.table.words import listed
 
 
 def army_warning(table: Table, side: str) -> str:
@@ -23,7 +23,7 @@ def army_warning(table: Table, side: str) -> str:
     types = [unit.profile["type"] for unit in table.units if unit.side == side and unit.profile["type"] != SPARE]
     if len(types) == 6 and sum(kind in MAIN_INFANTRY for kind in types) >= 3:
         return ""
-    return f"{capital(side)} usually has six units, at least three of them heavy infantry or warband (A3)."
+    return f"{table.side_name(side)} usually has six units, at least three of them heavy infantry or warband (A3)."
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Attach(Task, tag="attach"):
             rule = "A18" if self.leader == "hero" else "A17"
             return Question(
                 "pick",
-                f"{capital(self.side)}: which unit has your {self.leader.title()}?",
+                f"{step.table.side_name(self.side)}: which unit has your {self.leader.title()}?",
                 self.side,
                 rules=(rule,),
                 choices=choices,
@@ -146,7 +146,7 @@ class BeginSide(Task, tag="begin-side"):
     def run(self, step: AncientsStep) -> None:
         step.update(active=self.side, moved=(), acted=(), shot=())
         rules_state = step.rules_state
-        text = f"Turn {rules_state.turn} of {rules_state.last_turn}: {capital(self.side)}."
+        text = f"Turn {rules_state.turn} of {rules_state.last_turn}: {step.table.side_name(self.side)}."
         step.log(text, "A5", kind="stage", side=self.side, type="turn-began", turn=rules_state.turn)
         first_moves = [BeginMovement(name) for name in rules_state.eager if step.table.unit[name].side == self.side]
         step.push(*first_moves, BeginMovement(), ChooseShooter(), Melee(), Eliminate())

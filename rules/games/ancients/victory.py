@@ -8,7 +8,7 @@ from rules.play.control import leader
 from rules.play.display.questions import BACK, Choice, Question
 from rules.play.engine.events import Outcome
 from rules.play.engine.state import GameState, Task
-from rules.table.words import capital, counted
+from rules.table.words import counted
 
 CAMPAIGN_GAMES = 3
 NATIONS = ("romans", "britons")
@@ -31,11 +31,11 @@ def _finish(step: AncientsStep, winner: str | None, reason: str) -> None:
     if step.state.options["campaign"]:
         results = [result for _, result in campaign_with(step.state, winner)]
         wins = {side: results.count(nation) for side, nation in zip(step.rules_state.nations, NATIONS, strict=True)}
-        score, ahead = ", ".join(f"{capital(side)} {count}" for side, count in wins.items()), leader(wins)
+        score, ahead = ", ".join(f"{step.table.side_name(side)} {count}" for side, count in wins.items()), leader(wins)
         if len(results) < CAMPAIGN_GAMES:
             reason += f" The campaign stands at {score}. Play again for game {len(results) + 1}."
         else:
-            verdict = f"{capital(ahead)} takes the campaign" if ahead else "The campaign is drawn"
+            verdict = f"{step.table.side_name(ahead)} takes the campaign" if ahead else "The campaign is drawn"
             reason += f" {verdict}: {score}."
     step.update(phase="over")
     step.finish(Outcome(winner, reason), "A4")
@@ -49,7 +49,9 @@ def check_wipeout(step: AncientsStep) -> None:
         _finish(
             step,
             winner,
-            f"{capital(winner)} wins: the enemy has no units left." if winner else "A draw: nobody is left.",
+            f"{step.table.side_name(winner)} wins: the enemy has no units left."
+            if winner
+            else "A draw: nobody is left.",
         )
 
 
@@ -66,13 +68,13 @@ class AskWhoWon(Task, tag="ask-who-won"):
             _finish(
                 step,
                 ahead,
-                f"{capital(ahead)} wins, having eliminated {tally} to {fewer}."
+                f"{step.table.side_name(ahead)} wins, having eliminated {tally} to {fewer}."
                 if ahead
                 else f"A draw, with {tally} eliminated each.",
             )
             return None
         choices = [
-            Choice(f"side:{side}", capital(side), f"Eliminated {kills(step)[side]}", worth=side == ahead)
+            Choice(f"side:{side}", step.table.side_name(side), f"Eliminated {kills(step)[side]}", worth=side == ahead)
             for side in step.table.sides
         ]
         choices.sort(key=lambda choice: -choice.worth)
@@ -85,4 +87,8 @@ class AskWhoWon(Task, tag="ask-who-won"):
     def picked(self, step: AncientsStep, key: str) -> None:
         if key != BACK.key:
             winner = key.removeprefix("side:") if key != "draw" else None
-            _finish(step, winner, f"{capital(winner)} wins the scenario." if winner else "The scenario is drawn.")
+            _finish(
+                step,
+                winner,
+                f"{step.table.side_name(winner)} wins the scenario." if winner else "The scenario is drawn.",
+            )

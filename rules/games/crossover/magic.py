@@ -25,7 +25,6 @@ from rules.play.engine.state import Task
 from rules.play.overrides.close_calls import Call
 from rules.table.description import Model, Unit
 from rules.table.gaps import gap
-from rules.table.words import capital
 
 _DISPEL_RANGE, _PERILS_RANGE = 30.0, 6.0
 _D3 = Amount(0, 1, 3)
@@ -103,7 +102,7 @@ class ChoosePower(Task, tag="choose-power"):
             return None
         return Question(
             "pick",
-            f"{capital(side or '')}: cast?",
+            f"{step.table.side_name(side)}: cast?",
             side,
             rules=("X9",),
             choices=(*choices, Choice("done", "Done casting"), ABILITY),
@@ -266,7 +265,7 @@ class Dispel(Task, tag="dispel"):
             shield = Ability(self.target, "save", 0, "ones", f"next:{side}", power.name)
             step.update(abilities=(*step.rules_state.abilities, shield))
             step.log(
-                f"{self.target} re-rolls saves of 1 until {capital(side)}'s next Hero phase.",
+                f"{self.target} re-rolls saves of 1 until {step.table.side_name(side)}'s next Hero phase.",
                 "X12",
                 side=side,
                 type="ability-added",

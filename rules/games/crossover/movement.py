@@ -17,7 +17,6 @@ from rules.play.phases.movement import DONE_MOVING, Move, mark_starts
 from rules.play.phases.starts import calls_before_moving, is_still_engaged
 from rules.table.description import Unit
 from rules.table.lengths import inches
-from rules.table.words import capital
 
 _VERBS = {
     "move": "moves",
@@ -89,7 +88,13 @@ class Movement(Task, tag="movement"):
         choices = (DONE_MOVING, *advances, ABILITY)
         detail = "Just move them. To add a d6, and give up shooting and charging, choose the unit first."
         return Question(
-            "move", f"{capital(side or '')}: move your units", side, detail, ("X6", "X7"), choices, notes=tuple(notes)
+            "move",
+            f"{step.table.side_name(side)}: move your units",
+            side,
+            detail,
+            ("X6", "X7"),
+            choices,
+            notes=tuple(notes),
         )
 
     def picked(self, step: CrossoverStep, key: str) -> None:

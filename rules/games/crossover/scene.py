@@ -18,7 +18,6 @@ from rules.play.engine.view import ids_of
 from rules.play.phases.legs import furthest_of, leg_marks, leg_readout
 from rules.table.description import Unit
 from rules.table.lengths import inches
-from rules.table.words import capital
 
 _MOST = 999
 _SIDES_COUNTERS = {"command": "command points", "victory": "victory points"}
@@ -87,7 +86,7 @@ def _counters(view: CrossoverView) -> tuple[Counter, ...]:
         counters += [
             Counter(
                 f"{k}:{side}",
-                f"{capital(side)}'s {words}",
+                f"{view.table.side_name(side)}'s {words}",
                 rules_state.counters.get(f"{k}:{side}", 0),
                 _MOST,
                 side=side,

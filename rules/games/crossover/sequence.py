@@ -15,7 +15,6 @@ from rules.play.engine.state import Task
 from rules.play.overrides.lost_models import AccountForLost
 from rules.play.phases.deployment import Deployment
 from rules.play.phases.roll_off import RollOff
-from rules.table.words import capital
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Deploy(Deployment, tag="deploy"):
         return "Whoever finishes first wins a tie for the first turn."
 
     def choices(self, view: CrossoverView) -> tuple[Choice, ...]:
-        return tuple(Choice(side, f"Start: {capital(side)} finished first") for side in view.table.sides)
+        return tuple(Choice(side, f"Start: {view.table.side_name(side)} finished first") for side in view.table.sides)
 
     def picked(self, step: CrossoverStep, key: str) -> None:
         step.update(first=key)
@@ -87,7 +86,7 @@ class BeginTurn(Task, tag="begin-turn"):
         expire(step, "turn", f"next:{self.side}")
         step.update(active=self.side, deeds=TurnRecord())
         number = step.rules_state.round
-        text = f"Round {number}: {capital(self.side)}."
+        text = f"Round {number}: {step.table.side_name(self.side)}."
         step.log(text, "X4", kind="stage", side=self.side, type="turn-began", round=number)
         phases: dict[str, tuple[Task, ...]] = {
             "hero": (ChoosePower(sigmar=True),),

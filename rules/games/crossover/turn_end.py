@@ -15,7 +15,7 @@ from rules.play.engine.view import ids_of
 from rules.play.scoring import decide_holder
 from rules.table.description import Objective
 from rules.table.gaps import each_gap
-from rules.table.words import capital, counted
+from rules.table.words import counted
 
 
 def objective_range(view: CrossoverView) -> float:
@@ -153,5 +153,7 @@ def outcome(view: CrossoverView) -> Outcome:
     scores = points or {side: holders.count(side) for side in view.table.sides}
     winner, (fewer, more) = leader(scores), sorted(scores.values())
     tally = counted(more, "victory point" if points else "objective")
-    reason = f"{capital(winner)} wins, with {tally} to {fewer}." if winner else f"A draw, with {tally} each."
+    reason = (
+        f"{view.table.side_name(winner)} wins, with {tally} to {fewer}." if winner else f"A draw, with {tally} each."
+    )
     return Outcome(winner, reason, scores)

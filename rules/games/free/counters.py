@@ -7,7 +7,6 @@ from rules.games.free.state import FreeStep, FreeView, Reason
 from rules.play.display.marks import Counter
 from rules.play.engine.view import ids_of
 from rules.table.description import Unit
-from rules.table.words import capital
 
 _MOST = 9999
 _REASONS: dict[str, Reason] = {"reserve": "in reserve", "embarked": "embarked"}
@@ -16,7 +15,7 @@ _REASONS: dict[str, Reason] = {"reserve": "in reserve", "embarked": "embarked"}
 def counters(view: FreeView) -> Iterator[Counter]:
     rules_state = view.rules_state
     for side in view.table.sides if rules_state.round else ():
-        name = capital(side)
+        name = view.table.side_name(side)
         yield Counter(
             f"points:{side}",
             f"{name}'s points",

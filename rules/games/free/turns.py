@@ -72,7 +72,7 @@ class Prepare(Task, tag="prepare"):
     def run(self, step: FreeStep) -> Question | None:
         if not step.table.sides:
             return None
-        starts = [Choice(f"first:{side}", f"Start: {capital(side)} first") for side in step.table.sides]
+        starts = [Choice(f"first:{side}", f"Start: {step.table.side_name(side)} first") for side in step.table.sides]
         goals, marks, notes = _misplaced(step), [], []
         for marker, goal in goals:
             name, place = step.table.pieces[marker].name, step.places.get(marker)
@@ -109,12 +109,13 @@ class TakeTurn(Task, tag="take-turn"):
 
     def run(self, step: FreeStep) -> Question:
         rules_state, mission = step.rules_state, step.table.mission
-        side, choices = capital(rules_state.active or ""), [_RECOUNT]
+        side, choices = step.table.side_name(rules_state.active), [_RECOUNT]
         if mission.clock:
             choices.append(Choice("clock", "Start the clock" if rules_state.since is None else "Pause the clock"))
         if not rules_state.turn:
             choices += [
-                Choice(f"first:{each}", f"{capital(each)} goes first this round") for each in rules_state.order[1:]
+                Choice(f"first:{each}", f"{step.table.side_name(each)} goes first this round")
+                for each in rules_state.order[1:]
             ]
         return Question(
             "pick",
@@ -155,7 +156,9 @@ class ConfirmEnd(Task, tag="confirm-end"):
         scored, scoring = step.table.mission.scored, _scoring_sides(step)
         holders = {each.objective: each.held_by for each in control(step)}
         gains = {side: _worth(step, [each for each in holders if holders[each] == side]) for side in scoring}
-        would_gain = listed(f"{capital(side)} gains {counted(gain, 'point')}" for side, gain in gains.items())
+        would_gain = listed(
+            f"{step.table.side_name(side)} gains {counted(gain, 'point')}" for side, gain in gains.items()
+        )
         # Going on comes first, so that a second press of Confirm ends nothing.
         choices = [replace(BACK, label="Go on playing")]
         if scoring:
@@ -222,7 +225,8 @@ class EndTurn(Task, tag="end-turn"):
             total = rules_state.points.get(side, 0) + gained
             step.update(points={**step.rules_state.points, side: total})
             names = tuple(each.name for each in held)
-            text = f"{capital(side)} holds {listed(names) or 'nothing'}: {counted(gained, 'point')}, making {total}."
+            holding = f"{step.table.side_name(side)} holds {listed(names) or 'nothing'}"
+            text = f"{holding}: {counted(gained, 'point')}, making {total}."
             step.log(text, side=side, type="points-scored", objectives=names, points=gained, total=total)
         if sticky:
             step.update(held={**rules_state.held, **{each.id: holder for each, holder in holders.items() if holder}})
@@ -238,5 +242,5 @@ def outcome(view: FreeView) -> Outcome:
     points = {side: view.rules_state.points.get(side, 0) for side in view.table.sides}
     winner = leader({side: each - min(points.values()) for side, each in points.items()})
     scores = " to ".join(map(str, sorted(points.values(), reverse=True)))
-    reason = f"{capital(winner)} wins on points, {scores}." if winner else f"A draw on points, {scores}."
+    reason = f"{view.table.side_name(winner)} wins on points, {scores}." if winner else f"A draw on points, {scores}."
     return Outcome(winner, reason, points)

@@ -20,7 +20,6 @@ from rules.table.board import Standing
 from rules.table.description import Unit
 from rules.table.gaps import each_gap, gap, tape
 from rules.table.lengths import Point, inches
-from rules.table.words import capital
 
 _NEARLY = 1.5  # inches short of an assault at which the players still get the chance to overrule it
 
@@ -128,7 +127,7 @@ class Movement(Task, tag="movement"):
     def run(self, step: SimpleStep) -> Question:
         side, can_move = step.rules_state.active, bool(step.rules_state.allowances)
         detail = "Just move them. The camera measures each move." if can_move else "None of them can move."
-        return Question("move", f"{capital(side or '')}: move your units", side, detail, ("S8",), (DONE_MOVING,))
+        return Question("move", f"{step.table.side_name(side)}: move your units", side, detail, ("S8",), (DONE_MOVING,))
 
     def picked(self, step: SimpleStep, key: str) -> None:
         step.push(RecordMoves())
@@ -222,7 +221,7 @@ class Assaults(Task, tag="assaults"):
         can = " ".join(f"{each.unit} can reach {each.enemy} ({inches(each.distance)})." for each in open_to)
         return Question(
             "move",
-            f"{capital(side or '')}: assault, if you wish",
+            f"{step.table.side_name(side)}: assault, if you wish",
             side,
             f"Move into base contact. {can}" if self.reaches else "No unit can quite reach an enemy.",
             ("S17",),

@@ -15,7 +15,7 @@ from rules.table.board import Board
 from rules.table.description import Objective, Unit
 from rules.table.gaps import each_gap
 from rules.table.measures import Finding, Measure, at_least, majority
-from rules.table.words import capital, counted
+from rules.table.words import counted
 
 RANGE = 6.0
 _WORTH_OVERRULING = 2.0  # inches to either side of the range
@@ -83,9 +83,11 @@ class Score(Task, tag="score"):
             holder = step.decide(
                 [call for _, call, _ in claims], partial(_holder, {c.key: u.side for u, c, _ in claims})
             )
-            counts = ", ".join(f"{capital(side)} {count}" for side, count in control(step, objective).counts.items())
+            counts = ", ".join(
+                f"{step.table.side_name(side)} {count}" for side, count in control(step, objective).counts.items()
+            )
             step.log(
-                f"{objective.name} is held by {capital(holder) if holder else 'nobody'}: {counts}.",
+                f"{objective.name} is held by {step.table.side_name(holder) if holder else 'nobody'}: {counts}.",
                 "S6",
                 side=holder,
                 type="objective-held",
@@ -97,7 +99,11 @@ class Score(Task, tag="score"):
         winner, (fewer, more) = leader(held), sorted(held.values())
         tally = counted(more, "objective")
         step.update(phase="over")
-        reason = f"{capital(winner)} wins, with {tally} to {fewer}." if winner else f"A draw, with {tally} each."
+        reason = (
+            f"{step.table.side_name(winner)} wins, with {tally} to {fewer}."
+            if winner
+            else f"A draw, with {tally} each."
+        )
         step.finish(Outcome(winner, reason, held), "S7")
 
 
@@ -106,4 +112,4 @@ def check_wipeout(step: SimpleStep) -> None:
     left = [side for side in step.table.sides if not is_wiped_out(step, side)]
     if step.rules_state.options.wipeout_wins and step.rules_state.turn and len(left) == 1 and not step.state.outcome:
         step.update(phase="over")
-        step.finish(Outcome(left[0], f"{capital(left[0])} wins, having wiped out the enemy."), "S7")
+        step.finish(Outcome(left[0], f"{step.table.side_name(left[0])} wins, having wiped out the enemy."), "S7")

@@ -16,7 +16,7 @@ from rules.play.paths import footprint
 from rules.play.phases.deployment import Deployment, zones_of
 from rules.play.phases.roll_off import RollOff
 from rules.table.description import Table
-from rules.table.words import capital, listed
+from rules.table.words import listed
 
 _MOST_ON_SMALL_TABLE = 30
 
@@ -90,7 +90,7 @@ class RollForFirstTurn(RollOff, tag="roll-off"):
 
     def decided(self, step: SimpleStep, first: str, second: str) -> None:
         step.update(order=(first, second))
-        step.log(f"{capital(first)} goes first.", "S4", side=first, type="first-turn-decided")
+        step.log(f"{step.table.side_name(first)} goes first.", "S4", side=first, type="first-turn-decided")
         step.push(BeginTurn())
 
 
@@ -110,7 +110,7 @@ class BeginTurn(Task, tag="begin-turn"):
         step.update(turn=step.rules_state.turn + 1, shot=(), fought=(), allowances={})
         rules_state = step.rules_state
         side, turn = rules_state.active or "", rules_state.turn
-        heading = f"{turn_name(rules_state)}: {capital(side)}"
+        heading = f"{turn_name(rules_state)}: {step.table.side_name(side)}"
         step.push(BeginTurn())
         if is_wiped_out(step, side):
             step.log(f"{heading} has no units left.", "S7", kind="stage", side=side, type="turn-skipped", turn=turn)

@@ -15,7 +15,6 @@ from rules.play.phases.deployment import NEEDS_TWO_SIDES
 from rules.table.board import Standing
 from rules.table.description import Table
 from rules.table.gaps import gap
-from rules.table.words import capital
 
 _FROM_THE_MIDDLE = 9.0  # inches, so that the armies meet within three turns
 _NEAR_ENOUGH = 1.0
@@ -49,7 +48,7 @@ class Welcome(Task, tag="welcome"):
         places = {k: at for k, at in starting_places(bare).items() if k not in step.state.overrides.removed}
         goals = {} if self.as_they_are else unfilled(step, places, _NEAR_ENOUGH)
         if not goals:
-            ours, theirs = map(capital, step.table.sides)
+            ours, theirs = map(step.table.side_name, step.table.sides)
             return Question(
                 "pick",
                 "Try a ten-minute battle",

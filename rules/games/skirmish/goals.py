@@ -11,7 +11,7 @@ from rules.play.engine.state import Task
 from rules.play.scoring import decide_holder
 from rules.table.description import Table
 from rules.table.fields import Value
-from rules.table.words import capital, counted, listed, one_of
+from rules.table.words import counted, listed, one_of
 
 EDGES = ("near", "far", "left", "right")
 _AT_THE_EDGE = 1.0
@@ -79,7 +79,7 @@ def finish(step: SkirmishStep, losers: Iterable[str], why: str) -> None:
     winners = [side for side in step.table.sides if side not in set(losers)]
     step.update(phase="over")
     winner = winners[0] if len(winners) == 1 else None
-    verdict = f"{capital(winner)} wins" if winner else "A draw"
+    verdict = f"{step.table.side_name(winner)} wins" if winner else "A draw"
     step.finish(Outcome(winner, f"{verdict}: {why}."), "K21")
 
 
@@ -93,7 +93,7 @@ def check_victory(step: SkirmishStep) -> bool:
 
     met = [side for side in sides if has_met_goals(side)]
     if gone := [side for side in sides if all(step.is_removed(unit) for unit in step.table.units if unit.side == side)]:
-        finish(step, gone, f"{listed(map(capital, gone))} has no models left")
+        finish(step, gone, f"{listed(map(step.table.side_name, gone))} has no models left")
     elif met:
         done = listed(str(goal) for _, goal in goals if goal.side == met[0])
         finish(step, set(sides) - set(met), f"it had to {done}" if len(met) == 1 else "both have met their objectives")
@@ -141,7 +141,7 @@ class CountHeld(Task, tag="count-held"):
                 held = progress(step, number, goal) + 1
                 step.update(progress={**step.rules_state.progress, number: held})
                 step.log(
-                    f"{capital(goal.side)} holds {goal.what}: {held} of {goal.count}.",
+                    f"{step.table.side_name(goal.side)} holds {goal.what}: {held} of {goal.count}.",
                     "K21",
                     side=goal.side,
                     type="objective-held",

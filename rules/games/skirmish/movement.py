@@ -15,7 +15,7 @@ from rules.play.phases.legs import bad_footing
 from rules.play.phases.movement import DONE_MOVING, MoveRules, impassable_terrain, mark_starts
 from rules.table.description import Model, Unit
 from rules.table.lengths import inches
-from rules.table.words import capital, counted
+from rules.table.words import counted
 
 MOVE, RUN = 1, 2  # in command points
 
@@ -114,12 +114,14 @@ class Movement(Task, tag="movement"):
             choices.append(Choice("again", "Pay, and move again"))
         return Question(
             "move",
-            f"{capital(side)}: move, with {counted(points, 'point')}",
+            f"{step.table.side_name(side)}: move, with {counted(points, 'point')}",
             side,
             'Up to 6" costs 1, and a Run of up to 12" costs 2, for one model or its whole unit.',
             ("K6", "K8"),
             tuple(choices),
-            warnings=(f"These moves cost {cost}, and {capital(side)} has {points} (K6).",) if cost > points else (),
+            warnings=(f"These moves cost {cost}, and {step.table.side_name(side)} has {points} (K6).",)
+            if cost > points
+            else (),
         )
 
     def picked(self, step: SkirmishStep, key: str) -> None:

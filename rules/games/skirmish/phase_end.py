@@ -21,7 +21,7 @@ from rules.play.display.questions import Question
 from rules.play.engine.state import Task
 from rules.play.overrides.close_calls import Call
 from rules.play.overrides.lost_models import AccountForLost
-from rules.table.words import capital, listed
+from rules.table.words import listed
 
 
 def joker(step: SkirmishStep) -> None:
@@ -115,7 +115,7 @@ class TestMorale(Task, tag="test-morale"):
         gone = tuple(s for s in step.table.sides if all(step.is_removed(u) for u in step.table.units if u.side == s))
         if not self.sides:
             if self.failed:
-                finish(step, {*self.failed, *gone}, f"{listed(map(capital, self.failed))} withdraws")
+                finish(step, {*self.failed, *gone}, f"{listed(map(step.table.side_name, self.failed))} withdraws")
             elif gone:
                 check_victory(step)
         elif not self._dead(step) or self.sides[0] in gone:
@@ -125,7 +125,7 @@ class TestMorale(Task, tag="test-morale"):
             leaders = [model_of(step, each.piece.id) for each in upright_models(step, side)]
             best = max(leaders, key=lambda model: number(model, "leader"), default=None)
             rating = min(number(best, "leader"), 20) if best else 0
-            prompt = f"{capital(side)} tests its morale, needing more than {self._dead(step)}"
+            prompt = f"{step.table.side_name(side)} tests its morale, needing more than {self._dead(step)}"
             about = (best.id,) if best and rating else ()
             return Question(
                 "draw", prompt, side, rules=("K20",), draw=cards(step, 1 + rating, replaced=True), about=about
@@ -135,7 +135,7 @@ class TestMorale(Task, tag="test-morale"):
     def drew(self, step: SkirmishStep, cards: tuple[str, ...]) -> None:
         holds = max(map(rank, cards)) > self._dead(step)
         step.log(
-            f"{capital(self.sides[0])} {'fights on' if holds else 'loses heart'}.",
+            f"{step.table.side_name(self.sides[0])} {'fights on' if holds else 'loses heart'}.",
             "K20",
             side=self.sides[0],
             type="morale-tested",

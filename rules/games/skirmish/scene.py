@@ -19,7 +19,7 @@ from rules.play.display.marks import Counter, Mark, Row, Scene
 from rules.play.display.reminders import reminders
 from rules.play.phases.legs import leg_marks, leg_readout
 from rules.table.description import Model
-from rules.table.words import capital, counted
+from rules.table.words import counted
 
 _MOST_POINTS = 99
 
@@ -31,7 +31,7 @@ def scene(view: SkirmishView) -> Scene:
     marks += [Mark("badge", piece=model, text="down", tone="bad") for model in view.state.overrides.held]
     rows = [_side_row(view, side) for side in view.table.sides]
     rows += [
-        Row(f"{capital(g.side)} must {g}", f"{progress(view, n, g)} of {g.count}", g.side)
+        Row(f"{view.table.side_name(g.side)} must {g}", f"{progress(view, n, g)} of {g.count}", g.side)
         for n, g in enumerate(goals_of(view.table))
     ]
     units = sorted(view.table.units, key=lambda unit: unit.side != rules_state.active)
@@ -53,7 +53,7 @@ def _side_row(view: SkirmishView, side: str) -> Row:
     if side == view.rules_state.active:
         points -= sum(move.cost() for move in bought(view))
     text = f"{counted(points, 'point')}; {len(deck)} cards, with {counted(deck.count(JOKER), 'joker')}"
-    return Row(capital(side), text, side, "bad" if points < 0 else "plain")
+    return Row(view.table.side_name(side), text, side, "bad" if points < 0 else "plain")
 
 
 def _model_row(view: SkirmishView, model: Model, side: str) -> Row:
@@ -77,11 +77,16 @@ def _model_row(view: SkirmishView, model: Model, side: str) -> Row:
 def _counters(view: SkirmishView) -> tuple[Counter, ...]:
     rules_state = view.rules_state
     counters = [
-        Counter(f"points:{side}", f"{capital(side)}'s command points", n, _MOST_POINTS)
+        Counter(f"points:{side}", f"{view.table.side_name(side)}'s command points", n, _MOST_POINTS)
         for side, n in rules_state.points.items()
     ]
     counters += [
-        Counter(f"goal:{n}", f"{capital(g.side)}: {g}", progress(view, n, g), max(g.count, progress(view, n, g)))
+        Counter(
+            f"goal:{n}",
+            f"{view.table.side_name(g.side)}: {g}",
+            progress(view, n, g),
+            max(g.count, progress(view, n, g)),
+        )
         for n, g in enumerate(goals_of(view.table))
     ]
     for unit in view.table.units:

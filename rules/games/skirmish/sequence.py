@@ -10,7 +10,7 @@ from rules.play.chance.cards import JOKER, rank, strength
 from rules.play.display.questions import Question
 from rules.play.engine.state import Task
 from rules.play.phases.deployment import Deployment
-from rules.table.words import capital, counted
+from rules.table.words import counted
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,9 @@ class DrawInitiative(Task, tag="draw-initiative"):
     def run(self, step: SkirmishStep) -> Question:
         side = step.table.sides[1] if self.first else step.table.sides[0]
         draw = cards(step, 1, runs_on=bool(self.first) or self.again)
-        return Question("draw", f"{capital(side)} draws for the initiative", side, rules=("K3",), draw=draw)
+        return Question(
+            "draw", f"{step.table.side_name(side)} draws for the initiative", side, rules=("K3",), draw=draw
+        )
 
     def drew(self, step: SkirmishStep, cards: tuple[str, ...]) -> None:
         drawn = dict(zip(step.table.sides, (self.first, cards[0]), strict=True))
@@ -75,6 +77,6 @@ class BeginSide(Task, tag="begin-side"):
             points={side: 0 if side == rules_state.active else n for side, n in rules_state.points.items()},
         )
         points = rules_state.points[self.side]
-        text = f"Round {rules_state.round}: {capital(self.side)} has {counted(points, 'command point')}."
+        text = f"Round {rules_state.round}: {step.table.side_name(self.side)} has {counted(points, 'command point')}."
         step.log(text, "K3", kind="stage", side=self.side, type="turn-began", round=rules_state.round, points=points)
         step.push(Movement(), ChooseAttack())

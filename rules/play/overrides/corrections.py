@@ -11,7 +11,7 @@ from rules.table.description import Landmark, Piece
 from rules.table.errors import TablesightError
 from rules.table.positions import Place, Position, State
 from rules.table.standing import place_on
-from rules.table.words import capital, listed, quoted, tidy
+from rules.table.words import listed, quoted, tidy
 
 
 class RefusedError(TablesightError):
@@ -46,7 +46,7 @@ def choose_dice(step: Step[RulesState], side: str, real: bool) -> None:
     if real != (side in step.state.real_dice):
         step.change(real_dice=tuple(sorted({*step.state.real_dice} ^ {side})))
         dice = "real dice" if real else "the app's dice"
-        step.log(f"{capital(side)} now rolls {dice}.", side=side, type="dice-chosen", real=real)
+        step.log(f"{step.table.side_name(side)} now rolls {dice}.", side=side, type="dice-chosen", real=real)
 
 
 def give_place(step: Step[RulesState], piece: str, place: Place | None) -> None:

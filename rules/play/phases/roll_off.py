@@ -7,7 +7,6 @@ from rules.play.display.questions import Choice, Dice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.step import Step
 from rules.play.engine.view import GameView
-from rules.table.words import capital
 
 
 @dataclass(frozen=True)
@@ -44,12 +43,14 @@ class RollOff(Task, tag=None):
     def run(self, step: Step[Any]) -> Question | None:
         if not self.winner and len(self.rolls) < 2:
             side, dice = step.table.sides[len(self.rolls)], Dice(runs_on=self.runs_on(step))
-            return Question("roll", f"{capital(side)} rolls for {self.prize}", side, rules=(self.rule,), dice=dice)
+            return Question(
+                "roll", f"{step.table.side_name(side)} rolls for {self.prize}", side, rules=(self.rule,), dice=dice
+            )
         if not (winner := self._winner(step)):
             step.log("A tie, so both roll again.", self.rule, type="roll-off-tied")
             step.push(replace(self, rolls=(), again=True))
         elif self.winner_chooses(step):
-            prompt = f"{capital(winner)}: first or second?"
+            prompt = f"{step.table.side_name(winner)}: first or second?"
             choices = (Choice("first", "Go first"), Choice("second", "Go second"))
             return Question("pick", prompt, winner, rules=(self.rule,), choices=choices, type="choose-first")
         else:

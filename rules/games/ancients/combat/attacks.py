@@ -9,7 +9,7 @@ from rules.play.chance import odds
 from rules.play.display.questions import Choice, Dice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
-from rules.table.words import capital, counted
+from rules.table.words import counted
 
 
 @dataclass(frozen=True)
@@ -188,7 +188,9 @@ class TestGeneral(Task, tag="test-general"):
         unit = step.table.unit[self.unit]
         if step.is_removed(unit) or step.rules_state.generals.get(unit.side) != self.unit:
             return None
-        prompt = f"{capital(unit.side)}'s General {'dies on another 1' if self.again else 'is at risk on a 1'}"
+        prompt = (
+            f"{step.table.side_name(unit.side)}'s General {'dies on another 1' if self.again else 'is at risk on a 1'}"
+        )
         return Question(
             "roll", prompt, unit.side, rules=("A17",), dice=Dice(self.tests, 2, runs_on=True), about=ids_of(unit)
         )
@@ -197,6 +199,12 @@ class TestGeneral(Task, tag="test-general"):
         side = step.table.unit[self.unit].side
         if 1 in faces and self.again:
             step.update(generals={other: unit for other, unit in step.rules_state.generals.items() if other != side})
-            step.log(f"{capital(side)}'s General is killed.", "A17", side=side, type="general-killed", unit=self.unit)
+            step.log(
+                f"{step.table.side_name(side)}'s General is killed.",
+                "A17",
+                side=side,
+                type="general-killed",
+                unit=self.unit,
+            )
         elif 1 in faces:
             step.push(TestGeneral(self.unit, faces.count(1), again=True))

@@ -20,7 +20,6 @@ from rules.play.overrides.close_calls import Call
 from rules.play.paths import footprint
 from rules.table.description import Unit
 from rules.table.measures import Finding
-from rules.table.words import capital
 
 
 def front_contact(view: AncientsView, striker: Unit, target: Unit) -> Call:
@@ -169,7 +168,7 @@ class Eliminate(Task, tag="eliminate"):
                 step.remove(ids_of(unit))
                 if step.rules_state.generals.get(unit.side) == unit.name:
                     step.log(
-                        f"{capital(unit.side)}'s General leaves the table alive.",
+                        f"{step.table.side_name(unit.side)}'s General leaves the table alive.",
                         "A17",
                         side=unit.side,
                         type="general-escaped",

@@ -17,7 +17,7 @@ from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
 from rules.table.description import Unit
 from rules.table.lengths import inches
-from rules.table.words import capital, listed
+from rules.table.words import listed
 
 _DECLARED_WITHIN = 12.0
 
@@ -81,7 +81,7 @@ class ChooseCharger(Task, tag="choose-charger"):
             return None
         return Question(
             "pick",
-            f"{capital(side or '')}: who charges?",
+            f"{step.table.side_name(side)}: who charges?",
             side,
             rules=("X20",),
             choices=(*choices, Choice("done", "Done charging"), ABILITY),

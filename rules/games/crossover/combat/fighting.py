@@ -11,7 +11,6 @@ from rules.games.crossover.state import CrossoverStep, present, record_this_turn
 from rules.play.display.questions import Choice, Question
 from rules.play.engine.state import Task
 from rules.table.description import Unit
-from rules.table.words import capital
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,11 @@ class ChooseFighter(Task, tag="choose-fighter"):
         if len(units := self._candidates(step)) > 1:
             choices = tuple(Choice(unit.name, unit.name, unit=unit.name) for unit in units)
             return Question(
-                "pick", f"{capital(units[0].side)}: who fights?", units[0].side, rules=("X22",), choices=choices
+                "pick",
+                f"{step.table.side_name(units[0].side)}: who fights?",
+                units[0].side,
+                rules=("X22",),
+                choices=choices,
             )
         for unit in units:
             self.picked(step, unit.name)

@@ -13,7 +13,7 @@ from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
 from rules.table.description import Unit
 from rules.table.gaps import tape
-from rules.table.words import capital, counted
+from rules.table.words import counted
 
 
 def clash_odds(rules_state: RulesState, ours: Unit, theirs: Unit) -> tuple[Fraction, Fraction, Fraction]:
@@ -60,7 +60,7 @@ class ChooseClash(Task, tag="choose-clash"):
         marks = tuple(_ring(step, *pair) for pair in pairs)
         return Question(
             "pick",
-            f"{capital(side or '')}: which clash next?",
+            f"{step.table.side_name(side)}: which clash next?",
             side,
             rules=("S19",),
             choices=tuple(choices),

@@ -23,7 +23,7 @@ from rules.games.skirmish.state import (
 )
 from rules.play.display.questions import BACK, Choice, Question
 from rules.play.engine.state import Task
-from rules.table.words import capital, counted
+from rules.table.words import counted
 
 RELOAD = 1  # in command points
 
@@ -77,7 +77,7 @@ class ChooseAttack(Task, tag="choose-attack"):
         choices += concentrating_choices(step) + claim_choices(step)
         if all(choice.why_not for choice in choices):
             return None
-        prompt = f"{capital(side)}: attack, with {counted(step.rules_state.points[side], 'point')}"
+        prompt = f"{step.table.side_name(side)}: attack, with {counted(step.rules_state.points[side], 'point')}"
         return Question(
             "pick",
             prompt,
