@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from rules.games.ancients.combat.charges import charge
+from rules.games.ancients.combat.charges import NEARLY, charge, start_of
 from rules.games.ancients.combat.shooting import can_hit
 from rules.games.ancients.sight import aim, blockers, eye_of, look
-from rules.games.ancients.state import AncientsView, contacts_of, foes_touching
+from rules.games.ancients.state import AncientsView, contacts_of, foes_touching, tray
 from rules.play.measuring.queries import Answer, Asked, Claim, Query, UnitAnswer, engagement_claims, reach_answer
 from rules.play.measuring.sight import SightRule, as_settled
 from rules.table.board import Standing
 from rules.table.description import Unit
+from rules.table.gaps import gap
 from rules.table.lengths import inches
 from rules.table.measures import Finding, Measure
 from rules.table.sight import SightLine
@@ -51,6 +52,8 @@ class AncientsSight(SightRule):
             return sees, "The shot is a close call (A11)."
         if hits.measured:
             return sees, "In arc and range (A11)."
+        if aim(view, unit, enemy).distance > (reach := view.rules_state.troop(unit).range):
+            return sees, f"Beyond its range of {inches(reach)} (A11)."
         reason = "The players say not" if call.key in view.state.verdicts else call.evidence.rstrip(".")
         return sees, f"No shot. {reason} (A11)."
 
@@ -76,6 +79,8 @@ def _charge(view: AncientsView, asked: Asked) -> Answer:
         return Answer(note=f"{unit.name} is engaged, and cannot charge (A10).")
 
     def claim(between: Measure, enemy: Unit) -> Claim:
+        if gap([start_of(view, unit)], [tray(view, enemy)]).value > rules_state.troop(unit).move + NEARLY:
+            return Claim("Out of reach", "bad")
         if (tried := charge(view, unit, enemy)).why_not:
             return Claim(f"Cannot charge: {tried.why_not}", "bad")
         return Claim(f"Can charge its {tried.face}, in {inches(tried.distance)}", "good")
