@@ -3,6 +3,7 @@
 import { button, card, html, svg, toast } from "../dom.js";
 import { dropDown, folded, textBox, tickBox } from "../forms.js";
 import { ground } from "../map/shapes.js";
+import { once } from "../setup/once.js";
 import { keyOf } from "../setup/units.js";
 
 const MARKER_TAGS = [10, 11, 12, 13, 14, 15, 16, 17, 18, 19];
@@ -54,7 +55,10 @@ function entryEditor(entries, entry, redraw, fields) {
           placeholder: "As the rest",
         }),
     ),
-    button("Remove it", () => (entries.splice(entries.indexOf(entry), 1), redraw())),
+    button(
+      "Remove it",
+      once(() => (entries.splice(entries.indexOf(entry), 1), redraw())),
+    ),
   );
 }
 
@@ -91,7 +95,7 @@ export function markersCard({ form: { objectives }, layout }, redraw) {
     justAdded.add(objectives.at(-1));
     redraw();
   };
-  return card("Markers", html("div", {}, objectives.map(editor)), button("Add a marker", add));
+  return card("Markers", html("div", {}, objectives.map(editor)), button("Add a marker", once(add)));
 }
 
 // The sets of zones that one tap adds, by name.
@@ -146,7 +150,12 @@ export function zonesCard({ form: { zones }, layout }, redraw) {
     html(
       "div",
       { class: "pairs" },
-      Object.keys(kinds).map((kind) => button(`+ ${kind}`, () => add(kind))),
+      Object.keys(kinds).map((kind) =>
+        button(
+          `+ ${kind}`,
+          once(() => add(kind)),
+        ),
+      ),
     ),
   );
 }

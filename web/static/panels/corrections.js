@@ -26,9 +26,10 @@ export function placingCard() {
     sendCommand({ do: "place", piece: piece.id, at: [piece.x, piece.y], heading: piece.heading + by });
   const retag = (tag) =>
     /^\d+$/.test(tag)
-      ? send("/api/retag", { piece: piece.id, tag: Number(tag) }).then(
-          (done) => done && setState({ placing: null, picked: [] }),
-        )
+      ? send("/api/retag", { piece: piece.id, tag: Number(tag) }).then((done) => {
+          if (done) setState({ placing: null, picked: [] });
+          if (done?.notice) toast(done.notice);
+        })
       : toast("Write the number that is printed on the spare.");
   const options = [...pieces.filter(lost), ...pieces.filter((each) => !lost(each))].map((each) => [
     each.id,

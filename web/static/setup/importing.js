@@ -3,6 +3,7 @@
 import { button, html, rows, small, toast } from "../dom.js";
 import { textBox } from "../forms.js";
 import { request } from "../server.js";
+import { once } from "./once.js";
 
 async function post(path, file, fields) {
   const body = new FormData();
@@ -71,8 +72,11 @@ export function importer(side, game, taken, useArmy, redraw) {
     html(
       "div",
       { class: "line" },
-      button("Cancel", () => ((side.list = null), redraw())),
-      button("Give out tags", attempt(finish), { class: "primary grow" }),
+      button(
+        "Cancel",
+        once(() => ((side.list = null), redraw())),
+      ),
+      button("Give out tags", once(attempt(finish)), { class: "primary grow" }),
     ),
   );
 }

@@ -2,13 +2,14 @@
 
 import { button, card, html } from "../dom.js";
 import { fieldBox, folded } from "../forms.js";
+import { once } from "./once.js";
 import { keyOf } from "./units.js";
 
 const justAdded = new WeakSet();
 
 export function listCard({ name, label, one, fields }, form, redraw) {
   const entries = form[name];
-  const editor = (entry, n) =>
+  const editor = (entry) =>
     folded(
       fields
         .slice(0, fields[0].name === "name" ? 1 : 3)
@@ -21,12 +22,15 @@ export function listCard({ name, label, one, fields }, form, redraw) {
         { class: "fields" },
         fields.map((field) => fieldBox(field, entry[field.name], (value) => ((entry[field.name] = value), redraw()))),
       ),
-      button(`Remove this ${one}`, () => (entries.splice(n, 1), redraw())),
+      button(
+        `Remove this ${one}`,
+        once(() => ((form[name] = entries.filter((other) => other !== entry)), redraw())),
+      ),
     );
   const add = () => (entries.push({}), justAdded.add(entries.at(-1)), redraw());
   return card(
     null,
-    folded(`${label} (${entries.length})`, {}, html("div", {}, entries.map(editor)), button(`Add a ${one}`, add)),
+    folded(`${label} (${entries.length})`, {}, html("div", {}, entries.map(editor)), button(`Add a ${one}`, once(add))),
   );
 }
 

@@ -1,35 +1,61 @@
 // Setting up a game: its rules, its table, two armies and the options.
 
-import { button, card, html, show, toast } from "../dom.js";
+import { button, card, grow, html, show, toast } from "../dom.js";
 import { dropDown, fieldBox, folded, textBox, tickBox } from "../forms.js";
 import { requestJson, download } from "../server.js";
-import { armySaver } from "./armies.js";
+import { addArmy, armySaver, changedTagsNotice, namedLists, restoreTags } from "./armies.js";
 import { importer } from "./importing.js";
-import { listCard, mergeList } from "./lists.js";
+import { listCard } from "./lists.js";
+import { once } from "./once.js";
 import { forServer, newUnit, tagsOf, unitEditor } from "./units.js";
 
+const CONFLICT = 409;
+
 const choices = await requestJson("/api/setup");
-const draft = { seed: "", trouble: "", muster: {} };
+const draft = { seed: "", trouble: "", muster: {}, sides: [] };
 const gameOf = (name) => choices.games.find((game) => game.name === name);
 const sideKey = (name) => name.trim().toLowerCase();
 
-async function load(game, table) {
+// The parts of the form that go with the players from table to table.
+const armiesIn = (form) => ({ units: form.units, ...namedLists(gameOf(form.game), form) });
+const armiesAreChanged = () => draft.form && JSON.stringify(armiesIn(draft.form)) !== draft.armiesAsLoaded;
+
+// The sides of a table that has just been loaded. The app goes on playing those that it was to play.
+function sidesOf(form) {
+  const names = [...new Set(form.units.map((unit) => unit.side))];
+  for (const spare of ["red", "blue"]) if (names.length < 2 && !names.includes(spare)) names.push(spare);
+  const isKnown = names.every((name) => draft.sides.some((side) => side.name === name));
+  const before = (name, n) => (isKnown ? draft.sides.find((side) => side.name === name) : draft.sides[n]);
+  return names.map((name, n) => ({ name, automatic: before(name, n)?.automatic }));
+}
+
+// Loads a table's form. With `keepArmies`, those on the page take the place of its own.
+async function load(game, table, keepArmies = false) {
   try {
-    const { form, armies } = await requestJson(`/api/setup/form?${new URLSearchParams({ game, table })}`);
-    const names = [...new Set(form.units.map((unit) => sideKey(`${unit.side}`)))];
+    const { form, armies, notice } = await requestJson(`/api/setup/form?${new URLSearchParams({ game, table })}`);
     for (const unit of form.units) unit.side = sideKey(`${unit.side}`);
-    for (const spare of ["red", "blue"]) if (names.length < 2 && !names.includes(spare)) names.push(spare);
+    draft.armiesAsLoaded = JSON.stringify(armiesIn(form));
+    if (keepArmies) {
+      Object.assign(form, armiesIn(draft.form));
+      for (const entry of Object.values(armiesIn(form)).flat()) entry.was = null;
+    } else draft.sides = sidesOf(form);
     if (game !== draft.game) draft.options = game === choices.now.game ? { ...choices.now.options } : {};
-    Object.assign(draft, { game, table, form, armies, trouble: "", sides: names.map((name) => ({ name })) });
+    Object.assign(draft, { game, table, form, armies, notice, keptArmies: keepArmies, trouble: "" });
   } catch (error) {
     toast(error.message);
   }
-  draw();
+  if (draft.form) draw();
 }
 
+const chooseTable = (table) => load(draft.game, table, armiesAreChanged());
+
 // Loads a game's form. Someone who is trying the ready-made table of one game will want that of the next.
-const chooseGame = (name) =>
-  load(name, draft.table === "now" && choices.now.ready_made && name !== choices.now.game ? "example" : draft.table);
+function chooseGame(name) {
+  if (armiesAreChanged() && !confirm("Another game starts again from the table's own armies. Drop your changes?"))
+    return draw();
+  const isTrying = draft.table === "now" && choices.now.ready_made && name !== choices.now.game;
+  return load(name, isTrying ? "example" : draft.table);
+}
 
 async function reloadArmies() {
   draft.armies = (await requestJson(`/api/setup/form?table=example&game=${draft.game}`)).armies;
@@ -47,19 +73,16 @@ function sideCard(side, number) {
     else [side, ...units].forEach((each) => (each[each === side ? "name" : "side"] = name));
     draw();
   };
-  const useArmy = ({ units: listed, lists = {} }) => {
-    const army = listed.map((unit) => ({ ...unit, side: side.name }));
-    const others = form.units.filter((unit) => unit.side !== side.name);
-    const same = (a, b) => a.toLowerCase() === b.toLowerCase();
-    for (const unit of army)
-      if (others.some(({ name }) => same(`${name}`, `${unit.name}`))) unit.name += ` (${side.name})`;
-    for (const [key, entries] of Object.entries(lists)) mergeList(form[key], entries, key, army);
-    form.units = draft.sides.flatMap((each) =>
-      each === side ? army : others.filter((unit) => unit.side === each.name),
-    );
+  const useArmy = (army) => {
+    form.units = form.units.filter((unit) => unit.side !== side.name);
+    side.changedTags = addArmy(form, army, side.name);
+    // Two armies that swap sides end with their own tags.
+    for (const other of draft.sides)
+      if (other.changedTags && restoreTags(form, other.name, other.changedTags)) other.changedTags = null;
+    form.units = draft.sides.flatMap(({ name }) => form.units.filter((unit) => unit.side === name));
   };
   const chooseArmy = (which) => {
-    const { trouble, rolls, ...army } = structuredClone(draft.armies[which]);
+    const { trouble, rolls, ...army } = draft.armies[which];
     const face = rolls && crypto.getRandomValues(new Uint32Array(1))[0] % 6;
     if (trouble || rolls) toast(trouble ?? `The die shows ${face + 1}.`);
     if (!trouble) useArmy(rolls ? { units: rolls[face] } : army);
@@ -79,6 +102,7 @@ function sideCard(side, number) {
       ),
       dropDown("Replace its units with", "", armies, (which) => which && chooseArmy(which)),
     ),
+    html("p", { class: "notice", hidden: !side.changedTags?.size }, changedTagsNotice(side.changedTags)),
     importer(side, draft.game, taken, useArmy, draw),
     html("p", { class: "quiet", hidden: !draft.muster[side.name] }, draft.muster[side.name]),
     game.has_rules && tickBox("The app plays this side", side.automatic, (on) => ((side.automatic = on), draw())),
@@ -87,8 +111,11 @@ function sideCard(side, number) {
       {},
       units.map((unit) => unitEditor(form, unit, game.profile, draw)),
     ),
-    button("Add a unit", () => (form.units.push(newUnit(form, side.name)), draw())),
-    armySaver(side.name, draft.game, units, draft.armies, reloadArmies, namedLists()),
+    button(
+      "Add a unit",
+      once(() => (form.units.push(newUnit(form, side.name)), draw())),
+    ),
+    armySaver(side.name, game, form, reloadArmies),
   );
 }
 
@@ -111,11 +138,11 @@ function optionsCard() {
   );
 }
 
-async function start() {
+async function start(doubleTapOver) {
   const { game, table, form, options, seed, sides } = draft;
   try {
     if (!/^\d{0,15}$/.test(seed)) throw new Error("The seed must be a whole number, or empty.");
-    const automatic = sides.filter((side) => side.automatic).map((side) => side.name);
+    const automatic = sides.filter((side) => side.automatic && gameOf(game).has_rules).map((side) => side.name);
     await requestJson("/api/games", {
       game,
       table,
@@ -123,10 +150,16 @@ async function start() {
       options,
       automatic,
       seed: seed ? +seed : null,
+      open_game: choices.now.id,
     });
+    await doubleTapOver;
     location.assign("/");
   } catch (error) {
     draft.trouble = error.message;
+    if (error.status === CONFLICT) {
+      draft.trouble = "Another game has been opened since this page was. Tap again to put it away and start yours.";
+      choices.now.id = (await requestJson("/api/setup")).now.id;
+    }
     draw();
   }
 }
@@ -147,25 +180,38 @@ async function refreshArmySummaries() {
   draw();
 }
 
-// The game's lists whose entries have names, such as weapons, which are saved with an army.
-const namedLists = () =>
-  Object.fromEntries(
-    gameOf(draft.game)
-      .lists.filter(({ fields }) => fields[0].name === "name")
-      .map(({ name }) => [name, draft.form[name]]),
+function tableCard() {
+  const game = ({ name, title, summary }) =>
+    tickBox(title, name === draft.game, () => chooseGame(name), { note: summary, type: "radio", name: "game" });
+  const offer = (words, label, table) =>
+    html("div", { class: "notice line wrap" }, grow(words), button(label, once(table)));
+  return card(
+    "Game and table",
+    choices.games.map(game),
+    dropDown("Table", draft.table, Object.entries(choices.tables), chooseTable),
+    html(
+      "div",
+      { class: "stack" },
+      draft.notice && html("p", { class: "notice" }, draft.notice),
+      draft.keptArmies &&
+        offer("Your armies have come with you.", "Use this table's own", () => load(draft.game, draft.table)),
+      draft.table === "now" &&
+        choices.now.differs_from_set_up &&
+        offer("Set-up has other units, objectives or terrain.", "Use Set-up's", () => chooseTable("file")),
+      html(
+        "p",
+        { class: "quiet" },
+        "What you change here is for this game only. Set-up and saved armies stay as they are.",
+      ),
+    ),
   );
+}
 
 function draw() {
   refreshArmySummaries();
-  const game = ({ name, title, summary }) =>
-    tickBox(title, name === draft.game, () => chooseGame(name), { note: summary, type: "radio", name: "game" });
   show(
     document.getElementById("page"),
-    card(
-      "Game and table",
-      choices.games.map(game),
-      dropDown("Table", draft.table, Object.entries(choices.tables), (table) => load(draft.game, table)),
-    ),
+    tableCard(),
     html("div", { class: "columns" }, draft.sides.map(sideCard)),
     gameOf(draft.game).lists.map((list) => listCard(list, draft.form, draw)),
     optionsCard(),
@@ -174,10 +220,11 @@ function draw() {
       "div",
       { class: "foot stack" },
       html("p", { class: "notice grave", role: "alert", hidden: !draft.trouble }, draft.trouble),
-      button("Start the game", start, { class: "primary" }),
+      button("Start the game", once(start), { class: "primary" }),
     ),
     html("p", { class: "quiet" }, "The game on the table now is kept, under Past games."),
   );
 }
 
-await load(choices.now.game, "now");
+const asked = new URLSearchParams(location.search).get("table");
+await load(choices.now.game, asked in choices.tables ? asked : "now");

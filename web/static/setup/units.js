@@ -2,6 +2,7 @@
 
 import { button, html, small, toast } from "../dom.js";
 import { dropDown, fieldBox, folded, textBox } from "../forms.js";
+import { once } from "./once.js";
 
 const FIRST_TAG = 20; // those below are left to anchors and objectives
 const MOST_TAGS = 1000;
@@ -15,13 +16,16 @@ export const tagsOf = (unit) => [
   ...new Set([...(unit.tags ?? []), ...(unit.models ?? []).map(({ tag }) => tag)].map(Number).filter(Number.isFinite)),
 ];
 
-// So many tags that nothing on the table uses.
-function spareTags(form, count, from = FIRST_TAG) {
-  const used = new Set([
+export const usedTags = (form) =>
+  new Set([
     ...form.units.flatMap(tagsOf),
     ...(form.table.pointers ?? []).map(Number),
     ...[form.anchors, form.objectives, form.terrain].flat().map(({ tag }) => Number(tag)),
   ]);
+
+// So many tags that nothing on the table uses.
+export function spareTags(form, count, from = FIRST_TAG) {
+  const used = usedTags(form);
   const spare = [];
   for (let tag = from; spare.length < count; tag++) if (!used.has(tag)) spare.push(tag);
   return spare;
@@ -56,9 +60,16 @@ export function newUnit(form, side, tags) {
   return { name: `Unit ${number}`, side, tags, base: "25mm", height: "30mm", mount: "topper", fresh: true };
 }
 
-// The folded form for one unit. `redraw` is called after every change to the form.
-export function unitEditor(form, unit, profile, redraw) {
-  const set = (key) => (value) => ((unit[key] = value), redraw());
+// The folded form for one unit. `redraw` is called after every change to the unit.
+// A page that keeps its form elsewhere gives a lasting `key` for the unit, and has its own way to remove it.
+export function unitEditor(form, unit, profile, redraw, key = null) {
+  const set = (field) => (value) => ((unit[field] = value), redraw());
+  const remove = () => ((form.units = form.units.filter((other) => other !== unit)), redraw());
+  const rename = (name) => {
+    // Its id is how a saved army still knows it.
+    if (!unit.fresh) unit.id ??= unit.name;
+    set("name")(name);
+  };
   const tags = (unit.tags ?? []).map(Number);
   const count = tags.length + (unit.models ?? []).filter(({ tag }) => !tags.includes(Number(tag))).length;
   const resize = (typed) => {
@@ -71,11 +82,11 @@ export function unitEditor(form, unit, profile, redraw) {
   const own = typeof unit.mount === "object" && [["own", `Its own: ${unit.mount.size} tag`]];
   return folded(
     [unit.name, " ", small(`${count} × ${unit.base ?? "own bases"}`)],
-    { class: "entry", open: unit.fresh, "data-key": keyOf(unit) },
+    { class: "entry", open: unit.fresh, "data-key": key ?? keyOf(unit) },
     html(
       "div",
       { class: "fields" },
-      textBox("Unit's name", unit.name, set("name")),
+      textBox("Unit's name", unit.name, rename),
       textBox("Models", count, resize, { inputmode: "numeric" }),
       textBox("Tags", formatTags(tags), (text) => set("tags")(parseTags(text) ?? tags)),
       textBox("Base", unit.base, set("base"), { placeholder: "25mm, 60x35mm oval" }),
@@ -93,7 +104,7 @@ export function unitEditor(form, unit, profile, redraw) {
       profile.map((field) => fieldBox(field, unit[field.name], set(field.name))),
     ),
     count > 1 && modelEditors(unit, profile, redraw),
-    button("Remove this unit", () => (form.units.splice(form.units.indexOf(unit), 1), redraw())),
+    !key && button("Remove this unit", once(remove)),
   );
 }
 

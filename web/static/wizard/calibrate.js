@@ -2,14 +2,27 @@
 
 import { button, card, html, show } from "../dom.js";
 import { photoButton } from "../photo.js";
-import { requestJson } from "../server.js";
+import { request, requestJson } from "../server.js";
+import { once } from "../setup/once.js";
 import { poll, newPicture } from "./anchors.js";
 import { attempt, draft, paragraph } from "./draft.js";
 
 let progress = await requestJson("/api/calibration");
 let picture = null;
 
-const act = (action) => () => attempt(async () => (progress = await requestJson(`/api/calibration/${action}`, {})));
+// Posts one of the page's actions. After a refusal it asks again how far the calibration has got.
+const act = (action, body) =>
+  attempt(async () => {
+    try {
+      const path = `/api/calibration/${action}?taken=${progress.taken}`;
+      progress = await (await request(path, { method: "POST", body })).json();
+    } catch (error) {
+      progress = await requestJson("/api/calibration");
+      throw error;
+    }
+  });
+
+const startAgain = () => (!progress.taken || confirm("Drop the pictures taken so far?")) && act("start-again");
 
 draft.redraw = () => {
   const { taken, fewest, covered, says: result, dropped = [] } = progress;
@@ -30,7 +43,7 @@ draft.redraw = () => {
         ),
       ),
       card(
-        `${taken} pictures, covering ${Math.round((100 * cells.filter(Boolean).length) / cells.length)}%`,
+        `${taken} ${taken === 1 ? "picture" : "pictures"}, covering ${Math.round((100 * cells.filter(Boolean).length) / cells.length)}%`,
         paragraph(
           "This is optional. It helps most with a wide lens, or a camera that Tablesight does not know by name.",
         ),
@@ -44,11 +57,29 @@ draft.redraw = () => {
           "tilting it a different way each time, until most of the grid is green.",
         ),
         html("p", { class: "notice grave", role: "alert", hidden: !draft.trouble }, draft.trouble),
-        button("Take a picture", act("take"), { class: "primary" }),
-        button("Finish, and use it", act("finish"), { disabled: taken < fewest }),
+        button(
+          "Take a picture",
+          once(() => act("take")),
+          { class: "primary" },
+        ),
+        button(
+          "Finish, and use it",
+          once(() => act("finish")),
+          { disabled: taken < fewest },
+        ),
         result && html("p", { class: "notice", id: "result" }, `The table now uses this lens. ${result}`),
         dropped.map((reason) => paragraph(`Dropped ${reason}`)),
-        html("div", { class: "line wrap" }, button("Start again", act("start-again")), photoButton("Use a photo")),
+        html(
+          "div",
+          { class: "line wrap" },
+          button("Start again", startAgain),
+          photoButton("Use a photo", (file) => act("photo", file)),
+        ),
+        html(
+          "p",
+          { class: "quiet" },
+          "A photo counts as one picture, and must come from the camera that will watch the table.",
+        ),
       ),
     ),
   );

@@ -1,10 +1,12 @@
 // Step 5: the camera against a tape measure.
 
-import { button, card, html, toast } from "../dom.js";
+import { button, card, html } from "../dom.js";
 import { dropDown, folded, textBox } from "../forms.js";
-import { requestJson, send } from "../server.js";
+import { requestJson } from "../server.js";
+import { once } from "../setup/once.js";
+import { saveAs } from "../setup/saving.js";
 import { poll } from "./anchors.js";
-import { attempt, draft, paragraph } from "./draft.js";
+import { attempt, draft, paragraph, touches } from "./draft.js";
 
 const TAPE_ERROR = 1 / 16; // inches
 
@@ -46,18 +48,23 @@ function verdict({ distance, error }) {
   );
 }
 
-const keepLayout = async () => (await send("/api/wizard/layouts", { name: check.layout })) && toast("A copy is kept.");
+const keepLayout = once(() => saveAs("/api/wizard/layouts", { name: check.layout }));
 
 export const checkStep = {
   title: "Check",
   enter: () => (stopPolling = poll(refresh)),
   exit: () => stopPolling(),
+  touches: () => !draft.open_game.takes_units && touches("This measures the open game's own units.", true),
   cards: () => [
     card(
       "Check it against a tape",
       paragraph("Put two models well apart, and measure the gap between the edges of their bases."),
       check.pieces.length < 2
-        ? html("p", { class: "warn" }, "The camera needs to see two models. Make a unit in the step before.")
+        ? html(
+            "p",
+            { class: "warn" },
+            "The camera needs to see two models of the open game. Make a unit in the step before.",
+          )
         : html(
             "div",
             { class: "fields" },

@@ -3,7 +3,7 @@
 import { html } from "../dom.js";
 import { requestJson } from "../server.js";
 
-export const draft = { trouble: "", redraw: () => {} };
+export const draft = { trouble: "", removed: null, redraw: () => {} };
 
 export const loadDraft = async () => Object.assign(draft, await requestJson("/api/wizard"));
 
@@ -30,6 +30,33 @@ export const save = (edit) =>
       Object.assign(draft, await requestJson("/api/wizard", { form, revision: draft.revision }));
     }),
   ));
+
+// Removes the entry that `isIt` picks out of one of the form's lists, and remembers it for `putBack`.
+export async function remove(key, isIt, name) {
+  let removed;
+  const done = await save((form) => {
+    const index = form[key].findIndex(isIt);
+    if (index >= 0) removed = { key, index, name, entry: form[key].splice(index, 1)[0] };
+  });
+  if (done && removed) draft.removed = removed;
+  draft.redraw();
+  return done;
+}
+
+export async function putBack() {
+  const { key, index, entry } = draft.removed;
+  if (await save((form) => form[key].splice(index, 0, { ...entry, was: null }))) draft.removed = null;
+  draft.redraw();
+}
+
+// A line that says what a step's changes touch. With `offersNewGame`, it links to a game that will have them.
+export const touches = (words, offersNewGame) =>
+  html(
+    "p",
+    { class: offersNewGame ? "notice" : "quiet", id: "touches" },
+    words,
+    offersNewGame && [" ", html("a", { href: "/new?table=file" }, "Start a new game with this set-up")],
+  );
 
 export const inches = (length) => `${Number(length.toFixed(2))}in`;
 

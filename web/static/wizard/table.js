@@ -3,7 +3,7 @@
 import { card, html, small } from "../dom.js";
 import { dropDown, textBox } from "../forms.js";
 import { requestJson } from "../server.js";
-import { attempt, inCmAndFeet, draft, save, paragraph } from "./draft.js";
+import { attempt, inCmAndFeet, draft, save, paragraph, touches } from "./draft.js";
 
 const SIZES = {
   "6ft x 4ft": "6 × 4 ft",
@@ -22,6 +22,7 @@ const plain = (words = "") => words.toLowerCase().replace(/[^a-z0-9]/g, "");
 let angle = "78";
 let advice = null;
 let typed = null;
+let onFile = null;
 
 const modelOf = ({ camera }) => draft.models.find((model) => plain(model) === plain(camera?.model)) ?? "";
 
@@ -49,15 +50,19 @@ export const tableStep = {
   enter() {
     const { table, camera } = draft.form;
     const size = Array.isArray(table.size) ? [...table.size] : draft.size.map((side) => `${Number(side.toFixed(3))}in`);
-    const model = camera || draft.camera?.startsWith("usb") ? modelOf(draft.form) : "pi-module-3";
-    typed = { size, model, height: camera?.height ?? "", lens: camera?.lens };
+    onFile = { size, model: modelOf(draft.form), height: camera?.height ?? "", lens: camera?.lens };
+    const isFirstTime = !draft.saved && !camera && !draft.camera?.startsWith("usb");
+    typed = { ...onFile, model: isFirstTime ? "pi-module-3" : onFile.model };
     loadAdvice();
   },
   leave: () =>
+    JSON.stringify(typed) === JSON.stringify(onFile) ||
     save((form) => {
       form.table.size = typed.size;
       form.camera = { lens: typed.lens, model: typed.model, height: typed.height };
     }),
+  touches: () =>
+    touches("The size and the camera belong to the station. A change reaches the open game, and every later one."),
   cards: () => [
     card(
       "The table",

@@ -4,7 +4,8 @@ import { button, card, grow, html, rows, small, svg } from "../dom.js";
 import { dropDown, textBox, tickBox } from "../forms.js";
 import { inside } from "../map/hit-testing.js";
 import { requestJson } from "../server.js";
-import { attempt, draft, inches, save, paragraph } from "./draft.js";
+import { once } from "../setup/once.js";
+import { attempt, draft, inches, remove, save, paragraph, touches } from "./draft.js";
 import { caption, dot, drawOverhead, refreshOverhead, nearest, overhead, seen, footOf } from "./overhead.js";
 
 const TALL = ["wall", "building", "hill", "ruin"];
@@ -61,6 +62,12 @@ async function add() {
   await (tag ? refreshOverhead() : draft.redraw());
 }
 
+function removePiece(n) {
+  const shapeOf = ({ kind, outline }) => JSON.stringify([kind, outline]);
+  const shape = shapeOf(draft.form.terrain[n]);
+  return remove("terrain", (entry) => shapeOf(entry) === shape, draft.terrain[n].name);
+}
+
 function pieceCard() {
   const tall = TALL.includes(piece.kind);
   const tags = tagsOnIt().map(({ tag }) => [`${tag}`, `Tag ${tag}`]);
@@ -88,12 +95,16 @@ function pieceCard() {
       "div",
       { class: "line" },
       button("Undo corner", () => (piece.corners.pop(), draft.redraw()), { disabled: !piece.corners.length }),
-      button("Add it", add, { class: "primary grow", disabled: piece.corners.length < 3 }),
+      button("Add it", once(add), { class: "primary grow", disabled: piece.corners.length < 3 }),
     ),
     rows(
       draft.terrain.map(({ name, kind, tag }, n) => [
         grow(name, small(tag === null ? kind : `${kind}, wherever tag ${tag} is`)),
-        button("Remove", () => save((form) => form.terrain.splice(n, 1)), { "aria-label": `Remove ${name}` }),
+        button(
+          "Remove",
+          once(() => removePiece(n)),
+          { "aria-label": `Remove ${name}` },
+        ),
       ]),
     ),
   );
@@ -102,6 +113,12 @@ function pieceCard() {
 export const terrainStep = {
   title: "Terrain",
   enter: refreshOverhead,
+  touches: () =>
+    draft.open_game.stage === "over"
+      ? touches("The open game is over, and keeps its terrain.", true)
+      : touches(
+          "A piece that you add or remove here is added to or removed from the open game too. Its other terrain stays.",
+        ),
   unsaved: () => piece.corners.length >= 3 && "Add the piece that you have drawn, or undo its corners.",
   cards: () => html("div", { class: "columns beside" }, overhead(handlers), pieceCard()),
 };

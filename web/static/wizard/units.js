@@ -1,18 +1,17 @@
 // Step 4: making units and objectives out of the tags on the table.
 
-import { button, card, grow, html, rows, small, svg } from "../dom.js";
+import { button, card, html, small, svg } from "../dom.js";
 import { dropDown, folded, textBox } from "../forms.js";
 import { inside } from "../map/hit-testing.js";
-import { requestJson } from "../server.js";
-import { armySaver } from "../setup/armies.js";
-import { MOUNTS, tagsOf, formatTags } from "../setup/units.js";
-import { attempt, draft, save, paragraph } from "./draft.js";
+import { once } from "../setup/once.js";
+import { MOUNTS, formatTags } from "../setup/units.js";
+import { draft, save, paragraph, touches } from "./draft.js";
 import { caption, dot, drawOverhead, refreshOverhead, nearest, overhead, seen } from "./overhead.js";
+import { idOf, listedCard, loadArmies, unsavedUnit } from "./unit-list.js";
 
 const unit = { name: "", side: "red", base: "25mm", height: "30mm", mount: "topper", footprint: "", count: "" };
 const chosen = new Set();
 let lasso = [];
-let armies = [];
 
 const set = (key) => (value) => ((unit[key] = value), draft.redraw());
 const unassignedTags = () => seen.tags.filter((tag) => !tag.of);
@@ -51,10 +50,21 @@ async function saveAndRefresh(edit) {
   await refreshOverhead();
 }
 
+function unusedName() {
+  const { units } = draft.form;
+  for (let n = units.length + 1; ; n++) if (units.every(({ name }) => name !== `Unit ${n}`)) return `Unit ${n}`;
+}
+
+const addToUnit = (id) =>
+  saveAndRefresh((form) => {
+    const joined = form.units.find((each) => idOf(each) === id);
+    joined.tags = [...(joined.tags ?? []), ...picked().map(({ tag }) => tag)];
+  });
+
 function makeUnit() {
   const entry = {
     ...unit,
-    name: unit.name || `Unit ${draft.form.units.length + 1}`,
+    name: unit.name || unusedName(),
     tags: picked().map(({ tag }) => tag),
   };
   if (entry.tags.length > 1) entry.footprint = entry.count = null;
@@ -75,6 +85,7 @@ const makeObjectives = () =>
 
 function makingCard() {
   const count = picked().length;
+  const joinable = draft.form.units.filter((each) => !each.footprint).map((each) => [idOf(each), each.name]);
   return card(
     count
       ? `${count} chosen: ${formatTags(picked().map(({ tag }) => tag))}`
@@ -111,53 +122,32 @@ function makingCard() {
     html(
       "div",
       { class: "line" },
-      button("Make a unit", makeUnit, { class: "primary grow", disabled: !count }),
-      button("Make objectives", makeObjectives, { disabled: !count }),
+      button("Make a unit", once(makeUnit), { class: "primary grow", disabled: !count }),
+      button("Make objectives", once(makeObjectives), { disabled: !count }),
+    ),
+    html(
+      "div",
+      { hidden: !count || !joinable.length },
+      dropDown("Or put them in a unit", "", [["", "…"], ...joinable], (id) => id && addToUnit(id)),
     ),
     html("a", { href: "/print", target: "_blank" }, "Print tags for an army"),
   );
 }
 
-function listedCard() {
-  const { units, objectives, game } = draft.form;
-  const row = (key, detail) => (entry, n) => [
-    grow(entry.name, small(detail(entry))),
-    button("Remove", () => saveAndRefresh((form) => form[key].splice(n, 1)), { "aria-label": `Remove ${entry.name}` }),
-  ];
-  const sides = [...new Set(units.map(({ side }) => side))];
-  const addArmy = (which) =>
-    saveAndRefresh((form) => form.units.push(...armies[which].units.map((each) => ({ ...each, side: unit.side }))));
-  const saved = armies.map(({ label, units }, n) => units && [`${n}`, label]).filter(Boolean);
-  return card(
-    "On this table",
-    rows([
-      ...units.map(row("units", (each) => `${each.side}, tags ${formatTags(tagsOf(each))}`)),
-      ...objectives.map(row("objectives", (each) => (each.at ? "objective" : `objective, tag ${each.tag}`))),
-    ]),
-    dropDown(`Add a saved army to ${unit.side}`, "", [["", "…"], ...saved], (which) => which && addArmy(which)),
-    sides.map((side) =>
-      armySaver(
-        side,
-        game,
-        units.filter((each) => each.side === side),
-        armies,
-        loadArmies,
-      ),
-    ),
-  );
-}
-
-const loadArmies = () =>
-  attempt(async () => ({ armies } = await requestJson(`/api/setup/form?table=file&game=${draft.form.game}`)));
-
 export const unitsStep = {
   title: "Units",
   enter: () => loadArmies().then(refreshOverhead),
+  unsaved: () =>
+    unsavedUnit() && `Your last change to ${idOf(unsavedUnit())} was refused. Correct it, or reload the page.`,
+  touches: () =>
+    draft.open_game.takes_units
+      ? touches("The open game has not begun, so it takes these units too. A saved army changes only when you save it.")
+      : touches("The open game keeps its own units and objectives. Changes here are for a new game.", true),
   cards: () =>
     html(
       "div",
       { class: "columns beside" },
       overhead(handlers),
-      html("div", { class: "stack" }, makingCard(), listedCard()),
+      html("div", { class: "stack" }, makingCard(), listedCard(unit.side.toLowerCase())),
     ),
 };

@@ -1,10 +1,11 @@
 // The set-up wizard: five steps, from a bare table to a measured one.
 
-import { button, html, show } from "../dom.js";
+import { button, grow, html, show } from "../dom.js";
+import { once } from "../setup/once.js";
 import { anchorsStep } from "./anchors.js";
 import { checkStep } from "./check.js";
-import { attempt, draft, loadDraft } from "./draft.js";
-import { drawOverhead } from "./overhead.js";
+import { attempt, draft, loadDraft, putBack } from "./draft.js";
+import { drawOverhead, refreshOverhead } from "./overhead.js";
 import { tableStep } from "./table.js";
 import { terrainStep } from "./terrain.js";
 import { unitsStep } from "./units.js";
@@ -16,13 +17,30 @@ let at = 0;
 // Moves to a step, unless the present one has unsaved work or fails to save.
 async function go(to) {
   const step = STEPS[at];
+  draft.notice = "";
   draft.trouble = step.unsaved?.() || "";
   if (draft.trouble || (step.leave && !(await step.leave()))) return draw();
   step.exit?.();
   if (to === STEPS.length) return location.assign("/");
+  draft.removed = null;
   STEPS[(at = to)].enter();
   scrollTo(0, 0);
   draw();
+}
+
+// What the last change did besides saving, with the way to take back a removal.
+function aftermath() {
+  const words = [draft.removed && `Removed ${draft.removed.name}.`, draft.notice].filter(Boolean).join(" ");
+  return html(
+    "div",
+    { class: "notice line", role: "status", hidden: !words },
+    grow(words),
+    draft.removed &&
+      button(
+        "Put it back",
+        once(() => putBack().then(refreshOverhead)),
+      ),
+  );
 }
 
 function draw() {
@@ -35,8 +53,13 @@ function draw() {
       { class: "steps", "aria-label": "Steps" },
       STEPS.map(({ title }, n) => button(title, () => go(n), { "aria-pressed": `${n === at}` })),
     ),
-    html("div", { class: "stack", "data-key": `${at}` }, STEPS[at].cards()),
-    html("div", { class: "foot", hidden: !draft.trouble }, trouble),
+    html("div", { class: "stack", "data-key": `${at}` }, STEPS[at].touches?.(), STEPS[at].cards()),
+    html(
+      "div",
+      { class: "foot stack", hidden: !(draft.trouble || draft.removed || draft.notice) },
+      aftermath(),
+      trouble,
+    ),
     button(STEPS[at + 1] ? `Next: ${STEPS[at + 1].title}` : "Finish", () => go(at + 1), { class: "primary" }),
   );
   drawOverhead();

@@ -1,0 +1,133 @@
+"""Set-up, New game and Mission under real fingers: second taps, changes of mind and names in use."""
+
+import cv2
+import pytest
+from playwright.sync_api import expect
+
+from tests.app.test_calibrating import photo_of_board
+from tests.support.pages import pixel_at, press
+from tests.support.server import Server, wait_until
+from tests.support.stations import games, terrain, units
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def demo(tmp_path):
+    with Server("demo", "--game", "simple", "--data", tmp_path, "--pins", "none") as demo:
+        yield demo
+
+
+def double_tap(page, name):
+    button = page.get_by_role("button", name=name).first
+    button.evaluate("(button) => button.scrollIntoView({block: 'center'})")
+    button.dblclick(delay=60)
+
+
+def fill(within, label, text):
+    within.get_by_label(label, exact=True).fill(text)
+    within.get_by_label(label, exact=True).press("Tab")
+
+
+def in_set_up(demo, key):
+    return [entry["name"] for entry in demo.ask("/api/wizard")["form"][key]]
+
+
+def test_terrain_is_added_and_removed_once_and_can_be_put_back(visit, demo, tmp_path):
+    five, page = terrain(demo), visit(demo.url + "/setup")
+    press(page, "Terrain", exact=True)
+    page.locator("#overhead image").wait_for()
+    assert not (tmp_path / "table.toml").exists()
+    for corner in ((4, 20), (10, 20), (7, 26)):
+        page.mouse.click(*pixel_at(page, *corner, on="#overhead"))
+    page.get_by_label("Kind").select_option("lake")
+    fill(page, "Name", "Pond")
+    double_tap(page, "Add it")
+    expect(page.get_by_role("button", name="Remove Pond")).to_be_visible()
+    double_tap(page, f"Remove {five[0]}")
+    expect(page.get_by_text(f"Removed {five[0]}.")).to_be_visible()
+    assert terrain(demo) == in_set_up(demo, "terrain") == [*five[1:], "Pond"]
+    press(page, "Put it back")
+    expect(page.get_by_role("button", name=f"Remove {five[0]}")).to_be_visible()
+    assert in_set_up(demo, "terrain") == [*five, "Pond"]
+
+
+def test_set_up_renames_grows_and_removes_units_and_says_that_a_game_under_way_keeps_its_own(visit, demo):
+    demo.tell("roll-freely", count=1)
+    before, page = (games(demo), units(demo)), visit(demo.url + "/setup")
+    press(page, "Units", exact=True)
+    expect(page.locator("#touches")).to_contain_text("The open game keeps its own units")
+    double_tap(page, "Remove Red Guard")
+    expect(page.get_by_text("Removed Red Guard.")).to_be_visible()
+    page.locator("summary", has_text="Red Rifles").first.click()
+    unit = page.locator("details[open]")
+    fill(unit, "Unit's name", "Veterans")
+    fill(unit, "Models", "7")
+    wait_until(lambda: len(demo.ask("/api/wizard")["form"]["units"][0]["tags"]) == 7)
+    assert (games(demo), units(demo)) == before
+    page.get_by_role("link", name="Start a new game with this set-up").click()
+    double_tap(page, "Start the game")
+    page.wait_for_url(demo.url + "/")
+    others = {name: models for name, models in before[1].items() if name not in ("Red Rifles", "Red Guard")}
+    assert (len(games(demo)), units(demo)) == (2, {"Veterans": 7, **others})
+
+
+def test_new_game_keeps_the_players_choices_and_lets_one_army_fight_itself(visit, demo):
+    page = visit(demo.url + "/new")
+    automatic, table = page.get_by_label("The app plays this side").last, page.get_by_label("Table").last
+    automatic.check()
+    with page.expect_response("**/api/setup/form*"):
+        table.select_option("example")
+    page.get_by_label("Replace its units with").last.select_option(label="Ready-made Red")
+    expect(page.get_by_text("Tags 20-34 are in use, so this army has 70-84 instead.")).to_be_visible()
+    table.select_option("now")
+    expect(page.get_by_text("Your armies have come with you.")).to_be_visible()
+    expect(automatic).to_be_checked()
+    page.locator("summary", has_text="Red Rifles").first.click()
+    double_tap(page, "Remove this unit")
+    press(page, "Start the game")
+    page.wait_for_url(demo.url + "/")
+    red = ["Red Rifles", "Red Guard", "Red Tank", "Red Riders"]
+    assert list(units(demo)) == [*red[1:], *(f"{name} (blue)" for name in red)]
+    wait_until(lambda: demo.screen["opponent"])
+
+
+def test_two_armies_that_swap_sides_keep_their_own_tags(visit, demo):
+    def tags(side):
+        return {
+            tag
+            for unit in demo.ask("/api/setup/form?table=now&game=simple")["form"]["units"]
+            if unit["side"] == side
+            for tag in unit["tags"]
+        }
+
+    before, page = (tags("red"), tags("blue")), visit(demo.url + "/new")
+    page.get_by_label("Replace its units with").first.select_option(label="Ready-made Blue")
+    page.get_by_label("Replace its units with").last.select_option(label="Ready-made Red")
+    press(page, "Start the game")
+    page.wait_for_url(demo.url + "/")
+    assert (tags("blue"), tags("red")) == before
+
+
+def test_a_layout_is_saved_over_only_if_the_player_agrees(visit, demo, tmp_path):
+    (tmp_path / "tables").mkdir()
+    (file := tmp_path / "tables/Ford.toml").write_text("# The old one")
+    page = visit(demo.url + "/setup")
+    press(page, "Check", exact=True)
+    page.get_by_text("Keep a copy of this layout").click()
+    fill(page, "Its name", "Ford")
+    with page.expect_event("dialog") as asked:
+        press(page, "Keep it")
+    assert asked.value.message == 'There is already a saved layout called "Ford". Replace it?'
+    asked.value.dismiss()
+    assert file.read_text() == "# The old one"
+    page.on("dialog", lambda dialog: dialog.accept())
+    wait_until(lambda: (press(page, "Keep it"), "[table]" in file.read_text())[1])
+
+
+def test_a_photo_of_the_board_leaves_the_station_on_its_camera(visit, demo):
+    page = visit(demo.url + "/calibrate")
+    photo = cv2.imencode(".png", photo_of_board(0))[1].tobytes()
+    page.get_by_label("Use a photo").set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": photo})
+    expect(page.get_by_role("heading", name="1 picture")).to_be_visible()
+    assert not demo.screen["live"]["uploaded"]

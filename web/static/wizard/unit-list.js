@@ -1,0 +1,90 @@
+// The units and objectives that the table has already, to change or remove.
+
+import { button, card, grow, html, rows, small, toast } from "../dom.js";
+import { dropDown } from "../forms.js";
+import { requestJson } from "../server.js";
+import { addArmy, armySaver, changedTagsNotice } from "../setup/armies.js";
+import { once } from "../setup/once.js";
+import { unitEditor } from "../setup/units.js";
+import { attempt, draft, remove, save } from "./draft.js";
+import { refreshOverhead } from "./overhead.js";
+
+let armies = [];
+let game = null;
+let tagsNotice = "";
+// The units whose last change is not in the file yet, or was refused, by id.
+const unsaved = new Map();
+
+export const idOf = (unit) => `${unit.id ?? unit.name}`;
+
+export const loadArmies = () =>
+  attempt(async () => {
+    game = (await requestJson("/api/setup")).games.find(({ name }) => name === draft.form.game);
+    ({ armies } = await requestJson(`/api/setup/form?table=file&game=${game.name}`));
+  });
+
+export const unsavedUnit = () => [...unsaved.values()].find(({ refused }) => refused)?.unit;
+
+const removeAndRefresh = async (key, isIt, name) => (await remove(key, isIt, name)) && refreshOverhead();
+
+function editor(saved) {
+  const id = idOf(saved);
+  const isIt = (unit) => idOf(unit) === id;
+  const unit = unsaved.get(id)?.unit ?? structuredClone(saved);
+  const saveUnit = async () => {
+    const change = { unit };
+    unsaved.set(id, change);
+    const done = await save((form) => {
+      form.units = form.units.map((each) => (isIt(each) ? { ...unit, was: each.was } : each));
+    });
+    change.refused = !done;
+    if (done && unsaved.get(id) === change) unsaved.delete(id);
+    if (done) await refreshOverhead();
+  };
+  const removeUnit = () => (unsaved.delete(id), removeAndRefresh("units", isIt, saved.name));
+  return html(
+    "div",
+    { class: "removable", "data-key": `unit:${id}` },
+    unitEditor(draft.form, unit, game.profile, saveUnit, id),
+    button("Remove", once(removeUnit), { "aria-label": `Remove ${saved.name}` }),
+  );
+}
+
+const objectiveRow = ({ name, at, tag }) => [
+  grow(name, small(at ? "objective" : `objective, tag ${tag}`)),
+  button(
+    "Remove",
+    once(() => removeAndRefresh("objectives", (each) => each.name === name, name)),
+    { "aria-label": `Remove ${name}` },
+  ),
+];
+
+// The card that lists them. A saved army is added to `side`.
+export function listedCard(side) {
+  if (!game) return null;
+  const { units, objectives } = draft.form;
+  const sides = [...new Set(units.map((unit) => unit.side))];
+  const chooseArmy = async (which) => {
+    if (armies[which].trouble) return (toast(armies[which].trouble), draft.redraw());
+    let changed;
+    if (!(await save((form) => (changed = addArmy(form, armies[which], side))))) return;
+    tagsNotice = changedTagsNotice(changed);
+    await refreshOverhead();
+  };
+  const offered = armies.map(({ label, rolls }, n) => !rolls && [`${n}`, label]).filter(Boolean);
+  return card(
+    "On this table",
+    sides.map((name) =>
+      html(
+        "div",
+        { "data-key": `side:${name}` },
+        html("h3", {}, `The ${name} side`),
+        units.filter((unit) => unit.side === name).map(editor),
+      ),
+    ),
+    rows(objectives.map(objectiveRow)),
+    dropDown(`Add a saved army to ${side}`, "", [["", "…"], ...offered], (which) => which && chooseArmy(which)),
+    html("p", { class: "notice", hidden: !tagsNotice }, tagsNotice),
+    sides.map((name) => armySaver(name, game, draft.form, loadArmies)),
+  );
+}
