@@ -74,7 +74,7 @@ def test_set_up_renames_grows_and_removes_units_and_says_that_a_game_under_way_k
 
 def test_new_game_keeps_the_players_choices_and_lets_one_army_fight_itself(visit, demo):
     page = visit(demo.url + "/new")
-    automatic, table = page.get_by_label("The app plays this side").last, page.get_by_label("Table").last
+    automatic, table = page.get_by_label("The app plays this side").last, page.get_by_role("combobox").first
     automatic.check()
     with page.expect_response("**/api/setup/form*"):
         table.select_option("example")

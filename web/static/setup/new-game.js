@@ -75,10 +75,11 @@ function sideCard(side, number) {
   };
   const useArmy = (army) => {
     form.units = form.units.filter((unit) => unit.side !== side.name);
-    side.changedTags = addArmy(form, army, side.name);
+    side.changedTags = null;
     // Two armies that swap sides end with their own tags.
     for (const other of draft.sides)
       if (other.changedTags && restoreTags(form, other.name, other.changedTags)) other.changedTags = null;
+    side.changedTags = addArmy(form, army, side.name);
     form.units = draft.sides.flatMap(({ name }) => form.units.filter((unit) => unit.side === name));
   };
   const chooseArmy = (which) => {
