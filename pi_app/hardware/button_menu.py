@@ -78,7 +78,8 @@ def _answers(snapshot: AppSnapshot, typed: TypedSoFar | None) -> list[MenuItem]:
     question = snapshot.state.question
     if not question:
         return [_PLAIN_ROLL]
-    choices = [MenuItem(f"pick:{choice.key}", choice.label, Pick(choice.key)) for choice in question.legal]
+    override = snapshot.is_apps_turn
+    choices = [MenuItem(f"pick:{choice.key}", choice.label, Pick(choice.key, override)) for choice in question.legal]
     if not question.is_chance:
         return choices
     verb, things = ("draw", "cards") if question.draw else ("roll", "dice")

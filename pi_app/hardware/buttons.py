@@ -50,7 +50,7 @@ class Buttons:
         self,
         queue: CommandQueue,
         visitors: Visitors,
-        play_again: Callable[[], None],
+        play_again: Callable[[int], None],
         show: Callable[[ButtonBar], None],
     ) -> None:
         self._visitors, self._play_again, self._show_bar = visitors, play_again, show
@@ -80,7 +80,7 @@ class Buttons:
 
     def _act(self, action: Order | StationAction, game: int, token: str) -> None:
         if action is StationAction.PLAY_AGAIN:
-            self._play_again()
+            self._play_again(game)
         elif action is StationAction.NEXT_VISITOR:
             self._visitors.next_visitor(game)
         elif action is StationAction.OFFER_FRESH_START:
@@ -100,8 +100,11 @@ class Buttons:
         if not self._leaving:
             items = menu(self._snapshot, self._cursor.typed, self._visitors.takes_turns)
             items = tuple(item for item in items if self._allows(item.action))
-        # One Confirm too many must not clear a result away before its players have read it.
-        has_default = not self._snapshot.state.outcome or self._visitors.players_left
+        # One Confirm too many must neither clear away a result that is being read, nor answer for the app.
+        if self._snapshot.state.outcome:
+            has_default = self._visitors.players_left
+        else:
+            has_default = self._leaving or not self._snapshot.is_apps_turn
         return items, chosen_item(items, self._cursor, has_default)
 
     def _effects(self) -> dict[Button, Effect]:
@@ -111,7 +114,8 @@ class Buttons:
 
     def _follow_game(self, snapshot: AppSnapshot) -> None:
         with self._lock:
-            if snapshot.token != self._snapshot.token:
+            is_still_typing = self._cursor.typed and snapshot.question_key == self._snapshot.question_key
+            if snapshot.token != self._snapshot.token and not is_still_typing:
                 self._cursor = Cursor(self._cursor.key if self._leaving else None)
             self._snapshot = snapshot
             self._show()

@@ -139,7 +139,9 @@ onStateChange((changes) => {
 // Takes an update from the server, and clears the choices that it outdates.
 function onUpdate(update) {
   const { game } = update;
-  if (game && game.token !== state.game?.token) update.faces = null;
+  // A hand that throws dice may make the game wait for a moment, after which it asks the same again.
+  if (game && game.question?.kind !== "wait" && game.question_key !== state.facesFor)
+    Object.assign(update, { faces: null, suit: null, facesFor: game.question_key });
   if (game && game.id !== state.game?.id)
     Object.assign(update, {
       picked: [],

@@ -11,6 +11,18 @@ export function stepOf(log, { step }) {
   return { events, rolls: events.filter(isRoll), rulings: events.filter(isRuling) };
 }
 
+// What a step's rolls came to, in sentences: why they were made again, and then these of its events.
+// A last roll that no ruling has followed yet speaks for itself.
+export function storyOf({ events, rolls }, told) {
+  const spent = events.find(({ type }) => type === "fate-spent");
+  const again = rolls.find(({ data }) => data?.rerolled);
+  const last = rolls.at(-1);
+  const isRuledOn = events.slice(events.indexOf(last)).some(isRuling);
+  const rest = events.filter((event) => event !== spent && (told.includes(event) || (event === last && !isRuledOn)));
+  const repeat = again && !rest.includes(again) && (again.cards.length ? "Drawn again." : "Re-rolled.");
+  return [spent?.text, repeat, ...rest.map(caption)].filter(Boolean).join(" ");
+}
+
 // More dice than this are too many to read one by one.
 export const HANDFUL = 8;
 

@@ -22,6 +22,7 @@ export const state = {
   measured: null, // the server's measurement of them
   tapsLocked: false,
   faces: null, // the real dice or cards tapped in so far
+  facesFor: null, // the key of the question that they answer
   roller: { count: 1, needs: null },
   dragged: [],
   placing: null, // the piece that is being placed by hand

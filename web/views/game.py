@@ -68,6 +68,7 @@ class OpenGameView:
     fate: tuple[FateOffer, ...]
     characters: list[CharacterView]
     can_undo: bool
+    latest_roll: int | None  # its step in the log, until the players' next command
     log: list[LogLine]
     trouble: str
 
@@ -97,9 +98,15 @@ def game_view(snapshot: AppSnapshot) -> OpenGameView:
             for who in on_table(view.table, snapshot.characters).values()
         ],
         can_undo=snapshot.can_undo,
+        latest_roll=_latest_roll(snapshot),
         log=log_lines(snapshot.log),
         trouble=snapshot.trouble,
     )
+
+
+def _latest_roll(snapshot: AppSnapshot) -> int | None:
+    steps = [entry.step for entry in snapshot.log if entry.event.kind == "roll" and not entry.undone]
+    return steps[-1] if steps and steps[-1] > (snapshot.undo_to or 0) else None
 
 
 def _question_view(view: GameView[Any], question: Question) -> QuestionView:

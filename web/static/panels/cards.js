@@ -19,7 +19,7 @@ export function cardPad({ draw, cards_left: left }, control) {
   const add = (card) => {
     const cards = [...hand, card];
     const complete = cards.length - count(cards, "joker") === draw.count || (card === "joker" && !draw.replaced);
-    setState({ suit: null, faces: complete ? [] : cards });
+    setState({ suit: null, faces: complete ? hand : cards });
     if (complete) sendAnswer({ do: "roll", cards });
   };
   const offer = (card, label) =>

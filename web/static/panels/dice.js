@@ -1,8 +1,8 @@
 // Dice: the latest roll, the pad for real dice, and the plain roller.
 
-import { sendAnswer, sendCommand } from "../commands.js";
+import { sendAnswer, sendCommand, sendOnce } from "../commands.js";
 import { button, card, html, small, stepper, svg } from "../dom.js";
-import { caption, HANDFUL, isRoll, stepOf } from "../events.js";
+import { caption, HANDFUL, isRoll, stepOf, storyOf } from "../events.js";
 import { folded, tickBox } from "../forms.js";
 import { playingCard } from "./cards.js";
 import { setState, sideLabel, state } from "../state.js";
@@ -41,16 +41,17 @@ function rollResult({ dice, faces, cards, side }) {
 
 // The card for what the last command rolled, what came of it, and the re-rolls on offer.
 export function latestRollCard() {
-  const { log, rerolls } = state.game;
-  const last = log.findLast(isRoll);
-  if (!last || last.undone || !(rerolls.length || last === log.at(-1))) return null;
-  const { rolls, rulings } = stepOf(log, last);
-  const again = (prompt, which) => button(`Re-roll: ${prompt}`, () => sendCommand({ do: "reroll", which }));
+  const { log, rerolls, latest_roll: step } = state.game;
+  const last = log.findLast((event) => isRoll(event) && event.step === step);
+  if (!last) return null;
+  const made = stepOf(log, last);
+  const { rolls, rulings } = made;
+  const again = (prompt, which) => button(`Re-roll: ${prompt}`, () => sendOnce({ do: "reroll", which }));
   return html(
     "section",
     { class: "card", id: "roll", "aria-live": "polite", "data-key": `${last.step}` },
     rolledDice(rolls),
-    html("p", {}, rulings.length ? rulings.map(({ text }) => text).join(" ") : caption(last)),
+    html("p", {}, storyOf(made, rulings)),
     state.game.fate.map(({ character, name, fate, which, roll }) =>
       button(
         [`Spend ${name}'s Fate (${fate})`, small(`Re-roll: ${roll}`)],

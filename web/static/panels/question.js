@@ -19,12 +19,13 @@ const control = (key, label, act, classes) =>
     "aria-disabled": `${state.tapsLocked}`,
   });
 
-const choose = (choice, override = false) => sendAnswer({ do: "pick", key: choice.key, override });
+const isAppsTurn = () => state.game.automatic.includes(state.game.question?.side);
+const choose = (choice, override = isAppsTurn()) => sendAnswer({ do: "pick", key: choice.key, override });
 const named = ({ label, unit, piece }) => sideLabel(sideOf(unit ?? state.pieces.get(piece)?.unit), label);
 
 // The function that answers for a tap on this model, if just one choice is about it, or else about its unit.
 export function choiceAbout(item) {
-  const offered = (item?.unit && state.game.question?.choices) || [];
+  const offered = (item?.unit && !isAppsTurn() && state.game.question?.choices) || [];
   const own = offered.filter((choice) => choice.piece === item.id);
   const about = own.length ? own : offered.filter((choice) => choice.unit === item.unit);
   return about.length === 1 && !about[0].why_not ? () => choose(about[0]) : null;
@@ -94,11 +95,12 @@ export function callRow({ key, claim, rule, evidence, holds, close, by_players: 
 }
 
 export function questionCard() {
-  const { question, stage, automatic } = state.game;
+  const { question, stage } = state.game;
   if (!question) return null;
   const side = state.sides.get(question.side);
-  const theApp = automatic.includes(question.side);
+  const theApp = isAppsTurn();
   const asksHands = theApp && !state.demo && question.kind === "move";
+  const answers = [(question.dice || question.draw) && rollControls(question), choices(question)];
   return html(
     "section",
     { class: "card", id: "question", colour: side?.colour, "data-kind": question.kind, "data-type": question.type },
@@ -117,8 +119,7 @@ export function questionCard() {
     question.detail && html("p", {}, question.detail),
     state.game.scene.hint && html("p", { class: "good" }, state.game.scene.hint),
     question.warnings.map((text) => html("p", { class: "notice" }, text)),
-    (question.dice || question.draw) && rollControls(question),
-    choices(question),
+    theApp ? folded("Answer for the app", { class: "aside", "data-key": state.game.token }, answers) : answers,
     demoMoveButton(),
     question.notes.length > 0 && rows(question.notes.map((note) => small(note))),
     question.kind !== "call" &&
@@ -141,6 +142,8 @@ export const freshStartCard = () =>
     control("stay", "Go on with this game", () => answerOffer(true)),
   );
 
+const playAgain = () => state.tapsLocked || send("/api/games/again", { token: state.game.token });
+
 export const outcomeHeadline = ({ winner }) => (winner ? [sideLabel(state.sides.get(winner)), " wins"] : "A draw");
 
 export function outcomeCard() {
@@ -158,7 +161,7 @@ export function outcomeCard() {
       html("a", { class: "button wide", href: `/games/${state.game.id}` }, "The battle report"),
       state.visit?.takes_turns
         ? control("next-visitor", "Next visitor", () => state.tapsLocked || nextVisitor())
-        : control("again", "Play again", () => state.tapsLocked || send("/api/games/again")),
+        : control("again", "Play again", playAgain),
       !isGuest() && html("a", { class: "button", href: "/new" }, "Set up another"),
     ),
     state.game.characters.length > 0 &&

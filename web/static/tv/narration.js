@@ -1,7 +1,7 @@
 // What the big screen says: what to do next, and what has just happened.
 
 import { html, small } from "../dom.js";
-import { caption, isRuling, stepOf } from "../events.js";
+import { caption, isRuling, stepOf, storyOf } from "../events.js";
 import { showsButtons } from "../panels/buttons.js";
 import { rolledDice } from "../panels/dice.js";
 import { problems } from "../panels/header.js";
@@ -91,12 +91,14 @@ export function lastRuling() {
   const lastRollAt = events.indexOf(rolls.at(-1));
   const cause = events.slice(0, lastRollAt).findLast(isRuling);
   const effects = events.slice(lastRollAt).filter(isRuling).slice(0, EFFECTS_SHOWN);
-  const story = [cause, ...(effects.length ? effects : rolls.slice(-1))].filter(Boolean);
-  const shown = last.kind !== "end" && rolls.length ? story : [last];
+  // What a joker did is told even when more cards have been drawn since.
+  const jokerAt = events.findIndex(({ cards }) => cards.includes("joker"));
+  const joker = jokerAt >= 0 && events.slice(jokerAt).find(isRuling);
+  const isStory = last.kind !== "end" && rolls.length > 0;
   return html(
     "section",
     { class: "card", "data-key": `${last.step}`, "aria-label": "The last ruling" },
     rolls.length > 0 && rolledDice(rolls.slice(-ROLLS_SHOWN)),
-    paragraph(shown.map(caption).join(" ")),
+    paragraph(isStory ? storyOf({ events, rolls }, [joker, cause, ...effects]) : caption(last)),
   );
 }
