@@ -1,13 +1,16 @@
 """What the buttons can do at any moment, as a short list with the default first."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from pi_app.session.snapshot import AppSnapshot
 from rules.play.chance.cards import JOKER, RANKS, SUITS, Draw
 from rules.play.display.questions import Dice, Question
-from rules.play.engine.commands import Order, Pick, Roll, RollFreely, SetFloor, SpendFate
+from rules.play.engine.commands import Order, Pick, PlaceByHand, Roll, RollFreely, SetCounter, SetFloor, SpendFate
+from rules.play.overrides.doubts import in_doubt
 from rules.play.overrides.floors import floor_name
+from rules.play.overrides.lost_models import covered_models
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,8 @@ def menu(snapshot: AppSnapshot, typed: TypedSoFar | None, takes_turns: bool) -> 
     for offer in snapshot.fate_offers:
         label = f"{offer.name}'s Fate: re-roll {offer.roll}"
         items.append(MenuItem(f"fate:{offer.character}:{offer.which}", label, SpendFate(offer.character, offer.which)))
+    if not snapshot.state.outcome:
+        items += _about_unseen(snapshot)
     for asked in snapshot.floors[:1]:
         for height in asked.heights:
             label = f"{asked.name}: on {floor_name(asked.heights, height)}"
@@ -91,6 +96,23 @@ def _answers(snapshot: AppSnapshot, typed: TypedSoFar | None) -> list[MenuItem]:
     else:
         entries = _dice(question.dice or Dice(), so_far)
     return [*entries, MenuItem("roll", f"Let the app {verb}", Roll()), *choices]
+
+
+def _about_unseen(snapshot: AppSnapshot) -> Iterator[MenuItem]:
+    """The items that settle the first piece in doubt, unless the game's own question is about it."""
+    question = snapshot.state.question
+    asked = {mark.piece for mark in question.marks} if question else set()
+    unseen = [(each, "still there") for each in in_doubt(snapshot.view)]
+    unseen += [(each.standing, f"under {each.under.name}") for each in covered_models(snapshot.view)]
+    if not unseen or any(standing.piece.id in asked for standing, _ in unseen):
+        return
+    standing, where = unseen[0]
+    piece, at = standing.piece, (standing.place.x, standing.place.y)
+    yield MenuItem(f"there:{piece.id}", f"{piece.name}: {where}", PlaceByHand(piece.id, at))
+    for counter in snapshot.scene.counters:
+        if counter.kills == piece.id:
+            yield MenuItem(f"dead:{piece.id}", f"{piece.name}: dead", SetCounter(counter.key, 1))
+    yield MenuItem(f"gone:{piece.id}", f"{piece.name}: off the table", PlaceByHand(piece.id, None))
 
 
 def _dice(dice: Dice, so_far: tuple[int, ...]) -> list[MenuItem]:
