@@ -150,7 +150,7 @@ class CommandQueue:
 
     @_queued
     def record_campaign_event(self, event: CampaignEvent, history_seen: int | None) -> None:
-        self._session.campaign.record(event, history_seen, self._snapshot.view)
+        self._session.campaign.record(event, history_seen, self._snapshot.battle)
         self._campaign_changed()
 
     @_queued
@@ -171,7 +171,7 @@ class CommandQueue:
         saved = self._session.saved
         if saved.state.outcome:
             winner = saved.state.outcome.winner
-        self._session.campaign.record_falls(self._snapshot.view, winner, saved.step)
+        self._session.campaign.record_falls(self._snapshot.battle, winner, saved.step)
         self._campaign_changed()
 
     def _leave_battle(self) -> None:
@@ -238,6 +238,7 @@ class CommandQueue:
             setup=session.setup,
             match=session.match,
             state=session.state,
+            ended=session.ended,
             camera_snapshot=self._camera_snapshot,
             log=session.log,
             undo_to=session.saved.undo_to,

@@ -41,6 +41,7 @@ class GameSession:
         self.log = store.log(saved.game, _LOG_SHOWN)
         self.campaign = Campaign(store.campaign, saved.game)
         self.take_on_advances()
+        self.ended = self._ending()
 
     @classmethod
     def begin(
@@ -197,6 +198,16 @@ class GameSession:
             log = [replace(entry, undone=entry.undone or entry.step > undoing_after) for entry in log]
         log += [LogEntry(saved.step, event) for event in events]
         self.saved, self.log = saved, tuple(log[-_LOG_SHOWN:])
+        if undoing_after is not None or bool(state.outcome) != bool(self.ended):
+            self.ended = self._ending()
+
+    def _ending(self) -> GameState[Any] | None:
+        """The state with which the game ended, if it has."""
+        if not self.state.outcome:
+            return None
+        log = self._store.log(self.saved.game)
+        step = next((entry.step for entry in log if entry.event.kind == "end" and not entry.undone), None)
+        return self._store.load(self.saved.game, self.match.game, step).state
 
 
 def _title(match: Match[Any]) -> str:

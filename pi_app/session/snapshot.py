@@ -7,7 +7,7 @@ from typing import Any
 
 from pi_app.storage.games import LogEntry, Setup
 from pi_app.tables.carrying_over import GameStage
-from rules.campaign.battles import FateOffer
+from rules.campaign.battles import FateOffer, as_it_ended
 from rules.campaign.records import Character, Options
 from rules.play.chance.rolling import PLAIN_ROLL
 from rules.play.control import Control
@@ -29,6 +29,7 @@ class AppSnapshot:
     setup: Setup
     match: Match[Any]
     state: GameState[Any]
+    ended: GameState[Any] | None  # the state with which a finished game ended
     camera_snapshot: CameraSnapshot
     log: tuple[LogEntry, ...]  # the latest entries only
     undo_to: int | None  # the step before the players' last command
@@ -78,6 +79,11 @@ class AppSnapshot:
     @cached_property
     def view(self) -> GameView[Any]:
         return self.match.view(self.state, self.camera_snapshot.tracked.positions)
+
+    @cached_property
+    def battle(self) -> GameView[Any]:
+        """The view that the campaign finds its casualties in."""
+        return as_it_ended(self.match.table, self.state, self.ended) if self.ended else self.view
 
     @cached_property
     def scene(self) -> Scene:

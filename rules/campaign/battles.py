@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from rules.campaign.records import CampaignEvent, Character
+from rules.play.engine.state import GameState
 from rules.play.engine.view import GameView
 from rules.table.board import Standing
 from rules.table.description import Model, Table
 from rules.table.gaps import gap
-from rules.table.positions import Place
+from rules.table.positions import Place, Position, standing_at
 from rules.table.words import plain
 
 _CARRIED_FROM = 1.0
@@ -52,6 +53,12 @@ def fate_offers(view: GameView[Any], characters: Iterable[Character], after_plai
     if after_plain_roll:
         offers += [FateOffer(who.id, who.name, who.fate, None, "the plain roll") for _, who in linked]
     return tuple(offers)
+
+
+def as_it_ended(table: Table, state: GameState[Any], ended: GameState[Any]) -> GameView[Any]:
+    """A finished game with its pieces where they were when it `ended`, since clearing the table fells nobody."""
+    seen = {piece.id: Position(vanished=ended.vanished.get(piece.id), off_table=True) for piece in table.movable}
+    return GameView(table, state, seen | dict(standing_at(ended.places)))
 
 
 def fell_at(view: GameView[Any], model: Model) -> Place | None:

@@ -109,6 +109,24 @@ def test_playing_again_keeps_the_fall(club):
     assert [line[:6] for line in club.wren["history"]] == ["Joins ", "Falls."]
 
 
+def test_clearing_the_table_after_the_end_fells_nobody(club):
+    club.end_the_game()
+    club.lift_the_tank()
+    assert club.page["fallen"] == 0
+    club.demo.ask("/api/games/again", {})
+    assert club.wren["condition"] == "fit"
+
+
+@pytest.mark.slow
+def test_a_fall_outlasts_a_restart_and_its_model_s_return_to_the_table(tmp_path):
+    with Server("demo", "--data", tmp_path) as demo:
+        Club(demo).lose_wren()
+        demo.ask("/api/demo/move", {"places": {TANK: [36, 24, 90]}})
+        settle(demo)
+    with Server("demo", "--data", tmp_path) as demo:
+        assert demo.ask("/api/campaign")["fallen_names"] == ["Wren"]
+
+
 def test_undo_in_the_game_leaves_a_recovery_and_its_fate_and_says_so(club):
     club.lose_wren()
     club.see_to_the_fallen()

@@ -41,6 +41,7 @@ class CampaignPage:
     options: Options
     models: list[str]
     sides: tuple[str, ...]
+    side_names: list[str]
     outcome: Outcome | None
     fallen: int
     fallen_names: list[str]
@@ -49,12 +50,13 @@ class CampaignPage:
 
 def campaign_page(snapshot: AppSnapshot, would_lose: Sequence[str] = ()) -> CampaignPage:
     table = snapshot.match.table
-    falls = {fall.who for fall in fallen(snapshot.view, snapshot.characters, None, snapshot.settled_characters)}
+    falls = {fall.who for fall in fallen(snapshot.battle, snapshot.characters, None, snapshot.settled_characters)}
     return CampaignPage(
         characters=[_sheet(who, snapshot.characters, snapshot.campaign_options) for who in snapshot.characters],
         options=snapshot.campaign_options,
         models=[model.name for unit in table.units for model in unit.models],
         sides=table.sides,
+        side_names=[table.side_name(side) for side in table.sides],
         outcome=snapshot.state.outcome,
         fallen=len(falls),
         fallen_names=[who.name for who in snapshot.characters if who.id in falls],

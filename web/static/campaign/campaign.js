@@ -17,7 +17,7 @@ const SWITCHES = {
 
 // The card that ends a battle, while any character has fallen in it.
 function battleCard() {
-  const { fallen_names: fallen, outcome, sides } = campaign;
+  const { fallen_names: fallen, outcome, sides, side_names: names } = campaign;
   const end = (label, winner) =>
     changeButton(label, () => change(() => requestJson("/api/campaign/end-battle", { winner })), { class: "primary" });
   return (
@@ -30,7 +30,7 @@ function battleCard() {
         { class: "line wrap" },
         outcome
           ? end("See to the fallen", null)
-          : [sides.map((side) => end(`It is over: ${side} won`, side)), end("It is over: a draw", null)],
+          : [sides.map((side, n) => end(`It is over: ${names[n]} won`, side)), end("It is over: a draw", null)],
       ),
     )
   );
