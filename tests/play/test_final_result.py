@@ -1,12 +1,19 @@
 """A result is final, and agrees with the score."""
 
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
-from rules.play.engine.commands import RollFreely
+from pi_app.session.game_session import GameSession
+from pi_app.session.history import record_of
+from pi_app.storage.database import Database
+from pi_app.storage.games import GameStore, Setup
+from pi_app.tables.source import TableSource
+from rules.play.engine.commands import Pick, RollFreely, SetCounter
 from rules.play.engine.replay import replay_frame
 from rules.table.description import Mission
+from rules.table.positions import Place, standing_at
 from tests.games.ancients import tables as ancients
 from tests.games.crossover import tables as crossover
 from tests.games.simple import tables as simple
@@ -83,3 +90,17 @@ def test_ending_the_game_is_asked_again_and_going_on_is_the_default():
 def test_the_players_say_whether_the_last_turn_scores(mission, endings):
     keys = [choice.key for choice in free_play(**mission).pick("finish").question.choices[1:]]
     assert {key: [*free_play(**mission).pick("finish", key).state.outcome.score.values()] for key in keys} == endings
+
+
+def test_the_replay_keeps_the_table_as_it_ended(tmp_path):
+    with closing(Database(tmp_path)) as database:
+        session = GameSession.begin(store := GameStore(database), Setup(TableSource.example("free")), {}, "")
+        places = session.match.game.lay_out(session.match.table)
+        for key in ("first:red", "finish", "unscored"):
+            session.apply(Pick(key), standing_at(places))
+        cleared = standing_at({piece: Place(1, 1) for piece in places})
+        session.apply(SetCounter("points:blue", 2), cleared)
+        session.apply(RollFreely(1), cleared)
+        ended, revised, rolled = (step.frame for step in record_of(store, session.saved.game).steps[-3:])
+    assert (rolled.places, rolled.objectives) == (ended.places, ended.objectives)
+    assert [frame.score["blue"] for frame in (ended, revised, rolled)] == [0, 2, 2]

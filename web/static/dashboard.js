@@ -12,7 +12,7 @@ import { arrivalCard } from "./panels/queries.js";
 import { countersCard, scoreSheetCard } from "./panels/counters.js";
 import { allowSound, readouts, soundIfTooFar } from "./panels/readouts.js";
 import { tickBox } from "./forms.js";
-import { callsCard, placeAt, placingCard } from "./panels/corrections.js";
+import { callsCard, gameOverCard, placeAt, placingCard } from "./panels/corrections.js";
 import { notices, score, status } from "./panels/header.js";
 import { linksCard, missionCard } from "./panels/links.js";
 import { logCard } from "./panels/log.js";
@@ -73,7 +73,7 @@ const TABS = {
     ],
   },
   dice: { label: "Dice", cards: () => [rollerCard(), latestRollCard(), whoseDiceCard()] },
-  fix: { label: "Fix", cards: () => [placingCard(), countersCard(), callsCard()] },
+  fix: { label: "Fix", cards: () => [gameOverCard(), placingCard(), countersCard(), callsCard()] },
   camera: { label: "Camera", cards: () => [cameraCard()] },
   more: { label: "More", cards: () => [linksCard(), soundCard(), logCard(state.game.log)] },
 };

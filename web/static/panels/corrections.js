@@ -8,6 +8,14 @@ import { send } from "../server.js";
 import { setState, sideLabel, state } from "../state.js";
 import { callRow } from "./question.js";
 
+export const gameOverCard = () =>
+  state.game.outcome &&
+  html(
+    "p",
+    { class: "card quiet" },
+    "The game is over. Only points that you keep by hand can change its result. Undo goes back into the game.",
+  );
+
 export const callsCard = () =>
   state.game.calls.length > 0 && card("The camera's calls", rows(state.game.calls.map(callRow)));
 

@@ -116,7 +116,7 @@ export function questionCard() {
         { class: "warn" },
         asksHands ? "Please put the app's models on the outlines." : "The app is playing this.",
       ),
-    question.detail && html("p", {}, question.detail),
+    question.detail && !(theApp && question.kind === "move") && html("p", {}, question.detail),
     state.game.scene.hint && html("p", { class: "good" }, state.game.scene.hint),
     question.warnings.map((text) => html("p", { class: "notice" }, text)),
     theApp ? folded("Answer for the app", { class: "aside", "data-key": state.game.token }, answers) : answers,
