@@ -131,3 +131,20 @@ def test_a_photo_of_the_board_leaves_the_station_on_its_camera(visit, demo):
     page.get_by_label("Use a photo").set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": photo})
     expect(page.get_by_role("heading", name="1 picture")).to_be_visible()
     assert not demo.screen["live"]["uploaded"]
+
+
+def test_a_mission_s_taps_count_once_and_its_name_is_not_taken_unasked(visit, demo, tmp_path):
+    demo.ask("/api/games", {"game": "free"})
+    demo.ask("/api/missions", {"name": "Wells", "form": {}})
+    saved, page = (tmp_path / "missions/Wells.toml").read_text(), visit(demo.url + "/mission")
+    double_tap(page, "Add a marker")
+    page.locator("summary", has_text="Well").click()
+    double_tap(page, "Remove it")
+    fill(page, "Save this one as", "Wells")
+    with page.expect_event("dialog") as asked:
+        press(page, "Save", exact=True)
+    asked.value.dismiss()
+    double_tap(page, "Play this mission")
+    page.wait_for_url(demo.url + "/")
+    assert [each["name"] for each in demo.ask("/api/mission")["form"]["objectives"]] == ["Shrine", "Wreck", "Marker 1"]
+    assert (len(demo.game["log"]), (tmp_path / "missions/Wells.toml").read_text()) == (1, saved)

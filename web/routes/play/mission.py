@@ -47,7 +47,9 @@ def mission(queue: CommandQueue, missions: TomlFolder) -> Blueprint:
         asked, snapshot = json_body(MissionRequest), queue.latest()
         source = snapshot.setup.source
         if asked.revision not in (None, mission_revision(snapshot.game_id, source)):
-            raise RefusedError("The game or its table has changed since this page was opened. Reload the page.")
+            raise RefusedError(
+                "The game has changed since this page was opened. Save your mission, then reload the page."
+            )
         queue.revise_table(source, with_mission(source, asked.form), "The mission has changed.")
         return Empty()
 

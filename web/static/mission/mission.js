@@ -3,6 +3,8 @@
 import { button, card, html, show, toast } from "../dom.js";
 import { dropDown, textBox, tickBox } from "../forms.js";
 import { requestJson } from "../server.js";
+import { once } from "../setup/once.js";
+import { saveAs } from "../setup/saving.js";
 import { markersCard, plan, zonesCard } from "./markers-and-zones.js";
 
 const PRESETS = {
@@ -107,9 +109,8 @@ function savedCard() {
     redraw();
   };
   const save = async () => {
-    if (!draft.name) return toast("Give the mission a name.");
-    draft.saved = (await requestJson("/api/missions", { form: draft.form, name: draft.name })).saved;
-    toast(`${draft.name} is saved.`);
+    const reply = await saveAs("/api/missions", { form: draft.form, name: draft.name });
+    if (reply) draft.saved = reply.saved;
     draw();
   };
   const saved = draft.saved.map(({ label }, n) => [`${n}`, label]);
@@ -120,14 +121,15 @@ function savedCard() {
       { class: "fields" },
       saved.length > 0 && dropDown("Use a saved mission", "", [["", "…"], ...saved], (n) => n && load(n)),
       textBox("Save this one as", draft.name, (name) => (draft.name = name)),
-      button("Save", () => save().catch((error) => toast(error.message))),
+      button("Save", once(save)),
     ),
+    html("p", { class: "quiet" }, "Playing this mission changes the open game only. Save it to use it in another."),
   );
 }
 
-const play = () =>
-  requestJson("/api/mission", { form: draft.form }).then(
-    () => location.assign("/"),
+const play = (doubleTapOver) =>
+  requestJson("/api/mission", { form: draft.form, revision: draft.revision }).then(
+    () => doubleTapOver.then(() => location.assign("/")),
     (error) => ((draft.trouble = error.message), draw()),
   );
 
@@ -160,7 +162,7 @@ function draw() {
       { class: "foot stack" },
       html("p", { class: "notice grave", role: "alert", hidden: !draft.trouble }, draft.trouble),
       html("p", { class: "notice", role: "status", hidden: !warnings }, warnings),
-      button("Play this mission", play, { class: "primary" }),
+      button("Play this mission", once(play), { class: "primary" }),
     ),
   );
 }

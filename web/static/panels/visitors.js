@@ -2,6 +2,7 @@
 
 import { button, grow, html, toast } from "../dom.js";
 import { requestJson, serverTime, signIn, send } from "../server.js";
+import { once } from "../setup/once.js";
 import { setState, state } from "../state.js";
 
 // Fetches what this screen may do, and tries again until the server answers.
@@ -49,6 +50,9 @@ export function nextVisitor() {
 // Answers the offer of a fresh start.
 export const answerOffer = (goOn) => send("/api/next-visitor", { game: state.game.id, go_on: goOn });
 
-export async function beginGuided() {
-  if (await send("/api/games/guided")) location.assign("/");
-}
+export const beginGuided = once(async (doubleTapOver) => {
+  const open = await requestJson("/api/setup").catch((error) => toast(error.message));
+  if (!(open && (await send("/api/games/guided", { open_game: open.now.id })))) return;
+  await doubleTapOver;
+  location.assign("/");
+});

@@ -82,7 +82,7 @@ export function listedCard(side) {
         units.filter((unit) => unit.side === name).map(editor),
       ),
     ),
-    rows(objectives.map(objectiveRow)),
+    html("div", { hidden: !objectives.length }, html("h3", {}, "Objectives"), rows(objectives.map(objectiveRow))),
     dropDown(`Add a saved army to ${side}`, "", [["", "…"], ...offered], (which) => which && chooseArmy(which)),
     html("p", { class: "notice", hidden: !tagsNotice }, tagsNotice),
     sides.map((name) => armySaver(name, game, draft.form, loadArmies)),
