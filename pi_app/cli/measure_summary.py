@@ -10,7 +10,7 @@ from rules.table.board import Board
 from rules.table.description import Unit
 from rules.table.pairs import Pair
 from rules.table.positions import State
-from rules.table.words import capital, counted, listed
+from rules.table.words import counted, listed
 
 
 def print_summary(measured: Measured, console: Console) -> None:
@@ -25,7 +25,7 @@ def print_summary(measured: Measured, console: Console) -> None:
     if not measured.tracked.settled:
         console.print("The table had not settled, so these figures may be out.", style="bold")
     if measured.control:
-        grid = Grid("Objective", *map(capital, table.sides), "Held by", box=box.SIMPLE_HEAD)
+        grid = Grid("Objective", *map(table.side_name, table.sides), "Held by", box=box.SIMPLE_HEAD)
         for control in measured.control:
             counts = [f"{control.counts[side]}{'?' if side in control.unsure else ''}" for side in table.sides]
             grid.add_row(control.objective.name, *counts, _holder(board, control))

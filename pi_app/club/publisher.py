@@ -8,7 +8,6 @@ from pi_app.club.broker import EVERY, TOPIC, Broker, Connection, SideScore, Tabl
 from pi_app.session.snapshot import AppSnapshot
 from pi_app.storage.preferences import Preferences
 from pi_app.tables.colours import side_styles
-from rules.table.words import capital
 
 
 class Publisher:
@@ -49,7 +48,7 @@ class Publisher:
         snapshot = self._latest()
         sides = [
             SideScore(
-                name=capital(side),
+                name=snapshot.match.table.side_name(side),
                 colour=look.colour,
                 sign=look.sign,
                 score=max(min(snapshot.score[side], 10**6), -(10**6)),

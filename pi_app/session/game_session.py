@@ -183,7 +183,7 @@ class GameSession:
         frame = None
         if events:
             view = self.match.view(state, standing_at(state.places))
-            frame = replay_frame(self.match.game, view, self.match.game.stage(self.state.rules_state))
+            frame = replay_frame(self.match.game, view, self.match.game.stage(self.state.rules_state, view.table))
         self._store.add(
             saved,
             events,

@@ -104,4 +104,4 @@ class AppSnapshot:
 
 def progress_of(match: Match[Any], state: GameState[Any]) -> str:
     """A game's result, or else how far it has got."""
-    return state.outcome.reason if state.outcome else match.game.stage(state.rules_state)
+    return state.outcome.reason if state.outcome else match.game.stage(state.rules_state, match.table)

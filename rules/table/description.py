@@ -189,8 +189,7 @@ class Table:
 
     def side_name(self, side: str | None) -> str:
         """A side as players read it. Its name keeps the case that was typed, unless that was all in lower case."""
-        typed = self.typed_sides.get(side or "", side or "")
-        return capital(typed) if typed.islower() else typed
+        return capital(self.typed_sides.get(side or "", side or ""))
 
     @cached_property
     def pieces(self) -> Mapping[str, Piece]:

@@ -59,5 +59,7 @@ def whose(side: str | None, step: str) -> str:
 
 
 def capital(name: str) -> str:
-    """A side's name as it starts a sentence or heads a column."""
+    """A side's name as it starts a sentence or heads a column. One that has capitals of its own keeps them."""
+    if not name.islower():
+        return name
     return " ".join(word[:1].upper() + word[1:] for word in name.split())

@@ -7,6 +7,7 @@ from rules.play.chance.luck import luck_of
 from rules.play.display.questions import Dice
 from rules.play.engine.events import Event
 from rules.play.engine.replay import Held, ReplayFrame
+from rules.table.description import Table
 from web.reports.story import turning_points, turns_of
 
 
@@ -46,8 +47,8 @@ def test_the_turning_points_leave_out_quiet_turns_and_what_was_undone():
         LogEntry(step, Event(text, kind="stage" if "Turn" in text else "ruling", type="any"), text == "undone")
         for step, (text, _) in enumerate(steps)
     ]
-    record = Record(1, "", "", "", None, tuple(log), dict(enumerate(still for _, still in steps)))
-    assert turning_points(turns_of(record)) == [
+    record = Record(1, "", "", "", Table((72, 48), ()), tuple(log), dict(enumerate(still for _, still in steps)))
+    assert turning_points(record.table, turns_of(record)) == [
         ("Turn 1", "Red takes the lead, 1 to 0. Red takes the Well."),
         ("Turn 3", "Blue takes the lead, 1 to 0. Blue takes the Well from Red. Out of the battle: Tank."),
     ]

@@ -107,7 +107,8 @@ def test_version_1_events_are_given_types(database):
 def test_a_version_1_game_opens_at_the_same_question(database, saved):
     session = GameSession.resume(GameStore(database), saved["id"])
     match, state = session.match, session.state
-    assert (summary(state.question), match.game.stage(state.rules_state)) == (saved["question"], saved["stage"])
+    stage = match.game.stage(state.rules_state, match.table)
+    assert (summary(state.question), stage) == (saved["question"], saved["stage"])
     asked = match.observe(state, standing_at(state.places))[0].question
     assert summary(asked) == saved["after_look"]
     if asked and saved["question"] == saved["after_look"]:

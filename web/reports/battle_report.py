@@ -13,7 +13,7 @@ from rules.play.engine.replay import Held
 from rules.table.bases import Base
 from rules.table.description import Table
 from rules.table.lengths import Point
-from rules.table.words import capital, counted
+from rules.table.words import counted
 from web.reports.replay import Placing
 from web.reports.story import Turn, turning_points, turns_of
 
@@ -57,11 +57,11 @@ def battle_report(record: Record) -> str:
         record=record,
         table=table,
         looks=side_styles(table.sides),
-        capital=capital,
+        capital=table.side_name,
         path=_path,
         colours={"mat": MAT, **TERRAIN},
         turns=[(turn, _map(table, turn)) for turn in turns],
-        turning_points=turning_points(turns),
+        turning_points=turning_points(table, turns),
         chart=_chart(table, turns),
         luck={side: _luck_in_words(luck_of(side, events)) for side in table.sides},
     )

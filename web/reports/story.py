@@ -7,7 +7,8 @@ from pi_app.session.record import Record
 from rules.play.control import leader
 from rules.play.engine.events import Event
 from rules.play.engine.replay import ReplayFrame
-from rules.table.words import capital, listed
+from rules.table.description import Table
+from rules.table.words import listed
 
 _MOST_TURNING_POINTS = 6
 
@@ -40,29 +41,29 @@ def turns_of(record: Record) -> list[Turn]:
     return turns
 
 
-def _highlights(turn: Turn, led: str | None) -> Iterator[tuple[int, str]]:
+def _highlights(table: Table, turn: Turn, led: str | None) -> Iterator[tuple[int, str]]:
     """The notable changes in a turn, each with its weight. `led` is the last side to have been ahead."""
     before, after = turn.before, turn.after
     if (ahead := leader(after.score)) and ahead != led:
         scores = " to ".join(map(str, sorted(after.score.values(), reverse=True)))
-        yield 6 if led else 3, f"{capital(ahead)} takes the lead, {scores}."
+        yield 6 if led else 3, f"{table.side_name(ahead)} takes the lead, {scores}."
     held = {each.id: each.held_by for each in before.objectives}
     for each in after.objectives:
         if (was := held.get(each.id)) and each.held_by and each.held_by != was:
-            yield 3, f"{capital(each.held_by)} takes {each.name} from {capital(was)}."
+            yield 3, f"{table.side_name(each.held_by)} takes {each.name} from {table.side_name(was)}."
         elif each.held_by and not was:
-            yield 1, f"{capital(each.held_by)} takes {each.name}."
+            yield 1, f"{table.side_name(each.held_by)} takes {each.name}."
         elif was and not each.held_by:
-            yield 2, f"{capital(was)} loses hold of {each.name}."
+            yield 2, f"{table.side_name(was)} loses hold of {each.name}."
     if gone := [unit for unit in after.gone if unit not in before.gone]:
         yield 3 * len(gone), f"Out of the battle: {listed(gone)}."
 
 
-def turning_points(turns: list[Turn]) -> list[tuple[str, str]]:
+def turning_points(table: Table, turns: list[Turn]) -> list[tuple[str, str]]:
     """The weightiest few turns in order, each with what happened in it."""
     found, led = [], leader(turns[0].before.score) if turns else None
     for number, turn in enumerate(turns):
-        if highlights := list(_highlights(turn, led)):
+        if highlights := list(_highlights(table, turn, led)):
             found.append((sum(weight for weight, _ in highlights), number, " ".join(text for _, text in highlights)))
         led = leader(turn.after.score) or led
     chosen = sorted(sorted(found, reverse=True)[:_MOST_TURNING_POINTS], key=lambda each: each[1])

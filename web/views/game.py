@@ -10,6 +10,7 @@ from rules.play.display.questions import Question
 from rules.play.engine.events import Outcome
 from rules.play.engine.view import GameView
 from rules.play.overrides.close_calls import Call
+from rules.table.errors import without_folders
 from web.views.log import LogLine, log_lines
 from web.views.questions import QueryView, queries_of
 
@@ -83,7 +84,7 @@ def game_view(snapshot: AppSnapshot) -> OpenGameView:
         queries=queries_of(game),
         question=_question_view(view, state.question) if state.question else None,
         question_key=snapshot.question_key,
-        stage=game.stage(state.rules_state),
+        stage=game.stage(state.rules_state, snapshot.match.table),
         scene=snapshot.scene,
         score=dict(snapshot.score),
         epoch=snapshot.epoch,
@@ -100,7 +101,7 @@ def game_view(snapshot: AppSnapshot) -> OpenGameView:
         can_undo=snapshot.can_undo,
         latest_roll=_latest_roll(snapshot),
         log=log_lines(snapshot.log),
-        trouble=snapshot.trouble,
+        trouble=without_folders(snapshot.trouble),
     )
 
 

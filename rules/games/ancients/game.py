@@ -85,10 +85,11 @@ class Ancients(Game[RulesState]):
         fielded = tuple(unit for unit in table.units if unit.profile.get("type") != SPARE)
         return lay_out(replace(table, units=fielded), sequence.Deploy.depth + 3)
 
-    def stage(self, rules_state: RulesState) -> str:
+    def stage(self, rules_state: RulesState, table: Table) -> str:
         if rules_state.phase in ("deployment", "over"):
             return "Game over" if rules_state.turn else "Deployment"
-        return f"Turn {rules_state.turn} of {rules_state.last_turn}: {whose(rules_state.active, rules_state.phase)}"
+        part = whose(table.side_name(rules_state.active), rules_state.phase)
+        return f"Turn {rules_state.turn} of {rules_state.last_turn}: {part}"
 
     def score(self, view: AncientsView) -> Mapping[str, int]:
         return victory.kills(view)

@@ -78,10 +78,11 @@ class Crossover(Game[RulesState]):
     def lay_out(self, table: Table) -> Places:
         return lay_out(table, sequence.Deploy.depth - 0.3)
 
-    def stage(self, rules_state: RulesState) -> str:
+    def stage(self, rules_state: RulesState, table: Table) -> str:
         if rules_state.phase in ("deployment", "over"):
             return "Game over" if rules_state.round else "Deployment"
-        return f"Round {rules_state.round}: {whose(rules_state.active, rules_state.phase)}"
+        part = whose(table.side_name(rules_state.active), rules_state.phase)
+        return f"Round {rules_state.round}: {part}"
 
     def score(self, view: CrossoverView) -> Mapping[str, int] | None:
         return turn_end.victory_points(view)

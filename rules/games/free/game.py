@@ -45,8 +45,8 @@ class Free(Game[RulesState]):
             return super().reopened(state)
         return replace(state, rules_state=replace(state.rules_state, trails={}))
 
-    def stage(self, rules_state: RulesState) -> str:
-        return turns.stage(rules_state.round, rules_state.active)
+    def stage(self, rules_state: RulesState, table: Table) -> str:
+        return turns.stage(table, rules_state.round, rules_state.active)
 
     def score(self, view: FreeView) -> Mapping[str, int] | None:
         if not view.rules_state.round:

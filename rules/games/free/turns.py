@@ -14,16 +14,16 @@ from rules.play.engine.events import Outcome
 from rules.play.engine.state import Task
 from rules.play.overrides.put_back import is_at
 from rules.play.scoring import decide_holder
-from rules.table.description import Objective, Zone
+from rules.table.description import Objective, Table, Zone
 from rules.table.lengths import inches
 from rules.table.positions import Place
-from rules.table.words import capital, counted, listed
+from rules.table.words import counted, listed
 
 _RECOUNT = Choice("recount", "Count moves afresh")
 
 
-def stage(round_: int, side: str | None) -> str:
-    return f"Round {round_}: {capital(side or '')}'s turn" if round_ else ""
+def stage(table: Table, round_: int, side: str | None) -> str:
+    return f"Round {round_}: {table.side_name(side)}'s turn" if round_ else ""
 
 
 def _log_moves(step: FreeStep) -> None:
@@ -56,7 +56,9 @@ def _begin_turn(step: FreeStep, round_: int, turn: int, first: str | None = None
     sides = step.table.sides
     order = sides[sides.index(first) :] + sides[: sides.index(first)] if first else step.rules_state.order
     step.update(round=round_, turn=turn, order=order, since=step.state.time)
-    step.log(f"{stage(round_, order[turn])}.", kind="stage", side=order[turn], type="turn-began", round=round_)
+    step.log(
+        f"{stage(step.table, round_, order[turn])}.", kind="stage", side=order[turn], type="turn-began", round=round_
+    )
     step.push(TakeTurn())
 
 
@@ -119,7 +121,7 @@ class TakeTurn(Task, tag="take-turn"):
             ]
         return Question(
             "pick",
-            stage(rules_state.round, rules_state.active),
+            stage(step.table, rules_state.round, rules_state.active),
             rules_state.active,
             f"The game has {counted(mission.rounds, 'round')}." if mission.rounds else "",
             choices=(

@@ -26,7 +26,6 @@ from rules.play.layout import lay_out
 from rules.play.overrides.close_calls import Call, Places
 from rules.table.description import Table
 from rules.table.fields import Value
-from rules.table.words import capital
 
 
 class Simple(Game[RulesState]):
@@ -65,10 +64,10 @@ class Simple(Game[RulesState]):
     def lay_out(self, table: Table) -> Places:
         return lay_out(table, min(sequence.Deploy.depth - 0.3, 0.36 * min(table.size)))
 
-    def stage(self, rules_state: RulesState) -> str:
+    def stage(self, rules_state: RulesState, table: Table) -> str:
         if rules_state.turn and rules_state.phase != "over":
             phase = "" if rules_state.phase == "deployment" else f", {rules_state.phase}"  # during a lesson
-            return f"{sequence.turn_name(rules_state)}: {capital(rules_state.active or '')}{phase}"
+            return f"{sequence.turn_name(rules_state)}: {table.side_name(rules_state.active)}{phase}"
         if rules_state.options.guided and not rules_state.turn:
             return "A guided first game"
         return "Game over" if rules_state.phase == "over" else rules_state.phase.capitalize()

@@ -62,10 +62,11 @@ class Skirmish(Game[RulesState]):
     def lay_out(self, table: Table) -> Places:
         return lay_out(table, sequence.Deploy.depth - 0.3)
 
-    def stage(self, rules_state: RulesState) -> str:
+    def stage(self, rules_state: RulesState, table: Table) -> str:
         if rules_state.phase in ("deployment", "over"):
             return "Game over" if rules_state.round else "Deployment"
-        return f"Phase {rules_state.phases}, round {rules_state.round}: {whose(rules_state.active, rules_state.phase)}"
+        part = whose(table.side_name(rules_state.active), rules_state.phase)
+        return f"Phase {rules_state.phases}, round {rules_state.round}: {part}"
 
     def score(self, view: SkirmishView) -> Mapping[str, int]:
         """The models that each side has left."""

@@ -6,8 +6,8 @@ from typing import Literal
 from rules.play.chance.cards import Draw
 from rules.play.display.marks import Mark
 from rules.play.overrides.close_calls import Call
+from rules.table.description import Table
 from rules.table.positions import Place
-from rules.table.words import capital
 
 
 @dataclass(frozen=True)
@@ -91,9 +91,9 @@ class Question:
         return tuple(choice for choice in self.choices if not choice.why_not)
 
 
-def who_shoots(side: str | None, rule: str, *choices: Choice, after: tuple[Choice, ...] = ()) -> Question:
+def who_shoots(table: Table, side: str | None, rule: str, *choices: Choice, after: tuple[Choice, ...] = ()) -> Question:
     """The question that opens a shooting phase, with "Done shooting" between these choices and those `after`."""
     done = Choice("done", "Done shooting")
     return Question(
-        "pick", f"{capital(side or '')}: who shoots?", side, rules=(rule,), choices=(*choices, done, *after)
+        "pick", f"{table.side_name(side)}: who shoots?", side, rules=(rule,), choices=(*choices, done, *after)
     )

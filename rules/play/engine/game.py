@@ -87,7 +87,7 @@ class Game(ABC, Generic[RulesState]):
         """Places for the objectives and both armies, as if deployed."""
         return lay_out(table, 0.36 * min(table.size))
 
-    def stage(self, rules_state: RulesState) -> str:
+    def stage(self, rules_state: RulesState, table: Table) -> str:
         """How far the game has got, such as "Turn 2 of 4: Red shoots"."""
         return ""
 

@@ -47,7 +47,7 @@ def replay_frame(game: Game[Any], view: GameView[Any], began: str) -> ReplayFram
     control = game.control(view)
     return ReplayFrame(
         began,
-        game.stage(view.rules_state),
+        game.stage(view.rules_state, view.table),
         score_of(game, view, control),
         {piece: (round(at.x, 2), round(at.y, 2), round(at.heading)) for piece, at in view.places.items()},
         tuple(Held(c.objective.id, c.objective.name, c.reach, c.counts, c.held_by) for c in control),

@@ -80,7 +80,7 @@ class ChooseShooter(Task, tag="choose-shooter"):
                 choices.append(Choice(f"unit:{unit.name}", unit.name, unit=unit.name, why_not=why_not, worth=1))
         if all(choice.why_not for choice in choices):
             return None
-        return who_shoots(side, "A11", *choices)
+        return who_shoots(step.table, side, "A11", *choices)
 
     def picked(self, step: AncientsStep, key: str) -> None:
         if key != "done":

@@ -72,7 +72,7 @@ class ChooseShooter(Task, tag="choose-shooter"):
         ]
         if all(choice.why_not for choice in choices):
             return None
-        return who_shoots(side, "X13", *choices, after=(ABILITY,))
+        return who_shoots(step.table, side, "X13", *choices, after=(ABILITY,))
 
     def picked(self, step: CrossoverStep, key: str) -> None:
         if key != "done":

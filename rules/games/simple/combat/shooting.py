@@ -47,7 +47,7 @@ class ChooseShooter(Task, tag="choose-shooter"):
             )
             for unit in units
         ]
-        return who_shoots(side, "S10", *choices)
+        return who_shoots(step.table, side, "S10", *choices)
 
     def picked(self, step: SimpleStep, key: str) -> None:
         if key != "done":
