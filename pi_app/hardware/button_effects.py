@@ -48,6 +48,6 @@ def effects(
         found["back"] = Effect("Take it back", Cursor(None, taken_back(cursor.typed, question)))
     elif question and cursor.typed and not always_real:
         found["back"] = Effect(f"No real {'cards' if question.draw else 'dice'}", Cursor())
-    elif any(item.action == Pick(BACK.key) for item in items):
-        found["back"] = Effect("Back", Pick(BACK.key))
+    elif way_back := next((item for item in items if item.action == Pick(BACK.key)), None):
+        found["back"] = Effect(way_back.label, Pick(BACK.key))
     return found
