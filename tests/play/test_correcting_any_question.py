@@ -9,7 +9,7 @@ from pi_app.storage.database import FILE_NAME
 from pi_app.storage.games import GameStore
 from rules.play.automatic.player import answer
 from rules.play.chance.dice import seeded
-from rules.play.engine.commands import Overrule, PlaceByHand, SetCounter
+from rules.play.engine.commands import Overrule, PlaceByHand, Roll, SetCounter
 from rules.table.positions import Position, standing_at
 from tests.play.test_old_saves import EXPECTED, FIXTURES, opened
 
@@ -45,6 +45,11 @@ def corrections(game, view):
         yield [Overrule(call.key, not view.finds(call).measured)]
 
 
+def by_real_dice(question):
+    """An answer after which no roll runs on, so that the later rolls of an action are corrected too."""
+    return Roll((5,) * question.dice.count) if question.dice else answer(question)
+
+
 def assert_asks_only_of_the_living(view, commands):
     question, removed = view.state.question, set(view.state.overrides.removed)
     gone = [unit.name for unit in view.table.units if view.is_removed(unit)]
@@ -53,13 +58,18 @@ def assert_asks_only_of_the_living(view, commands):
     assert not [c for c in question.legal if c.unit in gone or c.piece in removed], (commands, question.prompt)
 
 
-@pytest.mark.full
+@pytest.mark.parametrize(
+    "answered", [pytest.param(0, marks=pytest.mark.slow), *(pytest.param(n, marks=pytest.mark.full) for n in (1, 2))]
+)
 @pytest.mark.parametrize("saved", [pytest.param(each, id=f"{each['id']}-{each['game']}") for each in EXPECTED["games"]])
-def test_a_corrected_game_goes_on_and_asks_nothing_of_the_fallen(store, saved):
+def test_a_corrected_game_goes_on_and_asks_nothing_of_the_fallen(store, saved, answered):
     session = GameSession.resume(store, saved["id"])
     match, dice = session.match, seeded(1)
     seen = dict.fromkeys(match.table.pieces, Position()) | standing_at(session.state.places)
     start, _ = match.observe(replace(session.state, real_dice=match.table.sides, expected=None), seen)
+    for _ in range(answered):
+        if start.question:
+            start, _ = match.apply(start, by_real_dice(start.question), seen, dice)
     for commands in corrections(match.game, match.view(start, seen)) if start.question else ():
         state = start
         for command in commands:

@@ -116,7 +116,7 @@ function tabs() {
 }
 
 onStateChange((changes) => {
-  if (["live", "picked", "query", "distances", "inZone"].some((key) => key in changes)) remeasure();
+  if (["live", "game", "picked", "query", "distances", "inZone"].some((key) => key in changes)) remeasure();
   if (changes.game) soundIfTooFar();
   const readoutsBefore = byId("readouts").textContent;
   show(byId("readouts"), readouts());
