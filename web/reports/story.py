@@ -26,7 +26,8 @@ class Turn:
 def turns_of(record: Record) -> list[Turn]:
     """Split a game into its turns.
 
-    A turn ends where the next is announced. What comes before the first is the set-up.
+    A turn ends where the next is announced. What comes before the first is the set-up. A result that has
+    since been changed is left out.
     """
     turns: list[Turn] = []
     for step in record.steps:
@@ -36,7 +37,7 @@ def turns_of(record: Record) -> list[Turn]:
             if event.kind == "stage" or not turns:
                 title = event.text.rstrip(".") if event.kind == "stage" else "Before the first turn"
                 turns.append(Turn(title, step.frame, step.frame, []))
-            if event.kind != "stage":
+            if event.kind != "stage" and (event.kind != "end" or event.text == record.progress):
                 turns[-1].events.append(event)
     return turns
 

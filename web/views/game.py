@@ -60,6 +60,7 @@ class OpenGameView:
     stage: str
     scene: Scene
     score: dict[str, int]
+    score_counts: str
     epoch: float
     calls: list[CallView]
     outcome: Outcome | None
@@ -87,6 +88,7 @@ def game_view(snapshot: AppSnapshot) -> OpenGameView:
         stage=game.stage(state.rules_state, snapshot.match.table),
         scene=snapshot.scene,
         score=dict(snapshot.score),
+        score_counts=game.score_counts,
         epoch=snapshot.epoch,
         calls=[_call_view(view, call) for call in game.calls(view)],
         outcome=state.outcome,

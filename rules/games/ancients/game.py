@@ -39,6 +39,7 @@ class Ancients(Game[RulesState]):
     options = Options.form()
     sight = measuring.AncientsSight()
     queries = measuring.QUERIES
+    score_counts = "eliminated"
     rules_state = RulesState
 
     def check(self, table: Table) -> None:

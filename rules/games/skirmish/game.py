@@ -36,6 +36,7 @@ class Skirmish(Game[RulesState]):
     options = Options.form()
     sight = measuring.SkirmishSight()
     queries = measuring.QUERIES
+    score_counts = "models left"
     rules_state = RulesState
 
     def check(self, table: Table) -> None:

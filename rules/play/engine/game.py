@@ -32,6 +32,7 @@ class Game(ABC, Generic[RulesState]):
     lists: ClassVar[tuple[Listing, ...]] = ()
     options: ClassVar[tuple[Field, ...]] = ()
     has_rules: ClassVar[bool] = True
+    score_counts: ClassVar[str] = ""  # shown beside a score that may not decide the game, such as "models left"
     has_reserves: ClassVar[bool] = False  # which may arrive anywhere that is far enough from the enemy
     sight: ClassVar[SightRule] = SightRule()
     queries: ClassVar[tuple[Query, ...]] = ()

@@ -27,11 +27,12 @@ export function score() {
       html("span", { class: "number" }, state.game.score[side.name] ?? 0),
       clock(side),
     );
-  const { has_rules: hasRules, outcome, score, scene, title } = state.game;
+  const { has_rules: hasRules, outcome, score, score_counts: counts, scene, title } = state.game;
   const isScored = hasRules || objectives.length || scene.clocks.length || Object.values(score).some(Boolean);
   if (!isScored) return html("b", {}, title);
   const doubt = !outcome && objectives.some((objective) => objective.holder_in_doubt);
-  return [state.layout.sides.map(count), doubt && small(html("span", { class: "warn" }, "close call"))];
+  const note = counts ? small(counts) : doubt && small(html("span", { class: "warn" }, "close call"));
+  return [state.layout.sides.map(count), note];
 }
 
 export function status() {
