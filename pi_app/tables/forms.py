@@ -129,12 +129,12 @@ def rewritten(source: TableSource, form: Form) -> TableSource:
 
 
 def _with_sides_spelt_alike(form: Form) -> Form:
-    """The form, with a side that has a stray mark in its name written as its other units have it."""
+    """The form, with a new unit's side, or one with a stray mark in it, written as the side's other units have it."""
     if not isinstance(units := form.get("units"), list):
         return form
     sided = [unit for unit in units if isinstance(unit, dict) and isinstance(unit.get("side"), str)]
     sides = spelt_alike(unit["side"] for unit in sided)
-    strays = [unit for unit in sided if sides[unit["side"]].lower() != unit["side"].lower()]
+    strays = [unit for unit in sided if unit.get(WAS) is None or sides[unit["side"]].lower() != unit["side"].lower()]
     return form | {"units": [unit | {"side": sides[unit["side"]]} if unit in strays else unit for unit in units]}
 
 

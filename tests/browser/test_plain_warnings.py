@@ -38,6 +38,16 @@ def test_a_mission_that_can_never_score_says_so(visit, demo):
     expect(page.locator(".foot")).to_contain_text("No objective will ever score")
 
 
+def test_new_game_keeps_a_side_s_name_as_it_was_typed(visit, demo):
+    page = visit(demo.url + "/new")
+    page.get_by_label("Side's name").first.fill("McDonald's XIV Legion")
+    page.keyboard.press("Tab")
+    press(page, "Start the game")
+    expect(page.locator("#question")).to_contain_text("McDonald's XIV Legion")
+    page.goto(demo.url + "/new")
+    expect(page.get_by_label("Side's name").first).to_have_value("McDonald's XIV Legion")
+
+
 def test_a_refused_login_is_told_from_a_silent_broker(visit, demo, tmp_path):
     broker = Mosquitto(tmp_path, open_to_all=False)
     broker.start()

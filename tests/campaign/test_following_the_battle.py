@@ -127,6 +127,17 @@ def test_a_fall_outlasts_a_restart_and_its_model_s_return_to_the_table(tmp_path)
         assert demo.ask("/api/campaign")["fallen_names"] == ["Wren"]
 
 
+def test_a_character_falls_in_the_casualty_area_where_it_stood_but_not_by_embarking(club):
+    club.demo.tell("set-counter", key="embarked:Red Tank", value=1)
+    assert club.page["fallen"] == 0
+    club.demo.tell("undo")
+    stood = next(piece for piece in club.demo.screen["live"]["pieces"] if piece["id"] == TANK)
+    club.demo.ask("/api/demo/move", {"places": {TANK: [45.5, 38.5, 90]}})
+    wait_until(lambda: club.page["fallen"])
+    club.see_to_the_fallen()
+    assert f'At {stood["x"]:.0f}", {stood["y"]:.0f}"' in club.wren["history"][-1]
+
+
 def test_undo_in_the_game_leaves_a_recovery_and_its_fate_and_says_so(club):
     club.lose_wren()
     club.see_to_the_fallen()

@@ -8,6 +8,7 @@ from rules.play.overrides.doubts import in_doubt
 from rules.play.overrides.floors import FloorQuestion
 from rules.play.overrides.lost_models import covered_models
 from rules.table.description import Piece
+from rules.table.errors import without_folders
 from rules.table.lengths import Point
 from vision.blind_spots import blind_spots
 from vision.live import CameraSnapshot
@@ -91,7 +92,7 @@ def live_view(snapshot: AppSnapshot) -> LiveView:
 
 def camera_status(camera: CameraSnapshot) -> CameraStatus:
     if camera.health == "lost":
-        return CameraStatus("lost", "Camera lost", f"{camera.trouble} The map shows the last places.")
+        return CameraStatus("lost", "Camera lost", f"{without_folders(camera.trouble)} The map shows the last places.")
     if camera.health == "stale":
         return CameraStatus("stale", "Picture stale", "No new picture is coming. The map shows the last places.")
     if camera.health == "starting":

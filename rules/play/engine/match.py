@@ -11,7 +11,7 @@ from rules.play.display.questions import Question
 from rules.play.engine.commands import Command, Pick, Reroll, Roll, RollFreely
 from rules.play.engine.events import Event
 from rules.play.engine.game import Game
-from rules.play.engine.memory import covered_places, vanished_places
+from rules.play.engine.memory import covered_places, fallen_places, vanished_places
 from rules.play.engine.options import read_options
 from rules.play.engine.replay import score_of
 from rules.play.engine.state import GameState, RulesState
@@ -93,6 +93,7 @@ class Match(Generic[RulesState]):
 
     def _carry_on(self, step: Step[RulesState]) -> Undecided | None:
         """Take in the table, then work through the stack until something has to be asked."""
+        step.change(fell=fallen_places(step.state, step.in_casualty_area))
         step.change(covered=covered_places(step.state, step.seen), vanished=vanished_places(step.seen))
         if (overrides := step.state.overrides.lapsed(step.seen)) != step.state.overrides:
             step.change(overrides=overrides)

@@ -1,5 +1,6 @@
 """What a game remembers of the pieces that the camera cannot find. Unlike the tracker's, it outlasts a restart."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -83,3 +84,10 @@ def covered_places(state: GameState[Any], positions: Positions) -> Places:
 def vanished_places(positions: Positions) -> Places:
     """Where each missing piece last stood."""
     return {piece: position.vanished for piece, position in positions.items() if position.vanished}
+
+
+def fallen_places(state: GameState[Any], in_casualty_area: Collection[str]) -> Places:
+    """Where each casualty fell. One that has just been put in a casualty area fell where it last stood."""
+    last = {**state.vanished, **state.places}
+    new = [model for model in sorted(in_casualty_area) if model in last and model not in state.overrides.removed]
+    return {**state.fell, **{model: last[model] for model in new}}

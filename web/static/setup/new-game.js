@@ -14,7 +14,10 @@ const CONFLICT = 409;
 const choices = await requestJson("/api/setup");
 const draft = { seed: "", trouble: "", muster: {}, sides: [] };
 const gameOf = (name) => choices.games.find((game) => game.name === name);
-const sideKey = (name) => name.trim().toLowerCase();
+// What two spellings of one side have in common: "Red" and "red." are the same side.
+const sideKey = (name) => `${name}`.toLowerCase().replace(/[\s_.,;:!?'’"-]/g, "") || name;
+const capitalised = (name) =>
+  name === name.toLowerCase() ? name.replace(/(^|\s)\S/g, (letter) => letter.toUpperCase()) : name;
 
 // The parts of the form that go with the players from table to table.
 const armiesIn = (form) => ({ units: form.units, ...namedLists(gameOf(form.game), form) });
@@ -23,7 +26,7 @@ const armiesAreChanged = () => draft.form && JSON.stringify(armiesIn(draft.form)
 // The sides of a table that has just been loaded. The app goes on playing those that it was to play.
 function sidesOf(form) {
   const names = [...new Set(form.units.map((unit) => unit.side))];
-  for (const spare of ["red", "blue"]) if (names.length < 2 && !names.includes(spare)) names.push(spare);
+  for (const spare of ["red", "blue"]) if (names.length < 2 && !names.map(sideKey).includes(spare)) names.push(spare);
   const isKnown = names.every((name) => draft.sides.some((side) => side.name === name));
   const before = (name, n) => (isKnown ? draft.sides.find((side) => side.name === name) : draft.sides[n]);
   return names.map((name, n) => ({ name, automatic: before(name, n)?.automatic }));
@@ -33,7 +36,8 @@ function sidesOf(form) {
 async function load(game, table, keepArmies = false) {
   try {
     const { form, armies, notice } = await requestJson(`/api/setup/form?${new URLSearchParams({ game, table })}`);
-    for (const unit of form.units) unit.side = sideKey(`${unit.side}`);
+    const firstSpelling = ({ side }) => form.units.find((unit) => sideKey(unit.side) === sideKey(side)).side;
+    for (const unit of form.units) unit.side = `${firstSpelling(unit)}`.trim();
     draft.armiesAsLoaded = JSON.stringify(armiesIn(form));
     if (keepArmies) {
       Object.assign(form, armiesIn(draft.form));
@@ -66,9 +70,10 @@ function sideCard(side, number) {
   const { form } = draft;
   const game = gameOf(draft.game);
   const units = form.units.filter((unit) => unit.side === side.name);
+  const muster = draft.muster[side.name.toLowerCase()];
   const rename = (typed) => {
-    const name = sideKey(typed);
-    if (!name || draft.sides.some((other) => other !== side && other.name === name))
+    const name = typed.replace(/\s+/g, " ");
+    if (!name || draft.sides.some((other) => other !== side && sideKey(other.name) === sideKey(name)))
       toast("Each side needs a name of its own.");
     else [side, ...units].forEach((each) => (each[each === side ? "name" : "side"] = name));
     draw();
@@ -96,16 +101,12 @@ function sideCard(side, number) {
     html(
       "div",
       { class: "fields" },
-      textBox(
-        "Side's name",
-        side.name.replace(/(^|\s)\S/g, (letter) => letter.toUpperCase()),
-        rename,
-      ),
+      textBox("Side's name", capitalised(side.name), rename),
       dropDown("Replace its units with", "", armies, (which) => which && chooseArmy(which)),
     ),
     html("p", { class: "notice", hidden: !side.changedTags?.size }, changedTagsNotice(side.changedTags)),
     importer(side, draft.game, taken, useArmy, draw),
-    html("p", { class: "quiet", hidden: !draft.muster[side.name] }, draft.muster[side.name]),
+    html("p", { class: "quiet", hidden: !muster }, muster),
     game.has_rules && tickBox("The app plays this side", side.automatic, (on) => ((side.automatic = on), draw())),
     html(
       "div",

@@ -83,7 +83,7 @@ export const checkStep = {
     ),
     card(
       null,
-      paragraph(`All of this is in ${draft.file}, which you may also edit by hand.`),
+      paragraph(`All of this is in the station's table file, ${draft.file}, which you may also edit by hand.`),
       html("a", { href: "/calibrate" }, "Calibrate the lens (optional)"),
       folded(
         "Keep a copy of this layout, to pick for a later game",

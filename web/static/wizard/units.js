@@ -148,6 +148,6 @@ export const unitsStep = {
       "div",
       { class: "columns beside" },
       overhead(handlers),
-      html("div", { class: "stack" }, makingCard(), listedCard(unit.side.toLowerCase())),
+      html("div", { class: "stack" }, makingCard(), listedCard(unit.side)),
     ),
 };
