@@ -135,11 +135,14 @@ export const freshStartCard = () =>
   html(
     "section",
     { class: "card", id: "fresh-start" },
-    small(state.game.stage),
-    html("h2", {}, "Start afresh?"),
-    html("p", {}, "A game is under way. If you start afresh, it is saved in Past games."),
-    control("next-visitor", "Yes, start afresh", () => answerOffer(false), "primary"),
-    control("stay", "Go on with this game", () => answerOffer(true)),
+    html("h2", {}, "A game is under way. Start afresh?"),
+    html(
+      "div",
+      { class: "pairs" },
+      control("next-visitor", "Yes, start afresh", () => answerOffer(false), "primary"),
+      control("stay", "Go on with this game", () => answerOffer(true)),
+    ),
+    small("If you start afresh, it is saved in Past games."),
   );
 
 const playAgain = () => state.tapsLocked || send("/api/games/again", { token: state.game.token });

@@ -41,6 +41,7 @@ function choices() {
     { id: "choices" },
     items.slice(first, first + CHOICES_SHOWN).map(row),
     more > 0 && html("li", {}, small(`and ${more} more`)),
+    !cursor && html("li", {}, small("Press Next to choose, and then Confirm.")),
   );
 }
 
