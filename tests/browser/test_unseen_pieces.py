@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import press
+from tests.support.pages import drag, pixel_at, press
 from tests.support.players import settle
 from tests.support.server import Server, wait_until
 
@@ -15,6 +15,23 @@ def demo():
     with Server("demo", "--pins", "none") as server:
         settle(server)
         yield server
+
+
+def test_a_tank_dragged_onto_a_marker_holds_it_and_is_what_a_finger_takes(demo, visit):
+    def piece(key):
+        return next(each for each in demo.screen["live"]["pieces"] if each["id"] == key)
+
+    page, shrine = visit(demo.url), piece("objective:Shrine")
+    drag(page, "model:Red Tank:1", shrine["x"] + 0.5, shrine["y"])
+    wait_until(lambda: piece(shrine["id"])["state"] == "hidden" and piece("model:Red Tank:1")["y"] > shrine["y"] - 1)
+    settle(demo)
+    expect(page.locator("#map circle.reach.held")).to_have_count(1)
+    page.mouse.move(*pixel_at(page, shrine["x"], shrine["y"]))
+    page.mouse.down()
+    page.mouse.move(*pixel_at(page, shrine["x"], shrine["y"] - 12), steps=4)
+    page.mouse.up()
+    wait_until(lambda: piece(shrine["id"])["state"] == "seen")
+    assert piece(shrine["id"])["y"] == pytest.approx(shrine["y"], abs=0.1)
 
 
 def test_a_lifted_marker_keeps_its_ring_until_it_is_said_to_be_gone_and_the_replay_follows(demo, visit):

@@ -13,7 +13,9 @@ function gapTo({ x, y, heading, base: own, pointer }, point) {
 }
 
 export function pieceNear(point, reach) {
-  const gaps = state.piecesOnTable.map((piece) => gapTo(piece, point));
+  // A covered marker gives way to the model that stands on it.
+  const isCovered = (piece) => !piece.unit && piece.state === "hidden";
+  const gaps = state.piecesOnTable.map((piece) => gapTo(piece, point) + (isCovered(piece) ? 0.05 : 0));
   const least = Math.min(...gaps);
   return least <= reach ? state.piecesOnTable[gaps.indexOf(least)] : undefined;
 }
