@@ -27,6 +27,12 @@ def on_table(table: Table, characters: Iterable[Character]) -> dict[Model, Chara
     }
 
 
+def sitting_out(table: Table, characters: Iterable[Character]) -> list[Character]:
+    """The living characters whose models are on this table, but who cannot play."""
+    models = {plain(model.name) for unit in table.units for model in unit.models}
+    return [who for who in characters if plain(who.model) in models and not who.can_play and who.condition != "dead"]
+
+
 @dataclass(frozen=True)
 class FateOffer:
     """A roll that a character may spend Fate to make again.

@@ -107,6 +107,7 @@ def test_playing_again_keeps_the_fall(club):
     club.lose_wren()
     club.demo.ask("/api/games/again", {})
     assert [line[:6] for line in club.wren["history"]] == ["Joins ", "Falls."]
+    assert club.demo.game["sitting_out"] == ["Wren"]
 
 
 def test_clearing_the_table_after_the_end_fells_nobody(club):

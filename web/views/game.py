@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pi_app.session.snapshot import AppSnapshot
-from rules.campaign.battles import FateOffer, on_table
+from rules.campaign.battles import FateOffer, on_table, sitting_out
 from rules.play.display.marks import Scene
 from rules.play.display.questions import Question
 from rules.play.engine.events import Outcome
@@ -69,6 +69,7 @@ class OpenGameView:
     rerolls: list[str]
     fate: tuple[FateOffer, ...]
     characters: list[CharacterView]
+    sitting_out: list[str]  # the characters whose models are here, but who cannot play
     can_undo: bool
     latest_roll: int | None  # its step in the log, until the players' next command
     log: list[LogLine]
@@ -100,6 +101,7 @@ def game_view(snapshot: AppSnapshot) -> OpenGameView:
             CharacterView(who.name, [advance.rule for advance in who.advances if advance.rule], who.oath)
             for who in on_table(view.table, snapshot.characters).values()
         ],
+        sitting_out=[who.name for who in sitting_out(view.table, snapshot.characters)],
         can_undo=snapshot.can_undo,
         latest_roll=_latest_roll(snapshot),
         log=log_lines(snapshot.log),

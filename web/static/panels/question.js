@@ -167,7 +167,7 @@ export function outcomeCard() {
         : control("again", "Play again", playAgain),
       !isGuest() && html("a", { class: "button", href: "/new" }, "Set up another"),
     ),
-    state.game.characters.length > 0 &&
+    state.game.characters.length + state.game.sitting_out.length > 0 &&
       html("a", { class: "button", href: "/campaign" }, "The campaign: after the battle"),
   );
 }
@@ -184,6 +184,7 @@ export function statusCard() {
       value: [...rules, oath && `sworn: ${oath}`].filter(Boolean).join(", "),
     }))
     .filter(({ value }) => value);
-  const all = [...reminders, ...state.game.scene.rows];
+  const absent = state.game.sitting_out.map((label) => ({ label, value: "out of action: see Campaign", tone: "warn" }));
+  const all = [...absent, ...reminders, ...state.game.scene.rows];
   return all.length > 0 && card(null, rows(all.map(row)));
 }
