@@ -124,17 +124,16 @@ class Campaign:
         self._store.add(events, self._game, settling)
 
     def _refuse_twins(self, before: Character | None, changed: Character) -> None:
-        """Refuse a new name or model that another living character has."""
+        """Refuse a model that another living character has, and a second copy of a character with no model."""
         for other in self._living():
-            if other.id == changed.id:
+            if other.id == changed.id or plain(other.model) != plain(changed.model):
                 continue
-            if not before or before.name != changed.name:
+            if not before:
                 require(plain(other.name) != plain(changed.name), f"There is already a character called {other.name}.")
-            if changed.model and (not before or before.model != changed.model):
-                require(
-                    plain(other.model) != plain(changed.model),
-                    f"{other.model} is already {other.name}. Choose another model, or edit {other.name}'s record.",
-                )
+            require(
+                not changed.model or (before and before.model == changed.model),
+                f"{other.model} is already {other.name}. Choose another model, or edit {other.name}'s record.",
+            )
 
 
 def _options(events: Sequence[CampaignEvent]) -> Options:

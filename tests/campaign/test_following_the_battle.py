@@ -170,7 +170,8 @@ def test_a_model_has_one_character_until_that_is_deleted(club):
 
 
 def test_a_second_tap_does_nothing_more(club):
-    assert "already a character called Wren" in club.refusal("create", text="wren", norm=TROOPER, who="")
+    club.do("create", text="Ash", norm=TROOPER, who="")
+    assert "already a character called Ash" in club.refusal("create", text="Ash", norm=TROOPER, who="")
     assert club.do("session") == club.do("session")
     award = {"deed": {"do": "award", "who": club.id}, "seen": len(club.wren["history"])}
     assert [club.demo.status("/api/campaign", award) for _ in range(2)] == [200, 409]
