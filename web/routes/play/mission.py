@@ -56,8 +56,9 @@ def mission(queue: CommandQueue, missions: TomlFolder) -> Blueprint:
     @routes.post("/api/missions")
     @allow("owner")
     def save() -> MissionPage:
-        asked, source = json_body(MissionRequest), queue.latest().setup.source
+        asked, snapshot = json_body(MissionRequest), queue.latest()
+        source = snapshot.setup.source
         save_mission(missions, asked.name, with_mission(source, asked.form), asked.replace)
-        return view()
+        return mission_page(snapshot.game_id, source, missions)
 
     return routes
