@@ -1,0 +1,247 @@
+"""Whole evenings at a station, in any order: a state machine that drives the real application through its routes.
+
+Rules draw plain numbers and `pick` among what the station offers, since the camera's timing differs between runs.
+"""
+
+import html
+import tempfile
+
+import pytest
+from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+
+from rules.games.registry import GAMES
+from tests.evenings.station import Station
+from tests.support.players import best_answer
+
+NUMBER = st.integers(0, 999)
+NAMES = st.sampled_from(["Farm", "farm ", "McDonald's XIV Legion", "<b>Ford</b>"])
+SLIPS = st.sampled_from(["", "ninety", "-3", "9e99", None, [], {"a": 1}, True, "4+", 90])
+
+
+def pick(things, number):
+    things = list(things)
+    return things[number % len(things)] if things else None
+
+
+def command_for(key):
+    do, _, choice = key.partition(":")
+    return {"do": do, "key": choice} if choice else {"do": do}
+
+
+class Evening(RuleBasedStateMachine):
+    """People at one station. Every request that changes anything is sent twice, as by a double tap."""
+
+    def __init__(self, game):
+        super().__init__()
+        self.game_name, self.folder = game, tempfile.TemporaryDirectory()
+        self.station = Station(self.folder.name, game)
+        self.station.settle()
+        self.sent = []  # requests that quote a token
+        self.belongings = {}
+        self.objectives = {}  # by game
+        self.results = {}  # by game
+
+    def teardown(self):
+        print(*self.station.story, sep="\n")
+        self.station.close()
+        self.folder.cleanup()
+
+    def double_tap(self, path, body):
+        first = self.station.request(path, body)
+        self.station.settle()
+        after = self.station.everything()
+        self.station.request(path, body)
+        assert self.station.everything() == after, f"the second {path} changed something"
+        if "token" in body and first.status == 200:
+            self.sent.append((path, body))
+        return first
+
+    def tell(self, do, **fields):
+        self.may_change_the_result()
+        return self.double_tap("/api/command", {"token": self.station.game["token"], "command": {"do": do, **fields}})
+
+    def may_change_the_result(self):
+        game = self.station.game["id"]
+        self.belongings.pop(("game", game), None)
+        self.results.pop(game, None)
+
+    def models(self):
+        screen = self.station.screen
+        models = {piece["id"] for piece in screen["layout"]["pieces"] if piece["unit"]}
+        return [piece for piece in screen["live"]["pieces"] if piece["id"] in models and piece["state"] == "seen"]
+
+    # Playing
+
+    @rule(answers=st.integers(1, 12))
+    def play_well(self, answers):
+        for _ in range(answers):
+            if not (question := (game := self.station.game)["question"]) or game["outcome"]:
+                return
+            if question["kind"] in ("move", "wait") and self.station.request("/api/demo/lend-a-hand", {}).body["moved"]:
+                self.station.settle()
+                continue_with = self.station.game
+                if continue_with["token"] != game["token"]:
+                    continue
+            self.station.request("/api/command", {"token": game["token"], "command": command_for(best_answer(question))})
+
+    @rule(number=NUMBER, override=st.booleans())
+    def answer_anyhow(self, number, override):
+        if (question := self.station.game["question"]) and (choice := pick(question["choices"], number)):
+            self.tell("pick", key=choice["key"], override=override)
+
+    @rule()
+    def hurry_to_the_end(self):
+        """Pass at every chance, with no model moved."""
+        for _ in range(150):
+            if not (question := (game := self.station.game)["question"]) or game["outcome"]:
+                break
+            legal = [choice["key"] for choice in question["choices"] if not choice["why_not"]]
+            endings = [key for key in legal if key.startswith(("end", "finish", "done", "first"))]
+            command = {"do": "pick", "key": endings[-1]} if endings else command_for(best_answer(question))
+            self.station.request("/api/command", {"token": game["token"], "command": command})
+
+    @rule(button=st.sampled_from(["confirm", "next", "back"]))
+    def press_a_button(self, button):
+        self.may_change_the_result()
+        self.station.request("/api/press", {"token": self.station.game["token"], "button": button})
+        self.station.settle()
+
+    @rule(number=NUMBER)
+    def send_a_stale_request(self, number):
+        if stale := pick(self.sent, number):
+            before = self.station.everything()
+            self.station.request(*stale)
+            assert self.station.everything() == before
+
+    @rule()
+    def undo(self):
+        self.tell("undo")
+
+    @rule(count=st.integers(1, 6))
+    def roll_plain_dice(self, count):
+        self.tell("roll-freely", count=count)
+
+    # Correcting
+
+    @rule(number=NUMBER, value=st.integers(0, 25))
+    def set_a_counter(self, number, value):
+        counters = self.station.game["scene"]["counters"]
+        if counter := pick(reversed(counters), number):
+            self.tell("set-counter", key=counter["key"], value=min(value, counter["most"]))
+
+    @rule(number=NUMBER, holds=st.sampled_from([True, False, None]))
+    def overrule_a_call(self, number, holds):
+        game = self.station.game
+        if call := pick([*(game["question"]["calls"] if game["question"] else ()), *game["calls"]], number):
+            self.tell("overrule", key=call["key"], holds=holds)
+
+    @rule(number=NUMBER, x=st.integers(2, 30), y=st.integers(2, 22), off_the_table=st.booleans())
+    def place_a_model_by_hand(self, number, x, y, off_the_table):
+        if model := pick(self.models(), number):
+            self.tell("place", piece=model["id"], at=None if off_the_table else [x, y])
+
+    # Moving things
+
+    @rule(model=NUMBER, objective=NUMBER, beside=st.sampled_from([0, 0, 3]))
+    def stand_on_or_beside_an_objective(self, model, objective, beside):
+        live = self.station.screen["live"]
+        ids = {each["id"] for each in live["objectives"]}
+        marker = pick([each for each in live["pieces"] if each["id"] in ids and each["x"] is not None], objective)
+        if marker and (mover := pick(self.models(), model)):
+            self.station.move(mover, marker["x"] + beside, marker["y"])
+
+    # Games and visitors
+
+    @rule()
+    def play_again(self):
+        self.double_tap("/api/games/again", {"token": self.station.game["token"]})
+
+    @rule()
+    def make_way_for_the_next_visitor(self):
+        self.double_tap("/api/next-visitor", {"game": self.station.game["id"]})
+
+    @rule(number=NUMBER)
+    def reopen_a_past_game(self, number):
+        game = pick(self.station.get("/api/games")["games"], number)
+        self.double_tap(f"/api/games/{game['id']}/open", {"token": self.station.game["token"]})
+
+    @rule()
+    def restart(self):
+        before = self.station.game
+        self.station.pull_the_plug()
+        self.station.settle()
+        after = self.station.game
+        assert (after["id"], after["outcome"], after["score"]) == (before["id"], before["outcome"], before["score"])
+        assert asked_in(after) == asked_in(before)
+
+    # Setting up
+
+    @rule()
+    def open_and_leave_the_set_up_pages(self):
+        before = self.station.everything()
+        for path in ("/setup", "/new", "/mission", "/campaign", "/api/mission", "/api/wizard/inspection"):
+            self.station.request(path)
+        assert self.station.everything() == before
+
+    # What must hold after every step
+
+    @invariant()
+    def nothing_has_gone_unasked(self):
+        now = self.station.belongings()
+        assert {name: now.get(name) for name in self.belongings} == self.belongings
+        self.belongings = now
+
+    @invariant()
+    def every_objective_is_on_the_table(self):
+        screen = self.station.screen
+        shown = {objective["name"] for objective in screen["live"]["objectives"]}
+        assert shown >= self.objectives.setdefault(screen["game"]["id"], shown)
+        assert shown == {objective["name"] for objective in self.station.get("/api/table")["objectives"]}
+
+    @invariant()
+    def every_screen_agrees_with_the_result(self):
+        if not (outcome := (game := self.station.game)["outcome"]):
+            return
+        result = outcome["reason"], game["score"]
+        assert self.results.setdefault(game["id"], result) == result
+        replay = self.station.get(f"/api/games/{game['id']}/replay")
+        assert (replay["standing"], replay["frames"][-1]["score"]) == result
+        assert self.station.belongings()["game", game["id"]] == outcome["reason"]
+        assert self.station.get(f"/games/{game['id']}/log.json")["standing"] == outcome["reason"]
+        assert outcome["reason"] in html.unescape(self.station.get(f"/games/{game['id']}/report.html"))
+        if not game["has_rules"]:
+            leaders = [side for side, score in game["score"].items() if score == max(game["score"].values())]
+            assert outcome["winner"] == (leaders[0] if len(leaders) == 1 else None)
+
+
+def asked_in(game):
+    question = game["question"]
+    return question and (question["type"], question["prompt"], [choice["key"] for choice in question["choices"]])
+
+
+def spend_evenings(game, first_seed, evenings, steps):
+    # A failure prints its story. Shrinking it would start hundreds of servers.
+    few = settings(
+        max_examples=evenings + 1,  # the first is always the empty evening
+        stateful_step_count=steps,
+        phases=[Phase.generate],
+        derandomize=False,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    run_state_machine_as_test(seed(first_seed)(lambda: Evening(game)), settings=few)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", GAMES)
+def test_a_few_evenings_lose_nothing_and_agree_on_the_score(game):
+    spend_evenings(game, first_seed=0, evenings=2, steps=20)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("first_seed", range(1, 5))
+@pytest.mark.parametrize("game", GAMES)
+def test_many_evenings_lose_nothing_and_agree_on_the_score(game, first_seed):
+    spend_evenings(game, first_seed, evenings=4, steps=40)
