@@ -27,7 +27,7 @@ class Station:
         self.story = []
         self._arguments = "demo", "--game", game, "--data", folder, "--pins", "none"
         self._server = Server(*self._arguments)
-        self.owner = Client(self._server.url)
+        self.owner, self._tv = Client(self._server.url), None
 
     def close(self):
         self._server.process.kill()
@@ -38,6 +38,15 @@ class Station:
         self.close()
         self._server = Server(*self._arguments)
         self.owner = Client(self._server.url, self.owner.headers)
+
+    def take_a_seat(self):
+        """Switch station mode on, and give a new phone's cookies, or None if no seat is free."""
+        if not self._tv:
+            self.owner, tv = self.owner.in_station_mode()
+            self._tv = tv.headers
+        code = self.request("/api/tv", cookies=self._tv).body["seat_code"]
+        self.story.append(f"a newcomer reads the seat code {code}")
+        return Client(self._server.url).after("/api/seat", {"pin": code}).headers if code else None
 
     def request(self, path, body=None, cookies=None):
         """The reply to the owner, or to the device with these `cookies`."""

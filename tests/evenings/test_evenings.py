@@ -17,6 +17,8 @@ from tests.support.players import best_answer
 
 NUMBER = st.integers(0, 999)
 NAMES = st.sampled_from(["Farm", "farm ", "McDonald's XIV Legion", "<b>Ford</b>"])
+TROOPER = {"M": 4, "WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
+POND = {"name": "Pond", "kind": "lake", "outline": [["2in", "2in"], ["5in", "2in"], ["5in", "4in"]]}
 SLIPS = st.sampled_from(["", "ninety", "-3", "9e99", None, [], {"a": 1}, True, "4+", 90])
 
 
@@ -38,10 +40,12 @@ class Evening(RuleBasedStateMachine):
         self.game_name, self.folder = game, tempfile.TemporaryDirectory()
         self.station = Station(self.folder.name, game)
         self.station.settle()
-        self.sent = []  # requests that quote a token
+        self.sent = []  # requests that name the state or the game that they were meant for
+        self.phones = []  # of visitors who have had a seat
         self.belongings = {}
         self.objectives = {}  # by game
         self.results = {}  # by game
+        self.set_up_by_players = set()  # games
 
     def teardown(self):
         print(*self.station.story, sep="\n")
@@ -54,7 +58,7 @@ class Evening(RuleBasedStateMachine):
         after = self.station.everything()
         self.station.request(path, body)
         assert self.station.everything() == after, f"the second {path} changed something"
-        if "token" in body and first.status == 200:
+        if body.keys() & {"token", "open_game"} and first.status == 200:
             self.sent.append((path, body))
         return first
 
@@ -81,10 +85,8 @@ class Evening(RuleBasedStateMachine):
                 return
             if question["kind"] in ("move", "wait") and self.station.request("/api/demo/lend-a-hand", {}).body["moved"]:
                 self.station.settle()
-                continue_with = self.station.game
-                if continue_with["token"] != game["token"]:
-                    continue
-            self.station.request("/api/command", {"token": game["token"], "command": command_for(best_answer(question))})
+            command = command_for(best_answer(question))
+            self.station.request("/api/command", {"token": game["token"], "command": command})
 
     @rule(number=NUMBER, override=st.booleans())
     def answer_anyhow(self, number, override):
@@ -156,11 +158,35 @@ class Evening(RuleBasedStateMachine):
 
     @rule()
     def play_again(self):
+        self.set_up_by_players.discard(self.station.game["id"])  # its twin may replace a game that has not begun
         self.double_tap("/api/games/again", {"token": self.station.game["token"]})
 
     @rule()
     def make_way_for_the_next_visitor(self):
+        self.set_up_by_players.discard(self.station.game["id"])
         self.double_tap("/api/next-visitor", {"game": self.station.game["id"]})
+
+    @rule()
+    def a_newcomer_sits_down_and_starts_afresh(self):
+        game = self.station.game
+        if not (phone := self.station.take_a_seat()):
+            return
+        if game["outcome"]:
+            undo = {"token": game["token"], "command": {"do": "undo"}}
+            assert self.station.request("/api/command", undo, phone).status == 409
+            assert self.station.request("/api/next-visitor", {"game": game["id"]}, phone).status == 200
+            self.station.settle()
+            for old in self.phones:
+                assert self.station.request("/api/next-visitor", {"game": self.station.game["id"]}, old).status != 200
+        self.phones.append(phone)
+
+    @rule(name=NAMES, models=st.integers(1, 4))
+    def start_a_game_with_a_renamed_unit(self, name, models):
+        form = self.station.get(f"/api/setup/form?table=example&game={self.game_name}")["form"]
+        form["units"][0] |= {"name": name, "tags": form["units"][0]["tags"][:models]}
+        new = {"game": self.game_name, "table": "example", "form": form, "open_game": self.station.game["id"]}
+        if self.double_tap("/api/games", new).status == 200:
+            self.set_up_by_players.add(self.station.game["id"])
 
     @rule(number=NUMBER)
     def reopen_a_past_game(self, number):
@@ -185,12 +211,53 @@ class Evening(RuleBasedStateMachine):
             self.station.request(path)
         assert self.station.everything() == before
 
+    @rule(change=st.sampled_from(["nothing", "add a pond", "remove a unit", "rename a unit"]), name=NAMES)
+    def save_in_set_up(self, change, name):
+        page, before = self.station.get("/api/wizard"), self.station.screen
+        form = page["form"]
+        if change == "add a pond":
+            form["terrain"].append(POND)
+        elif change == "remove a unit" and len(form["units"]) > 2:
+            del form["units"][1]
+        elif change == "rename a unit":
+            form["units"][0]["name"] = name
+        self.double_tap("/api/wizard", {"form": form, "revision": page["revision"]})
+        after = self.station.screen
+        assert after["game"]["id"] == before["game"]["id"]
+        assert all(terrain in after["layout"]["terrain"] for terrain in before["layout"]["terrain"])
+        if before["game"]["log"]:
+            assert after["layout"]["units"] == before["layout"]["units"] or not before["game"]["can_undo"]
+
+    @rule(name=NAMES)
+    def save_the_layout(self, name):
+        self.double_tap("/api/wizard/layouts", {"name": name, "replace": False})
+
+    @rule(name=NAMES, count=st.integers(1, 3))
+    def save_an_army(self, name, count):
+        units = self.station.get("/api/setup/form?table=example&game=free")["armies"][0]["units"][:count]
+        self.double_tap("/api/armies", {"name": name, "game": "free", "units": units, "replace": False})
+
+    @rule(name=NAMES, number=NUMBER)
+    def create_a_character(self, name, number):
+        model = pick(self.station.get("/api/campaign")["models"], number)
+        self.double_tap("/api/campaign", {"deed": {"do": "create", "text": name, "detail": model, "norm": TROOPER}})
+
+    @rule(part=NUMBER, field=NUMBER, slip=SLIPS)
+    def slip_in_a_form(self, part, field, slip):
+        """The station reads every refusal, so there is nothing more to check here."""
+        form = self.station.get(f"/api/setup/form?table=example&game={self.game_name}")["form"]
+        entry = pick([form["table"], form["camera"], *form["objectives"], *form["units"], *form["terrain"]], part)
+        entry[pick(sorted(entry.keys() - {"was"}), field)] = slip
+        self.station.request("/api/setup/muster", {"game": self.game_name, "table": "example", "form": form})
+        self.station.request("/api/campaign", {"deed": {"do": "create", "text": "Wren", "norm": {"T": slip}}})
+
     # What must hold after every step
 
     @invariant()
     def nothing_has_gone_unasked(self):
         now = self.station.belongings()
         assert {name: now.get(name) for name in self.belongings} == self.belongings
+        assert self.set_up_by_players <= {game["id"] for game in self.station.get("/api/games")["games"]}
         self.belongings = now
 
     @invariant()
