@@ -46,7 +46,8 @@ class Station:
             self._tv = tv.headers
         code = self.request("/api/tv", cookies=self._tv).body["seat_code"]
         self.story.append(f"a newcomer reads the seat code {code}")
-        return Client(self._server.url).after("/api/seat", {"pin": code}).headers if code else None
+        with Client(self._server.url).open("/api/seat", {"pin": code or "0"}) as response:
+            return {"Cookie": response.headers["Set-Cookie"].partition(";")[0]} if response.status == 200 else None
 
     def request(self, path, body=None, cookies=None):
         """The reply to the owner, or to the device with these `cookies`."""

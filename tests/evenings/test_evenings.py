@@ -9,7 +9,7 @@ import tempfile
 import pytest
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from rules.games.registry import GAMES
 from tests.evenings.station import Station
@@ -17,7 +17,7 @@ from tests.support.players import best_answer
 
 NUMBER = st.integers(0, 999)
 NAMES = st.sampled_from(["Farm", "farm ", "McDonald's XIV Legion", "<b>Ford</b>"])
-TROOPER = {"M": 4, "WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
+TROOPER = {"WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
 POND = {"name": "Pond", "kind": "lake", "outline": [["2in", "2in"], ["5in", "2in"], ["5in", "4in"]]}
 SLIPS = st.sampled_from(["", "ninety", "-3", "9e99", None, [], {"a": 1}, True, "4+", 90])
 
@@ -77,6 +77,13 @@ class Evening(RuleBasedStateMachine):
         return [piece for piece in screen["live"]["pieces"] if piece["id"] in models and piece["state"] == "seen"]
 
     # Playing
+
+    @initialize(how_far=st.sampled_from(["under way", "over", "not begun"]))
+    def arrive(self, how_far):
+        if how_far != "not begun":
+            self.play_well(6)
+        if how_far == "over":
+            self.hurry_to_the_end()
 
     @rule(answers=st.integers(1, 12))
     def play_well(self, answers):
