@@ -1,6 +1,8 @@
 """Whole evenings at a station, in any order: a state machine that drives the real application through its routes.
 
-Rules draw plain numbers and `pick` among what the station offers, since the camera's timing differs between runs.
+Actions draw plain numbers and `pick` among what the station offers, since the camera's timing differs between runs.
+They are dealt from a shuffled deck. Left to choose among rules, Hypothesis tries only a few of them in each run, which
+suits thousands of runs but not the handful that real servers allow.
 """
 
 import html
@@ -20,6 +22,19 @@ NAMES = st.sampled_from(["Farm", "farm ", "McDonald's XIV Legion", "<b>Ford</b>"
 TROOPER = {"WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
 POND = {"name": "Pond", "kind": "lake", "outline": [["2in", "2in"], ["5in", "2in"], ["5in", "4in"]]}
 SLIPS = st.sampled_from(["", "ninety", "-3", "9e99", None, [], {"a": 1}, True, "4+", 90])
+
+
+ACTIONS = []
+
+
+def action(**strategies):
+    """Put a method in the deck, with a strategy for each argument."""
+
+    def add(method):
+        ACTIONS.append((method, st.fixed_dictionaries(strategies)))
+        return method
+
+    return add
 
 
 def pick(things, number):
@@ -76,16 +91,21 @@ class Evening(RuleBasedStateMachine):
         models = {piece["id"] for piece in screen["layout"]["pieces"] if piece["unit"]}
         return [piece for piece in screen["live"]["pieces"] if piece["id"] in models and piece["state"] == "seen"]
 
+    @initialize(shuffler=st.randoms(use_true_random=True))
+    def arrive(self, shuffler):
+        self.shuffler, self.deck = shuffler, []
+
+    @rule(data=st.data())
+    def do_the_next_thing(self, data):
+        self.deck = self.deck or self.shuffler.sample(ACTIONS, len(ACTIONS))
+        method, arguments = self.deck.pop()
+        self.station.story.append(f"* {method.__name__}")
+        method(self, **data.draw(arguments))
+
     # Playing
 
-    @initialize(how_far=st.sampled_from(["under way", "over", "not begun"]))
-    def arrive(self, how_far):
-        if how_far != "not begun":
-            self.play_well(6)
-        if how_far == "over":
-            self.hurry_to_the_end()
-
-    @rule(answers=st.integers(1, 12))
+    @action(answers=st.integers(2, 4))
+    @action(answers=st.integers(4, 12))
     def play_well(self, answers):
         for _ in range(answers):
             if not (question := (game := self.station.game)["question"]) or game["outcome"]:
@@ -95,12 +115,12 @@ class Evening(RuleBasedStateMachine):
             command = command_for(best_answer(question))
             self.station.request("/api/command", {"token": game["token"], "command": command})
 
-    @rule(number=NUMBER, override=st.booleans())
+    @action(number=NUMBER, override=st.booleans())
     def answer_anyhow(self, number, override):
         if (question := self.station.game["question"]) and (choice := pick(question["choices"], number)):
             self.tell("pick", key=choice["key"], override=override)
 
-    @rule()
+    @action()
     def hurry_to_the_end(self):
         """Pass at every chance, with no model moved."""
         for _ in range(150):
@@ -111,49 +131,49 @@ class Evening(RuleBasedStateMachine):
             command = {"do": "pick", "key": endings[-1]} if endings else command_for(best_answer(question))
             self.station.request("/api/command", {"token": game["token"], "command": command})
 
-    @rule(button=st.sampled_from(["confirm", "next", "back"]))
+    @action(button=st.sampled_from(["confirm", "next", "back"]))
     def press_a_button(self, button):
         self.may_change_the_result()
         self.station.request("/api/press", {"token": self.station.game["token"], "button": button})
         self.station.settle()
 
-    @rule(number=NUMBER)
+    @action(number=NUMBER)
     def send_a_stale_request(self, number):
         if stale := pick(self.sent, number):
             before = self.station.everything()
             self.station.request(*stale)
             assert self.station.everything() == before
 
-    @rule()
+    @action()
     def undo(self):
         self.tell("undo")
 
-    @rule(count=st.integers(1, 6))
+    @action(count=st.integers(1, 6))
     def roll_plain_dice(self, count):
         self.tell("roll-freely", count=count)
 
     # Correcting
 
-    @rule(number=NUMBER, value=st.integers(0, 25))
+    @action(number=NUMBER, value=st.integers(0, 25))
     def set_a_counter(self, number, value):
         counters = self.station.game["scene"]["counters"]
         if counter := pick(reversed(counters), number):
             self.tell("set-counter", key=counter["key"], value=min(value, counter["most"]))
 
-    @rule(number=NUMBER, holds=st.sampled_from([True, False, None]))
+    @action(number=NUMBER, holds=st.sampled_from([True, False, None]))
     def overrule_a_call(self, number, holds):
         game = self.station.game
         if call := pick([*(game["question"]["calls"] if game["question"] else ()), *game["calls"]], number):
             self.tell("overrule", key=call["key"], holds=holds)
 
-    @rule(number=NUMBER, x=st.integers(2, 30), y=st.integers(2, 22), off_the_table=st.booleans())
+    @action(number=NUMBER, x=st.integers(2, 30), y=st.integers(2, 22), off_the_table=st.booleans())
     def place_a_model_by_hand(self, number, x, y, off_the_table):
         if model := pick(self.models(), number):
             self.tell("place", piece=model["id"], at=None if off_the_table else [x, y])
 
     # Moving things
 
-    @rule(model=NUMBER, objective=NUMBER, beside=st.sampled_from([0, 0, 3]))
+    @action(model=NUMBER, objective=NUMBER, beside=st.sampled_from([0, 0, 3]))
     def stand_on_or_beside_an_objective(self, model, objective, beside):
         live = self.station.screen["live"]
         ids = {each["id"] for each in live["objectives"]}
@@ -163,17 +183,17 @@ class Evening(RuleBasedStateMachine):
 
     # Games and visitors
 
-    @rule()
+    @action()
     def play_again(self):
         self.set_up_by_players.discard(self.station.game["id"])  # its twin may replace a game that has not begun
         self.double_tap("/api/games/again", {"token": self.station.game["token"]})
 
-    @rule()
+    @action()
     def make_way_for_the_next_visitor(self):
         self.set_up_by_players.discard(self.station.game["id"])
         self.double_tap("/api/next-visitor", {"game": self.station.game["id"]})
 
-    @rule()
+    @action()
     def a_newcomer_sits_down_and_starts_afresh(self):
         game = self.station.game
         if not (phone := self.station.take_a_seat()):
@@ -187,7 +207,7 @@ class Evening(RuleBasedStateMachine):
                 assert self.station.request("/api/next-visitor", {"game": self.station.game["id"]}, old).status != 200
         self.phones.append(phone)
 
-    @rule(name=NAMES, models=st.integers(1, 4))
+    @action(name=NAMES, models=st.integers(1, 4))
     def start_a_game_with_a_renamed_unit(self, name, models):
         form = self.station.get(f"/api/setup/form?table=example&game={self.game_name}")["form"]
         form["units"][0] |= {"name": name, "tags": form["units"][0]["tags"][:models]}
@@ -195,12 +215,12 @@ class Evening(RuleBasedStateMachine):
         if self.double_tap("/api/games", new).status == 200:
             self.set_up_by_players.add(self.station.game["id"])
 
-    @rule(number=NUMBER)
+    @action(number=NUMBER)
     def reopen_a_past_game(self, number):
         game = pick(self.station.get("/api/games")["games"], number)
         self.double_tap(f"/api/games/{game['id']}/open", {"token": self.station.game["token"]})
 
-    @rule()
+    @action()
     def restart(self):
         before = self.station.game
         self.station.pull_the_plug()
@@ -211,14 +231,14 @@ class Evening(RuleBasedStateMachine):
 
     # Setting up
 
-    @rule()
+    @action()
     def open_and_leave_the_set_up_pages(self):
         before = self.station.everything()
         for path in ("/setup", "/new", "/mission", "/campaign", "/api/mission", "/api/wizard/inspection"):
             self.station.request(path)
         assert self.station.everything() == before
 
-    @rule(change=st.sampled_from(["nothing", "add a pond", "remove a unit", "rename a unit"]), name=NAMES)
+    @action(change=st.sampled_from(["nothing", "add a pond", "remove a unit", "rename a unit"]), name=NAMES)
     def save_in_set_up(self, change, name):
         page, before = self.station.get("/api/wizard"), self.station.screen
         form = page["form"]
@@ -235,21 +255,21 @@ class Evening(RuleBasedStateMachine):
         if before["game"]["log"]:
             assert after["layout"]["units"] == before["layout"]["units"] or not before["game"]["can_undo"]
 
-    @rule(name=NAMES)
+    @action(name=NAMES)
     def save_the_layout(self, name):
         self.double_tap("/api/wizard/layouts", {"name": name, "replace": False})
 
-    @rule(name=NAMES, count=st.integers(1, 3))
+    @action(name=NAMES, count=st.integers(1, 3))
     def save_an_army(self, name, count):
         units = self.station.get("/api/setup/form?table=example&game=free")["armies"][0]["units"][:count]
         self.double_tap("/api/armies", {"name": name, "game": "free", "units": units, "replace": False})
 
-    @rule(name=NAMES, number=NUMBER)
+    @action(name=NAMES, number=NUMBER)
     def create_a_character(self, name, number):
         model = pick(self.station.get("/api/campaign")["models"], number)
         self.double_tap("/api/campaign", {"deed": {"do": "create", "text": name, "detail": model, "norm": TROOPER}})
 
-    @rule(part=NUMBER, field=NUMBER, slip=SLIPS)
+    @action(part=NUMBER, field=NUMBER, slip=SLIPS)
     def slip_in_a_form(self, part, field, slip):
         """The station reads every refusal, so there is nothing more to check here."""
         form = self.station.get(f"/api/setup/form?table=example&game={self.game_name}")["form"]
@@ -305,17 +325,17 @@ def spend_evenings(game, first_seed, evenings, steps):
         database=None,
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(seed(first_seed)(lambda: Evening(game)), settings=few)
+    run_state_machine_as_test(seed(f"{game} {first_seed}")(lambda: Evening(game)), settings=few)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_few_evenings_lose_nothing_and_agree_on_the_score(game):
-    spend_evenings(game, first_seed=0, evenings=2, steps=20)
+    spend_evenings(game, first_seed=0, evenings=1, steps=len(ACTIONS))
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("first_seed", range(1, 5))
 @pytest.mark.parametrize("game", GAMES)
 def test_many_evenings_lose_nothing_and_agree_on_the_score(game, first_seed):
-    spend_evenings(game, first_seed, evenings=4, steps=40)
+    spend_evenings(game, first_seed, evenings=3, steps=2 * len(ACTIONS))
