@@ -77,6 +77,6 @@ def test_another_game_drops_the_profile_that_it_does_not_know():
 
 def test_a_bad_value_is_named():
     form = form_of(SOURCE)
-    form["units"][1]["base"] = "25"
-    with pytest.raises(TablesightError, match='units "Scouts", base'):
+    form["units"][1]["base"] = "big"
+    with pytest.raises(TablesightError, match='Unit "Scouts", base'):
         edited(SOURCE, form)
