@@ -71,5 +71,5 @@ def test_an_id_may_be_written_by_hand_but_not_shared():
 
 @pytest.mark.parametrize("units", [5, [5], [NEW], [NEW | {"name": ["A"], "was": [0]}], [NEW | {"name": "A", "id": {}}]])
 def test_malformed_units_in_a_form_get_a_message(units):
-    with pytest.raises(TablesightError, match="^Unit"):
+    with pytest.raises(TablesightError, match=r"^Unit"):
         edited(SOURCE, {"units": units})
