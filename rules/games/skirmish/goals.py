@@ -1,11 +1,11 @@
 """K21: the objectives that players define, and the end of the game."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.games.skirmish.state import SkirmishStep, SkirmishView, upright_models
 from rules.play.control import Control, control_by_units
-from rules.play.display.questions import Choice
+from rules.play.display.questions import BACK, Choice, Question
 from rules.play.engine.events import Outcome
 from rules.play.engine.state import Task
 from rules.play.scoring import decide_holder
@@ -112,11 +112,27 @@ def claim_choices(view: SkirmishView) -> list[Choice]:
 
 @dataclass(frozen=True)
 class Claim(Task, tag="claim"):
-    """Records that the players have declared a goal done."""
+    """Records that the players have declared a goal done. It asks first if that would end the game."""
 
     number: int
 
-    def run(self, step: SkirmishStep) -> None:
+    def run(self, step: SkirmishStep) -> Question | None:
+        goals = goals_of(step.table)
+        claimed = goals[self.number]
+        others = [(n, goal) for n, goal in enumerate(goals) if goal.side == claimed.side and n != self.number]
+        if any(progress(step, n, goal) < goal.count for n, goal in others):
+            self._record(step)
+            return None
+        # Going on comes first, so that a second press of Confirm ends nothing.
+        choices = replace(BACK, label="Go on playing"), Choice("end", "It is done: end the game")
+        detail = f"If this is done, {step.table.side_name(claimed.side)} wins: {claimed}."
+        return Question("pick", "End the game now?", claimed.side, detail, ("K21",), choices)
+
+    def picked(self, step: SkirmishStep, key: str) -> None:
+        if key != BACK.key:
+            self._record(step)
+
+    def _record(self, step: SkirmishStep) -> None:
         step.update(progress={**step.rules_state.progress, self.number: 1})
         step.log(
             f"The players say that this is done: {goals_of(step.table)[self.number]}.",

@@ -175,13 +175,22 @@ def test_k21_a_force_is_destroyed_only_when_none_is_left_even_downed():
     [
         ({"kind": "edge", "what": "Near"}, lambda battle: battle.move("A", (18, 1.4)).pick("done")),
         ({"kind": "kill", "what": "b #2"}, lambda battle: battle.set("dead:model:B:2", 1)),
-        ({"kind": "word", "what": "Light the beacon"}, lambda battle: battle.pick("done", "claim:0")),
+        ({"kind": "word", "what": "Light the beacon"}, lambda battle: battle.pick("done", "claim:0", "end")),
         ({"kind": "hold", "what": "O"}, lambda battle: battle.play_until("draw-initiative").draw("joker", "2♦")),
     ],
 )
 def test_k21_objectives_that_the_players_define(goal, achieve):
     battle = moving(patrol(b=((18, 16), (30, 30)), goals=[{"side": "Red", **goal}]).objective("O", 14, 4))
     assert achieve(battle).state.outcome.winner == "red"
+
+
+def test_only_the_goal_that_would_end_the_game_is_asked_about_again():
+    goals = [{"side": "Red", "kind": "word", "what": what} for what in ("Light the beacon", "Ring the bell")]
+    battle = moving(patrol(goals=goals)).pick("done", "claim:0", "claim:1")
+    assert (battle.asks, battle.state.outcome) == ("End the game now?", None)
+    battle.pick(battle.question.choices[0].key)
+    assert (battle.question.type, battle.logged("goal-claimed", "goal")) == ("choose-attack", [0])
+    assert battle.pick("claim:1", "end").state.outcome.winner == "red"
 
 
 def test_a_misspelt_weapon_or_goal_is_named():
