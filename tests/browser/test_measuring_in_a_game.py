@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import press
-from tests.support.players import asks, over_http, play, settle
+from tests.support.players import asks, move_models, over_http, play, settle
 from tests.support.server import Server
 
 ANSWERS = {
@@ -48,3 +48,16 @@ def test_an_open_answer_follows_a_correction_made_on_another_screen(visit):
         expect(page.locator("#measurement")).to_contain_text('It may go 6"')
         demo.tell("set-counter", key="hits:Red Tank", value=9)
         expect(page.locator("#measurement")).to_contain_text("It may go at most")
+
+
+@pytest.mark.slow
+def test_a_metric_screen_answers_and_counts_moves_in_centimetres(visit):
+    with Server("demo", "--game", "simple") as demo:
+        play(demo, over_http(demo), asks("movement"))
+        page = visit(demo.url)
+        for label in ("More", "inches", "Measure", "Measure Red Tank", "Assault"):
+            press(page, label, exact=True)
+        expect(page.locator("#measurement")).to_contain_text("It may go 15.2 cm.")
+        move_models(demo)
+        expect(page.locator("#readouts")).to_contain_text("cm left")
+        expect(page.locator("#map")).not_to_contain_text('"')

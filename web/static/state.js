@@ -86,5 +86,17 @@ export const sideLabel = (side, name = side?.label) =>
 // A length in the units that this device has chosen.
 export const formatLength = (inches) => (state.metric ? `${(inches * 2.54).toFixed(1)} cm` : `${inches.toFixed(1)}"`);
 
+// One of the game's sentences, with its lengths in this device's units. A name such as 6" Gun stays as it is.
+export function inChosenUnits(sentence) {
+  if (!state.metric || !sentence) return sentence;
+  const { units, pieces, terrain, zones } = state.layout;
+  const names = [...units, ...pieces, ...terrain, ...zones].map(({ name }) => name);
+  const isInName = (length, at) =>
+    names.some((name) => name.includes(length) && sentence.startsWith(name, at - name.indexOf(length)));
+  return sentence.replace(/\d+(\.\d+)?"/g, (length, _, at) =>
+    isInName(length, at) ? length : formatLength(parseFloat(length)),
+  );
+}
+
 // A measurement's error, such as ±0.05".
 export const formatError = (inches) => (state.metric ? `±${(inches * 2.54).toFixed(1)} cm` : `±${inches.toFixed(2)}"`);

@@ -1,7 +1,7 @@
 // The map's labels. They stay upright and one size, and give way to each other, the most wanted first.
 
 import { svg } from "../dom.js";
-import { formatLength, modelsOf, sideOf, state } from "../state.js";
+import { formatLength, inChosenUnits, modelsOf, sideOf, state } from "../state.js";
 
 const middle = (points) => [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
 
@@ -79,7 +79,8 @@ export function labels(view, marks, tapes, textScale) {
   placer.taken.push(...state.piecesOnTable.map((piece) => placer.boxOf(piece)));
   for (const objective of state.live.objectives) writeCounts(placer, objective);
   if (tapes.length > 1) tapes.forEach((tape) => reading(tape, { scale: 1.1 }));
-  for (const { shape, unit, piece, text, tone, points, side } of marks.filter((mark) => mark.text)) {
+  for (const { shape, unit, piece, text: inInches, tone, points, side } of marks.filter((mark) => mark.text)) {
+    const text = inChosenUnits(inInches);
     const beside = piece ? state.piecesOnTable.filter(({ id }) => id === piece) : modelsOf(unit);
     const spots = shape === "badge" ? beside.length && placer.around(beside, text) : [view.toScreen(middle(points))];
     if (spots)

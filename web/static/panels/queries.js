@@ -3,7 +3,7 @@
 import { button, grow, html, rows, small, toast } from "../dom.js";
 import { textBox } from "../forms.js";
 import { setQuery } from "../measuring.js";
-import { setState, sideLabel, formatLength, formatError, sideOf, state } from "../state.js";
+import { setState, sideLabel, formatLength, formatError, inChosenUnits, sideOf, state } from "../state.js";
 
 // The open game says which queries it has, and which distances players type for each.
 const offered = (what) => state.game.queries.find((query) => query.what === what);
@@ -48,7 +48,7 @@ const exact = (inches) => (state.metric ? formatLength(inches) : `${inches.toFix
 function replyRow({ unit, claims, distance }) {
   const claim = ({ says, tone, margin: by, error, beyond }) =>
     small(
-      html("span", { class: tone }, says),
+      html("span", { class: tone }, inChosenUnits(says)),
       by !== null && ` · ${exact(by)} ${beyond ? "beyond" : "inside"} ${formatError(error)}`,
     );
   return [
@@ -63,7 +63,7 @@ export function queryResultRows() {
   return [
     queryResult?.trouble && html("p", { class: "warn" }, queryResult.trouble),
     queryResult?.replies?.length > 0 && rows(queryResult.replies.map(replyRow)),
-    queryResult?.note && html("p", { class: "quiet" }, queryResult.note),
+    queryResult?.note && html("p", { class: "quiet" }, inChosenUnits(queryResult.note)),
     html("div", { class: "pairs", "data-key": query.what }, offered(query.what)?.uses.map(distanceBox)),
   ];
 }

@@ -1,7 +1,7 @@
 // Distances that are read from across the table, and the sound for a move that is too long.
 
 import { html, small } from "../dom.js";
-import { sideLabel, formatLength, formatError, sideOf, state } from "../state.js";
+import { sideLabel, formatLength, formatError, inChosenUnits, sideOf, state } from "../state.js";
 
 // The large readings. A unit that is picked on this screen takes the place of the one that moved last.
 export function readouts() {
@@ -17,7 +17,7 @@ export function readouts() {
       "div",
       { class: "card readout" },
       html("span", { class: ["number", tone] }, formatLength(inches)),
-      html("span", {}, sideLabel(sideOf(unit), label), small(note)),
+      html("span", {}, sideLabel(sideOf(unit), label), small(inChosenUnits(note))),
     ),
   );
 }
