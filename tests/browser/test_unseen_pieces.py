@@ -59,3 +59,19 @@ def test_a_model_lifted_beside_a_building_is_called_dead_with_one_tap(demo, visi
     press(page, "No, dead")
     expect(page.locator("#unseen")).to_have_count(0)
     assert scout()["removed"]
+
+
+def test_a_hidden_models_placing_is_said_to_be_no_move(demo, visit):
+    page, scout = visit(demo.url), "model:Blue Scouts:1"
+    demo.ask("/api/demo/move", {"places": {scout: None}})
+    wait_until(lambda: any(p["id"] == scout and p["state"] == "missing" for p in demo.screen["live"]["pieces"]))
+    settle(demo)
+    demo.tell("place", piece=scout, at=[43, 31])
+
+    def moved():
+        return any("moved" in row["value"] for row in demo.game["scene"]["rows"])
+
+    assert moved()
+    press(page, "Fix", exact=True)
+    press(page, "Not a move")
+    wait_until(lambda: not moved())

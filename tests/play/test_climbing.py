@@ -61,5 +61,5 @@ def test_giving_a_floor_is_no_move_in_a_game_with_rules():
 
 def test_placing_a_hidden_model_out_of_turn_is_no_move_in_a_game_with_rules():
     battle = moving(duel().unit("C", "blue", (30, 30)))
-    assert "not their move" in battle.tell(PlaceByHand("model:C:1", (32, 30))).warnings
+    assert "not their move" in battle.move("C", (32, 30)).warnings
     assert battle.lift("C").tell(PlaceByHand("model:C:1", (32, 30))).warnings == ""

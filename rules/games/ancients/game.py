@@ -20,10 +20,12 @@ from rules.play.engine.game import Entry, Game
 from rules.play.engine.state import GameState, Task
 from rules.play.layout import lay_out
 from rules.play.overrides.close_calls import Call, Places
+from rules.play.phases.starts import correct_start
 from rules.table.blocks import spares
 from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.fields import Value
+from rules.table.positions import Place
 from rules.table.words import quoted, whose
 
 _SPARES_EACH = 4
@@ -104,6 +106,9 @@ class Ancients(Game[RulesState]):
 
     def corrected(self, step: AncientsStep, before: AncientsView) -> None:
         movement.correct_free_units(step, before)
+
+    def misplaced(self, step: AncientsStep, model: str, was: Place | None) -> None:
+        correct_start(step, model, was)
 
     def set_counter(self, step: AncientsStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)

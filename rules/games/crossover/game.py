@@ -29,9 +29,11 @@ from rules.play.engine.game import Game
 from rules.play.engine.state import Task
 from rules.play.layout import lay_out
 from rules.play.overrides.close_calls import Call, Places
+from rules.play.phases.starts import correct_start
 from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.fields import Value
+from rules.table.positions import Place
 from rules.table.words import quoted, whose
 
 
@@ -101,6 +103,9 @@ class Crossover(Game[RulesState]):
 
     def corrected(self, step: CrossoverStep, before: CrossoverView) -> None:
         movement.correct_engaged(step, before)
+
+    def misplaced(self, step: CrossoverStep, model: str, was: Place | None) -> None:
+        correct_start(step, model, was)
 
     def set_counter(self, step: CrossoverStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)

@@ -11,6 +11,7 @@ from rules.play.engine.game import Game
 from rules.play.engine.state import GameState, Task
 from rules.table.description import Table
 from rules.table.fields import Value
+from rules.table.positions import Place
 
 
 class Free(Game[RulesState]):
@@ -55,6 +56,9 @@ class Free(Game[RulesState]):
 
     def scene(self, view: FreeView) -> Scene:
         return scene.scene(view)
+
+    def misplaced(self, step: FreeStep, model: str, was: Place | None) -> None:
+        trails.correct_stop(step, model, was)
 
     def set_counter(self, step: FreeStep, key: str, value: int) -> None:
         counters.set_counter(step, key, value)

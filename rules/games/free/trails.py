@@ -8,13 +8,12 @@ import shapely
 
 from rules.games.free.state import FreeStep, FreeView
 from rules.play.overrides.floors import only_its_floor_changed
+from rules.play.overrides.misplaced import BY_EYE
 from rules.play.overrides.put_back import NEAR_ENOUGH, is_at
 from rules.play.phases.legs import STIRRED
 from rules.table.description import Model, Unit
 from rules.table.measures import Measure
 from rules.table.positions import Place
-
-_BY_EYE = 1.0  # inches: how far out a place may be that was given on the map for a model out of sight
 
 Trail = tuple[Place, ...]
 
@@ -36,6 +35,15 @@ def count_afresh(step: FreeStep) -> None:
     step.update(trails=trails, guessed=())
 
 
+def correct_stop(step: FreeStep, model: str, was: Place | None) -> None:
+    """Put a model's corrected place in that of its last stop. With no place that it `was` in, drop all its legs."""
+    earlier = step.rules_state.trails.get(model, ())[:-1] if was else ()
+    trail, guessed = _extended(earlier, step.places[model]), set(step.rules_state.guessed)
+    is_guess = was and step.is_placed_unseen(model) and (len(trail) > 1 or (model in guessed and not earlier))
+    guessed = guessed | {model} if is_guess else guessed - {model}
+    step.update(trails={**step.rules_state.trails, model: trail}, guessed=tuple(sorted(guessed)))
+
+
 def _stop_at(step: FreeStep, model: Model, place: Place) -> None:
     """End a leg at this place. A correction is no move, so it takes the place of the last stop."""
     old, guessed = step.rules_state.trails.get(model.id, ()), step.rules_state.guessed
@@ -44,7 +52,7 @@ def _stop_at(step: FreeStep, model: Model, place: Place) -> None:
     is_guess, was_guess = step.is_placed_unseen(model.id), model.id in guessed
     if old and only_its_floor_changed(step, model, old[-1], STIRRED):
         trail = (*old[:-1], place)
-    elif old and ((is_guess and was_guess) or ((is_guess or was_guess) and old[-1].distance(place) <= _BY_EYE)):
+    elif old and ((is_guess and was_guess) or ((is_guess or was_guess) and old[-1].distance(place) <= BY_EYE)):
         trail = _extended(old[:-1], place)
     else:
         trail = _extended(old, place)

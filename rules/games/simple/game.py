@@ -24,8 +24,10 @@ from rules.play.engine.state import GameState, Task
 from rules.play.engine.view import ids_of
 from rules.play.layout import lay_out
 from rules.play.overrides.close_calls import Call, Places
+from rules.play.phases.starts import correct_start
 from rules.table.description import Table
 from rules.table.fields import Value
+from rules.table.positions import Place
 
 
 class Simple(Game[RulesState]):
@@ -82,6 +84,9 @@ class Simple(Game[RulesState]):
 
     def corrected(self, step: SimpleStep, before: SimpleView) -> None:
         movement.correct_allowances(step, before)
+
+    def misplaced(self, step: SimpleStep, model: str, was: Place | None) -> None:
+        correct_start(step, model, was)
 
     def set_counter(self, step: SimpleStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)

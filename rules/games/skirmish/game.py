@@ -19,9 +19,11 @@ from rules.play.engine.game import Game
 from rules.play.engine.state import Task
 from rules.play.layout import lay_out
 from rules.play.overrides.close_calls import Call, Places
+from rules.play.phases.starts import correct_start
 from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.fields import Value
+from rules.table.positions import Place
 from rules.table.words import counted, quoted, whose
 
 
@@ -83,6 +85,9 @@ class Skirmish(Game[RulesState]):
 
     def corrected(self, step: SkirmishStep, before: SkirmishView) -> None:
         phase_end.correct_medics(step, before)
+
+    def misplaced(self, step: SkirmishStep, model: str, was: Place | None) -> None:
+        correct_start(step, model, was)
 
     def set_counter(self, step: SkirmishStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)

@@ -67,11 +67,12 @@ class Overrule:
 
 @dataclass(frozen=True)
 class PlaceByHand:
-    """Say where a piece is. With no `at`, it is off the table."""
+    """Say where a piece is. With no `at`, it is off the table. An `unmoved` model has stood there all along."""
 
     piece: str
     at: tuple[Coordinate, Coordinate] | None
     heading: Coordinate | None = None
+    unmoved: bool = False
     do: Literal["place"] = "place"
 
 

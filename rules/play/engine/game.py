@@ -17,6 +17,7 @@ from rules.play.overrides.close_calls import Call, Places
 from rules.play.overrides.put_back import expecting
 from rules.table.description import Table
 from rules.table.fields import Field, Listing, Value
+from rules.table.positions import Place
 
 # A unit as a table file has it.
 Entry = Mapping[str, object]
@@ -109,6 +110,9 @@ class Game(ABC, Generic[RulesState]):
 
     def corrected(self, step: Step[RulesState], before: GameView[RulesState]) -> None:
         """After any correction, bring up to date what the rules state or a waiting task had worked out `before` it."""
+
+    def misplaced(self, step: Step[RulesState], model: str, was: Place | None) -> None:
+        """Count no move for a model whose place `was` wrong until now. With `None`, it has not moved at all."""
 
     def suggest_moves(self, view: GameView[RulesState]) -> Places:
         """Legal and sensible places for the pieces that the present question lets its side move."""

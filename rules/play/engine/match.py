@@ -19,6 +19,7 @@ from rules.play.engine.step import CLOSE_CALLS, Step, Undecided, stated
 from rules.play.engine.view import GameView
 from rules.play.overrides.close_calls import Places
 from rules.play.overrides.corrections import RefusedError, correct, give_place
+from rules.play.overrides.misplaced import hand_back_found
 from rules.play.overrides.put_back import ask_to_put_back, astray
 from rules.play.phases.legs import STIRRED
 from rules.table.description import Table
@@ -95,6 +96,7 @@ class Match(Generic[RulesState]):
         """Take in the table, then work through the stack until something has to be asked."""
         step.change(fell=fallen_places(step.state, step.in_casualty_area))
         step.change(covered=covered_places(step.state, step.seen), vanished=vanished_places(step.seen))
+        hand_back_found(self.game, step)
         if (overrides := step.state.overrides.lapsed(step.seen)) != step.state.overrides:
             step.change(overrides=overrides)
         if (expected := step.state.expected) is not None:

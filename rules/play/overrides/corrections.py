@@ -1,11 +1,14 @@
 """The players are in charge: their corrections, which work the same in every game."""
 
+import math
+
 from rules.play.engine.commands import ChooseDice, Correction, Overrule, PlaceByHand, SetCounter, SetFloor, TrustCamera
 from rules.play.engine.game import Game
 from rules.play.engine.state import RulesState
 from rules.play.engine.step import Step, stated
 from rules.play.engine.view import GameView
 from rules.play.overrides.floors import floor_name, heights_in, ruin_under
+from rules.play.overrides.misplaced import count_no_move, hand_back, only_corrects
 from rules.play.overrides.pieces import HandPlacement
 from rules.table.description import Landmark, Piece
 from rules.table.errors import TablesightError
@@ -28,9 +31,11 @@ def correct(game: Game[RulesState], step: Step[RulesState], command: Correction)
             _overrule(game, step, command)
         case PlaceByHand():
             _place(step, command)
+            if command.unmoved or only_corrects(before, command):
+                count_no_move(game, step, command.piece, None if command.unmoved else before.places[command.piece])
         case TrustCamera():
             piece = _piece(step, command.piece)
-            step.change(overrides=step.state.overrides.without_given([piece.id]))
+            hand_back(game, step, [piece.id], math.inf)
             step.log(f"The camera places {piece.name} again.", kind="override", type="camera-trusted", piece=piece.id)
         case SetFloor():
             _set_floor(step, command)

@@ -7,13 +7,22 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
+from rules.play.engine.step import Step
 from rules.play.engine.view import GameView
 from rules.play.overrides.close_calls import Call
 from rules.play.phases.legs import STIRRED
 from rules.table.description import Unit
+from rules.table.positions import Place
 
 # The calls on whether a unit is in combat with each enemy near it.
 Engagements = Callable[[GameView[Any], Unit], Iterable[Call]]
+
+
+def correct_start(step: Step[Any], model: str, was: Place | None) -> None:
+    """Have a model's start follow its corrected place. If it `was` away from its start, only the move's end changes."""
+    starts = step.rules_state.starts
+    if model in starts and (not was or starts[model].distance(was) <= STIRRED):
+        step.update(starts={**starts, model: step.places[model]})
 
 
 def is_still_engaged(before: GameView[Any], after: GameView[Any], unit: Unit, noted: bool, calls: Engagements) -> bool:

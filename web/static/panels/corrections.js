@@ -43,8 +43,10 @@ export function placingCard() {
     each.id,
     lost(each) ? `${each.name} (not found)` : each.name,
   ]);
+  const unmoved = ({ id, x, y }) => sendCommand({ do: "place", piece: id, at: [x, y], unmoved: true });
   const given = (each) => [
     grow(sideLabel(each.side, each.name)),
+    each.by_hand && each.unit && each.x !== null && button("Not a move", () => unmoved(each)),
     button(each.by_hand ? "Trust the camera" : "Ask its floor again", () =>
       sendCommand({ do: "trust-camera", piece: each.id }),
     ),
