@@ -1,7 +1,7 @@
 // The players' corrections: the camera's calls, and places given by hand.
 
 import { sendCommand } from "../commands.js";
-import { button, card, grow, html, rows, toast } from "../dom.js";
+import { button, card, html, rows, toast } from "../dom.js";
 import { dropDown, textBox } from "../forms.js";
 import { onTable } from "../map/hit-testing.js";
 import { send } from "../server.js";
@@ -44,13 +44,20 @@ export function placingCard() {
     lost(each) ? `${each.name} (not found)` : each.name,
   ]);
   const unmoved = ({ id, x, y }) => sendCommand({ do: "place", piece: id, at: [x, y], unmoved: true });
-  const given = (each) => [
-    grow(sideLabel(each.side, each.name)),
-    each.by_hand && each.unit && each.x !== null && button("Not a move", () => unmoved(each)),
-    button(each.by_hand ? "Trust the camera" : "Ask its floor again", () =>
-      sendCommand({ do: "trust-camera", piece: each.id }),
-    ),
-  ];
+  const given = (each) =>
+    html(
+      "div",
+      { class: "grow line wrap" },
+      sideLabel(each.side, each.name),
+      html(
+        "div",
+        { class: "line" },
+        each.by_hand && each.unit && each.x !== null && button("Not a move", () => unmoved(each)),
+        button(each.by_hand ? "Trust the camera" : "Ask its floor again", () =>
+          sendCommand({ do: "trust-camera", piece: each.id }),
+        ),
+      ),
+    );
   return card(
     "Place by hand",
     dropDown("Tap a model on the map, or choose it", piece?.id ?? "", [["", "…"], ...options], (id) =>
