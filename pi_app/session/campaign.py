@@ -34,10 +34,11 @@ class Campaign:
         self.options = _options(events)
         self.settled = self._store.settled_in(self._game)
 
-    def record(self, event: CampaignEvent, history_seen: int | None, battle: GameView[Any]) -> None:
+    def record(self, event: CampaignEvent, history_seen: int | None, allow_twin: bool, battle: GameView[Any]) -> None:
         """Carry out a request from the campaign's page.
 
         `history_seen` is the length of the character's history on that page, so that a double tap does it once.
+        A new character has no history, so the page does not `allow_twin`: a second of the same name and model.
         """
         character = self.characters.get(event.who)
         if event.do != "options" and character:
@@ -57,6 +58,8 @@ class Campaign:
                 require(
                     len(self.characters) < MOST_CHARACTERS, f"A campaign holds {MOST_CHARACTERS} characters at most."
                 )
+                if not allow_twin:
+                    self._refuse_twin(event)
                 self._add([_rolled(None, replace(event, who=secrets.token_hex(8)))], battle)
             case _:
                 require(character, "There is no such character.")
@@ -118,20 +121,22 @@ class Campaign:
         for event in events:
             before = self.characters.get(event.who)
             changed = after(before, event)  # it raises if the rules forbid it
-            self._refuse_twins(before, changed)
+            self._refuse_taken_model(before, changed)
             if settles(battle, before, changed):
                 settling.add(event.who)
         self._store.add(events, self._game, settling)
 
-    def _refuse_twins(self, before: Character | None, changed: Character) -> None:
-        """Refuse a model that another living character has, and a second copy of a character with no model."""
+    def _refuse_twin(self, create: CampaignEvent) -> None:
         for other in self._living():
-            if other.id == changed.id or plain(other.model) != plain(changed.model):
-                continue
-            if not before:
-                require(plain(other.name) != plain(changed.name), f"There is already a character called {other.name}.")
+            is_twin = (plain(other.name), plain(other.model)) == (plain(create.text), plain(create.detail))
+            require(not is_twin, f"There is already a character called {other.name}.")
+
+    def _refuse_taken_model(self, before: Character | None, changed: Character) -> None:
+        if not changed.model or (before and before.model == changed.model):
+            return
+        for other in self._living():
             require(
-                not changed.model or (before and before.model == changed.model),
+                other.id == changed.id or plain(other.model) != plain(changed.model),
                 f"{other.model} is already {other.name}. Choose another model, or edit {other.name}'s record.",
             )
 

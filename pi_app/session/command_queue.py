@@ -149,8 +149,8 @@ class CommandQueue:
         return carried.left_out
 
     @_queued
-    def record_campaign_event(self, event: CampaignEvent, history_seen: int | None) -> None:
-        self._session.campaign.record(event, history_seen, self._snapshot.battle)
+    def record_campaign_event(self, event: CampaignEvent, history_seen: int | None, allow_twin: bool) -> None:
+        self._session.campaign.record(event, history_seen, allow_twin, self._snapshot.battle)
         self._campaign_changed()
 
     @_queued

@@ -38,8 +38,8 @@ class Club:
         return self.wren
 
     def refusal(self, deed, **fields):
-        before = self.page
-        with self.demo.open("/api/campaign", {"deed": {"do": deed, "who": self.id, **fields}}) as reply:
+        before, request = self.page, {"deed": {"do": deed, "who": self.id, **fields}, "allow_twin": False}
+        with self.demo.open("/api/campaign", request) as reply:
             assert (reply.status, self.page) == (409, before)
             return json.load(reply)["error"]
 
@@ -167,6 +167,12 @@ def test_a_model_has_one_character_until_that_is_deleted(club):
     assert "is already Wren" in club.refusal("edit", **ash | {"who": club.page["characters"][1]["id"]})
     assert club.do("delete")["name"] == "Ash"
     assert club.do("edit", **ash | {"who": club.wren["id"]})["model"] == club.model
+
+
+def test_a_program_may_create_two_characters_of_one_name(club):
+    for _ in range(2):
+        club.do("create", text="Trooper", norm=TROOPER, who="")
+    assert [who["name"] for who in club.page["characters"]] == ["Wren", "Trooper", "Trooper"]
 
 
 def test_a_second_tap_does_nothing_more(club):

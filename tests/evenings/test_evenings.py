@@ -267,7 +267,8 @@ class Evening(RuleBasedStateMachine):
     @action(name=NAMES, number=NUMBER)
     def create_a_character(self, name, number):
         model = pick(self.station.get("/api/campaign")["models"], number)
-        self.double_tap("/api/campaign", {"deed": {"do": "create", "text": name, "detail": model, "norm": TROOPER}})
+        deed = {"do": "create", "text": name, "detail": model, "norm": TROOPER}
+        self.double_tap("/api/campaign", {"deed": deed, "allow_twin": False})
 
     @action(part=NUMBER, field=NUMBER, slip=SLIPS)
     def slip_in_a_form(self, part, field, slip):

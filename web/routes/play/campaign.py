@@ -12,10 +12,14 @@ from web.views.campaign import CampaignPage, campaign_page
 
 
 class EventRequest(BaseModel):
-    """An event to record, and how much of the character's history the page had `seen`."""
+    """An event to record, and how much of the character's history the page had `seen`.
+
+    Without `allow_twin`, a character with no model is not created a second time.
+    """
 
     deed: CampaignEvent
     seen: int | None = None
+    allow_twin: bool = True
 
 
 class EndBattleRequest(BaseModel):
@@ -47,7 +51,7 @@ def campaign(queue: CommandQueue, store: CampaignStore) -> Blueprint:
     @allow("play", in_station_mode="owner")
     def record() -> CampaignPage:
         asked = json_body(EventRequest)
-        queue.record_campaign_event(asked.deed, asked.seen)
+        queue.record_campaign_event(asked.deed, asked.seen, asked.allow_twin)
         return campaign_page(queue.latest())
 
     @routes.post("/api/campaign/end-battle")

@@ -50,7 +50,7 @@ export const sendEvent = (who, action, fields = {}) =>
   change(async () => {
     const faces = ROLLS.includes(action) ? typedFaces() : [];
     const deed = { do: action, who: who?.id, faces, ...fields };
-    const reply = await requestJson("/api/campaign", { deed, seen: who?.history.length });
+    const reply = await requestJson("/api/campaign", { deed, seen: who?.history.length, allow_twin: false });
     if (faces.length) campaign.realDice = "";
     drafts.delete(action === "create" ? "new" : who?.id);
     return reply;
