@@ -36,9 +36,12 @@ def test_with_no_buttons_a_newcomer_finds_the_seat_code_and_starts_afresh_by_pho
         expect(tv.locator("#now h2")).to_contain_text("Start afresh")
         expect(old_phone.locator("#watching")).to_be_visible()
         expect(phone.get_by_role("button", name="Undo")).to_be_disabled()
-        press(phone, "Yes, start afresh")
+        sent = []
+        phone.on("request", lambda request: sent.append(request.url))
+        phone.get_by_role("button", name="Yes, start afresh").dblclick()
         answer(phone, "pick:start")
         expect(tv.locator("#now h2")).to_contain_text("first turn")
+        assert sent.count(demo.url + "/api/next-visitor") == 1
 
 
 def test_beside_the_pad_for_real_dice_confirm_says_that_the_app_would_roll(visit):

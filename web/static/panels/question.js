@@ -139,8 +139,8 @@ export const freshStartCard = () =>
     html(
       "div",
       { class: "pairs" },
-      control("next-visitor", "Yes, start afresh", () => answerOffer(false), "primary"),
-      control("stay", "Go on with this game", () => answerOffer(true)),
+      control("next-visitor", "Yes, start afresh", answerOffer(false), "primary"),
+      control("stay", "Go on with this game", answerOffer(true)),
     ),
     small("If you start afresh, it is saved in Past games."),
   );

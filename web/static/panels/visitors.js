@@ -47,8 +47,8 @@ export function nextVisitor() {
   if (outcome || !log.length || confirm("Save this game, and start afresh?")) send("/api/next-visitor", { game: id });
 }
 
-// Answers the offer of a fresh start.
-export const answerOffer = (goOn) => send("/api/next-visitor", { game: state.game.id, go_on: goOn });
+// A click handler that answers the offer of a fresh start.
+export const answerOffer = (goOn) => once(() => send("/api/next-visitor", { game: state.game.id, go_on: goOn }));
 
 export const beginGuided = once(async (doubleTapOver) => {
   const open = await requestJson("/api/setup").catch((error) => toast(error.message));
