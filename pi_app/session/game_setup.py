@@ -23,7 +23,7 @@ from rules.games.registry import GAMES
 from rules.play.engine.match import options_of
 from rules.table.errors import TablesightError
 from rules.table.fields import Field, Listing, Value
-from rules.table.words import quoted, tidy
+from rules.table.words import listed, quoted, tidy
 
 _LAYOUT = "layout:"
 
@@ -131,7 +131,12 @@ class GameSetup:
     def start(self, new: NewGame) -> None:
         source = self._drafted(new)
         sides, automatic = source.table().sides, tuple(tidy(side).lower() for side in new.automatic)
-        if GAMES[new.game].has_rules and len(sides) != 2:
+        if GAMES[new.game].has_rules and len(sides) > 2:
+            raise TablesightError(
+                f"{GAMES[new.game].title} needs two sides, and this table has "
+                f"{listed(map(source.table().side_name, sides))}. Open a unit to choose the side that it fights for."
+            )
+        if GAMES[new.game].has_rules and len(sides) < 2:
             raise TablesightError(f"{GAMES[new.game].title} needs two sides, each with a name and at least one unit.")
         if unknown := next((side for side in automatic if side not in sides), None):
             raise TablesightError(f"No side is called {quoted(unknown)}.")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.app.test_calibrating import photo_of_board
 from tests.support.pages import pixel_at, press
 from tests.support.server import Server, wait_until
-from tests.support.stations import games, terrain, units
+from tests.support.stations import change_set_up, games, terrain, units
 
 pytestmark = pytest.mark.slow
 
@@ -148,3 +148,67 @@ def test_a_mission_s_taps_count_once_and_its_name_is_not_taken_unasked(visit, de
     page.wait_for_url(demo.url + "/")
     assert [each["name"] for each in demo.ask("/api/mission")["form"]["objectives"]] == ["Shrine", "Wreck", "Marker 1"]
     assert (len(demo.game["log"]), (tmp_path / "missions/Wells.toml").read_text()) == (1, saved)
+
+
+def test_a_page_that_another_phone_has_overtaken_keeps_its_drawing_and_the_other_s_change(visit, demo):
+    five, page = terrain(demo), visit(demo.url + "/setup")
+    press(page, "Terrain", exact=True)
+    page.locator("#overhead image").wait_for()
+    for corner in ((4, 20), (10, 20), (7, 26)):
+        page.mouse.click(*pixel_at(page, *corner, on="#overhead"))
+    fill(page, "Name", "Hut")
+    press(page, "Add it")
+    expect(page.get_by_role("alert")).to_have_text("Fill in the height, such as 75mm.")
+    fill(page, "Height", "60")
+    change_set_up(demo, lambda form: form["terrain"].pop(0))
+    press(page, "Add it")
+    expect(page.get_by_role("alert")).to_contain_text("this page has caught up")
+    fill(page, "Name", "Barn")
+    press(page, "Add it")
+    expect(page.get_by_role("button", name="Remove Barn")).to_be_visible()
+    assert in_set_up(demo, "terrain") == [*five[1:], "Barn"]
+
+    press(page, "Units", exact=True)
+    page.locator("summary", has_text="Red Rifles").first.click()
+    change_set_up(demo, lambda form: form["units"][0].update(height="41mm"))
+    fill(page.locator("details[open]"), "Unit's name", "Veterans")
+    wait_until(lambda: in_set_up(demo, "units")[0] == "Veterans")
+    assert demo.ask("/api/wizard")["form"]["units"][0]["height"] == "41mm"
+
+
+def test_a_third_side_is_asked_about_and_its_units_can_change_sides(visit, demo):
+    change_set_up(demo, lambda form: form["units"][1].update(side="bleu"))
+    before, page = in_set_up(demo, "units"), visit(demo.url + "/setup")
+    press(page, "Units", exact=True)
+    fill(page, "Side", "rde")
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    page.get_by_label("Add a saved army to rde").select_option(label="Ready-made Red")
+    assert asked[0].startswith('"rde" would be a new side, besides red, bleu and blue.')
+    page.goto(demo.url + "/new")
+    press(page, "Start the game")
+    expect(page.get_by_role("alert")).to_contain_text("needs two sides, and this table has Red, Bleu and Blue.")
+    page.locator("summary", has_text="Red Guard").first.click()
+    page.locator("details[open]").get_by_label("Fights for").select_option("blue")
+    press(page, "Start the game")
+    page.wait_for_url(demo.url + "/")
+    assert {unit["name"]: unit["side"] for unit in demo.screen["layout"]["units"]}["Red Guard"] == "blue"
+    assert in_set_up(demo, "units") == before
+
+
+def test_armies_typed_in_new_game_outlast_leaving_the_page_until_their_game_starts(visit, demo):
+    page = visit(demo.url + "/new")
+    page.get_by_label("The app plays this side").last.check()
+    page.locator("summary", has_text="Red Rifles").first.click()
+    fill(page.locator("details[open]"), "Unit's name", "Veterans")
+    fill(page.locator("details[open]"), "Models", "7")
+    page.goto(demo.url + "/games")
+    page.goto(demo.url + "/new")
+    expect(page.get_by_text("Your armies have come with you.")).to_be_visible()
+    expect(page.get_by_label("The app plays this side").last).to_be_checked()
+    press(page, "Start the game")
+    page.wait_for_url(demo.url + "/")
+    assert units(demo)["Veterans"] == 7
+    page.goto(demo.url + "/new")
+    expect(page.locator("summary", has_text="Veterans")).to_be_visible()
+    expect(page.get_by_text("Your armies have come with you.")).to_have_count(0)

@@ -95,6 +95,8 @@ def wizard(setup: SetupWizard, checks: CameraChecks) -> Blueprint:
     @allow("owner")
     def length() -> dict[str, float]:
         """Each length that was typed, in inches."""
+        if blank := next((name for name, typed in request.args.items() if not typed.strip()), None):
+            abort(400, f"Fill in the {blank}, such as 75mm.")
         try:
             return {name: parse_length(typed) for name, typed in with_units(request.args.to_dict()).items()}
         except ValueError as error:

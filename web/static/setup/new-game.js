@@ -7,15 +7,15 @@ import { addArmy, armySaver, changedTagsNotice, namedLists, restoreTags } from "
 import { importer } from "./importing.js";
 import { listCard } from "./lists.js";
 import { once } from "./once.js";
+import { sideKey, sideNames } from "./sides.js";
 import { forServer, newUnit, tagsOf, unitEditor } from "./units.js";
 
 const CONFLICT = 409;
+const UNSTARTED = "unstarted-game";
 
 const choices = await requestJson("/api/setup");
 const draft = { seed: "", trouble: "", muster: {}, sides: [] };
 const gameOf = (name) => choices.games.find((game) => game.name === name);
-// What two spellings of one side have in common: "Red" and "red." are the same side.
-const sideKey = (name) => `${name}`.toLowerCase().replace(/[\s_.,;:!?'’"-]/g, "") || name;
 const capitalised = (name) =>
   name === name.toLowerCase() ? name.replace(/(^|\s)\S/g, (letter) => letter.toUpperCase()) : name;
 
@@ -23,9 +23,16 @@ const capitalised = (name) =>
 const armiesIn = (form) => ({ units: form.units, ...namedLists(gameOf(form.game), form) });
 const armiesAreChanged = () => draft.form && JSON.stringify(armiesIn(draft.form)) !== draft.armiesAsLoaded;
 
+// Armies can take an evening to type, so they outlast a reload or a visit to another page, until their game starts.
+function keepUnstarted() {
+  const { game, table, form, sides, options, seed, started } = draft;
+  if (started || !armiesAreChanged()) sessionStorage.removeItem(UNSTARTED);
+  else sessionStorage.setItem(UNSTARTED, JSON.stringify({ game, table, form, sides, options, seed }));
+}
+
 // The sides of a table that has just been loaded. The app goes on playing those that it was to play.
 function sidesOf(form) {
-  const names = [...new Set(form.units.map((unit) => unit.side))];
+  const names = sideNames(form);
   for (const spare of ["red", "blue"]) if (names.length < 2 && !names.map(sideKey).includes(spare)) names.push(spare);
   const isKnown = names.every((name) => draft.sides.some((side) => side.name === name));
   const before = (name, n) => (isKnown ? draft.sides.find((side) => side.name === name) : draft.sides[n]);
@@ -48,7 +55,7 @@ async function load(game, table, keepArmies = false) {
   } catch (error) {
     toast(error.message);
   }
-  if (draft.form) draw();
+  if (draft.armies) draw();
 }
 
 const chooseTable = (table) => load(draft.game, table, armiesAreChanged());
@@ -154,6 +161,8 @@ async function start(doubleTapOver) {
       seed: seed ? +seed : null,
       open_game: choices.now.id,
     });
+    draft.started = true;
+    keepUnstarted();
     await doubleTapOver;
     location.assign("/");
   } catch (error) {
@@ -210,6 +219,7 @@ function tableCard() {
 }
 
 function draw() {
+  keepUnstarted();
   refreshArmySummaries();
   show(
     document.getElementById("page"),
@@ -229,4 +239,7 @@ function draw() {
 }
 
 const asked = new URLSearchParams(location.search).get("table");
-await load(choices.now.game, asked in choices.tables ? asked : "now");
+const unstarted = JSON.parse(sessionStorage.getItem(UNSTARTED));
+Object.assign(draft, unstarted);
+const table = [asked, draft.table, "now"].find((name) => name in choices.tables);
+await load(draft.game ?? choices.now.game, table, Boolean(unstarted));

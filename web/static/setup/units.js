@@ -3,6 +3,7 @@
 import { button, html, small, toast } from "../dom.js";
 import { dropDown, fieldBox, folded, textBox } from "../forms.js";
 import { once } from "./once.js";
+import { sideNames } from "./sides.js";
 
 const FIRST_TAG = 20; // those below are left to anchors and objectives
 const MOST_TAGS = 1000;
@@ -79,6 +80,7 @@ export function unitEditor(form, unit, profile, redraw, key = null) {
     unit.models = unit.models?.filter(({ tag }) => !dropped.includes(Number(tag)));
     set("tags")(more < 0 ? tags.slice(0, more) : [...tags, ...spareTags(form, more, tags.at(-1))]);
   };
+  const sides = sideNames(form).map((side) => [side, side]);
   const own = typeof unit.mount === "object" && [["own", `Its own: ${unit.mount.size} tag`]];
   return folded(
     [unit.name, " ", small(`${count} × ${unit.base ?? "own bases"}`)],
@@ -87,6 +89,7 @@ export function unitEditor(form, unit, profile, redraw, key = null) {
       "div",
       { class: "fields" },
       textBox("Unit's name", unit.name, rename),
+      sides.length > 1 && dropDown("Fights for", unit.side, sides, set("side")),
       textBox("Models", count, resize, { inputmode: "numeric" }),
       textBox("Tags", formatTags(tags), (text) => set("tags")(parseTags(text) ?? tags)),
       textBox("Base", unit.base, set("base"), { placeholder: "25mm, 60x35mm oval" }),

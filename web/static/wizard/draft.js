@@ -3,6 +3,8 @@
 import { html } from "../dom.js";
 import { requestJson } from "../server.js";
 
+const CONFLICT = 409;
+
 export const draft = { trouble: "", removed: null, redraw: () => {} };
 
 export const loadDraft = async () => Object.assign(draft, await requestJson("/api/wizard"));
@@ -21,15 +23,25 @@ export async function attempt(work) {
 
 let saving = Promise.resolve();
 
-// Edits a copy of the form and saves it. Saves run one after another.
-export const save = (edit) =>
-  (saving = saving.then(() =>
-    attempt(async () => {
-      const form = structuredClone(draft.form);
-      edit(form);
-      Object.assign(draft, await requestJson("/api/wizard", { form, revision: draft.revision }));
-    }),
-  ));
+async function post(edit, repeatable) {
+  const { revision } = draft;
+  const form = structuredClone(draft.form);
+  edit(form);
+  try {
+    Object.assign(draft, await requestJson("/api/wizard", { form, revision }));
+  } catch (error) {
+    if (error.status !== CONFLICT || (await loadDraft()).revision === revision) throw error;
+    if (repeatable) return post(edit, false);
+    throw new Error("Set-up had been changed elsewhere, and this page has caught up. Look, and try again.", {
+      cause: error,
+    });
+  }
+}
+
+// Edits a copy of the form and saves it. Saves run one after another. If the file has changed meanwhile the page catches
+// up, and keeps what is drawn or typed. A `repeatable` edit, which is harmless if made twice, is then made again.
+export const save = (edit, { repeatable = false } = {}) =>
+  (saving = saving.then(() => attempt(() => post(edit, repeatable))));
 
 // Removes the entry that `isIt` picks out of one of the form's lists, and remembers it for `putBack`.
 export async function remove(key, isIt, name) {

@@ -58,8 +58,10 @@ export const tableStep = {
   leave: () =>
     JSON.stringify(typed) === JSON.stringify(onFile) ||
     save((form) => {
-      form.table.size = typed.size;
-      form.camera = { lens: typed.lens, model: typed.model, height: typed.height };
+      // Another screen may have changed the rest.
+      if (`${typed.size}` !== `${onFile.size}`) form.table.size = typed.size;
+      for (const key of ["lens", "model", "height"])
+        if (typed[key] !== onFile[key]) form.camera = { ...form.camera, [key]: typed[key] };
     }),
   touches: () =>
     touches("The size and the camera belong to the station. A change reaches the open game, and every later one."),

@@ -5,6 +5,7 @@ import { dropDown } from "../forms.js";
 import { requestJson } from "../server.js";
 import { addArmy, armySaver, changedTagsNotice } from "../setup/armies.js";
 import { once } from "../setup/once.js";
+import { isSideMeant, sideNames } from "../setup/sides.js";
 import { unitEditor } from "../setup/units.js";
 import { attempt, draft, remove, save } from "./draft.js";
 import { refreshOverhead } from "./overhead.js";
@@ -23,7 +24,9 @@ export const loadArmies = () =>
     ({ armies } = await requestJson(`/api/setup/form?table=file&game=${game.name}`));
   });
 
-export const unsavedUnit = () => [...unsaved.values()].find(({ refused }) => refused)?.unit;
+// A unit whose last change was refused. One that another screen has removed is past correcting.
+export const unsavedUnit = () =>
+  draft.form.units.map((unit) => unsaved.get(idOf(unit))).find((change) => change?.refused)?.unit;
 
 const removeAndRefresh = async (key, isIt, name) => (await remove(key, isIt, name)) && refreshOverhead();
 
@@ -31,12 +34,17 @@ function editor(saved) {
   const id = idOf(saved);
   const isIt = (unit) => idOf(unit) === id;
   const unit = unsaved.get(id)?.unit ?? structuredClone(saved);
+  let before = structuredClone(unit);
   const saveUnit = async () => {
-    const change = { unit };
+    // Only what was changed here is written, since another screen may have changed the rest.
+    const changed = Object.keys(unit).filter((key) => JSON.stringify(unit[key]) !== JSON.stringify(before[key]));
+    const change = { unit, keys: [...(unsaved.get(id)?.keys ?? []), ...changed] };
+    before = structuredClone(unit);
     unsaved.set(id, change);
-    const done = await save((form) => {
-      form.units = form.units.map((each) => (isIt(each) ? { ...unit, was: each.was } : each));
-    });
+    const write = (form) => {
+      for (const entry of form.units.filter(isIt)) for (const key of change.keys) entry[key] = unit[key];
+    };
+    const done = await save(write, { repeatable: true });
     change.refused = !done;
     if (done && unsaved.get(id) === change) unsaved.delete(id);
     if (done) await refreshOverhead();
@@ -63,9 +71,10 @@ const objectiveRow = ({ name, at, tag }) => [
 export function listedCard(side) {
   if (!game) return null;
   const { units, objectives } = draft.form;
-  const sides = [...new Set(units.map((unit) => unit.side))];
+  const sides = sideNames(draft.form);
   const chooseArmy = async (which) => {
     if (armies[which].trouble) return (toast(armies[which].trouble), draft.redraw());
+    if (!isSideMeant(draft.form, side)) return draft.redraw();
     let changed;
     if (!(await save((form) => (changed = addArmy(form, armies[which], side))))) return;
     tagsNotice = changedTagsNotice(changed);

@@ -4,6 +4,7 @@ import { button, card, html, small, svg } from "../dom.js";
 import { dropDown, folded, textBox } from "../forms.js";
 import { inside } from "../map/hit-testing.js";
 import { once } from "../setup/once.js";
+import { isSideMeant } from "../setup/sides.js";
 import { MOUNTS, formatTags } from "../setup/units.js";
 import { draft, save, paragraph, touches } from "./draft.js";
 import { caption, dot, drawOverhead, refreshOverhead, nearest, overhead, seen } from "./overhead.js";
@@ -62,6 +63,7 @@ const addToUnit = (id) =>
   });
 
 function makeUnit() {
+  if (!isSideMeant(draft.form, unit.side)) return;
   const entry = {
     ...unit,
     name: unit.name || unusedName(),
