@@ -112,7 +112,7 @@ def test_setting_up_with_names_profiles_and_options(visit, demo):
     page.get_by_text("Rule options").click()
     page.get_by_label("Who goes first").select_option(label="The higher roll chooses")
     press(page, "Start the game")
-    expect(page.locator("#score")).to_contain_text("<b>ørks</b>")
+    expect(page.locator("#score")).to_contain_text("<b>Ørks</b>")
     settle(demo)
     answer(page, "pick:start")
     answer(page, "real")
