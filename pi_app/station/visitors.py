@@ -62,6 +62,7 @@ class Visitors:
         self._offered, self._newcomer_sat_at = False, 0.0
         self._changing_over = threading.Lock()
         self.seats = Seats(self._seats_changed, self._is_vacant)
+        self._note_activity()  # the screens need the status before anyone comes
         queue.listeners.add(self._follow_game)
 
     @property

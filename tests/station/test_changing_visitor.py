@@ -5,6 +5,7 @@ import pytest
 from tests.support.pins import wired_demo
 from tests.support.players import settle
 from tests.support.server import wait_until
+from tests.support.stations import station_in
 
 pytestmark = pytest.mark.slow
 
@@ -139,6 +140,14 @@ def test_however_the_next_game_starts_the_last_one_s_players_have_no_seat_in_it(
     finish(station, player)
     station.owner.ask(route, {})
     assert may_play(player) == [False]
+
+
+def test_after_a_restart_the_screens_know_of_station_mode_before_anything_moves(tmp_path):
+    with station_in(tmp_path) as station:
+        station.in_station_mode()
+    with station_in(tmp_path) as station:
+        visit = station.screen["visit"]
+        assert (visit["station_mode"], visit["free_seats"]) == (True, 2)
 
 
 def test_after_a_restart_whoever_sits_down_is_asked_whether_the_game_is_theirs(tmp_path):
