@@ -8,7 +8,7 @@ from pathlib import Path
 from pi_app.storage.database import StorageError
 from rules.play.overrides.corrections import RefusedError
 from rules.table.errors import TablesightError
-from rules.table.sections import parse_name
+from rules.table.sections import LONGEST_NAME, parse_name
 from rules.table.words import quoted
 
 
@@ -50,8 +50,8 @@ class TomlFolder:
         """Save a file. Without `replace`, it is refused if that name already holds something else."""
         try:
             stem = re.sub(r'[\\/:*?"<>|]|^\.', "_", parse_name(name)).encode()[:200].decode(errors="ignore")
-        except ValueError as error:
-            raise TablesightError(str(error)) from None
+        except ValueError:
+            raise TablesightError(f"The {self.kind}'s name needs 1 to {LONGEST_NAME} printable characters.") from None
         with self._lock:
             path = self.files().get(stem, self.path / f"{stem}.toml")
             if not replace and path.exists() and not holds(path, text):

@@ -1,5 +1,6 @@
 """The station's own settings, which outlast any table: `station.toml` in the data folder."""
 
+import re
 import threading
 import tomllib
 from pathlib import Path
@@ -25,6 +26,12 @@ def _mains(value: object) -> int:
     return int(one_of(plain(str(value)).removesuffix("hz"), ("50", "60"), "mains frequency"))
 
 
+def _seconds(value: object) -> int:
+    """A whole number of seconds, which may also be written like 90s or 2 min."""
+    timed = re.fullmatch(r"(\d{1,4}) ?(?:s|secs?|seconds?|(m|mins?|minutes?))", str(value).strip().lower())
+    return int(timed[1]) * (60 if timed[2] else 1) if timed else parse_count(value)
+
+
 class Chosen(Section):
     """The settings. `focus` is the lens position that autofocus found, and `screens` are the paired ones' codes."""
 
@@ -36,7 +43,7 @@ class Chosen(Section):
     station_mode: Switch = False
     screens: Annotated[tuple[str, ...], Field(max_length=20)] = ()
     shutdown_button: Switch | None = None
-    replay_after: Annotated[int, PlainValidator(parse_count)] = 60
+    replay_after: Annotated[int, PlainValidator(_seconds)] = 60
     name: Name | None = None
     broker: Annotated[Broker, PlainValidator(Broker.parse)] | None = None
 

@@ -38,6 +38,8 @@ _ADVICE = (
     (r'"goes_at" is for a marker with a "tag"\. Without one, write "at"', "give it a tag, or a fixed place"),
     (r"list (3 to \d+ corners), like .*", r"give it \1."),
     (r"Write them like \[.*\]", "Fill in both, each with its unit"),
+    (r".* is no name\. Write (1 to \d+ printable characters).*", r"write \1."),
+    (r"is outside the dictionary: \w+ holds tags (0 to \d+)\..*", r"is too high. This table's tags run from \1."),
     (r",? in quotes(?=\.| with one)", ""),
     (r"\[\[(\w+)\]\]", r"\1"),
     (r"(should be (?:a list|a section|text)\.).*", r"it \1"),

@@ -247,6 +247,8 @@ def _check_tags(table: Table) -> None:
     for tag, owner in uses:
         if tag is None:
             continue
+        if owners.get(tag) == owner:
+            raise TablesightError(f"tag {tag} is used twice by {owner}. Give one another tag.")
         if tag in owners:
             raise TablesightError(f"tag {tag} is used twice, by {owners[tag]} and by {owner}. Give one another tag.")
         if tag >= (count := TAGS_IN[table.dictionary]):

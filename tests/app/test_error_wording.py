@@ -40,6 +40,14 @@ def demo(data):
         ("/api/campaign", {"deed": {"do": "create", "norm": {"T": "tough"}}}, "T: write a whole number."),
         ("/api/campaign", {"deed": {"do": "create", "norm": {"T": 11}}}, "T: write 10 or less."),
         ("/api/station", {"replay_after": "soon"}, 'Idle seconds: "soon" is not a whole number'),
+        ("/api/station", {"name": "é" * 81}, "Name: write 1 to 80 printable characters."),
+        ("/api/wizard/layouts", {"name": "é" * 81}, "The layout's name needs 1 to 80 printable characters."),
+        ("/api/retag", {"piece": "model:Red Rifles:1", "tag": 21}, 'Tag 21 is used twice by unit "Red Rifles". Give'),
+        (
+            "/api/retag",
+            {"piece": "model:Red Rifles:1", "tag": 300},
+            'Tag 300 of unit "Red Rifles" is too high. This table\'s tags run from 0 to 249.',
+        ),
         ("/api/games", b"{", "Tablesight did not understand this."),
         ("/api/command", {"token": "", "command": {"do": "dance"}}, "Command: Tablesight did not understand this."),
         ("/api/games", {"game": "free", "table": "layout:Broken"}, "Broken.toml: this is not valid TOML"),
@@ -49,6 +57,11 @@ def test_a_refusal_is_in_the_page_s_terms(demo, path, body, refusal):
     with demo.open(path, body) as reply:
         assert reply.status == 400
         assert json.load(reply)["error"].startswith(refusal)
+
+
+@pytest.mark.parametrize(("typed", "seconds"), [("90s", 90), ("2 min", 120), ("1 Minute", 60), ("45 seconds", 45)])
+def test_the_idle_time_may_be_typed_with_its_unit(demo, typed, seconds):
+    assert demo.ask("/api/station", {"replay_after": typed})["replay_after"] == seconds
 
 
 @pytest.mark.parametrize("path", ["/api/setup/form?game=free&table=now", "/api/mission", "/api/wizard"])
