@@ -56,11 +56,20 @@ def test_a_casualty_marked_after_the_end_leaves_the_score_as_it_ended():
     assert result(battle) == ("A draw, with 0 units eliminated each.", {"red": 0, "blue": 0})
 
 
+def test_a_counter_changed_after_the_end_says_that_the_result_stands():
+    battle = ancients.moving(ancients.field(), turns=1).play_out(face=1).set("removed:B", 1)
+    assert [event.text for event in battle.events[-2:]] == [
+        "B, eliminated: yes.",
+        "The game is over, so its result stands. Undo goes back into it.",
+    ]
+
+
 def test_points_added_after_the_end_decide_free_play_again():
     battle = free_play().set("points:red", 43).set("points:blue", 29).pick("finish", "unscored")
     assert result(battle) == ("Red wins on points, 43 to 29.", {"red": 43, "blue": 29})
     assert result(battle.set("points:blue", 49)) == ("Blue wins on points, 49 to 43.", {"red": 43, "blue": 49})
     assert battle.logged("game-ended", "winner") == ["red", "blue"]
+    assert "result-stands" not in [event.type for event in battle.events]
 
 
 def test_the_crossovers_victory_points_are_its_score_and_decide_it_again_after_the_end():

@@ -43,6 +43,8 @@ def correct(game: Game[RulesState], step: Step[RulesState], command: Correction)
             _set_counter(game, step, command)
     if not step.state.outcome:
         game.corrected(step, before)
+    elif isinstance(command, SetCounter | Overrule) and step.state.outcome is before.state.outcome:
+        step.log("The game is over, so its result stands. Undo goes back into it.", type="result-stands")
 
 
 def choose_dice(step: Step[RulesState], side: str, real: bool) -> None:
@@ -129,10 +131,11 @@ def _set_counter(game: Game[RulesState], step: Step[RulesState], command: SetCou
     if counter.unit and not label.startswith(counter.unit):
         label = f"{counter.unit}, {label.lower()}"
     why = tidy(command.why)
-    if counter.kind == "fix":
-        change = f"set from {counter.value} to {command.value}"
-    elif counter.most == 1:
+    # A tick, unlike the wounds of a model that has only one.
+    if counter.most == 1 and (counter.kind != "fix" or isinstance(counter.value, bool)):
         change = "yes" if command.value else "no"
+    elif counter.kind == "fix":
+        change = f"set from {counter.value} to {command.value}"
     else:
         reason = f" ({why})" if why else ""
         change = f"{command.value - counter.value:+}{reason}, making {command.value}"
