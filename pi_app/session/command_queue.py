@@ -114,6 +114,7 @@ class CommandQueue:
         self._refuse_if_stale(token, open_game)
         self._leave_battle()
         session = GameSession.resume(self._store, game)
+        session.spare_latecomers()
         self._store.mark_opened(game, self._origin)
         self._open(session)
 

@@ -8,10 +8,11 @@ from typing import Any
 from pi_app.session.campaign import Campaign
 from pi_app.session.secure_dice import secure_dice
 from pi_app.session.snapshot import progress_of
+from pi_app.storage.campaign import SAT_OUT
 from pi_app.storage.games import GameStore, LogEntry, SavedStep, Setup
 from pi_app.tables.carrying_over import with_spare_units
 from pi_app.tables.source import TableSource
-from rules.campaign.battles import FateOffer, fate_offers, on_table
+from rules.campaign.battles import FateOffer, as_it_ended, fallen, fate_offers, on_table
 from rules.campaign.records import CampaignEvent
 from rules.games.registry import GAMES
 from rules.play.chance.dice import seeded
@@ -127,6 +128,23 @@ class GameSession:
         self._save(state, (undone, *falls, *events), earlier.undo_to, undoing_after=earlier.step)
         self.campaign.reload()
         self.take_on_advances()
+
+    def spare_latecomers(self) -> None:
+        """On reopening a finished game, let nobody fall in it. Those who did were recorded as it was left."""
+        if not self.ended:
+            return
+        battle, characters = as_it_ended(self.match.table, self.state, self.ended), self.campaign.characters
+        events = [
+            Event(
+                f"{characters[fall.who].name} does not fall, since this battle was already over.",
+                type=SAT_OUT,
+                data={"character": fall.who},
+            )
+            for fall in fallen(battle, characters.values(), None, self.campaign.settled)
+        ]
+        if events:
+            self._save(self.state, events, self.saved.undo_to)
+            self.campaign.reload()
 
     def take_on_advances(self) -> None:
         """Give the game what its campaign characters have gained."""

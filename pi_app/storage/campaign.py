@@ -13,6 +13,7 @@ from rules.campaign.records import CampaignEvent
 from rules.table.errors import TablesightError
 
 MOST_CHARACTERS = 200
+SAT_OUT = "character-sat-out"  # the type of a log line which says that a character had no part in that battle
 _EVENT = TypeAdapter(CampaignEvent)
 _SPENDS_FATE = "json_extract(deed, '$.do') = 'spend'"
 
@@ -71,7 +72,13 @@ class CampaignStore:
         """The characters for whom this battle has no fall left to offer."""
         with self._database.transaction() as sql:
             rows = sql.execute(f"SELECT who FROM deeds WHERE game = ? AND NOT undone AND NOT {_SPENDS_FATE}", (game,))
-            return frozenset(who for (who,) in rows)
+            # Undo strikes such a line through, but does not put the character in the battle.
+            sat_out = sql.execute(
+                "SELECT json_extract(event, '$.data.character') FROM events"
+                " WHERE game = ? AND json_valid(event) AND json_extract(event, '$.type') = ?",
+                (game, SAT_OUT),
+            )
+            return frozenset(who for (who,) in (*rows, *sat_out))
 
     def falls_in(self, game: int) -> dict[str, int | None]:
         """The characters who fell in this battle, each with the step whose undoing takes that back, if any does."""

@@ -110,6 +110,25 @@ def test_playing_again_keeps_the_fall(club):
     assert club.demo.game["sitting_out"] == ["Wren"]
 
 
+@pytest.mark.slow
+def test_a_reopened_battle_does_not_fell_a_character_who_joined_since(club):
+    def open_game():
+        return club.demo.ask("/api/setup")["now"]["id"]
+
+    club.lose_wren()
+    old = open_game()
+    club.demo.ask("/api/games/again", {})
+    settle(club.demo)
+    new = open_game()
+    club.do("die")
+    club.do("create", text="Ash", detail=club.model, norm=TROOPER, faces=[6])
+    for game in (old, new, old, new):
+        club.demo.ask(f"/api/games/{game}/open", {})
+        assert club.page["fallen"] == 0
+    assert {who["name"]: who["condition"] for who in club.page["characters"]} == {"Wren": "dead", "Ash": "fit"}
+    assert str(club.demo.ask(f"/api/games/{old}/log")).count("Ash does not fall") == 1
+
+
 def test_clearing_the_table_after_the_end_fells_nobody(club):
     club.end_the_game()
     club.lift_the_tank()
