@@ -12,16 +12,21 @@ async function toggleLog(game) {
   draw();
 }
 
-// Another game may have been opened since the list was drawn, so a refusal fetches the list again.
-async function reopen(game) {
-  const seen = { open_game: games.find(({ open }) => open)?.id };
-  if (await send(`/api/games/${game.id}/open`, seen)) return location.assign("/");
+// Another screen may have opened or deleted a game since the list was drawn.
+async function catchUp() {
   ({ games } = await requestJson("/api/games").catch(() => ({ games })));
   draw();
 }
 
+async function reopen(game) {
+  const seen = { open_game: games.find(({ open }) => open)?.id };
+  if (await send(`/api/games/${game.id}/open`, seen)) return location.assign("/");
+  await catchUp();
+}
+
 async function remove(game) {
-  if (!confirm(`Delete ${game.title} for good?`) || !(await send(`/api/games/${game.id}/delete`))) return;
+  if (!confirm(`Delete ${game.title} for good?`)) return;
+  if (!(await send(`/api/games/${game.id}/delete`))) return catchUp();
   games = games.filter((each) => each !== game);
   draw();
 }
