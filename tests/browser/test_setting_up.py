@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.app.test_calibrating import photo_of_board
 from tests.support.pages import pixel_at, press
 from tests.support.server import Server, wait_until
-from tests.support.stations import change_set_up, games, terrain, units
+from tests.support.stations import POND, change_set_up, games, terrain, units
 
 pytestmark = pytest.mark.slow
 
@@ -212,3 +212,35 @@ def test_armies_typed_in_new_game_outlast_leaving_the_page_until_their_game_star
     page.goto(demo.url + "/new")
     expect(page.locator("summary", has_text="Veterans")).to_be_visible()
     expect(page.get_by_text("Your armies have come with you.")).to_have_count(0)
+
+
+def test_terrain_added_in_set_up_while_new_game_is_open_is_in_the_game_that_it_starts(visit, demo):
+    five, page = terrain(demo), visit(demo.url + "/new")
+    page.locator("summary", has_text="Red Rifles").first.click()
+    fill(page.locator("details[open]"), "Unit's name", "Veterans")
+    change_set_up(demo, lambda form: form["terrain"].append(POND))
+    press(page, "Start the game")
+    page.wait_for_url(demo.url + "/")
+    assert (terrain(demo), units(demo)["Veterans"]) == ([*five, "Pond"], 6)
+
+
+def test_a_side_s_last_unit_can_change_sides_and_back(visit, demo):
+    change_set_up(demo, lambda form: form.update(units=form["units"][:5]))
+    page = visit(demo.url + "/new")
+    scouts = page.locator("details", has=page.locator("summary", has_text="Blue Scouts"))
+    for side in ("red", "blue"):
+        scouts.evaluate("(unit) => (unit.open = true)")
+        scouts.get_by_label("Fights for").select_option(side)
+    press(page, "Start the game")
+    page.wait_for_url(demo.url + "/")
+    assert {unit["name"]: unit["side"] for unit in demo.screen["layout"]["units"]}["Blue Scouts"] == "blue"
+
+
+def test_past_games_catch_up_when_another_screen_has_deleted_one(visit, demo):
+    demo.ask("/api/games", {"game": "free"})
+    page = visit(demo.url + "/games")
+    page.on("dialog", lambda dialog: dialog.accept())
+    expect(page.get_by_role("button", name="Delete")).to_have_count(1)
+    demo.ask("/api/games/1/delete", {})
+    press(page, "Delete")
+    expect(page.get_by_role("button", name="Delete")).to_have_count(0)

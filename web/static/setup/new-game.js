@@ -39,10 +39,12 @@ function sidesOf(form) {
   return names.map((name, n) => ({ name, automatic: before(name, n)?.automatic }));
 }
 
+const fetchForm = (game, table) => requestJson(`/api/setup/form?${new URLSearchParams({ game, table })}`);
+
 // Loads a table's form. With `keepArmies`, those on the page take the place of its own.
 async function load(game, table, keepArmies = false) {
   try {
-    const { form, armies, notice } = await requestJson(`/api/setup/form?${new URLSearchParams({ game, table })}`);
+    const { form, armies, notice } = await fetchForm(game, table);
     const firstSpelling = ({ side }) => form.units.find((unit) => sideKey(unit.side) === sideKey(side)).side;
     for (const unit of form.units) unit.side = `${firstSpelling(unit)}`.trim();
     draft.armiesAsLoaded = JSON.stringify(armiesIn(form));
@@ -69,7 +71,7 @@ function chooseGame(name) {
 }
 
 async function reloadArmies() {
-  draft.armies = (await requestJson(`/api/setup/form?table=example&game=${draft.game}`)).armies;
+  draft.armies = (await fetchForm(draft.game, "example")).armies;
   draw();
 }
 
@@ -77,6 +79,7 @@ function sideCard(side, number) {
   const { form } = draft;
   const game = gameOf(draft.game);
   const units = form.units.filter((unit) => unit.side === side.name);
+  const sides = draft.sides.map(({ name }) => name);
   const muster = draft.muster[side.name.toLowerCase()];
   const rename = (typed) => {
     const name = typed.replace(/\s+/g, " ");
@@ -118,7 +121,7 @@ function sideCard(side, number) {
     html(
       "div",
       {},
-      units.map((unit) => unitEditor(form, unit, game.profile, draw)),
+      units.map((unit) => unitEditor(form, unit, sides, game.profile, draw)),
     ),
     button(
       "Add a unit",
@@ -147,15 +150,22 @@ function optionsCard() {
   );
 }
 
+// The form to start with. What this page does not show, such as terrain, may have changed since it was loaded.
+async function formToStart() {
+  const { form } = await fetchForm(draft.game, draft.table);
+  for (const { name } of gameOf(draft.game).lists) form[name] = draft.form[name];
+  return forServer({ ...form, units: draft.form.units });
+}
+
 async function start(doubleTapOver) {
-  const { game, table, form, options, seed, sides } = draft;
+  const { game, table, options, seed, sides } = draft;
   try {
     if (!/^\d{0,15}$/.test(seed)) throw new Error("The seed must be a whole number, or empty.");
     const automatic = sides.filter((side) => side.automatic && gameOf(game).has_rules).map((side) => side.name);
     await requestJson("/api/games", {
       game,
       table,
-      form: forServer(form),
+      form: await formToStart(),
       options,
       automatic,
       seed: seed ? +seed : null,

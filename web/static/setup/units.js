@@ -3,7 +3,6 @@
 import { button, html, small, toast } from "../dom.js";
 import { dropDown, fieldBox, folded, textBox } from "../forms.js";
 import { once } from "./once.js";
-import { sideNames } from "./sides.js";
 
 const FIRST_TAG = 20; // those below are left to anchors and objectives
 const MOST_TAGS = 1000;
@@ -61,9 +60,9 @@ export function newUnit(form, side, tags) {
   return { name: `Unit ${number}`, side, tags, base: "25mm", height: "30mm", mount: "topper", fresh: true };
 }
 
-// The folded form for one unit. `redraw` is called after every change to the unit.
+// The folded form for one unit, which may fight for any of `sides`. `redraw` is called after every change to the unit.
 // A page that keeps its form elsewhere gives a lasting `key` for the unit, and has its own way to remove it.
-export function unitEditor(form, unit, profile, redraw, key = null) {
+export function unitEditor(form, unit, sides, profile, redraw, key = null) {
   const set = (field) => (value) => ((unit[field] = value), redraw());
   const remove = () => ((form.units = form.units.filter((other) => other !== unit)), redraw());
   const rename = (name) => {
@@ -80,7 +79,7 @@ export function unitEditor(form, unit, profile, redraw, key = null) {
     unit.models = unit.models?.filter(({ tag }) => !dropped.includes(Number(tag)));
     set("tags")(more < 0 ? tags.slice(0, more) : [...tags, ...spareTags(form, more, tags.at(-1))]);
   };
-  const sides = sideNames(form).map((side) => [side, side]);
+  const sideChoices = sides.map((side) => [side, side]);
   const own = typeof unit.mount === "object" && [["own", `Its own: ${unit.mount.size} tag`]];
   return folded(
     [unit.name, " ", small(`${count} × ${unit.base ?? "own bases"}`)],
@@ -89,7 +88,7 @@ export function unitEditor(form, unit, profile, redraw, key = null) {
       "div",
       { class: "fields" },
       textBox("Unit's name", unit.name, rename),
-      sides.length > 1 && dropDown("Fights for", unit.side, sides, set("side")),
+      sides.length > 1 && dropDown("Fights for", unit.side, sideChoices, set("side")),
       textBox("Models", count, resize, { inputmode: "numeric" }),
       textBox("Tags", formatTags(tags), (text) => set("tags")(parseTags(text) ?? tags)),
       textBox("Base", unit.base, set("base"), { placeholder: "25mm, 60x35mm oval" }),

@@ -53,7 +53,7 @@ function editor(saved) {
   return html(
     "div",
     { class: "removable", "data-key": `unit:${id}` },
-    unitEditor(draft.form, unit, game.profile, saveUnit, id),
+    unitEditor(draft.form, unit, sideNames(draft.form), game.profile, saveUnit, id),
     button("Remove", once(removeUnit), { "aria-label": `Remove ${saved.name}` }),
   );
 }
