@@ -10,9 +10,9 @@ import tomlkit
 from tomlkit.items import AoT, Comment, Item, Table, Whitespace
 
 from pi_app.tables.form_wording import in_form_terms
+from pi_app.tables.lasting_ids import with_lasting_ids
 from pi_app.tables.source import TableSource
 from pi_app.tables.typed_values import with_units
-from pi_app.tables.unit_ids import with_lasting_ids
 from rules.games.registry import SCHEMAS
 from rules.table.errors import TablesightError
 from rules.table.fields import Field
@@ -112,9 +112,10 @@ def rewritten(source: TableSource, form: Form) -> TableSource:
     for key in ("camera", *FREE_ONLY):
         if key not in form:
             new.pop(key, None)
-    # Units of any other shape are left for `build_table` to refuse.
-    if isinstance(new["units"], list) and all(isinstance(unit, dict) for unit in new["units"]):
-        new["units"] = with_lasting_ids(_with_originals(new["units"], old["units"]))
+    for key in ("units", "objectives"):
+        # Entries of any other shape are left for `build_table` to refuse.
+        if isinstance(new[key], list) and all(isinstance(entry, dict) for entry in new[key]):
+            new[key] = with_lasting_ids(_with_originals(new[key], old[key]))
     build_table({key: _unmarked(value) for key, value in new.items() if value != []}, SCHEMAS)
     if new != with_canonical_keys(new):
         raise TablesightError("The form's keys must be spelt as the table file's page in the manual has them.")

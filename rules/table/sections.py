@@ -179,9 +179,10 @@ class AnchorSection(Section):
 
 
 class ObjectiveSection(Section):
-    """One `[[objectives]]` entry."""
+    """One `[[objectives]]` entry. With no `id`, it goes by its name."""
 
     name: Name
+    id: Name | None = None
     base: BaseSize = parse_base("40mm")
     tag: Tag | None = None
     mount: MountOrPreset | None = None

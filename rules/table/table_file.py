@@ -166,7 +166,7 @@ def _mount(mount: Mount | str, base: Base, height: float) -> Mount:
 def _objective(section: ObjectiveSection) -> Objective:
     mount = _mount(section.mount or Mount(20 * MM, 2 * MM), section.base, 0.0)
     name, places = section.name, (section.at, section.goes_at)
-    return Objective(f"objective:{name}", name, section.tag, section.base, mount, *places, section.points)
+    return Objective(f"objective:{section.id or name}", name, section.tag, section.base, mount, *places, section.points)
 
 
 def _landmark(terrain: Terrain, section: TerrainSection, at: Point) -> Landmark:
@@ -226,12 +226,14 @@ def _check_names(table: Table) -> None:
 
 
 def _check_ids(table: Table) -> None:
-    owners: dict[str, Unit] = {}
-    for unit in table.units:
-        if (other := owners.setdefault(unit.models[0].id, unit)) is not unit:
+    entries = [("units", "A unit", unit.models[0].id, unit.name) for unit in table.units]
+    entries += [("objectives", "An objective", each.id, each.name) for each in table.objectives]
+    owners: dict[str, str] = {}
+    for key, what, piece, name in entries:
+        if (other := owners.setdefault(piece, name)) != name:
             raise TablesightError(
-                f"units: {quoted(other.name)} and {quoted(unit.name)} have the same id. "
-                'A unit with no "id" goes by its name. Give the newer one an "id" of its own.'
+                f"{key}: {quoted(other)} and {quoted(name)} have the same id. "
+                f'{what} with no "id" goes by its name. Give the newer one an "id" of its own.'
             )
 
 

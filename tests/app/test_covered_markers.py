@@ -82,3 +82,36 @@ def test_the_buttons_say_that_a_lost_model_is_under_a_roof():
         wait_until(lambda: demo.screen["live"]["lurkers"])
         confirm(demo, "Blue Scouts #1: under Farmhouse")
         assert (piece(demo, scout)["state"], demo.screen["live"]["lurkers"]) == ("hidden", [])
+
+
+def change_markers(demo, change):
+    mission = demo.ask("/api/mission")
+    change(mission["form"]["objectives"])
+    demo.ask("/api/mission", mission)
+    settle(demo)
+
+
+def test_a_covered_marker_that_is_renamed_is_still_held():
+    with Server("demo") as demo:
+        settle(demo)
+        demo.tell("pick", key="first:red")
+        stand_on(demo, "model:Red Tank:1", SHRINE)
+        change_markers(demo, lambda markers: markers[1].update(name="Temple"))
+        change_markers(demo, lambda markers: markers.append({"name": "Shrine", "at": ["4in", "4in"]}))
+        holders = {each["name"]: each["held_by"] for each in demo.screen["live"]["objectives"]}
+        assert holders == {"Well": None, "Temple": "red", "Wreck": None, "Shrine": None}
+
+
+def test_the_demo_reopens_a_game_that_was_undone_to_before_a_marker_was_deleted():
+    with Server("demo") as demo:
+        settle(demo)
+        game = demo.ask("/api/setup")["now"]["id"]
+        demo.tell("pick", key="first:red")
+        demo.ask("/api/demo/move", {"places": {"model:Red Tank:1": [24, 17, 90]}})
+        wait_until(lambda: demo.game["scene"]["readouts"])
+        change_markers(demo, lambda markers: markers.pop(0))
+        demo.tell("undo")
+        demo.ask("/api/games/again", {})
+        demo.ask(f"/api/games/{game}/open", {})
+        settle(demo)
+        assert piece(demo, SHRINE)["state"] == "seen"
