@@ -89,10 +89,12 @@ class DemoTable:
 
 def _really_there(table: Table, state: GameState[Any]) -> Places:
     """A game's places, less the markers that it only remembers. With no model on it, an unseen one was lifted."""
-    positions = standing_at(state.places)
+    # Undo can bring back the place of a piece that has since been taken out of the game.
+    places = {piece: place for piece, place in state.places.items() if piece in table.pieces}
+    positions = standing_at(places)
     unseen = [Standing(each, state.covered[each.id]) for each in table.objectives if each.id in state.covered]
     lifted = {marker.piece.id for marker in unseen if not model_over(marker, table, positions)}
-    return {piece: place for piece, place in state.places.items() if piece not in lifted}
+    return {piece: place for piece, place in places.items() if piece not in lifted}
 
 
 def _on_ground(table: Table, places: Places) -> Places:
