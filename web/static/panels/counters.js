@@ -12,7 +12,11 @@ function counterRow({ key, label, value, least, most }) {
   const yesOrNo = value ? "Yes" : "No";
   return [
     grow(label),
-    button(yesOrNo, flip, { "aria-pressed": `${value === 1}`, "aria-label": `${label}: ${yesOrNo}` }),
+    button(yesOrNo, flip, {
+      "aria-pressed": `${value === 1}`,
+      "aria-label": `${label}: ${yesOrNo}`,
+      "aria-disabled": `${state.tapsLocked}`,
+    }),
   ];
 }
 
@@ -46,7 +50,10 @@ export function scoreSheetCard() {
   const scores = state.game.scene.counters.filter(({ kind }) => kind === "points");
   const box = (label, key, attributes) =>
     textBox(label, typed[key], () => {}, { oninput: ({ target }) => (typed[key] = target.value), ...attributes });
-  const give = (score) => button(["Add to ", sideLabel(state.sides.get(score.side))], () => addPoints(score));
+  const give = (score) =>
+    button(["Add to ", sideLabel(state.sides.get(score.side))], () => addPoints(score), {
+      "aria-disabled": `${state.tapsLocked}`,
+    });
   return (
     scores.length > 0 &&
     card(

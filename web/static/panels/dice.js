@@ -46,7 +46,8 @@ export function latestRollCard() {
   if (!last) return null;
   const made = stepOf(log, last);
   const { rolls, rulings } = made;
-  const again = (prompt, which) => button(`Re-roll: ${prompt}`, () => sendOnce({ do: "reroll", which }));
+  const again = (prompt, which) =>
+    button(`Re-roll: ${prompt}`, () => sendOnce({ do: "reroll", which }), { "aria-disabled": `${state.tapsLocked}` });
   return html(
     "section",
     { class: "card", id: "roll", "aria-live": "polite", "data-key": `${last.step}` },
