@@ -60,7 +60,7 @@ def test_an_option_s_length_is_in_inches(game):
         ({"unit": {"height": "6"}}, "height: 6 has no unit. Write it with one, such as 6mm or 6in."),
         ({"unit": {"base": ""}}, "fill in its base, such as 25mm."),
         ({"unit": {"name": ""}}, "Unit no. 1: fill in its name."),
-        ({"unit": {"name": "x" * 99}}, "Write 1 to 80 printable characters."),
+        ({"unit": {"name": "x" * 99}}, "name: write 1 to 80 printable characters."),
         ({"unit": {"tags": []}}, "Give it a tag for each."),
         ({"unit": {"tags": "20"}}, "it should be a list."),
         ({"unit": {"count": "3"}}, "needs a footprint"),
