@@ -113,8 +113,11 @@ def rewritten(source: TableSource, form: Form) -> TableSource:
         if key not in form:
             new.pop(key, None)
     for key in ("units", "objectives"):
+        # A form that is sent again points into the file as it was, and would hand each id to a neighbour.
+        if _unmarked(new[key]) == _unmarked(old[key]):
+            new[key] = old[key]
         # Entries of any other shape are left for `build_table` to refuse.
-        if isinstance(new[key], list) and all(isinstance(entry, dict) for entry in new[key]):
+        elif isinstance(new[key], list) and all(isinstance(entry, dict) for entry in new[key]):
             new[key] = with_lasting_ids(_with_originals(new[key], old[key]))
     build_table({key: _unmarked(value) for key, value in new.items() if value != []}, SCHEMAS)
     if new != with_canonical_keys(new):
