@@ -7,13 +7,26 @@ import numpy as np
 import shapely
 
 from rules.table.board import Standing
+from rules.table.description import Table
 from rules.table.lengths import Point
+from rules.table.path_finder import Barrier
+from rules.table.terrain import SOLID, Terrain
 
 _SQUEEZE = 0.15  # inches of overlap that a route is forgiven, since bases are never placed exactly
 
 
 def footprint(model: Standing) -> shapely.Polygon:
     return shapely.Polygon(model.outline)
+
+
+def base_barrier(model: Standing, clearance: float = 0.0) -> Barrier:
+    """A model's base, as something that others must keep so many inches from."""
+    return Barrier(model.core, model.radius + clearance)
+
+
+def climbable_terrain(table: Table) -> tuple[Terrain, ...]:
+    """The terrain that a model gets over, or up, only by climbing. A wood's height is that of its trees."""
+    return tuple(each for each in table.terrain if each.floors or (each.kind in SOLID and each.height > 0))
 
 
 def route_length(

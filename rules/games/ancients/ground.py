@@ -8,10 +8,11 @@ import shapely
 
 from rules.games.ancients.state import AncientsView, foes_touching
 from rules.games.ancients.troops import LIGHT
-from rules.play.paths import footprint
+from rules.play.paths import base_barrier, footprint
 from rules.table.board import Standing
 from rules.table.description import Unit
 from rules.table.measures import Finding
+from rules.table.path_finder import Barrier, Obstacles, girth
 from rules.table.positions import Place
 from rules.table.terrain import Terrain
 
@@ -51,8 +52,7 @@ def in_the_way(
     # These share edges almost exactly, which GEOS can only be trusted with on a grid.
     area = swept(start, end, heading).union(arrived, grid_size=1e-6)
     area = area.difference(footprint(start).buffer(0.01), grid_size=1e-6)
-    barred = ("lake",) if view.rules_state.types[unit.name] == "skirmishers" else ("lake", "wood", "marsh")
-    if terrain := next((each for each in of_kind(view, *barred) if each.shape.intersects(area)), None):
+    if terrain := next((each for each in _barred(view, unit) if each.shape.intersects(area)), None):
         return f"cannot enter {terrain.name} (A7)"
     crossings = shapely.union_all([each.shape for each in of_kind(view, *CROSSINGS)])
     path = shapely.MultiPoint([(start.place.x, start.place.y), (end.x, end.y)]).convex_hull
@@ -67,6 +67,32 @@ def in_the_way(
     return None
 
 
+def obstacles_to(view: AncientsView, unit: Unit) -> Obstacles:
+    """A7, A8: what a tray must go round, over as many moves as it takes. `in_the_way` judges each single move."""
+    base = unit.models[0].base
+    barriers = [Barrier(terrain.shape) for terrain in _barred(view, unit)]
+    crossings = shapely.union_all([each.shape for each in of_kind(view, *CROSSINGS)])
+    for river in of_kind(view, "river"):
+        # Beside a crossing, only the tray's centre must keep out of the water.
+        barriers.append(Barrier(river.shape.difference(crossings), _BY_HAND - girth(base)))
+        barriers.append(Barrier(river.shape.difference(crossings.buffer(base.reach))))
+    others = [other for other in view.board.units if other != unit and not _lets_through(view, unit, other)]
+    barriers += [base_barrier(view.board.models(other)[0]) for other in others]
+    return Obstacles(view.table.size, tuple(barrier for barrier in barriers if not barrier.shape.is_empty))
+
+
+def _barred(view: AncientsView, unit: Unit) -> list[Terrain]:
+    """A7: the terrain that a unit may not enter."""
+    is_skirmishers = view.rules_state.types[unit.name] == "skirmishers"
+    return of_kind(view, "lake") if is_skirmishers else of_kind(view, "lake", "wood", "marsh")
+
+
+def _lets_through(view: AncientsView, unit: Unit, other: Unit) -> bool:
+    """A8: friends pass through each other if either is light, and the one that stands there is not engaged."""
+    light = any(view.rules_state.types[each.name] in LIGHT for each in (unit, other))
+    return other.side == unit.side and light and not foes_touching(view, other)
+
+
 def _blocks(view: AncientsView, unit: Unit, other: Unit, area: shapely.Geometry) -> str | None:
     """Why another unit bars the way, if it does (A8).
 
@@ -76,10 +102,7 @@ def _blocks(view: AncientsView, unit: Unit, other: Unit, area: shapely.Geometry)
     started = Standing(there.piece, view.rules_state.starts.get(there.piece.id, there.place))
     if not (footprint(there).intersects(area) and footprint(started).intersects(area)):
         return None
-    light = any(view.rules_state.types[each.name] in LIGHT for each in (unit, other))
-    if other.side == unit.side and light and not foes_touching(view, other):
-        return None
-    return f"cannot pass through {other.name} (A8)"
+    return None if _lets_through(view, unit, other) else f"cannot pass through {other.name} (A8)"
 
 
 def overlapped(view: AncientsView, unit: Unit, tray: Standing, clear: float = 0.0) -> Unit | None:

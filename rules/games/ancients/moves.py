@@ -7,7 +7,7 @@ import numpy as np
 
 from rules.games.ancients.combat.charges import Charge, charge, start_of
 from rules.games.ancients.facing import bearing, face_struck, gap_from_front, swing
-from rules.games.ancients.ground import in_the_way, is_by_road, overlapped
+from rules.games.ancients.ground import in_the_way, is_by_road, obstacles_to, overlapped
 from rules.games.ancients.options import Options
 from rules.games.ancients.state import AncientsView, contacts_of, foes_touching, tray
 from rules.play.contact import CONTACT
@@ -18,6 +18,7 @@ from rules.play.phases.movement import MoveRules
 from rules.table.board import Standing
 from rules.table.description import Model, Unit
 from rules.table.lengths import inches
+from rules.table.path_finder import Obstacles
 
 ROAD_BONUS = 3
 _TWITCH = 8.0  # degrees: less is a tray knocked, not pivoted
@@ -67,6 +68,9 @@ class AncientsMoveRules(MoveRules[Move]):
 
     def rule(self, view: AncientsView) -> str:
         return "A6"
+
+    def obstacles(self, view: AncientsView, unit: Unit, model: Model) -> Obstacles:
+        return obstacles_to(view, unit)
 
     def moves(self, view: AncientsView) -> list[Move]:
         """The move of every unit that is not as it started. A4: a scenario may limit how many act in a turn."""

@@ -1,6 +1,6 @@
 """The rules of a move of whichever kind: how far each unit may go, and where it may end."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import shapely
@@ -8,13 +8,14 @@ import shapely
 from rules.games.crossover.nearness import engagement, foes_within, groups, within
 from rules.games.crossover.profiles import has_keyword, is_sigmar
 from rules.games.crossover.state import CrossoverView, bonus
-from rules.play.paths import footprint
+from rules.play.paths import base_barrier, climbable_terrain, footprint
 from rules.play.phases.legs import STIRRED, Leg
 from rules.play.phases.movement import Barriers, Move, MoveRules
 from rules.table.board import Standing
 from rules.table.description import Model, Unit
 from rules.table.gaps import gap
 from rules.table.lengths import inches
+from rules.table.path_finder import Barrier, Obstacles
 from rules.table.positions import Place
 from rules.table.terrain import Terrain
 
@@ -44,6 +45,15 @@ class CrossoverMoveRules(MoveRules[Move]):
 
     def impassable(self, view: CrossoverView) -> list[Terrain]:
         return [terrain for terrain in view.table.terrain if terrain.kind == "lake"]
+
+    def obstacles(self, view: CrossoverView, unit: Unit, model: Model) -> Obstacles:
+        """X6, X7, X20: what is in a model's way in the present kind of move."""
+        rules_state = view.rules_state
+        if rules_state.moving == "move":
+            return obstacles_to_move(view, unit, model)
+        if rules_state.moving == "charge":
+            return obstacles_to_charge(view, unit, model, rules_state.this_turn.declared.get(unit.name, ()))
+        return _obstacles(view, unit, model, {})
 
     def barriers(self, view: CrossoverView, unit: Unit) -> list[shapely.Polygon]:
         """X7: other models, and lakes. A friend that has moved too may have gone first, so it does not count."""
@@ -79,6 +89,41 @@ class CrossoverMoveRules(MoveRules[Move]):
 MOVE_RULES = CrossoverMoveRules()
 moves, move_of = MOVE_RULES.moves, MOVE_RULES.move_of
 allowance, barriers = MOVE_RULES.allowance, MOVE_RULES.barriers
+
+
+def obstacles_to_move(view: CrossoverView, unit: Unit, model: Model) -> Obstacles:
+    """X6: an ordinary move keeps beyond engagement distance all the way, except of those that it falls back from."""
+    distance, foes = engagement(view, unit), view.board.enemies(unit)
+    if unit.name in view.rules_state.this_turn.engaged:
+        starts = view.rules_state.starts
+        began = [Standing(each.piece, starts.get(each.piece.id, each.place)) for each in view.board.models(unit)]
+        foes = tuple(foe for foe in foes if not gap(began, view.board.models(foe)).within(distance).possibly)
+    return _obstacles(view, unit, model, {foe.name: distance for foe in foes})
+
+
+def obstacles_to_charge(view: CrossoverView, unit: Unit, model: Model, targets: Collection[str]) -> Obstacles:
+    """X20: a 40k charger never comes within 1" of a unit that it did not declare. A Sigmar one may pass it."""
+    strangers = [] if is_sigmar(unit) else [foe for foe in view.board.enemies(unit) if foe.name not in targets]
+    return _obstacles(view, unit, model, {foe.name: 1.0 for foe in strangers})
+
+
+def _obstacles(view: CrossoverView, unit: Unit, model: Model, clearances: Mapping[str, float]) -> Obstacles:
+    """X7: lakes, climbs, and other units' models, with any clearance by the unit's name. A flyer ignores them all.
+
+    A friend that has moved too may have gone first, or last, so it does not count.
+    """
+    if has_keyword(model, "fly"):
+        return Obstacles(view.table.size)
+    starts = view.rules_state.starts
+    bases = [
+        base_barrier(each, clearances.get(other.name, 0.0))
+        for other in view.board.units
+        if other.name != unit.name
+        for each in view.board.models(other)
+        if other.side != unit.side or starts.get(each.piece.id, each.place).distance(each.place) <= STIRRED
+    ]
+    lakes = [Barrier(terrain.shape) for terrain in MOVE_RULES.impassable(view)]
+    return Obstacles(view.table.size, (*bases, *lakes), climbable_terrain(view.table))
 
 
 def charge_reach(unit: Unit) -> float:

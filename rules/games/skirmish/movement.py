@@ -9,12 +9,13 @@ from rules.games.skirmish.options import Options
 from rules.games.skirmish.state import SkirmishStep, SkirmishView, is_upright, spend, upright_models, weapons_of
 from rules.play.display.questions import Choice, Question
 from rules.play.engine.state import Task
-from rules.play.paths import footprint
+from rules.play.paths import base_barrier, footprint
 from rules.play.phases import movement
 from rules.play.phases.legs import bad_footing
 from rules.play.phases.movement import DONE_MOVING, MoveRules, impassable_terrain, mark_starts
 from rules.table.description import Model, Unit
 from rules.table.lengths import inches
+from rules.table.path_finder import Barrier, Obstacles
 from rules.table.words import counted
 
 MOVE, RUN = 1, 2  # in command points
@@ -68,6 +69,11 @@ class SkirmishMoveRules(MoveRules[Move]):
 
     def models(self, view: SkirmishView, unit: Unit) -> list[Model]:
         return [model for model in unit.models if is_upright(view, model.id)]
+
+    def obstacles(self, view: SkirmishView, unit: Unit, model: Model) -> Obstacles:
+        """K8: enemies on their feet, and impassable terrain."""
+        enemies = map(base_barrier, upright_models(view, view.other_side(unit.side)))
+        return Obstacles(view.table.size, (*enemies, *(Barrier(terrain.shape) for terrain in self.impassable(view))))
 
     def barriers(self, view: SkirmishView, unit: Unit) -> list[shapely.Polygon]:
         return barriers(view, unit.side)

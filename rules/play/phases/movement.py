@@ -17,11 +17,12 @@ from rules.play.engine.step import Step
 from rules.play.engine.view import GameView, ids_of
 from rules.play.overrides.floors import only_its_floor_changed
 from rules.play.overrides.put_back import NEAR_ENOUGH
-from rules.play.paths import footprint
+from rules.play.paths import base_barrier, footprint
 from rules.play.phases.legs import STIRRED, Leg, bad_footing, furthest_of, leg_of
 from rules.table.board import Board
 from rules.table.description import Model, Table, Unit
 from rules.table.lengths import inches
+from rules.table.path_finder import Barrier, Obstacles
 from rules.table.positions import Place
 from rules.table.terrain import Terrain
 
@@ -157,6 +158,11 @@ class MoveRules(ABC, Generic[AnyMove]):
     def impassable(self, view: GameView[Any]) -> Sequence[Terrain]:
         """The terrain that no model may end in."""
         return impassable_terrain(view.table)
+
+    def obstacles(self, view: GameView[Any], unit: Unit, model: Model) -> Obstacles:
+        """What is in this model's way, in the present kind of move. Usually: enemy bases and impassable terrain."""
+        enemies = [base_barrier(each) for enemy in view.board.enemies(unit) for each in view.board.models(enemy)]
+        return Obstacles(view.table.size, (*enemies, *(Barrier(terrain.shape) for terrain in self.impassable(view))))
 
     def barriers(self, view: GameView[Any], unit: Unit) -> Sequence[shapely.Polygon]:
         """The shapes that this unit's paths must go round."""
