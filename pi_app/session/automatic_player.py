@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from pi_app.session.command_queue import CommandQueue
 from pi_app.session.snapshot import AppSnapshot
-from rules.play.automatic.player import answer, pieces_to_move
+from rules.play.automatic.player import Plan, choose, pieces_to_move
 from rules.play.display.marks import Mark
 from rules.play.display.questions import Question
 from rules.play.overrides.put_back import unfilled
@@ -18,7 +18,6 @@ from rules.table.positions import Place
 # Seconds, so that people can follow its turn.
 _TO_THINK, _TO_READ_DICE = 0.6, 2.0
 
-Plan = Mapping[str, Place | None]
 log = logging.getLogger(__name__)
 
 
@@ -74,7 +73,8 @@ class AutomaticPlayer:
             self._show(WantedMoves(tuple(Mark("ghost", piece=k, place=at, tone="warn") for k, at in goals.items())))
         arrived = self._wait_until(asked.token, lambda latest: _has_arrived(latest, goals))
         if arrived and arrived.state.question:
-            self._queue.send(answer(arrived.state.question), arrived.token, automatic=True)
+            command = choose(arrived.match.game, arrived.view, arrived.state.question)
+            self._queue.send(command, arrived.token, automatic=True)
 
     def _wait_until(self, token: str, is_ready: Callable[[AppSnapshot], bool]) -> AppSnapshot | None:
         """The first snapshot that is ready, or nothing if the game moves on first."""

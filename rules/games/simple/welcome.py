@@ -84,6 +84,7 @@ class Welcome(Task, tag="welcome"):
         if key not in ("app", "friend"):
             step.push(Welcome(key == "as-they-are", waiting_for=key))
             return
-        step.change(automatic=step.table.sides[1:] if key == "app" else ())
+        automatic = step.table.sides[1:] if key == "app" else ()
+        step.change(automatic=automatic, gentle=automatic)
         step.update(order=step.table.sides, starts=step.places)  # a move made during the first lesson counts
         step.push(BeginTurn())

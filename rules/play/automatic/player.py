@@ -1,6 +1,7 @@
 """The automatic player. It answers the same questions as people do, and moves pieces as they would."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from rules.play.chance.dice import DiceSource
@@ -13,6 +14,22 @@ from rules.play.engine.view import GameView
 from rules.table.errors import TablesightError
 from rules.table.positions import Place, Position, Positions, State
 
+Plan = Mapping[str, Place | None]
+
+
+def plays_gently(view: GameView[Any]) -> bool:
+    """Whether the side that is being asked is played at the gentle strength."""
+    return bool(view.state.question and view.state.question.side in view.state.gentle)
+
+
+def choose(game: Game[Any], view: GameView[Any], question: Question) -> Command:
+    """The answer that the game's tactics give. Failing one, a gentle player takes any choice that is worth making."""
+    if key := game.suggest_choice(view):
+        return Pick(key)
+    if plays_gently(view) and (worthwhile := [choice for choice in question.legal if choice.worth > 0]):
+        return Pick(worthwhile[view.state.rolls % len(worthwhile)].key)
+    return answer(question)
+
 
 def answer(question: Question) -> Command:
     """The legal choice that is worth most, or the roll that is asked for if no choice is worth anything."""
@@ -21,7 +38,7 @@ def answer(question: Question) -> Command:
     return Pick(max(question.legal, key=lambda choice: choice.worth).key)
 
 
-def pieces_to_move(game: Game[Any], view: GameView[Any]) -> Mapping[str, Place | None]:
+def pieces_to_move(game: Game[Any], view: GameView[Any]) -> Plan:
     """The pieces to move before answering, with `None` for those to lift or lay down."""
     question = view.state.question
     overrides, showing = view.state.overrides, {piece for piece, position in view.seen.items() if position.place}
@@ -37,24 +54,28 @@ def pieces_to_move(game: Game[Any], view: GameView[Any]) -> Mapping[str, Place |
 
 
 def play_out(
-    match: Match[Any], options: Mapping[str, object], dice_source: DiceSource
+    match: Match[Any],
+    options: Mapping[str, object],
+    dice_source: DiceSource,
+    gentle: tuple[str, ...] = (),
+    mover: Callable[[Game[Any], GameView[Any]], Plan] = pieces_to_move,
 ) -> Iterator[tuple[GameView[Any], tuple[Event, ...]]]:
-    """A whole game on an exactly known table, step by step."""
+    """A whole game on an exactly known table, step by step, with these sides played gently."""
     places: dict[str, Place | None] = dict(match.game.lay_out(match.table))
 
     def seen() -> Positions:
         return {k: Position(State.SEEN, place) if (place := places.get(k)) else Position() for k in match.table.pieces}
 
     state, events = match.start(options)
-    moved_for = None
+    state, moved_for = replace(state, gentle=gentle), None
     while True:
         yield (view := match.view(state, seen())), events
         if state.outcome:
             return
         if not ((question := state.question) and (question.legal or question.is_chance)):
             raise TablesightError(f"{match.game.title} has nothing to play on this table.")
-        if moves := pieces_to_move(match.game, view) if state.number != moved_for else {}:
+        if moves := mover(match.game, view) if state.number != moved_for else {}:
             places, moved_for = places | dict(moves), state.number
             state, events = match.observe(state, seen())
         else:
-            state, events = match.apply(state, answer(question), seen(), dice_source)
+            state, events = match.apply(state, choose(match.game, view, question), seen(), dice_source)

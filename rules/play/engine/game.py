@@ -118,6 +118,10 @@ class Game(ABC, Generic[RulesState]):
         """Legal and sensible places for the pieces that the present question lets its side move."""
         return {}
 
+    def suggest_choice(self, view: GameView[RulesState]) -> str | None:
+        """The key of the choice that the automatic player should take, or `None` to go by each choice's worth."""
+        return None
+
     # Released names, which scripts reach through `rules.games.registry`. A game overrides the ones above.
 
     @property

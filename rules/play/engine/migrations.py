@@ -34,6 +34,7 @@ def _to_version_2(game: str, state: Stored) -> None:
     """Tasks go by tags in place of class names, two keys have plainer names, and the question has a type."""
     state["overrides"] = state.pop("word")
     state["covered"], state["vanished"] = {}, {}
+    state["gentle"] = []
     for given in state["overrides"]["given"].values():
         given["tag_height"] = None
     for holder in (state, *state["checkpoints"]):

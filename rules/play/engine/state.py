@@ -67,7 +67,7 @@ class GameState(Generic[RulesState]):
     was meant for. `places` are the camera's, as last judged. `expected` is set while the table has yet to be matched
     with those of an undone or a reopened game. `gains` are the Advances of campaign characters, by their models, and
     `fell` is where each removed piece last stood. `moved` is the unit that moved last. `time` is the stamp on the last
-    step, in seconds of play. The app plays the `automatic` sides.
+    step, in seconds of play. The app plays the `automatic` sides, at full strength unless they are `gentle`.
 
     `covered` and `vanished` are where the hidden and the missing pieces last stood, which a new tracker cannot know.
     """
@@ -94,4 +94,5 @@ class GameState(Generic[RulesState]):
     moved: str | None = None
     time: float = 0.0
     automatic: tuple[str, ...] = ()
+    gentle: tuple[str, ...] = ()
     cards_out: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
