@@ -14,7 +14,7 @@ from rules.table.board import Standing
 from rules.table.description import Table
 from rules.table.gaps import Spot, gap
 from rules.table.measures import Finding
-from rules.table.terrain import SOLID, Terrain
+from rules.table.terrain import Terrain
 from rules.table.viewshed import area_out_of_shadow, shadow_on_plan
 
 _GRADES = {
@@ -63,7 +63,7 @@ def _look(shooter: Standing, target: Standing, terrain: tuple[Terrain, ...], gro
             continue
         shape, grade = each.shape.buffer(grown) if grown else each.shape, _CARDS[each.cover or _GRADES[each.kind]]
         shooter_inside, target_inside = (bool(shapely.intersects_xy(shape, *at)) for at in (eye, centre))
-        if target_inside and each.kind not in SOLID:
+        if target_inside and each.kind != "wall":  # which gives cover only from its far side
             cards = max(cards, grade)
         if not each.blocks_sight or shooter_inside or target_inside:
             continue

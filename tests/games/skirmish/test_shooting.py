@@ -1,6 +1,8 @@
 import itertools
 from fractions import Fraction as F  # noqa: N817
 
+from dataclasses import replace
+
 import pytest
 from icepool import Deck
 
@@ -29,6 +31,10 @@ def test_k10_ten_of_diamonds_downs_a_model_that_draws_4_of_spades_and_10_of_club
         (block("wall", 10, 16.6, 26, 17, 1.0), 1),
         (block("wood", 10, 9, 26, 12), 1),
         (block("ruin", 10, 14, 26, 18, 3), 3),
+        (block("hill", 10, 14, 26, 18, 1), 2),
+        (block("building", 10, 14, 26, 18, 3), 3),
+        (replace(block("hill", 10, 14, 26, 18, 1), cover="none"), 1),
+        (block("hill", 10, 4, 26, 8, 1), 1),
     ],
 )
 def test_k11_what_blocks_sight_and_what_gives_cover(terrain, cards):
