@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from rules.play.display.marks import Mark
 from rules.play.display.questions import Choice, Question
 from rules.play.engine.events import Event, Fact, Kind, Outcome
 from rules.play.engine.state import GameState, RulesState, Task
 from rules.play.engine.view import GameView
-from rules.play.overrides.close_calls import Call, Verdict
+from rules.play.overrides.close_calls import Call, Places, Verdict
 from rules.table.description import Table
 from rules.table.fields import Field
 from rules.table.measures import Finding
@@ -91,7 +92,13 @@ class Step(GameView[RulesState]):
         for piece in pieces:
             if place := self.places.get(piece) or self.board.position(self.table.pieces[piece]).vanished:
                 fell[piece] = place
+        self.set_aside(pieces)
         self.change(fell=fell)
+
+    def set_aside(self, pieces: Iterable[str]) -> None:
+        """Take these pieces out of play unharmed, such as into reserve."""
+        pieces = list(pieces)
+        self.change(fell={piece: place for piece, place in self.state.fell.items() if piece not in pieces})
         self.override(removed=tuple(dict.fromkeys((*self.state.overrides.removed, *pieces))))
 
     def restore(self, pieces: Sequence[str]) -> None:
@@ -130,7 +137,7 @@ class Step(GameView[RulesState]):
             if not (crucial := _crucial(close, answers, ruling)):
                 return ruling(answers)
             if self.state.options[CLOSE_CALLS.name] == "ask":
-                raise Undecided(_ask(crucial))
+                raise Undecided(_ask(crucial, self.places))
             self.settle(crucial, crucial.favours)
             text = f"Close call, given to the acting player. {stated(crucial, crucial.favours)}"
             self.log(
@@ -167,7 +174,16 @@ def _crucial(
     return None
 
 
-def _ask(call: Call) -> Question:
+def _marks(call: Call, places: Places) -> tuple[Mark, ...]:
+    """An outline round each piece that a call is about, and if they are two, a line between them."""
+    shown = {piece: places[piece] for piece in call.pieces if piece in places}
+    marks = [Mark("ghost", piece=piece, place=place, tone="warn") for piece, place in shown.items()]
+    if len(shown) == 2:
+        marks.append(Mark("line", tuple((place.x, place.y) for place in shown.values()), tone="warn"))
+    return tuple(marks)
+
+
+def _ask(call: Call, places: Places) -> Question:
     choices = (Choice("yes", "Yes"), Choice("no", "No"))
     return Question(
         "call",
@@ -176,5 +192,6 @@ def _ask(call: Call) -> Question:
         rules=(call.rule,) if call.rule else (),
         choices=choices if call.finding.measured else choices[::-1],
         calls=(call,),
+        marks=_marks(call, places),
         type="close-call",
     )
