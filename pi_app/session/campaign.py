@@ -10,10 +10,12 @@ from pi_app.storage.campaign import MOST_CHARACTERS, CampaignStore
 from rules.campaign.advances import require
 from rules.campaign.battles import fallen, settles
 from rules.campaign.events import after, characters, dice_for, faces_for, histories, shared_start
+from rules.campaign.fate import is_safe
 from rules.campaign.records import CampaignEvent, Character, Options
 from rules.play.engine.events import Event
 from rules.play.engine.state import GameState
 from rules.play.engine.view import GameView
+from rules.play.overrides.corrections import RefusedError
 from rules.table.words import counted, plain
 
 
@@ -61,6 +63,8 @@ class Campaign:
                 if not allow_twin:
                     self._refuse_twin(event)
                 self._add([_rolled(None, replace(event, who=secrets.token_hex(8)))], battle)
+            case "burn" if character and is_safe(character):
+                raise RefusedError(f"{character.name} is already recuperating, so it keeps its Fate (C11).")
             case _:
                 require(character, "There is no such character.")
                 self._add([_rolled(character, event)], battle)

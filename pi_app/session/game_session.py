@@ -147,9 +147,9 @@ class GameSession:
             self.campaign.reload()
 
     def take_on_advances(self) -> None:
-        """Give the game what its campaign characters have gained."""
+        """Give the game what its campaign characters have gained, and the wounds that they still lack."""
         linked = on_table(self.match.table, self.campaign.characters.values())
-        gains = {model.id: character.gains for model, character in linked.items()}
+        gains = {model.id: character.gains_in_battle for model, character in linked.items()}
         self.saved = replace(self.saved, state=replace(self.state, gains=gains))
 
     def fate_offers(self, seen: Positions) -> tuple[FateOffer, ...]:
@@ -157,7 +157,8 @@ class GameSession:
         if not (self.campaign.characters and self.campaign.options.fate):
             return ()
         view = self.match.view(self.state, seen)
-        return fate_offers(view, self.campaign.characters.values(), self._plain_roll_is_open())
+        characters, chain = self.campaign.characters.values(), self.campaign.options.fate_chain
+        return fate_offers(view, characters, self._plain_roll_is_open(), chain)
 
     def spend_fate(self, command: SpendFate, seen: Positions) -> None:
         offers = {(offer.character, offer.which): offer for offer in self.fate_offers(seen)}

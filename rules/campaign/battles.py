@@ -47,14 +47,19 @@ class FateOffer:
     roll: str
 
 
-def fate_offers(view: GameView[Any], characters: Iterable[Character], after_plain_roll: bool) -> tuple[FateOffer, ...]:
-    """The re-rolls on offer. C10: a roll just made for that character. C2: it shares its unit's rolls."""
+def fate_offers(
+    view: GameView[Any], characters: Iterable[Character], after_plain_roll: bool, chain: bool = False
+) -> tuple[FateOffer, ...]:
+    """The re-rolls on offer. C2: a character shares its unit's rolls.
+
+    C10: a roll just made for that character, and unless re-rolls may `chain`, with no die already re-rolled.
+    """
     linked = [(model, who) for model, who in on_table(view.table, characters).items() if who.fate]
     offers = [
         FateOffer(who.id, who.name, who.fate, number, checkpoint.prompt)
         for number, checkpoint in enumerate(view.state.checkpoints)
         for model, who in linked
-        if model.id in checkpoint.about
+        if model.id in checkpoint.about and (chain or not checkpoint.rerolled)
     ]
     if after_plain_roll:
         offers += [FateOffer(who.id, who.name, who.fate, None, "the plain roll") for _, who in linked]

@@ -17,13 +17,22 @@ def spend(who: Character, event: CampaignEvent) -> Result:
     return replace(who, fate=who.fate - 1), f"Spends Fate to re-roll: {event.text} (C10)."
 
 
+def is_safe(who: Character) -> bool:
+    """C11: whether it has no death to avert. Only a new burn is refused for that, so that older sheets stand."""
+    return who.condition == "recuperating"
+
+
 def can_burn(who: Character, event: CampaignEvent) -> bool:
+    return _has_fate_to_burn(who, event) and not is_safe(who)
+
+
+def _has_fate_to_burn(who: Character, event: CampaignEvent) -> bool:
     return event.options.fate and bool(who.fate if event.options.burn_needs_unspent else who.most_fate)
 
 
 def burn(who: Character, event: CampaignEvent) -> Result:
     """C11: burn a point of Fate, even a spent one. The character lives, and takes no further part in that battle."""
-    require(can_burn(who, event), f"{who.name} has no Fate to burn (C11).")
+    require(_has_fate_to_burn(who, event), f"{who.name} has no Fate to burn (C11).")
     unspent = who.fate - 1 if event.options.burn_needs_unspent else who.fate
     most_fate = who.most_fate - 1
     who = replace(who, fate=min(unspent, most_fate), most_fate=most_fate, condition="recuperating", wounds=0)

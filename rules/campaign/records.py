@@ -95,3 +95,8 @@ class Character:
     def gains(self) -> dict[str, int]:
         """C2: what it has above its type's norm, for games that use characteristics."""
         return {stat: self.stats[stat] - self.norm[stat] for stat in STATS if self.stats[stat] != self.norm[stat]}
+
+    @property
+    def gains_in_battle(self) -> dict[str, int]:
+        """Its gains as it takes the field. C8: it has only the wounds that are left to it."""
+        return {stat: gain for stat, gain in (self.gains | {"W": self.wounds - self.norm["W"]}).items() if gain}

@@ -6,11 +6,14 @@ from fractions import Fraction
 import pytest
 from icepool import d6
 
-from rules.campaign.battles import fallen, fate_offers
+from rules.campaign.battles import as_it_ended, fallen, fate_offers
 from rules.campaign.events import after, dice_for
 from rules.campaign.records import LIMITS, STATS, CampaignEvent, Options
+from rules.games.crossover.state import Ability
+from rules.play.engine.commands import Reroll, Roll
 from rules.play.overrides.corrections import RefusedError
 from tests.games.crossover.tables import Field, aimed, apart, row
+from tests.support.battles import Battle
 
 TROOPER = {"WS": 3, "BS": 3, "S": 3, "T": 3, "W": 1, "I": 3, "A": 1, "Ld": 7}
 
@@ -119,6 +122,17 @@ def test_c7_a_casualty_is_brought_home_by_a_win_or_a_friend_within_1(winner, gap
     assert (fall.number, fall.text[:11]) == (home, 'At 20", 10"')
 
 
+@pytest.mark.parametrize(("game", "away"), [("crossover", "reserve"), ("free", "reserve"), ("free", "embarked")])
+def test_c7_a_character_in_reserve_or_embarked_is_no_casualty(game, away):
+    battle = Battle(Field().red("A", (20, 10)).red("Friend", (30, 10)).blue("B", (20, 30)), game)
+    battle.set(f"{away}:A", 1)
+    assert fallen(battle.view, [Hero().who], "blue") == []
+    battle.vanished = {"model:A:1": battle.layout.places["model:A:1"]}
+    battle.lift("A")
+    assert fallen(battle.view, [Hero().who], "blue") == []
+    assert fallen(as_it_ended(battle.match.table, battle.state, battle.state), [Hero().who], "blue") == []
+
+
 def test_c7_the_lost_get_no_roll_until_they_are_rescued():
     hero = Hero().do("fall", "Left behind")
     assert "not a casualty" in hero.refuses("recover", "", 1)
@@ -131,6 +145,15 @@ def test_c8_recuperation_restores_all_but_lingering_wounds():
     assert (hero.who.can_play, hero.do("session").who.wounds) == (False, 1)
     assert not hero.do("linger", "A curse").do("session").who.can_play
     assert hero.do("cure", "Venom").who.can_play
+
+
+def test_c2_c8_three_wounds_with_two_lingering_start_a_battle_on_one():
+    hero = Hero(norm={"W": 3}).do("linger", "Venom").do("linger", "A curse").do("session")
+    battle = aimed("blue", Field().red("A", (20, 10), wounds=3).red("C", (40, 5)).blue("B", (20, 30), weapons="Bow"))
+    battle.state = replace(battle.state, gains={"model:A:1": hero.who.gains_in_battle})
+    assert [mark.text for mark in battle.look().scene.marks if mark.piece == "model:A:1"] == ["1 W"]
+    assert len(fallen(battle.roll(6, 6).lift("A").view, [hero.who], None)) == 1
+    assert hero.do("cure", "Venom").who.gains_in_battle == {"W": -1}
 
 
 def test_c9_starting_fate():
@@ -153,6 +176,46 @@ def test_c10_fate_is_offered_for_the_characters_own_rolls_in_a_battle():
     battle = aimed("red", field).roll((6, 6))
     assert [offer.roll[:11] for offer in fate_offers(battle.view, [Hero().who], False)] == ["A shoots B."]
     assert fate_offers(battle.roll((6, 6), (6, 6)).view, [Hero().who], False) == ()
+
+
+def rerolling_failures(models=2):
+    """A battle at A's roll to hit on 3+, which an ability re-rolls."""
+    battle = aimed("red", Field().red("A", *row(models, 10), weapons="Rifle").blue("B", (20, 30), save=4))
+    abilities = (Ability("A", "hit", reroll="failures", until="turn"),)
+    battle.state = replace(battle.state, rules_state=replace(battle.rules_state, abilities=abilities))
+    return battle.look()
+
+
+def with_app_dice(battle, command, *rolls):
+    """The battle after this command, with the app's dice falling as given and then showing sixes."""
+    waiting = list(rolls)
+    battle.state, _ = battle.match.apply(
+        battle.state, command, battle.seen, lambda _, count: waiting.pop(0) if waiting else (6,) * count
+    )
+    return battle
+
+
+def offered(battle, chain=False):
+    """Whether Fate is offered on the first roll of the last command."""
+    return any(offer.which == 0 for offer in fate_offers(battle.view, [Hero().who], False, chain))
+
+
+def test_c10_fate_is_not_offered_on_a_die_that_an_ability_has_rerolled():
+    assert offered(with_app_dice(rerolling_failures(), Roll(), (4, 5)))
+    rerolled = with_app_dice(rerolling_failures(), Roll(), (1, 5), (6,))
+    assert (offered(rerolled), offered(rerolled, chain=True)) == (False, True)
+
+
+def test_c10_a_real_die_that_still_fails_has_had_its_abilitys_reroll():
+    assert [offered(rerolling_failures().roll(faces)) for faces in ((4, 5), (2, 5))] == [True, False]
+    assert [offered(rerolling_failures(3).tell(Roll(tally=hits))) for hits in (3, 2)] == [True, False]
+
+
+def test_c10_an_ability_does_not_reroll_what_fate_has_rerolled():
+    battle = with_app_dice(rerolling_failures(), Roll(), (4, 5))
+    battle.state = replace(battle.state, real_dice=())
+    _, events = battle.match.apply(battle.state, Reroll(0), battle.seen, lambda _, count: (1,) * count)
+    assert [event.data["dice_rerolled"] for event in events if event.type == "roll"] == [0]
 
 
 def test_c11_c12_spend_burn_and_a_new_night():

@@ -87,6 +87,13 @@ def test_a_fall_is_offered_once_even_after_a_new_game_night_and_an_import(club):
     assert club.wren["condition"] == "fit"
 
 
+def test_c11_a_recuperating_character_has_no_death_to_burn_fate_for(club):
+    assert club.wren["can_burn"]
+    sheet = club.do("burn")
+    assert (sheet["condition"], sheet["most_fate"], sheet["can_burn"]) == ("recuperating", 3, False)
+    assert "already recuperating" in club.refusal("burn")
+
+
 @pytest.mark.slow
 def test_fate_burnt_to_cheat_death_settles_the_fall(club):
     club.lift_the_tank()

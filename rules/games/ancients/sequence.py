@@ -31,7 +31,7 @@ class Muster(Task, tag="muster"):
     """Holds the spare units back, and rolls for any scenario before deployment."""
 
     def run(self, step: AncientsStep) -> None:
-        step.remove(ids_of(*filter(step.rules_state.is_spare, step.table.units)))
+        step.set_aside(ids_of(*filter(step.rules_state.is_spare, step.table.units)))
         options = Options.of(step)
         if (options.roll_scenario or options.campaign) and step.table.sides:
             step.push(RollScenario(), Deploy())

@@ -27,7 +27,7 @@ def scene(view: CrossoverView) -> Scene:
     rules_state = view.rules_state
     moves_made = {move.unit: move for move in moves(view)} if rules_state.phase not in ("over", "deployment") else {}
     marks = [mark for move in moves_made.values() for mark in _marks(move)]
-    hurt = [model for unit in view.table.units for model in living(view, unit) if rules_state.lost.get(model.id)]
+    hurt = [model for unit in view.table.units for model in living(view, unit) if _is_hurt(view, model.id)]
     marks += [Mark("badge", piece=model.id, text=f"{wounds_left(view, model)} W", tone="warn") for model in hurt]
     rows = [
         _row(view, unit, moves_made.get(unit))
@@ -43,6 +43,11 @@ def scene(view: CrossoverView) -> Scene:
 def _move_left(move: Move) -> str:
     leg = furthest_of(move.legs)
     return "illegal" if move.fault else f"{inches(max(leg.allowance - leg.distance, 0))} left"
+
+
+def _is_hurt(view: CrossoverView, model: str) -> bool:
+    """Whether a model has lost a wound in this battle, or is a campaign character who came to it short of one."""
+    return bool(view.rules_state.lost.get(model)) or view.state.gains.get(model, {}).get("W", 0) < 0
 
 
 def _marks(move: Move) -> list[Mark]:
@@ -144,7 +149,7 @@ def set_counter(step: CrossoverStep, key: str, value: int) -> None:
         unit = step.table.unit[which]
         if value:
             models = [model.id for model in living(step, unit)]
-            step.remove(models)
+            step.set_aside(models)
         else:
             models = [model for model in rules_state.reserve if model in ids_of(unit)]
             step.restore(models)

@@ -100,6 +100,8 @@ def stat(view: CrossoverView, model: Model, name: str) -> int:
     """One of a model's figures, with a linked character's Advances. A better WS or BS is a lower roll, at best 2+."""
     printed = int(model.profile.get(name) or 0)
     gained = view.state.gains.get(model.id, {}).get(_CHARACTERISTICS.get(name, ""), 0)
+    if name == "wounds" and gained:
+        return max(printed + gained, 1)
     if name not in ("ws", "bs"):
         return printed + gained
     return max(printed - gained, min(printed, 2)) if printed else 0

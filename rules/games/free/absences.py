@@ -35,9 +35,10 @@ def whereabouts(view: FreeView, unit: Unit) -> Reason | None:
 def send_away(step: FreeStep, models: Iterable[str], why: Reason) -> None:
     """Take models out of play, and record why."""
     away = {model: Away(why, step.seen.get(model, Position()).place) for model in models}
-    step.remove(away)
-    if why != "a casualty":
-        step.change(fell={model: place for model, place in step.state.fell.items() if model not in away})
+    if why == "a casualty":
+        step.remove(away)
+    else:
+        step.set_aside(away)
     step.update(away={**step.rules_state.away, **away})
 
 

@@ -33,8 +33,8 @@ def roll(step: Step[RulesState], command: Roll, dice_source: DiceSource) -> None
             step.change(checkpoints=())  # a joker cannot be undone
         step.pop().drew(step, hand)
     elif question.dice:
-        faces = _roll_dice(step, question, question.dice, command, dice_source)
-        _keep_checkpoint(step, before, question)
+        faces, rerolled = _roll_dice(step, question, question.dice, command, dice_source)
+        _keep_checkpoint(step, before, question, rerolled)
         step.pop().rolled(step, faces)
 
 
@@ -91,7 +91,9 @@ def _roll_event(question: Question, result: str, rerolled: bool = False, dice_re
     return Event(f"{label}: {result}.", question.rules, "roll", question.side, type="roll", data=data)
 
 
-def _keep_checkpoint(step: Step[RulesState], before: GameState[RulesState], question: Question) -> None:
+def _keep_checkpoint(
+    step: Step[RulesState], before: GameState[RulesState], question: Question, rerolled: bool = False
+) -> None:
     """Remember how things stood before this roll, unless it must stand."""
     must_stand = question.is_final or (before.rerolling and not before.may_reroll_again)
     step.change(rerolling=False)
@@ -106,13 +108,15 @@ def _keep_checkpoint(step: Step[RulesState], before: GameState[RulesState], ques
         before.overrides.held,
         step.state.cards_out,
         question.about,
+        rerolled,
     )
     step.change(checkpoints=(*before.checkpoints, checkpoint))
 
 
 def _roll_dice(
     step: Step[RulesState], question: Question, dice: Dice, command: Roll, dice_source: DiceSource
-) -> tuple[int, ...]:
+) -> tuple[tuple[int, ...], bool]:
+    """The faces, and whether an ability is known to have re-rolled any of them."""
     if command.cards or (command.faces and len(command.faces) != dice.count):
         raise RefusedError(f"This roll takes {counted(dice.count, 'die', 'dice')}.")
     if command.tally is not None:
@@ -120,16 +124,19 @@ def _roll_dice(
             raise RefusedError("These dice cannot come to that.")
         event = _roll_event(question, tally_in_words(dice, command.tally), step.state.rerolling)
         step.events.append(replace(event, dice=dice, tally=command.tally))
-        return dice.faces_for(command.tally)
+        rerolls_failures = dice.needs is not None and dice.reroll_below >= dice.needs
+        return dice.faces_for(command.tally), rerolls_failures and command.tally < dice.count
     faces = command.faces or _app_dice(step, dice.count, dice_source)
-    # Players with real dice make an ability's re-rolls themselves.
-    too_low = [] if command.faces else [n for n, face in enumerate(faces) if face < dice.reroll_below]
+    low = [n for n, face in enumerate(faces) if face < dice.reroll_below]
+    # Players with real dice make an ability's re-rolls themselves, and a roll that is being made again stands.
+    stands = step.state.rerolling and not step.state.may_reroll_again
+    too_low = [] if command.faces or stands else low
     if too_low:
         new = dict(zip(too_low, _app_dice(step, len(too_low), dice_source), strict=True))
         faces = tuple(new.get(n, face) for n, face in enumerate(faces))
     event = _roll_event(question, faces_in_words(dice, faces), step.state.rerolling, len(too_low))
     step.events.append(replace(event, dice=dice, faces=faces))
-    return faces
+    return faces, bool(low)
 
 
 def _draw_cards(

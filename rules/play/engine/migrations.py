@@ -37,6 +37,8 @@ def _to_version_2(game: str, state: Stored) -> None:
     state["gentle"] = []
     for given in state["overrides"]["given"].values():
         given["tag_height"] = None
+    for checkpoint in state["checkpoints"]:
+        checkpoint["rerolled"] = False
     for holder in (state, *state["checkpoints"]):
         holder["rules_state"] = holder.pop("books") | ({"guessed": []} if game == "free" else {})
         holder["stack"] = [_task_at_version_2(game, name, fields) for name, fields in holder["stack"]]

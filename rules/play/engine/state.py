@@ -46,7 +46,7 @@ class Task:
 
 @dataclass(frozen=True)
 class Checkpoint(Generic[RulesState]):
-    """How things stood just before a roll, so that it can be made again."""
+    """How things stood just before a roll, so that it can be made again. An ability may have `rerolled` its dice."""
 
     prompt: str
     side: str | None
@@ -56,6 +56,7 @@ class Checkpoint(Generic[RulesState]):
     held: Places = field(default_factory=dict)
     cards_out: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     about: tuple[str, ...] = ()
+    rerolled: bool = False
 
 
 @dataclass(frozen=True)

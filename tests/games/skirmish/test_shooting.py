@@ -1,7 +1,6 @@
 import itertools
-from fractions import Fraction as F  # noqa: N817
-
 from dataclasses import replace
+from fractions import Fraction as F  # noqa: N817
 
 import pytest
 from icepool import Deck
