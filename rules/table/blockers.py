@@ -31,7 +31,7 @@ def bystanders(board: Board, involved: Sequence[Standing]) -> list[Standing]:
     return [model for unit in units if ids.isdisjoint(m.id for m in unit.models) for model in board.models(unit)]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def as_blocker(model: Standing, name: str) -> Terrain:
     """A model as something that blocks sight: a solid as wide as its base."""
     outline = tuple((x, y) for x, y in model.outline[:: max(len(model.outline) // 12, 1)].tolist())
@@ -41,7 +41,7 @@ def as_blocker(model: Standing, name: str) -> Terrain:
 
 
 def blockers_between(board: Board, ours: Sequence[Standing], theirs: Sequence[Standing]) -> list[Terrain]:
-    field = shapely.MultiPoint(np.vstack([model.outline for model in (*ours, *theirs)])).convex_hull
+    field = shapely.LineString(np.vstack([model.outline for model in (*ours, *theirs)])).convex_hull
     others = bystanders(board, (*ours, *theirs))
     gaps = shapely.distance(field, np.array([model.core for model in others], object))
     return [each for each in terrain_blockers(board.table) if each.shape.dwithin(field, 0.5)] + [

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -38,7 +38,7 @@ class Standing:
         """The shape that, grown by `radius`, is the exact base: a point for a round one, and otherwise its outline."""
         return shapely.Point(self.place.x, self.place.y) if self.radius else shapely.Polygon(self.outline)
 
-    @property
+    @cached_property
     def radius(self) -> float:
         return self.piece.base.reach if self.piece.base.shape == "round" else 0.0
 
@@ -49,12 +49,16 @@ class Standing:
             1, (Finding(area.intersects(centre), area.exterior.distance(centre) >= error) for area in areas)
         )
 
-    @property
+    @cached_property
     def edge_error(self) -> float:
         """The centre's error, and what a wrong heading adds at the edge of a base that is not round."""
         base = self.piece.base
         lever = max(base.width, base.depth) / 2 if base.shape == "rect" else (base.depth - base.width) / 2
         return math.hypot(self.place.error, math.radians(self.place.heading_error) * lever)
+
+
+# Boards share the pieces that have not moved, and with them the shapes that have been worked out for those.
+_standing = lru_cache(maxsize=2048)(Standing)
 
 
 @dataclass(frozen=True)
@@ -73,10 +77,17 @@ class Board:
     def standing(self) -> Mapping[str, Standing]:
         """Every piece that is on the table, by id."""
         places = ((piece, self.position(piece).place) for piece in self.table.pieces.values())
-        return {piece.id: Standing(piece, place) for piece, place in places if place}
+        return {piece.id: _standing(piece, place) for piece, place in places if place}
 
     def models(self, unit: Unit) -> tuple[Standing, ...]:
         """The unit's models that are on the table."""
+        return self._models[unit.name] if self.table.unit.get(unit.name) is unit else self._find_models(unit)
+
+    @cached_property
+    def _models(self) -> Mapping[str, tuple[Standing, ...]]:
+        return {unit.name: self._find_models(unit) for unit in self.table.units}
+
+    def _find_models(self, unit: Unit) -> tuple[Standing, ...]:
         return tuple(self.standing[model.id] for model in unit.models if model.id in self.standing)
 
     @cached_property

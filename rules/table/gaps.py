@@ -6,11 +6,16 @@ from typing import Protocol
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from rules.table.bases import Points
 from rules.table.lengths import Point
-from rules.table.measures import Measure
+from rules.table.measures import ROUNDING, Measure
+
+Cores = NDArray[np.object_]
+
+_FAR = 1e9  # inches, in place of a limit that is infinite
 
 
 class Edged(Protocol):
@@ -47,9 +52,22 @@ def rises(ours: Sequence[Edged], theirs: Sequence[Edged]) -> Points:
     return np.asarray(np.nan_to_num(np.abs(np.subtract.outer(*heights))))
 
 
+def _distances(ours: Cores, theirs: Cores) -> Points:
+    """What `shapely.distance` gives, but by plain arithmetic between two points, which is many times quicker."""
+    dx, dy = shapely.get_x(ours) - shapely.get_x(theirs), shapely.get_y(ours) - shapely.get_y(theirs)
+    found: Points = np.sqrt(dx * dx + dy * dy)
+    if (outlines := np.isnan(found)).any():
+        shapely.distance(ours, theirs, out=found, where=outlines)
+    return found
+
+
+def _cores(things: Sequence[Edged]) -> Cores:
+    return np.fromiter((each.core for each in things), object, len(things))
+
+
 def gaps_and_errors(ours: Sequence[Edged], theirs: Sequence[Edged], straight: bool = False) -> tuple[Points, Points]:
     """The gap between each of ours and each of theirs, and its error."""
-    cores = shapely.distance(np.array([a.core for a in ours])[:, None], np.array([b.core for b in theirs])[None])
+    cores = _distances(_cores(ours)[:, None], _cores(theirs)[None])
     radii = np.add.outer([a.radius for a in ours], [b.radius for b in theirs])
     errors = np.hypot.outer([a.edge_error for a in ours], [b.edge_error for b in theirs])
     level = np.maximum(cores - radii, 0.0)
@@ -81,18 +99,34 @@ def gap_table(ours: Sequence[Edged], theirs: Sequence[Edged]) -> Points:
     return gaps_and_errors(ours, theirs)[0]
 
 
+class _Groups:
+    """Groups of things as arrays, with an entry for each thing."""
+
+    def __init__(self, groups: Sequence[Sequence[Edged]]) -> None:
+        things = [each for group in groups for each in group]
+        self.group = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+        self.cores = _cores(things)
+        self.radii, self.errors = np.array([(each.radius, each.edge_error) for each in things], float).T
+
+
 def near_pairs(
     ours: Sequence[Sequence[Edged]], theirs: Sequence[Sequence[Edged]], limit: float
 ) -> dict[tuple[int, int], Measure]:
     """The gaps that may be within a limit between groups of ours and of theirs, by the numbers of the two groups."""
-    if not (ours and theirs):
+    if not (any(ours) and any(theirs)):
         return {}
-    gaps, errors = gaps_and_errors(
-        [each for group in ours for each in group], [each for group in theirs for each in group]
-    )
-    rows, columns = (np.repeat(np.arange(len(side)), [len(group) for group in side]) for side in (ours, theirs))
-    near = sorted({(int(rows[i]), int(columns[j])) for i, j in np.argwhere(gaps - errors <= limit)})
-    return {(i, j): _least(gaps[rows == i][:, columns == j], errors[rows == i][:, columns == j]) for i, j in near}
+    a, b = _Groups(ours), _Groups(theirs)
+    # A group's nearest gap is no longer than any that may be within the limit, so this finds it too.
+    reach = a.radii + b.radii.max() + np.hypot(a.errors.max(), b.errors.max()) + min(limit, _FAR) + ROUNDING
+    boxes = shapely.box(*(shapely.bounds(a.cores) + np.outer(reach, (-1, -1, 1, 1))).T)
+    i, j = shapely.STRtree(b.cores).query(boxes)
+    gaps = np.maximum(_distances(a.cores[i], b.cores[j]) - (a.radii[i] + b.radii[j]), 0.0)
+    least, lowest = np.full((2, len(ours), len(theirs)), np.inf)
+    np.minimum.at(least, (a.group[i], b.group[j]), gaps)
+    np.minimum.at(lowest, (a.group[i], b.group[j]), gaps - np.hypot(a.errors[i], b.errors[j]))
+    near = np.nonzero(lowest <= min(limit, _FAR))
+    measures = map(Measure, least[near].tolist(), (least[near] - lowest[near]).tolist())
+    return dict(zip(zip(near[0].tolist(), near[1].tolist(), strict=True), measures, strict=True))
 
 
 def tape(ours: Sequence[Edged], theirs: Sequence[Edged]) -> tuple[Point, Point]:

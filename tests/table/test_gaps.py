@@ -1,9 +1,11 @@
+import random
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.table.gaps import gap, tape
+from rules.table.gaps import gap, near_pairs, tape
 from rules.table.measures import Call, Finding, Measure, majority
 from tests.support.tables import model
 
@@ -69,3 +71,22 @@ def test_a_majority_is_close_only_if_a_close_call_could_tip_it():
     assert majority([yes, yes, close]).call == Call.YES
     assert majority([yes, no, close]).call == Call.CLOSE
     assert majority([yes, close, no, no]).call == Call.NO
+
+
+@pytest.mark.parametrize("limit", [0.0, 0.5, 4.0, 1e3, float("inf")])
+def test_near_pairs_are_those_found_by_measuring_every_two_groups(limit):
+    chance = random.Random(limit)
+
+    def group():
+        bases, errors = ["25mm", "50mm", "60x35mm oval", "100x60mm rect"], [0, 0.05, 0.1, 1.5]
+        x, y = chance.uniform(0, 30), chance.uniform(0, 30)
+        spots = [(x + chance.uniform(0, 5), y + chance.uniform(0, 5)) for _ in range(chance.randint(0, 4))]
+        return [
+            model(*spot, chance.choice(bases), heading=chance.uniform(0, 360), error=chance.choice(errors))
+            for spot in spots
+        ]
+
+    ours, theirs = ([group() for _ in range(15)] for _ in range(2))
+    every = {(i, j): gap(a, b) for i, a in enumerate(ours) for j, b in enumerate(theirs) if a and b}
+    near = [(pair, between) for pair, between in every.items() if between.value - between.error <= limit]
+    assert near and list(near_pairs(ours, theirs, limit).items()) == near
