@@ -13,6 +13,7 @@ from rules.table.lengths import Point
 from rules.table.positions import Place
 
 _SPACING = 0.45  # inches between bases, which leaves room for tags on toppers to lean
+_TRAY_SPACING = 0.3
 _EDGE = 4.0  # clear of the anchors
 
 
@@ -26,14 +27,18 @@ def suggested_objectives(size: Point, count: int) -> tuple[Point, ...]:
     return tuple((size[0] * (a if across else b), size[1] * (b if across else a)) for a, b in shares)
 
 
-def lay_out(table: Table, depth: float) -> Places:
-    """Places for every piece, with each front rank about `depth` in from its edge. A unit with no room is left off."""
+def lay_out(table: Table, depth: float, from_anchors: float = 2.0) -> Places:
+    """Places for every piece, with each front rank about `depth` in from its edge. A unit with no room is left off.
+
+    Units keep `from_anchors` inches from each anchor's centre.
+    """
     tagged = [objective for objective in table.objectives if not objective.at]
     spots = [o.goes_at or spot for o, spot in zip(tagged, suggested_objectives(table.size, len(tagged)), strict=True)]
     places = {o.id: Place(x, y, table.ground_at(x, y)) for o, (x, y) in zip(tagged, spots, strict=True)}
     places |= {landmark.id: landmark.drawn for landmark in table.landmarks}
     taken = [t.shape.buffer(0.3) for t in table.terrain if t.blocks_sight or t.kind in ("lake", "river")]
-    taken += [shapely.Point(at).buffer(2) for at in (*spots, *(anchor.at for anchor in table.anchors))]
+    taken += [shapely.Point(at).buffer(2) for at in spots]
+    taken += [shapely.Point(anchor.at).buffer(from_anchors) for anchor in table.anchors]
     taken += [zone.shape for zone in table.zones if zone.use == "casualties"]
     room = shapely.box(0, 0, *table.size)
     for number, side in enumerate(table.sides):
@@ -58,14 +63,15 @@ def _formations(
         heading += 180
     ranks, reach = _ranks(unit)
     base = unit.models[0].base
-    for front in _near(along, depth - reach):
+    is_tray = len(unit.models) == 1 and base.shape == "rect"
+    for front in _near(along, depth - (base.depth / 2 if is_tray else reach)):
         points = ranks + np.array(front)
         if far_edge:
             points = np.array([max(size), min(size)]) - points
         if not across:
             points = points[:, ::-1]
-        if len(points) == 1 and base.shape == "rect":
-            ground = shapely.Polygon(base.outline(points[0, 0], points[0, 1], heading)).buffer(_SPACING / 2)
+        if is_tray:
+            ground = shapely.Polygon(base.outline(points[0, 0], points[0, 1], heading)).buffer(_TRAY_SPACING / 2)
         else:
             ground = shapely.MultiPoint(points).convex_hull.buffer(reach + _SPACING / 2)
         spots = zip(unit.models, points.tolist(), strict=True)

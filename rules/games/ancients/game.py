@@ -29,6 +29,7 @@ from rules.table.positions import Place
 from rules.table.words import quoted, whose
 
 _SPARES_EACH = 4
+_FROM_ANCHORS = 1.5  # inches, which lets a line of trays stand between the anchors and the zone's edge
 
 
 class Ancients(Game[RulesState]):
@@ -86,7 +87,7 @@ class Ancients(Game[RulesState]):
 
     def lay_out(self, table: Table) -> Places:
         fielded = tuple(unit for unit in table.units if unit.profile.get("type") != SPARE)
-        return lay_out(replace(table, units=fielded), sequence.Deploy.depth + 3)
+        return lay_out(replace(table, units=fielded), sequence.Deploy.depth - 0.15, _FROM_ANCHORS)
 
     def stage(self, rules_state: RulesState, table: Table) -> str:
         if rules_state.phase in ("deployment", "over"):

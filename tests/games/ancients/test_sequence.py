@@ -6,6 +6,10 @@ import pytest
 from pi_app.tables.source import TableSource
 from rules.games.ancients.sequence import RollScenario
 from rules.games.registry import GAMES
+from rules.play.engine.match import Match
+from rules.play.phases.deployment import zones_of
+from rules.table.board import Board
+from rules.table.positions import standing_at
 from tests.games.ancients.tables import field, moving, started
 from tests.support.battles import Battle
 from tests.support.odds import chances
@@ -138,3 +142,28 @@ def test_spare_trays_are_added_to_an_army_that_has_none():
 def test_a20_rain_and_an_inspired_general(option, bonus):
     battle = event(12, field(b=("warband", (18, 8))), inspired=option).roll(6, (5, 6)).set("generals:A", 1).pick("done")
     assert (f"+ {bonus} General" in battle.question.detail, battle.rules_state.rain) == (True, True)
+
+
+def test_a1_the_ready_made_trays_start_in_their_zones():
+    match = Match(GAMES["ancients"], TableSource.example("ancients").table())
+    board = Board(match.table, standing_at(match.game.lay_out(match.table)))
+    zones = zones_of(board, 6)
+    assert [zones[unit.side].contains(board.models(unit)[0].core) for unit in board.units] == [True] * 12
+
+
+@pytest.mark.parametrize(
+    ("places", "meanings"),
+    [
+        ("ab", "1–3: a. 4–6: b."),
+        ("abcd", "1: a. 2: b. 3: c. 4: d. 5–6: roll again."),
+        (
+            "abcdefg",
+            "Read the dice in order, as digits. 11–15: a. 16–24: b. 25–33: c. 34–42: d. 43–51: e. 52–56: f. "
+            "61–65: g. 66: roll again.",
+        ),
+    ],
+)
+def test_a20_the_roll_for_where_they_arrive_says_what_each_face_means(places, meanings):
+    hills = [block("hill", 6 + 4 * n, 12, 8 + 4 * n, 14, 0.5, name) for n, name in enumerate(places)]
+    battle = started(field(*hills).tray("S", "red", (30, 3), "spare").lift("S")).roll(6, (4, 4))
+    assert (battle.asks, battle.question.detail) == ("Where they arrive", meanings)
