@@ -8,13 +8,10 @@ import shapely
 
 from rules.table.bases import Points, turned
 from rules.table.board import Standing
-from rules.table.gaps import Spot, gap
 from rules.table.lengths import Point
-from rules.table.measures import Measure
 
 Face = Literal["front", "left flank", "right flank", "rear"]
 OUTWARD: dict[Face, float] = {"front": 0, "left flank": 90, "rear": 180, "right flank": -90}
-_CORNER = 0.35  # inches at each end of the front, which an enemy on the flank touches too
 
 
 def on_table(tray: Standing, points: list[Point]) -> Points:
@@ -26,15 +23,21 @@ def front_centre(tray: Standing) -> Points:
     return np.asarray(on_table(tray, [(tray.piece.base.depth / 2, 0)])[0])
 
 
-def front(tray: Standing, trimmed: float = 0.0) -> shapely.LineString:
-    """The tray's front edge, less `trimmed` inches at each end."""
-    nose, half = tray.piece.base.depth / 2, max(tray.piece.base.width / 2 - trimmed, 0.01)
-    return shapely.LineString(on_table(tray, [(nose, half), (nose, -half)]))
+def to_tray(tray: Standing, points: Points) -> Points:
+    """Table coordinates, as inches forward and left of the tray's centre."""
+    return turned(points - np.array([tray.place.x, tray.place.y]), -tray.place.heading)
 
 
-def gap_from_front(tray: Standing, enemy: Standing) -> Measure:
-    """The gap from a tray's front edge, corners apart, to an enemy."""
-    return gap([Spot(front(tray, _CORNER), tray.edge_error)], [enemy])
+def edge(tray: Standing, face: Face) -> shapely.LineString:
+    """The edge of the tray that is this face."""
+    nose, half = tray.piece.base.depth / 2, tray.piece.base.width / 2
+    ends = {
+        "front": [(nose, half), (nose, -half)],
+        "rear": [(-nose, half), (-nose, -half)],
+        "left flank": [(nose, half), (-nose, half)],
+        "right flank": [(nose, -half), (-nose, -half)],
+    }
+    return shapely.LineString(on_table(tray, ends[face]))
 
 
 def swing(start: float, end: float) -> float:
@@ -52,21 +55,13 @@ def sector(target: Standing, point: Points) -> Face:
 
     A9: between 45° lines from the target's corners. On a line, the face nearer the front.
     """
-    forward, left = turned(point - np.array([target.place.x, target.place.y]), -target.place.heading)
+    forward, left = to_tray(target, point)
     ahead, aside = abs(forward) - target.piece.base.depth / 2, abs(left) - target.piece.base.width / 2
     if forward > 0 and ahead >= aside - 1e-9:
         return "front"
     if forward < 0 and ahead > aside + 1e-9:
         return "rear"
     return "left flank" if left > 0 else "right flank"
-
-
-def face_struck(striker: Standing, target: Standing) -> Face:
-    """The face of the target that is attacked.
-
-    Once squared up, a striker faces straight into the face that it attacks.
-    """
-    return min(OUTWARD, key=lambda face: abs(swing(target.place.heading + OUTWARD[face] + 180, striker.place.heading)))
 
 
 def arc(tray: Standing, reach: float, half_angle: float = 45.0) -> tuple[Point, ...]:

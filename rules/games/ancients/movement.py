@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules.games.ancients.combat.charges import charges_by, start_of
-from rules.games.ancients.facing import face_struck, front_centre, gap_from_front
+from rules.games.ancients.combat.charges import attackers, charges_by, start_of
+from rules.games.ancients.combat.engagement import front_touches
+from rules.games.ancients.facing import front_centre
 from rules.games.ancients.moves import MOVE_RULES, Move, move_of
 from rules.games.ancients.options import Options
 from rules.games.ancients.state import AncientsStep, AncientsView, contacts_of, foes_touching, tray
 from rules.games.ancients.victory import AskWhoWon
-from rules.play.contact import CONTACT
 from rules.play.display.marks import Mark
 from rules.play.display.questions import Choice, Question
 from rules.play.engine.state import Task
@@ -25,10 +25,8 @@ from rules.table.words import listed
 def _may_turn(view: AncientsView, unit: Unit) -> bool:
     """A10: whether a unit is attacked in the flank or rear, with its front free."""
     ours = tray(view, unit)
-    foes = [tray(view, foe) for foe in foes_touching(view, unit)]
-    return not any(gap_from_front(ours, foe).value <= CONTACT for foe in foes) and any(
-        face_struck(foe, ours) != "front" for foe in foes
-    )
+    is_front_engaged = any(front_touches(ours, tray(view, foe)).measured for foe in foes_touching(view, unit))
+    return not is_front_engaged and bool(attackers(view, unit))
 
 
 def _engagements(view: AncientsView, unit: Unit) -> list[Call]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rules.games.ancients.combat.charges import Charge, charge, start_of
-from rules.games.ancients.facing import bearing, face_struck, gap_from_front, swing
+from rules.games.ancients.combat.engagement import face_struck, front_touches, gap_along_front, is_squared
+from rules.games.ancients.facing import bearing, swing
 from rules.games.ancients.ground import in_the_way, is_by_road, obstacles_to, overlapped
 from rules.games.ancients.options import Options
 from rules.games.ancients.state import AncientsView, contacts_of, foes_touching, tray
-from rules.play.contact import CONTACT
 from rules.play.overrides.put_back import NEAR_ENOUGH
 from rules.play.phases import movement
 from rules.play.phases.legs import STIRRED, Leg
@@ -133,19 +133,22 @@ def _as_charge(view: AncientsView, move: Move, foes: list[Unit]) -> Move:
     """A6: a move that ends touching these foes, judged as a charge, since only charges may make contact."""
     end = tray(view, move.unit)
     tries = [charge(view, move.unit, foe) for foe in foes]
-    made = min(tries, key=lambda each: (bool(each.why_not), gap_from_front(end, tray(view, each.target)).value))
+    made = min(tries, key=lambda each: (bool(each.why_not), gap_along_front(end, tray(view, each.target)).value))
     if made.why_not or not view.rules_state.may_charge:
         return move.faulted(f"cannot charge {made.target.name}: {made.why_not or 'only its second move may (A20)'}")
-    theirs = tray(view, made.target)
-    squared = face_struck(end, theirs) == made.face and gap_from_front(end, theirs).within(CONTACT).possibly
+    other = overlapped(view, move.unit, end)
+    squared = is_squared(end, tray(view, made.target), made.face) and other != made.target
     move = replace(move.measured(made.distance, view.rules_state.troop(move.unit).move, made.pivot), charge=made)
-    return move.faulted(None if squared else f"should square up to the {made.face} of {made.target.name} (A9)")
+    if not squared:
+        return move.faulted(f"should square up to the {made.face} of {made.target.name} (A9)")
+    return move.faulted(f"cannot finish overlapping {other.name} (A8)" if other else None)
 
 
 def _fault_in_turning(view: AncientsView, unit: Unit, start: Standing) -> str | None:
     """A10: what is wrong with an engaged unit's turn to face, which is the only move that it may make."""
     end = tray(view, unit)
-    facing = any(gap_from_front(end, tray(view, foe)).within(CONTACT).possibly for foe in contacts_of(view, unit))
+    foes = [tray(view, foe) for foe, call in contacts_of(view, unit).items() if view.finds(call).possibly]
+    facing = any(front_touches(end, foe).possibly and face_struck(end, foe) == "front" for foe in foes)
     if facing and start.place.distance(end.place) <= 2 * start.piece.base.reach:
         return None
     return "is engaged, and may only turn to face (A10)"

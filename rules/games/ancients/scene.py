@@ -1,6 +1,6 @@
 """What the game shows at all times: each unit's faces, hits and move, and the counters that players may set."""
 
-from rules.games.ancients.facing import arc, corner_lines, front
+from rules.games.ancients.facing import arc, corner_lines, edge
 from rules.games.ancients.moves import Move, moves
 from rules.games.ancients.sight import half_arc
 from rules.games.ancients.state import ELIMINATED_AT, AncientsStep, AncientsView, foes_touching, tray
@@ -37,7 +37,7 @@ def scene(view: AncientsView) -> Scene:
 
 def _marks(view: AncientsView, unit: Unit, move: Move | None) -> list[Mark]:
     rules_state, here = view.rules_state, tray(view, unit)
-    marks = [Mark("front", tuple((x, y) for x, y in front(here).coords))]
+    marks = [Mark("front", tuple((x, y) for x, y in edge(here, "front").coords))]
     marks += [Mark("line", line, side=unit.side) for line in corner_lines(here, 1.0)]
     if (
         not rules_state.is_spare(unit)
@@ -59,6 +59,8 @@ def _marks(view: AncientsView, unit: Unit, move: Move | None) -> list[Mark]:
         marks.append(
             Mark("line", ((start.x, start.y), (here.place.x, here.place.y)), text=f'{move.distance:.1f}"', tone=tone)
         )
+        if move.fault and move.charge and move.charge.end:
+            marks.append(Mark("ghost", piece=here.piece.id, place=move.charge.end, tone="good"))
     return marks
 
 

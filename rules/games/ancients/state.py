@@ -1,11 +1,12 @@
 """The game's record, and the state of each unit that follows from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from rules.games.ancients.combat.engagement import gap_along_front
 from rules.games.ancients.troops import SPARE, TROOPS, Troop
-from rules.play.contact import unit_contacts
+from rules.play.contact import CONTACT, unit_contacts
 from rules.play.engine.step import Step
 from rules.play.engine.view import GameView
 from rules.play.overrides.close_calls import Call, Places
@@ -79,7 +80,15 @@ def tray(view: AncientsView, unit: Unit) -> Standing:
 
 
 def contacts(board: Board) -> dict[tuple[str, str], Call]:
-    return unit_contacts(board, "A9")
+    """A call for each pair of enemies that is at all near. A front that lies along a face is surely in contact."""
+    calls = unit_contacts(board, "A9")
+    for names, call in calls.items():
+        if not call.finding.sure:
+            one, other = (board.models(board.table.unit[name])[0] for name in names)
+            for between in (gap_along_front(one, other), gap_along_front(other, one)):
+                if (finding := between.within(CONTACT)).surely:
+                    calls[names] = replace(call, finding=finding, evidence=f"They are {between} apart.")
+    return calls
 
 
 def contacts_of(view: AncientsView, unit: Unit) -> dict[Unit, Call]:

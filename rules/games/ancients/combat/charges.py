@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from rules.games.ancients.facing import OUTWARD, Face, face_struck, front_centre, on_table, sector
+from rules.games.ancients.combat.engagement import face_struck, front_touches
+from rules.games.ancients.facing import OUTWARD, Face, front_centre, on_table, sector
 from rules.games.ancients.ground import in_the_way, overlapped
 from rules.games.ancients.state import AncientsView, foes_touching, tray
 from rules.play.paths import footprint
@@ -43,6 +44,12 @@ def start_of(view: AncientsView, unit: Unit) -> Standing:
     return Standing(here.piece, view.rules_state.starts.get(here.piece.id, here.place))
 
 
+def attackers(view: AncientsView, unit: Unit) -> dict[Unit, Face]:
+    """The enemies whose fronts touch the unit, each with the face that it is on."""
+    ours, foes = tray(view, unit), {foe: tray(view, foe) for foe in foes_touching(view, unit)}
+    return {foe: face_struck(theirs, ours) for foe, theirs in foes.items() if front_touches(theirs, ours).measured}
+
+
 def charges_by(view: AncientsView, unit: Unit) -> list[Charge]:
     """The unit's charge at each enemy that is in reach, or nearly."""
     start, reach = start_of(view, unit), view.rules_state.troop(unit).move + NEARLY
@@ -60,7 +67,7 @@ def charge(view: AncientsView, unit: Unit, target: Unit) -> Charge:
     face = sector(theirs, front_centre(start))
     if view.rules_state.types[unit.name] == "ballista":
         return Charge(target, face, "ballistas cannot charge (A9)")
-    if any(foe != unit and face_struck(tray(view, foe), theirs) == face for foe in foes_touching(view, target)):
+    if any(foe != unit and taken == face for foe, taken in attackers(view, target).items()):
         return Charge(target, face, f"its {face} already has an attacker (A9)")
     slack = math.hypot(start.edge_error, theirs.edge_error) + 1e-6
     why_not = "it is not within a pivot of 45° (A9)"

@@ -7,11 +7,10 @@ from functools import partial
 import shapely
 
 from rules.games.ancients.combat.attacks import HitFormula, Strike
-from rules.games.ancients.facing import face_struck, gap_from_front
+from rules.games.ancients.combat.engagement import face_struck, front_touches
 from rules.games.ancients.ground import CROSSINGS, TOWNS, is_in, of_kind
 from rules.games.ancients.state import ELIMINATED_AT, AncientsStep, AncientsView, contacts_of, tray
 from rules.games.ancients.victory import check_wipeout
-from rules.play.contact import CONTACT
 from rules.play.display.marks import Mark
 from rules.play.display.questions import Choice, Dice, Question
 from rules.play.engine.state import Task
@@ -23,10 +22,10 @@ from rules.table.measures import Finding
 
 
 def front_contact(view: AncientsView, striker: Unit, target: Unit) -> Call:
-    """Whether the striker's front touches the target. A13: it strikes only at an enemy that does."""
-    gap, key = gap_from_front(tray(view, striker), tray(view, target)), f"front:{striker.name}:{target.name}"
+    """Whether a contact is with the striker's front. A13: it strikes only at an enemy that touches that."""
+    finding, key = front_touches(tray(view, striker), tray(view, target)), f"front:{striker.name}:{target.name}"
     claim = f"The front of {striker.name} touches {target.name}"
-    return Call(key, claim, "A13", gap.within(CONTACT), ids_of(striker, target), evidence=f"The gap is {gap}.")
+    return Call(key, claim, "A13", finding, ids_of(striker, target), evidence="A corner alone does not count.")
 
 
 def modifiers(view: AncientsView, striker: Unit, target: Unit) -> tuple[Call, Call]:
@@ -109,9 +108,13 @@ class Fight(Task, tag="fight"):
     def _targets(self, step: AncientsStep) -> list[Unit]:
         """The enemies touching its front, with the one to strike first."""
         striker = step.table.unit[self.striker]
-        near = [foe for foe, call in contacts_of(step, striker).items() if step.finds(call).possibly]
+        near = {foe: call for foe, call in contacts_of(step, striker).items() if step.finds(call).possibly}
         step.wait_for(ids_of(striker, *near))
-        foes = [foe for foe in near if step.holds(front_contact(step, striker, foe))]
+        foes = [
+            foe
+            for foe, contact in near.items()
+            if step.decide((contact, front_contact(step, striker, foe)), lambda holds: all(holds.values()))
+        ]
         return sorted(
             foes, key=lambda foe: (foe.name != self.chosen, step.rules_state.hits.get(foe.name, 0) >= ELIMINATED_AT)
         )
