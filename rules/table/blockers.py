@@ -9,10 +9,13 @@ import shapely
 
 from rules.table.board import Board, Standing
 from rules.table.description import Table
-from rules.table.sight import SightLine, sight_lines
+from rules.table.sight import SightLine, Sights, sight_lines
+from rules.table.solids import Flags, Solids
 from rules.table.terrain import Pillar, Terrain
 
 _ANY_HEIGHT = 1000.0  # inches
+_MARGIN = 0.5  # inches around two units, within which a blocker counts
+_SMALL_ERROR = 0.4  # inches. No nudge by this much takes a line out of the margin, so all blockers may as well count.
 
 
 def terrain_blockers(table: Table) -> list[Terrain]:
@@ -44,10 +47,10 @@ def blockers_between(board: Board, ours: Sequence[Standing], theirs: Sequence[St
     field = shapely.LineString(np.vstack([model.outline for model in (*ours, *theirs)])).convex_hull
     others = bystanders(board, (*ours, *theirs))
     gaps = shapely.distance(field, np.array([model.core for model in others], object))
-    return [each for each in terrain_blockers(board.table) if each.shape.dwithin(field, 0.5)] + [
+    return [each for each in terrain_blockers(board.table) if each.shape.dwithin(field, _MARGIN)] + [
         as_blocker(model, board.table.group_name(model.piece.id))
         for model, gap in zip(others, gaps, strict=True)
-        if gap <= model.radius + 0.5
+        if gap <= model.radius + _MARGIN
     ]
 
 
@@ -55,4 +58,29 @@ def views(board: Board, ours: Sequence[Standing], units: Sequence[Sequence[Stand
     """Each of our models' view of each unit, in a list for each unit."""
     if not (ours and board.table.measuring.models_block_sight):
         return sight_lines(ours, units, terrain_blockers(board.table))
-    return [sight_lines(ours, [theirs], blockers_between(board, ours, theirs))[0] for theirs in units]
+    if not units or max(model.edge_error for unit in (ours, *units) for model in unit) > _SMALL_ERROR:
+        return [sight_lines(ours, [theirs], blockers_between(board, ours, theirs))[0] for theirs in units]
+    solids, belong = solids_on(board)
+    numbers = {unit.name: n for n, unit in enumerate(board.units)}
+
+    def own(models: Sequence[Standing]) -> Flags:
+        found = (board.table.unit_of.get(model.piece.id) for model in models)
+        rows = {numbers[unit.name] for unit in found if unit and unit.name in numbers}
+        return np.asarray(belong[list(rows)].any(axis=0))
+
+    ignored = np.tile(own(ours), (len(ours), 1)), np.array([own(theirs) for theirs in units])
+    return Sights(ours, units, solids, ignored).sight_lines()
+
+
+def solids_on(board: Board) -> tuple[Solids, Flags]:
+    """All that blocks sight on a board, and which of it (columns) belongs to each of the board's units (rows)."""
+    return board.once(_solids_on)
+
+
+def _solids_on(board: Board) -> tuple[Solids, Flags]:
+    blockers = terrain_blockers(board.table)
+    owners = [-1] * len(blockers)
+    for number, unit in enumerate(board.units if board.table.measuring.models_block_sight else ()):
+        blockers += [as_blocker(model, unit.name) for model in board.models(unit)]
+        owners += [number] * len(board.models(unit))
+    return Solids(blockers), np.equal.outer(np.arange(len(board.units)), owners)

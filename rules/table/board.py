@@ -1,9 +1,10 @@
 """The table with its pieces in their places."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any, TypeVar
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -12,6 +13,8 @@ from rules.table.bases import Points
 from rules.table.description import Model, Objective, Piece, Table, Unit
 from rules.table.measures import Finding, at_least
 from rules.table.positions import Place, Position, Positions, State
+
+Fact = TypeVar("Fact")
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,17 @@ class Board:
     def units(self) -> tuple[Unit, ...]:
         """The units with a model on the table."""
         return tuple(unit for unit in self.table.units if self.models(unit))
+
+    def once(self, work: Callable[["Board"], Fact]) -> Fact:
+        """A fact about the board, worked out only the first time. Two threads that race get the same."""
+        if work not in self._facts:
+            self._facts[work] = work(self)
+        fact: Fact = self._facts[work]
+        return fact
+
+    @cached_property
+    def _facts(self) -> dict[object, Any]:
+        return {}
 
     def enemies(self, unit: Unit) -> tuple[Unit, ...]:
         return tuple(other for other in self.units if other.side != unit.side)

@@ -4,29 +4,29 @@ A model's eye is above its base's centre, at its height. It sees a target if a s
 it. Terrain rises from the table with no overhang, so only the rim of the target's top needs trying.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from rules.table.bases import Base, Points, turned
 from rules.table.board import Standing
 from rules.table.lengths import Point
-from rules.table.measures import ROUNDING, Finding
-from rules.table.terrain import Pillar, Terrain
+from rules.table.measures import Finding
+from rules.table.solids import Flags, Indices, Solids, passes_through
+from rules.table.terrain import Terrain
 
-Flags = NDArray[np.bool_]
-Indices = NDArray[np.intp]
+__all__ = ["NUDGES", "RIM_STEP", "Flags", "Indices", "SightLine", "Sights", "passes_through", "sees", "sight_lines"]
 
 RIM_STEP = 0.1  # inches between the points tried along a target's rim
-_BATCH = 200_000  # pairs of models times blockers, at a time, to bound memory
+# These bound memory: lines times solids at a time, and then tries of a point on a rim against a solid.
+_BATCH, _RIM_BATCH = 500_000, 20_000
 # Six nudges whose hexagon holds the whole circle of error.
 NUDGES = np.array([(np.cos(a), np.sin(a)) for a in np.arange(6) * np.pi / 3]) / np.cos(np.pi / 6)
 _AS_MEASURED = np.zeros((1, 2))
-_SQUARE = np.array([(1.0, 1, 0), (1, -1, 0), (-1, -1, 0), (-1, 1, 0)])
+_SQUARE = np.array([(1.0, 1, -1, -1), (1, -1, -1, 1), (0, 0, 0, 0)])
 
 
 @dataclass(frozen=True)
@@ -40,32 +40,6 @@ class SightLine:
     blocked_by: tuple[str, ...]
 
 
-def passes_through(starts: Points, ends: Points, terrain: Terrain, height: float | None = None) -> Flags:
-    """Whether each line, from (x, y, z) to (x, y, z), goes through the terrain below its height."""
-    top = (terrain.height if height is None else height) - ROUNDING
-    (x, y, z), (dx, dy, dz) = starts.T, (ends - starts).T
-    if isinstance(terrain, Pillar):
-        rx, ry, squared = terrain.centre[0] - x, terrain.centre[1] - y, np.maximum(dx * dx + dy * dy, ROUNDING)
-        nearest = (rx * dx + ry * dy) / squared
-        half = np.sqrt(np.maximum(nearest**2 - (rx * rx + ry * ry - terrain.radius**2) / squared, 0))
-        enters, leaves = np.maximum(nearest - half, 0), np.minimum(nearest + half, 1)
-        return np.asarray((enters < leaves) & (z + np.minimum(enters * dz, leaves * dz) < top))
-    through, corners = np.zeros(len(starts), bool), np.array(terrain.outline)
-    # A line's height changes evenly, so it is lowest inside the outline at a crossing or at one of its ends.
-    for (ax, ay), (ex, ey) in zip(corners, np.roll(corners, -1, axis=0) - corners, strict=True):
-        rx, ry = ax - x, ay - y
-        with np.errstate(all="ignore"):
-            slant = 1 / (dx * ey - dy * ex)
-            along, across = (rx * ey - ry * ex) * slant, (rx * dy - ry * dx) * slant
-            through |= (np.abs(along - 0.5) <= 0.5) & (np.abs(across - 0.5) <= 0.5 + ROUNDING) & (z + along * dz < top)
-    low, high = corners.min(axis=0), corners.max(axis=0)
-    for points in (starts, ends):
-        px, py, pz = points.T
-        maybe = ~through & (pz < top) & (px > low[0]) & (px < high[0]) & (py > low[1]) & (py < high[1])
-        through[maybe] = shapely.contains_xy(terrain.shape, px[maybe], py[maybe])
-    return through
-
-
 @lru_cache(maxsize=256)
 def _rim(base: Base) -> Points:
     edge = shapely.LinearRing(base.outline(0, 0, 0))
@@ -74,103 +48,222 @@ def _rim(base: Base) -> Points:
     return shapely.get_coordinates(shapely.line_interpolate_point(edge, np.arange(0, edge.length, RIM_STEP)))
 
 
-class _View:
-    """Some models looking at some units, with every model nudged by a share of its own error."""
+@lru_cache(maxsize=2048)
+def _turned_rim(base: Base, heading: float) -> Points:
+    return np.pad(turned(_rim(base), heading), ((0, 0), (0, 1))).T
+
+
+def _runs(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:
+    """Runs of numbers, each so many from its start, laid end to end: the run that each is in, and the numbers."""
+    run = np.repeat(np.arange(len(counts)), counts)
+    return run, np.arange(len(run)) + (starts - np.cumsum(counts) + counts)[run]
+
+
+@dataclass(frozen=True)
+class _Lines:
+    """Lines from an eye to the middle of a target's top, each for one view. A view's nearest target comes last.
+
+    Each `line` is paired with a `solid` that may stand between that eye and that target.
+    """
+
+    view: Indices
+    target: Indices
+    eyes: Points
+    tops: Points
+    line: Indices
+    solid: Indices
+
+
+class Sights:
+    """Some models looking at some units, past some solids. A view is one model's of one unit, by their numbers.
+
+    `ignored` has the solids (columns) that do not count for each looker, and those that do not for each unit.
+    """
 
     def __init__(
-        self, lookers: Sequence[Standing], units: Sequence[Sequence[Standing]], terrain: Sequence[Terrain]
+        self,
+        lookers: Sequence[Standing],
+        units: Sequence[Sequence[Standing]],
+        solids: Solids,
+        ignored: tuple[Flags, Flags] | None = None,
     ) -> None:
         targets = [model for unit in units for model in unit]
-        self._blockers = [t for t in terrain if t.blocks_sight]
-        self._circles = np.array([(*t.circle, t.height) for t in self._blockers]).reshape(-1, 4)
-        self._shape = (len(lookers), len(units))
-        self._unit = np.repeat(np.arange(len(units)), [len(unit) for unit in units])
-        self.eyes, self.tops = (np.array([(m.place.x, m.place.y, m.top) for m in ms]) for ms in (lookers, targets))
+        self._lookers, self._solids, self._ignored = lookers, solids, ignored
+        self._unit_size = np.array([len(unit) for unit in units])
+        self._unit_start = np.cumsum(self._unit_size) - self._unit_size
+        self._eyes, self._tops = (
+            np.array([(m.place.x, m.place.y, m.top) for m in models], float).T.copy() for models in (lookers, targets)
+        )
         self._errors = np.array([m.place.error for m in lookers]), np.array([m.edge_error for m in targets])
         self._reach = np.array([m.piece.base.reach for m in targets])
-        rims = [turned(_rim(m.piece.base), m.place.heading) for m in targets]
-        self._rims = np.pad(np.concatenate(rims), ((0, 0), (0, 1)))
-        self._rim_count = np.array([len(rim) for rim in rims])
-        self._rim_start = np.cumsum(self._rim_count) - self._rim_count
+        rims = [_turned_rim(m.piece.base, m.place.heading) for m in targets]
+        self._rims = np.concatenate(rims, axis=1)
+        self._rim_size = np.array([rim.shape[1] for rim in rims])
+        self._rim_start = np.cumsum(self._rim_size) - self._rim_size
 
-    def look(self, nudges: Points = _AS_MEASURED) -> Points:
-        """Find, for each nudge, model and unit, a point (x, y, z) of the unit that the model sees, or NaN."""
-        shifts = np.pad(nudges, ((0, 0), (0, 1)))[:, None]
+    def look(self, lookers: Indices, units: Indices, nudges: Points = _AS_MEASURED) -> Points:
+        """Find, for each nudge and view, a point (x, y, z) of the unit that the model sees, or NaN.
+
+        A nudge moves every model by a share of its own error.
+        """
+        seen = np.full((len(nudges), len(lookers), 3), np.nan)
+        for batch in self._batches(len(lookers), max(len(self._solids), 10 * len(nudges))):
+            lines = self._lines(lookers[batch], units[batch], nudges)
+            seen[:, batch] = self._seen(lines, seen[:, batch, 0].size).reshape(len(nudges), -1, 3)
+        return seen
+
+    def may_be_hidden_by(self, lookers: Indices, units: Indices, solids: Solids) -> Flags:
+        """Whether any of these other solids is near and high enough to stop some line of each view."""
+        found = np.zeros(len(lookers), bool)
+        for batch in self._batches(len(lookers), max(len(solids), 10)) if solids else ():
+            view, target = _runs(self._unit_start[units[batch]], self._unit_size[units[batch]])
+            eyes, tops = self._eyes.take(lookers[batch][view], axis=1), self._tops.take(target, axis=1)
+            found[batch][view[solids.near(eyes, tops, self._reach[target])[0]]] = True
+        return found
+
+    def is_stopped_by(self, lookers: Indices, points: Points, solids: Solids) -> Flags:
+        """Whether any of these other solids stops the line from each model's eye to a point (x, y, z)."""
+        found = np.zeros(len(lookers), bool)
+        for batch in self._batches(len(lookers), len(solids)) if solids else ():
+            eyes, ends = self._eyes.take(lookers[batch], axis=1), points[batch].T
+            line, solid = solids.near(eyes, ends, np.zeros(eyes.shape[1]))
+            found[batch][line[solids.stop(eyes[:, line], ends[:, line], solid)]] = True
+        return found
+
+    def sight_lines(self) -> list[list[SightLine]]:
+        """Each model's view of each unit, in a list for each unit."""
+        if not self._unit_size.all():
+            raise ValueError("A unit with no models cannot be looked at.")
+        count = len(self._lookers)
+        units, lookers = np.divmod(np.arange(count * len(self._unit_size)), count)
+        points = self.look(lookers, units, np.vstack([_AS_MEASURED, NUDGES]))
+        views = ~np.isnan(points[..., 0])
+        ends, hidden = points[0, :, :2], np.flatnonzero(~views[0])
+        ends[hidden], names = self._in_the_way(lookers[hidden], units[hidden])
+        blocked_by = dict(zip(hidden.tolist(), names, strict=True))
+        findings = map(Finding, views[0].tolist(), (views == views[0]).all(axis=0).tolist())
+        models = [*self._lookers] * len(self._unit_size)
+        lines = [
+            SightLine(model.piece.id, finding, (model.place.x, model.place.y), (x, y), blocked_by.get(view, ()))
+            for view, (model, finding, (x, y)) in enumerate(zip(models, findings, ends.tolist(), strict=True))
+        ]
+        return [lines[first : first + count] for first in range(0, len(lines), count)]
+
+    def _batches(self, views: int, work_a_line: int) -> list[slice]:
+        size = max(_BATCH // (work_a_line * int(self._unit_size.max())), 1)
+        return [slice(first, first + size) for first in range(0, views, size)]
+
+    def _targets(self, lookers: Indices, units: Indices) -> tuple[Indices, Indices]:
+        """Each view with each of its targets, the nearest last."""
+        view, target = _runs(self._unit_start[units], self._unit_size[units])
+        dx, dy = self._tops[:2].take(target, axis=1) - self._eyes[:2].take(lookers[view], axis=1)
+        return view, target[np.lexsort((-target, -np.sqrt(dx * dx + dy * dy), view))]
+
+    def _lines(self, lookers: Indices, units: Indices, nudges: Points) -> _Lines:
+        """The lines of these views, and then the same again for each further nudge."""
+        view, target = self._targets(lookers, units)
+        looker = lookers[view]
+        eyes, tops = self._eyes.take(looker, axis=1), self._tops.take(target, axis=1)
+        errors = self._errors[0][looker], self._errors[1][target]
+        margins = self._reach[target] + np.maximum(*errors) * np.hypot(*nudges.T).max()
+        line, solid = self._counted(looker, units[view], *self._solids.near(eyes, tops, margins))
+        shifts, copies = np.vstack([nudges.T, np.zeros(len(nudges))])[..., None], np.arange(len(nudges))[:, None]
         eyes, tops = (
-            (at + error[:, None] * shifts).reshape(-1, 3)
-            for at, error in zip((self.eyes, self.tops), self._errors, strict=True)
+            (at[:, None] + error * shifts).reshape(3, -1) for at, error in zip((eyes, tops), errors, strict=True)
         )
-        seen, pairs = np.full((len(eyes), self._shape[1], 3), np.nan), len(eyes) * len(self.tops)
-        batch = _BATCH // max(len(self._blockers), 10)
-        for first in range(0, pairs, batch):
-            eye, target = np.divmod(np.arange(first, min(first + batch, pairs)), len(self.tops))
-            top = tops[target + eye // len(self.eyes) * len(self.tops)]
-            # Furthest first, so that the nearest model seen is the one that is kept.
-            order = np.argsort(-np.hypot(*(eyes[eye] - top)[:, :2].T))
-            eye, target, top = eye[order], target[order], top[order]
-            threats = self._threats(eyes[eye], top, self._reach[target])
-            # Most views are settled by the line to a model's middle. Only the rest need its rim.
-            clear = self._clear(eyes[eye], top, threats)
-            seen[eye[clear], self._unit[target[clear]]] = top[clear]
-            left = np.flatnonzero(np.isnan(seen[eye, self._unit[target], 0]))
-            left = left[~self._walled_off(eyes[eye[left]], top[left], target[left], threats[:, left])]
-            counts = self._rim_count[target[left]]
-            pair = np.repeat(left, counts)
-            point = self._rim_start[target[pair]] + np.arange(len(pair)) - np.repeat(np.cumsum(counts) - counts, counts)
-            ends = top[pair] + self._rims[point]
-            clear = self._clear(eyes[eye[pair]], ends, threats[:, pair])
-            seen[eye[pair[clear]], self._unit[target[pair[clear]]]] = ends[clear]
-        return seen.reshape(len(nudges), *self._shape, 3)
+        line, solid = self._past_ruins(eyes, tops, (line + copies * len(view)).ravel(), np.tile(solid, len(nudges)))
+        return _Lines((view + copies * len(lookers)).ravel(), np.tile(target, len(nudges)), eyes, tops, line, solid)
 
-    def _walled_off(self, eyes: Points, tops: Points, targets: Indices, threats: Flags) -> Flags:
-        """Find the views that one solid hides wholly.
+    def _counted(self, looker: Indices, unit: Indices, line: Indices, solid: Indices) -> tuple[Indices, Indices]:
+        """These pairs of a line and a solid, less those in which the solid is ignored."""
+        if not self._ignored:
+            return line, solid
+        kept = ~(self._ignored[0][looker[line], solid] | self._ignored[1][unit[line], solid])
+        return line[kept], solid[kept]
+
+    def _past_ruins(self, eyes: Points, tops: Points, line: Indices, solid: Indices) -> tuple[Indices, Indices]:
+        """These pairs, less those in which a model stands in the solid and it is a ruin."""
+        if not len(ruins := np.flatnonzero(self._solids.is_ruin[solid])):
+            return line, solid
+        kept = np.ones(len(line), bool)
+        for centres in (eyes, tops):
+            kept[ruins] &= ~self._solids.hold(centres[:, line[ruins]], solid[ruins])
+        return line[kept], solid[kept]
+
+    def _seen(self, lines: _Lines, views: int) -> Points:
+        """The point that each view sees: the nearest middle, or else a point on the nearest rim, or else NaN."""
+        seen, clear = np.full((views, 3), np.nan), np.ones(len(lines.view), bool)
+        # Most views are settled by the line to a model's middle. Only the rest need its rim.
+        eyes, tops = lines.eyes.take(lines.line, axis=1), lines.tops.take(lines.line, axis=1)
+        stops = self._solids.stop(eyes, tops, lines.solid)
+        clear[lines.line[stops]] = False
+        seen[lines.view[clear]] = lines.tops.T[clear]
+        is_left = np.isnan(seen[lines.view, 0])
+        is_left[self._walled_off(lines, stops & is_left[lines.line])] = False
+        left = np.flatnonzero(is_left)[::-1]
+        # Each view's nearest target goes first, and often spares the others.
+        rank = np.arange(len(left)) - np.searchsorted(-lines.view[left], -lines.view[left])
+        left = left[np.argsort(rank, kind="stable")]
+        tries = np.bincount(lines.line, minlength=len(clear)) * self._rim_size[lines.target]
+        while len(left):
+            now, left = np.split(left, [np.searchsorted(np.cumsum(tries[left]), _RIM_BATCH) + 1])
+            line, points = self._clear_rims(lines, now[::-1], stops)
+            seen[lines.view[line]] = points.T
+            left = left[np.isnan(seen[lines.view[left], 0])]
+        return seen
+
+    def _walled_off(self, lines: _Lines, pairs: Flags) -> Indices:
+        """Find the lines whose target is wholly hidden by the solid in one of these pairs.
 
         A convex solid casts a convex shadow, so one that hides a square around a rim hides the whole rim.
         """
-        hidden = np.zeros(len(eyes), bool)
-        for terrain, threat in zip(self._blockers, threats, strict=True):
-            if terrain.is_convex and len(lines := np.flatnonzero(threat & ~hidden)):
-                corners = tops[lines] + _SQUARE[:, None] * self._reach[targets[lines], None]
-                through = passes_through(np.tile(eyes[lines], (4, 1)), corners.reshape(-1, 3), terrain)
-                hidden[lines] = through.reshape(4, -1).all(axis=0)
-        return hidden
+        pairs = pairs & self._solids.is_convex[lines.solid]
+        line, solid = np.tile(lines.line[pairs], (4, 1)), np.tile(lines.solid[pairs], 4)
+        corners = lines.tops.take(line, axis=1) + _SQUARE[..., None] * self._reach[lines.target[line]]
+        stops = self._solids.stop(lines.eyes.take(line.ravel(), axis=1), corners.reshape(3, -1), solid)
+        return np.asarray(line[0][stops.reshape(line.shape).all(axis=0)])
 
-    def _clear(self, starts: Points, ends: Points, threats: Flags) -> Flags:
-        clear = np.ones(len(starts), bool)
-        for terrain, threat in zip(self._blockers, threats, strict=True):
-            if len(lines := np.flatnonzero(threat & clear)):
-                clear[lines] = ~passes_through(starts[lines], ends[lines], terrain)
-        return clear
+    def _clear_rims(self, lines: _Lines, chosen: Indices, stops_middle: Flags) -> tuple[Indices, Points]:
+        """The points that are seen on the rims of these lines' targets, each with its line."""
+        sizes = self._rim_size[lines.target[chosen]]
+        run, on_rim = _runs(self._rim_start[lines.target[chosen]], sizes)
+        line = chosen[run]
+        ends = lines.tops.take(line, axis=1) + self._rims.take(on_rim, axis=1)
+        first, clear = np.full(len(lines.view), -1), np.ones(len(line), bool)
+        first[chosen] = np.cumsum(sizes) - sizes
+        # What hides a middle hides most of its rim, and leaves few points to try against the other solids.
+        for pairs in (stops_middle, ~stops_middle):
+            pair = np.flatnonzero(pairs & (first[lines.line] >= 0))
+            run, point = _runs(first[lines.line[pair]], self._rim_size[lines.target[lines.line[pair]]])
+            solid, point = lines.solid[pair][run[clear[point]]], point[clear[point]]
+            stops = self._solids.stop(lines.eyes.take(line[point], axis=1), ends.take(point, axis=1), solid)
+            clear[point[stops]] = False
+        return line[clear], ends[:, clear]
 
-    def _threats(self, eyes: Points, tops: Points, reach: Points) -> Flags:
-        """Whether each blocker (a row) is near and high enough to block any line between each pair."""
-        x, y, radius, height = self._circles.T[..., None]
-        (dx, dy, _), x, y = (tops - eyes).T, x - eyes[:, 0], y - eyes[:, 1]
-        along = np.clip((dx * x + dy * y) / np.maximum(dx * dx + dy * dy, ROUNDING), 0, 1)
-        near = (x - along * dx) ** 2 + (y - along * dy) ** 2 <= (radius + reach) ** 2
-        threats: Flags = near & (np.minimum(eyes[:, 2], tops[:, 2]) < height)
-        for terrain, threat in zip(self._blockers, threats, strict=True):
-            for centres in (eyes, tops) if terrain.kind == "ruin" else ():
-                threat &= ~shapely.intersects_xy(terrain.shape, centres[:, 0], centres[:, 1])
-        return threats
-
-    def blockers(self, unit: int) -> tuple[Points, list[tuple[str, ...]]]:
-        """The unit's nearest model to each of ours, and what stands in the way of its middle."""
-        tops = self.tops[self._unit == unit]
-        ends = tops[np.linalg.norm((tops - self.eyes[:, None])[..., :2], axis=-1).argmin(axis=1)]
-        in_the_way: list[list[tuple[float, str]]] = [[] for _ in ends]
-        for terrain, threat in zip(self._blockers, self._threats(self.eyes, ends, np.zeros(1)), strict=True):
-            if len(lines := np.flatnonzero(threat)):
-                for eye in lines[passes_through(self.eyes[lines], ends[lines], terrain)]:
-                    in_the_way[eye].append((terrain.shape.distance(shapely.Point(self.eyes[eye, :2])), terrain.name))
-        return ends, [tuple(name for _, name in sorted(each)) for each in in_the_way]
+    def _in_the_way(self, lookers: Indices, units: Indices) -> tuple[Points, list[tuple[str, ...]]]:
+        """The (x, y) of each view's nearest target, and what stands in the way of its middle, the nearest first."""
+        if not len(lookers):
+            return np.empty((0, 2)), []
+        target = self._targets(lookers, units)[1][np.cumsum(self._unit_size[units]) - 1]
+        eyes, tops = self._eyes.take(lookers, axis=1), self._tops.take(target, axis=1)
+        near = self._solids.near(eyes, tops, np.zeros(len(lookers)))
+        line, solid = self._past_ruins(eyes, tops, *self._counted(lookers, units, *near))
+        stops = self._solids.stop(eyes[:, line], tops[:, line], solid)
+        line, blockers = line[stops], [self._solids.terrain[n] for n in solid[stops]]
+        distances = shapely.distance(np.array([b.shape for b in blockers], object), shapely.points(eyes[:2, line].T))
+        names: list[list[str]] = [[] for _ in lookers]
+        for _, name, view in sorted(zip(distances.tolist(), (b.name for b in blockers), line.tolist(), strict=True)):
+            names[view].append(name)
+        return tops[:2].T, list(map(tuple, names))
 
 
 def sees(lookers: Sequence[Standing], units: Sequence[Sequence[Standing]], terrain: Sequence[Terrain]) -> Flags:
     """Whether each model (a row) sees each unit (a column), as measured."""
     if not (lookers and units):
         return np.zeros((len(lookers), len(units)), bool)
-    return ~np.isnan(_View(lookers, units, terrain).look()[0, ..., 0])
+    sights = Sights(lookers, units, Solids([each for each in terrain if each.blocks_sight]))
+    points = sights.look(*np.divmod(np.arange(len(lookers) * len(units)), len(units)))
+    return ~np.isnan(points[0, :, 0]).reshape(len(lookers), len(units))
 
 
 def sight_lines(
@@ -182,17 +275,4 @@ def sight_lines(
     """
     if not (lookers and units):
         return [[] for _ in units]
-    view = _View(lookers, units, terrain)
-    points = view.look(np.vstack([_AS_MEASURED, NUDGES]))
-    views = ~np.isnan(points[..., 0])
-    seen, sure = views[0], (views == views[0]).all(axis=0)
-
-    def lines(unit: int) -> Iterator[SightLine]:
-        nearest, blockers = (points[0, :, unit], []) if seen[:, unit].all() else view.blockers(unit)
-        for eye, model in enumerate(lookers):
-            end, blocked_by = (points[0, eye, unit], ()) if seen[eye, unit] else (nearest[eye], blockers[eye])
-            finding = Finding(bool(seen[eye, unit]), bool(sure[eye, unit]))
-            start = (model.place.x, model.place.y)
-            yield SightLine(model.piece.id, finding, start, (float(end[0]), float(end[1])), blocked_by)
-
-    return [list(lines(unit)) for unit in range(len(units))]
+    return Sights(lookers, units, Solids([each for each in terrain if each.blocks_sight])).sight_lines()

@@ -75,8 +75,9 @@ class RulerView(Distance):
 def unit_view(sight: SightRule, view: GameView[Any], name: str) -> UnitMeasurements:
     board, rows = view.board, list[EnemyView]()
     ours = board.models(unit := unit_called(board, name))
+    lines_to = sight.lines_to_enemies(view, unit) if ours else {}
     for enemy in board.enemies(unit) if ours else ():
-        lines = sight.lines(view, ours, theirs := board.models(enemy))
+        lines, theirs = lines_to[enemy.name], board.models(enemy)
         sees, note = sight.unit_sees(view, unit, enemy, lines)
         rows.append(
             {

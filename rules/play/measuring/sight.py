@@ -33,6 +33,13 @@ class SightRule:
         """Each looker's view of the targets, with the players' answers. A looker that is only supposed has no id."""
         return views(view.board, lookers, [targets])[0]
 
+    def lines_to_enemies(self, view: GameView[Any], unit: Unit) -> dict[str, list[SightLine]]:
+        """A unit's `lines` to each of its enemies, by name. Those that go by the usual rule are found in one go."""
+        ours, enemies = view.board.models(unit), {e.name: view.board.models(e) for e in view.board.enemies(unit)}
+        usual = [name for name in enemies if self.is_usual(view, unit.name, name)]
+        found = dict(zip(usual, views(view.board, ours, [enemies[name] for name in usual]), strict=True))
+        return found | {name: self.lines(view, ours, theirs) for name, theirs in enemies.items() if name not in found}
+
     def unit_sees(
         self, view: GameView[Any], unit: Unit, enemy: Unit, lines: Sequence[SightLine]
     ) -> tuple[Finding, str]:
