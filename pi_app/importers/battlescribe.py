@@ -41,8 +41,10 @@ def read_battlescribe(root: Element) -> Roster:
             )
             roster.squads.append(RosterUnit(name, kinds, points))
         elif points:
-            roster.to_check.append(f"{name} ({points:g} points) has no models, so it is left off the table.")
-    roster.points = roster.points or sum(squad.points for squad in roster.squads)
+            roster.spare_points += points
+            counted = " Its points are added to the first unit's." if system else ""
+            roster.to_check.append(f"{name} ({points:g} points) has no models, so it is left off the table.{counted}")
+    roster.points = roster.points or sum(squad.points for squad in roster.squads) + roster.spare_points
     return roster
 
 

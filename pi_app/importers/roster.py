@@ -57,7 +57,8 @@ class RosterSummary:
 class Roster:
     """An army list as it was read.
 
-    `game` is the one that its profiles are for. `to_check` lists all that was not understood.
+    `game` is the one that its profiles are for. `to_check` lists all that was not understood. `spare_points`
+    were paid for what has no models, such as an endless spell.
     """
 
     name: str
@@ -66,6 +67,7 @@ class Roster:
     squads: list[RosterUnit]
     lists: dict[str, list[Form]] = field(default_factory=dict)
     to_check: list[str] = field(default_factory=list)
+    spare_points: float = 0
 
     def checked(self) -> "Roster":
         if not self.squads:
@@ -82,17 +84,18 @@ class Roster:
     def units(self, sizes: Mapping[str, Mapping[str, Any]], tags: Iterator[int], has_points: bool) -> list[Form]:
         """The list's units as entries of a table file.
 
-        `sizes` gives each kind of model its base and height. The commonest kind speaks for its unit.
+        `sizes` gives each kind of model its base and height. The commonest kind speaks for its unit. A table keeps
+        points only on units, so the first carries the spare ones.
         """
-        units, uses, seen = [], Counter(squad.name.casefold() for squad in self.squads), Counter[str]()
+        units, uses, seen = list[Form](), Counter(squad.name.casefold() for squad in self.squads), Counter[str]()
         for squad in self.squads:
             seen[squad.name.casefold()] += 1
             name = f"{squad.name} {seen[squad.name.casefold()]}" if uses[squad.name.casefold()] > 1 else squad.name
             bodies = [(kind, {"mount": "topper", **kind.profile, **sizes.get(kind.name, {})}) for kind in squad.kinds]
             usual = max(bodies, key=lambda each: each[0].count)[1]
-            unit: Form = {"name": name, "tags": [], **usual, "models": []} | (
-                {"points": round(squad.points)} if has_points else {}
-            )
+            unit: Form = {"name": name, "tags": [], **usual, "models": []}
+            if has_points:
+                unit["points"] = round(squad.points + (0 if units else self.spare_points))
             for kind, body in bodies:
                 for _ in range(kind.count):
                     if (tag := next(tags, None)) is None:

@@ -125,3 +125,16 @@ def zipped(data):
 def test_a_bad_list_is_refused_with_its_cause(make, cause):
     with pytest.raises(TablesightError, match=f"^list: .*{cause}"):
         read_roster("list", make(), None)
+
+
+def test_an_endless_spell_counts_in_its_armys_points(tmp_path):
+    selections = "".join(
+        f'<selection name="{name}" type="{kind}"><costs><cost name="pts" value="{points}"/></costs></selection>'
+        for name, kind, points in (("Comet", "upgrade", 100), ("Seer", "model", 140), ("Guard", "model", 60))
+    )
+    forces = f"<forces><force><selections>{selections}</selections></force></forces>"
+    data = f'<roster name="Host" gameSystemName="Age of Sigmar">{forces}</roster>'.encode()
+    summary = read_roster("host.ros", data, "crossover").summary()
+    assert (summary.points, [unit.points for unit in summary.units]) == (300, [140, 60])
+    table = table_with("crossover", enlisted(tmp_path, "host.ros", data, "crossover"))
+    assert GAMES["crossover"].describe_army(table, "red") == "300 points, which count as 150 (X3)."
