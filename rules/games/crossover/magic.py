@@ -34,6 +34,15 @@ def _model(view: CrossoverView, model: str) -> Model:
     return cast(Model, view.table.pieces[model])
 
 
+def _named(view: CrossoverView, model: Model) -> str:
+    """A caster's name, with its unit's if that is not in it, and its number if another there has the same name."""
+    unit = view.table.unit_of[model.id]
+    if sum(other.name == model.name for other in unit.models) > 1:
+        return f"{model.name} ({unit.name} #{unit.models.index(model) + 1})"
+    is_own = model.name == unit.name or model.name.startswith(f"{unit.name} #")
+    return model.name if is_own else f"{model.name} ({unit.name})"
+
+
 def casting_value(view: CrossoverView, unit: Unit, power: Power) -> int:
     """The roll that casting a power needs."""
     value = power.value - bonus(view, unit, "cast")
@@ -89,7 +98,7 @@ class ChoosePower(Task, tag="choose-power"):
         choices = [
             Choice(
                 f"cast:{model.id}\t{power.name}",
-                f"{model.name}: {power.name}",
+                f"{_named(step, model)}: {power.name}",
                 f"{casting_value(step, unit, power)}+, {percent(two_dice(casting_value(step, unit, power)))}",
                 why_not=_why_not(step, model, power),
                 worth=1 + float(power.damage.mean),
@@ -152,7 +161,7 @@ class Cast(Task, tag="cast"):
             return Question("pick", f"{self.power.name}: on whom?", unit.side, rules=("X12",), choices=(*choices, BACK))
         needs = casting_value(step, unit, self.power)
         on_target = f" on {self.target}" if self.target else ""
-        prompt = f"{caster.name} casts {self.power.name}{on_target}, needing {needs}"
+        prompt = f"{_named(step, caster)} casts {self.power.name}{on_target}, needing {needs}"
         detail = f"{percent(two_dice(needs))} to cast."
         if not is_sigmar(unit):
             detail += f" {percent(Fraction(1, 18))} of Perils."
@@ -229,7 +238,7 @@ class Dispel(Task, tag="dispel"):
             return step.holds(
                 Call(
                     f"dispel:{model.id}:{self.caster}",
-                    f'{model.name} is within 30" of the caster',
+                    f'{_named(step, model)} is within 30" of the caster',
                     "X10",
                     finding,
                     (model.id, self.caster),
@@ -245,10 +254,12 @@ class Dispel(Task, tag="dispel"):
         if not (dispellers := self._dispellers(step)) or self.total >= 12:
             self.picked(step, "let")
             return None
-        others = tuple(Choice(f"by:{model.id}", f"Let {model.name} try", piece=model.id) for model in dispellers[1:])
+        others = tuple(
+            Choice(f"by:{model.id}", f"Let {_named(step, model)} try", piece=model.id) for model in dispellers[1:]
+        )
         return Question(
             "roll",
-            f"{dispellers[0].name} dispels {self.power.name}, needing {self.total + 1}",
+            f"{_named(step, dispellers[0])} dispels {self.power.name}, needing {self.total + 1}",
             step.table.unit_of[dispellers[0].id].side,
             f"{percent(two_dice(self.total + 1))} to stop it.",
             ("X10",),

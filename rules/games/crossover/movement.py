@@ -145,6 +145,13 @@ class ShortMove(Task, tag="short-move"):
         step.push(RecordMoves())
 
 
+def _log_unmoved_charge(step: CrossoverStep, unit: Unit) -> None:
+    charged = unit.name in step.rules_state.this_turn.charged
+    result = "It is near enough to have charged." if charged else "It has not charged."
+    text = f"{unit.name} does not make its charge move. {result}"
+    step.log(text, "X20", side=unit.side, type="charge-not-moved", unit=unit.name, charged=charged)
+
+
 @dataclass(frozen=True)
 class RecordMoves(movement.RecordMoves, tag="record-moves"):
     """Records moves of any kind, and who has moved, fallen back or charged."""
@@ -168,4 +175,7 @@ class RecordMoves(movement.RecordMoves, tag="record-moves"):
                 use_up(step, unit, "move")
         elif rules_state.moving == "charge":
             record_this_turn(step, charged=turn.charged + tuple(unit.name for unit in units if has_reached(step, unit)))
+            for unit in units:
+                if not (step.is_removed(unit) or any(move.unit == unit for move in moves)):
+                    _log_unmoved_charge(step, unit)
         step.update(free={})

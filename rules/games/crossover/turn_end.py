@@ -66,10 +66,11 @@ class Battleshock(Task, tag="battleshock"):
         return Question("roll", prompt, unit.side, detail, ("X24",), dice=Dice(), about=ids_of(unit))
 
     def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
-        unit, flee = step.table.unit[self.unit], max(faces[0] - self._highest_safe_roll(step), 0)
+        unit = step.table.unit[self.unit]
+        flee = min(max(faces[0] - self._highest_safe_roll(step), 0), len(living(step, unit)))
         use_up(step, unit, "leadership")
         step.log(
-            f"{flee} flee from {self.unit}." if flee else f"{self.unit} holds.",
+            f"{flee} {'flees' if flee == 1 else 'flee'} from {self.unit}." if flee else f"{self.unit} holds.",
             "X24",
             side=unit.side,
             type="morale-tested",

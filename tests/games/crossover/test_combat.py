@@ -80,3 +80,18 @@ def test_x23_a_40k_charger_attacks_only_its_declared_targets():
     battle = moved("red", apart(4).blue("C", *row(1, 14, x=22.5))).pick("A", "B").roll((6, 6))
     battle.move("A", (20, 13.5)).pick("done").move("A", (20.8, 14.2))
     assert (battle.choice("B").why_not, bool(battle.choice("C").why_not)) == (None, True)
+
+
+def test_x20_a_charge_that_is_rolled_and_not_moved_is_logged():
+    def rolled():
+        return moved("red", apart(5)).pick("A", "B").roll((4, 4))
+
+    assert "A does not make its charge move. It has not charged." in rolled().pick("done").log
+    assert not rolled().move("A", (20, 14.5)).pick("done").logged("charge-not-moved")
+
+
+def test_x24_no_more_flee_than_are_left():
+    field = Field(gun={"strength": "4", "shots": "5"}).red("A", (20, 10), weapons="Gun")
+    battle = moved("red", field.blue("B", *row(6, 30), leadership=5)).pick("A", "B").roll((6,) * 5, (6,) * 5)
+    assert "1 flees from B." in battle.pick("outlined").roll(6).log
+    assert battle.logged("morale-tested", "fled") == [1]

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -94,3 +95,10 @@ def test_x12_mystic_shield_makes_a_4_up_save_7_in_12_until_the_next_hero_phase()
     battle = turn_of("blue", field).pick(cast("B", "Mystic Shield")).roll((3, 3)).pick("done", "done", "A", "B")
     assert chances(battle.roll(6, 6), dead)[0] == Fraction(7, 12)
     assert not battle.roll(6).roll(1, 6).pick("first").rules_state.abilities
+
+
+def test_casters_of_the_same_name_have_different_buttons():
+    field = Field().red("A", *row(2, 10), casts=1).red("C", (30, 10), casts=1).blue("B", (20, 20))
+    field.units[:2] = [replace(u, models=tuple(replace(m, name="Seer") for m in u.models)) for u in field.units[:2]]
+    labels = [choice.label for choice in moved("red", field).question.choices[:3]]
+    assert labels == ["Seer (A #1): Smite", "Seer (A #2): Smite", "Seer (C): Smite"]
