@@ -8,8 +8,6 @@ from fractions import Fraction
 from rules.play.display.questions import Dice
 from rules.table.words import quoted
 
-MOST_DICE = 200
-
 
 @dataclass(frozen=True)
 class Amount:
@@ -29,8 +27,9 @@ class Amount:
         before, dice, sides, after, fixed = found.groups()
         return cls(int(fixed)) if fixed else cls(int(before or 0) + int(after or 0), int(dice or 1), int(sides))
 
-    def times(self, count: int, more_each: int = 0) -> "Amount":
-        return Amount(count * (self.plus + more_each), min(count * self.dice, MOST_DICE), self.sides)
+    def times(self, count: int, more: int = 0) -> "Amount":
+        """So many of this amount, and a fixed number `more`."""
+        return Amount(count * self.plus + more, count * self.dice, self.sides)
 
     def total(self, faces: Sequence[int]) -> int:
         """What the amount comes to with these faces. X2: a D3 is half a d6, rounded up."""

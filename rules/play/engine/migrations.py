@@ -58,6 +58,13 @@ def _task_at_version_2(game: str, class_name: str, fields: Stored) -> list[Any]:
             return ["roll-off", {"rolls": [], "again": False, "winner": fields["winner"]}]
         case "crossover", "roll-off":
             return [tag, {"rolls": fields["rolls"], "again": False, "winner": None}]
+        case "crossover", "declare":
+            return [tag, fields | {"orders": fields["orders"] | {"shares": []}, "sharing": None}]
+        case "crossover", "volley":
+            unbatched = {"done": 0, "made": 0, "waiting": 0, "saver": "", "just_one": False}
+            return [tag, fields | unbatched | {"kinds": [""] * len(fields["blows"])}]
+        case "crossover", "suffer" | "lift":
+            return [tag, fields | {"kinds": []}]
     return [tag, fields | dict.fromkeys(_ALLOWED_AT_VERSION_2.get((game, tag), ()), True)]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from rules.games.crossover.amounts import Amount
 from rules.games.crossover.nearness import groups
@@ -16,18 +17,30 @@ from rules.table.words import counted, listed
 WHOLE_MODEL = 999
 
 
-def allocated(view: CrossoverView, order: Sequence[Model], blows: Sequence[int]) -> tuple[list[Model], dict[str, int]]:
-    """Who dies, and the wounds left on the next. Each blow falls on one model, and its excess is lost."""
-    dead, taken = list[Model](), 0
-    for blow in blows:
-        if len(dead) == len(order):
+def kind_of(view: CrossoverView, model: Model) -> str:
+    """A key that is the same for models that save and die alike."""
+    return "/".join(str(stat(view, model, name)) for name in ("save", "invulnerable", "wounds"))
+
+
+def allocated(
+    view: CrossoverView, order: Sequence[Model], blows: Sequence[int], kinds: Sequence[str] = ()
+) -> tuple[list[Model], dict[str, int]]:
+    """Who dies, and the wounds taken by those who live.
+
+    Each blow falls on the first living model, of the blow's kind if it has one. Its excess is lost.
+    """
+    alive, dead, taken = list(order), list[Model](), dict[str, int]()
+    kind_by_id = {model.id: kind_of(view, model) for model in order if any(kinds)}
+    for blow, kind in zip_longest(blows, kinds):
+        if not alive:
             break
-        model = order[len(dead)]
-        taken += blow
-        if taken >= wounds_left(view, model):
+        model = next((model for model in alive if kind_by_id[model.id] == kind), alive[0]) if kind else alive[0]
+        taken[model.id] = taken.get(model.id, 0) + blow
+        if taken[model.id] >= wounds_left(view, model):
+            alive.remove(model)
             dead.append(model)
-            taken = 0
-    return dead, {order[len(dead)].id: taken} if taken else {}
+            del taken[model.id]
+    return dead, taken
 
 
 def removal_order(view: CrossoverView, unit: Unit, models: Sequence[Model]) -> list[Model]:
@@ -53,20 +66,24 @@ def removal_order(view: CrossoverView, unit: Unit, models: Sequence[Model]) -> l
 
 @dataclass(frozen=True)
 class TakeDamage(Task, tag="suffer"):
-    """Applies damage to a unit. Damage that carries over comes as blows of 1. Those who flee are not `slain`."""
+    """Applies damage to a unit. Damage that carries over comes as blows of 1. Those who flee are not `slain`.
+
+    `kinds` gives the kind of model that each blow was allocated to, where the unit's saves differ.
+    """
 
     unit: str
     blows: tuple[int, ...]
     rule: str = "X19"
     slain: bool = True
     only: tuple[str, ...] = ()
+    kinds: tuple[str, ...] = ()
 
     def run(self, step: CrossoverStep) -> None:
         unit = step.table.unit[self.unit]
         if self.blows and (models := [model for model in living(step, unit) if not self.only or model.id in self.only]):
             order = tuple(model.id for model in removal_order(step, unit, models))
             unseen = tuple(model for model in order if model not in step.board.standing)
-            step.push(RemoveCasualties(self.unit, self.blows, self.rule, self.slain, order, unseen))
+            step.push(RemoveCasualties(self.unit, self.blows, self.rule, self.slain, order, unseen, self.kinds))
 
 
 @dataclass(frozen=True)
@@ -82,6 +99,7 @@ class RemoveCasualties(Task, tag="lift"):
     slain: bool
     order: tuple[str, ...]
     unseen: tuple[str, ...]
+    kinds: tuple[str, ...] = ()
 
     def _allocate(self, step: CrossoverStep) -> tuple[list[Model], dict[str, int], list[Model]]:
         """Who dies, who is left wounded, and who has been lifted. A wounded model must be finished first."""
@@ -95,7 +113,7 @@ class RemoveCasualties(Task, tag="lift"):
         order = sorted(
             models, key=lambda model: (not (self.slain and step.rules_state.lost.get(model.id)), model not in lifted)
         )
-        return *allocated(step, order, self.blows), lifted
+        return *allocated(step, order, self.blows, self.kinds), lifted
 
     def run(self, step: CrossoverStep) -> Question | None:
         unit, (dead, _, lifted) = step.table.unit[self.unit], self._allocate(step)
@@ -110,6 +128,9 @@ class RemoveCasualties(Task, tag="lift"):
         detail = "The game goes on when the camera sees that they are gone."
         if forced:
             detail += " The wounded one must be among them."
+        if any(self.kinds):
+            detail += " Each must be of the kind that failed its save."
+        why = "those that failed their saves must go" if any(self.kinds) else "too many are lifted"
         return Question(
             "move",
             f"{self.unit}: lift {counted(len(dead), 'model')}",
@@ -121,7 +142,7 @@ class RemoveCasualties(Task, tag="lift"):
             marks=tuple(
                 Mark("ghost", piece=m.id, place=step.places[m.id], tone="bad") for m in dead if m.id in step.places
             ),
-            warnings=(f"Put {listed(too_many)} back: too many are lifted.",) if too_many else (),
+            warnings=(f"Put {listed(too_many)} back: {why}.",) if too_many else (),
         )
 
     def picked(self, step: CrossoverStep, key: str) -> None:

@@ -1,6 +1,7 @@
 """X16 to X18: what each stage of an attack needs."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -115,12 +116,12 @@ def can_use_cover(view: CrossoverView, target: Unit, melee: bool) -> bool:
     return not huge and not (melee and target.name in view.rules_state.this_turn.charged)
 
 
-def to_save(view: CrossoverView, unit: Unit, attacks: Attacks, in_cover: bool) -> Need:
-    """What the target needs to save. X18: an invulnerable save ignores AP, Rend and cover."""
+def to_save(view: CrossoverView, unit: Unit, attacks: Attacks, model: Model, in_cover: bool) -> Need:
+    """What a model of the target needs to save. X18: an invulnerable save ignores AP, Rend and cover."""
     target, ap = view.table.unit[attacks.target], attacks.weapon.ap + bonus(view, unit, "ap")
     if is_sigmar(target) and not is_sigmar(unit):
         ap += (attacks.strength >= 6) + (attacks.strength >= (9 if view.state.options["ap_bonus"] == "example" else 10))
-    save, ward = (stat(view, typical(view, target), name) or 7 for name in ("save", "invulnerable"))
+    save, ward = (stat(view, model, name) or 7 for name in ("save", "invulnerable"))
     cover = 1 if in_cover and can_use_cover(view, target, attacks.weapon.type == "melee") else 0
     helped = bonus(view, target, "save")
     needs, unmodified = min((save + ap - cover - helped, save), (ward - helped if ward < 7 else 7, ward))
@@ -129,9 +130,20 @@ def to_save(view: CrossoverView, unit: Unit, attacks: Attacks, in_cover: bool) -
 
 def gets_through(view: CrossoverView, unit: Unit, attacks: Attacks, overwatch: bool = False) -> Fraction:
     """The chance that one attack hits, wounds and is not saved."""
-    cover = view.finds(in_terrain(view, view.table.unit[attacks.target])).measured
+    target = view.table.unit[attacks.target]
+    cover = view.finds(in_terrain(view, target)).measured
     return (
         to_hit(view, unit, attacks, overwatch).chance
         * to_wound(view, unit, attacks).chance
-        * (1 - to_save(view, unit, attacks, cover).chance)
+        * (1 - to_save(view, unit, attacks, typical(view, target), cover).chance)
     )
+
+
+def expected_damage(view: CrossoverView, unit: Unit, groups: Sequence[Attacks], overwatch: bool = False) -> Fraction:
+    """The average damage that these attacks do."""
+
+    def each(attacks: Attacks) -> Fraction:
+        most = stat(view, typical(view, view.table.unit[attacks.target]), "wounds")
+        return attacks.weapon.damage.mean if is_sigmar(unit) else min(attacks.weapon.damage.mean, Fraction(most))
+
+    return sum((g.count.mean * gets_through(view, unit, g, overwatch) * each(g) for g in groups), Fraction())

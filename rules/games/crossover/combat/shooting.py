@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
+from rules.games.crossover.combat.scores import expected_damage
 from rules.games.crossover.combat.targeting import Orders, Targeting, is_screened, volley, why_not_target
-from rules.games.crossover.combat.volleys import DeclareAttacks, expected_damage
+from rules.games.crossover.combat.volleys import DeclareAttacks
 from rules.games.crossover.nearness import decide_near, engagement
 from rules.games.crossover.profiles import has_keyword, is_sigmar, weapons_of
 from rules.games.crossover.state import CrossoverStep, CrossoverView, present, record_this_turn
@@ -109,7 +110,7 @@ class DeclareShots(DeclareAttacks, tag="declare-shots"):
 
     def run(self, step: CrossoverStep) -> Question | None:
         question = super().run(step)
-        return question and replace(question, type=DeclareAttacks.tag)
+        return question and replace(question, type=question.type or DeclareAttacks.tag)
 
     def back_out(self, step: CrossoverStep) -> None:
         step.push(ChooseTarget(self.orders.unit))

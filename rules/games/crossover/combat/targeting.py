@@ -1,8 +1,8 @@
 """For each model: what it may shoot or fight, with which weapons, and a sensible split of its attacks."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -23,14 +23,25 @@ from rules.table.terrain import Terrain
 
 Judge = Callable[[Call], bool]
 _FISTS = Weapon("Close combat")
+_ONE = Amount(1)
 _SCREENED_BELOW = 10
+
+
+@dataclass(frozen=True)
+class Share:
+    """Some of a unit's attacks, by their `keys`, that are made with this weapon, and at this `target` if given."""
+
+    weapon: str
+    target: str = ""
+    keys: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Orders:
     """What a unit has been told to attack.
 
-    `split` sends a weapon at another target. `using` chooses pistols, a grenade, or one melee weapon.
+    `split` sends a weapon at another target. `using` chooses pistols, a grenade, or one melee weapon. `shares` make
+    exceptions to all of these, and a later one overrules an earlier.
     """
 
     unit: str
@@ -39,6 +50,29 @@ class Orders:
     forced: bool = False
     split: tuple[tuple[str, str], ...] = ()
     using: str = ""
+    shares: tuple[Share, ...] = ()
+
+    @cached_property
+    def shared(self) -> dict[str, Share]:
+        """The share that each attack belongs to, by its key."""
+        return {key: share for share in self.shares for key in share.keys}
+
+    def target_of(self, key: str, weapon: Weapon) -> str:
+        """The unit that an attack goes at, if it can."""
+        share = self.shared.get(key)
+        return (share and share.target) or dict(self.split).get(weapon.name, self.target)
+
+
+@dataclass(frozen=True)
+class Attack:
+    """The least that can be aimed by itself: one weapon's shots, or one blow. Its `key` outlasts a change of orders."""
+
+    key: str
+    model: Model
+    weapon: Weapon
+    target: Unit
+    count: Amount
+    modifier: int = 0
 
 
 @lru_cache(maxsize=32)
@@ -80,6 +114,19 @@ class Targeting:
             for n, m in enumerate(self.models)
         }
         self._pieces = {foe.name: ids_of(foe) for foe in self.foes}
+        self._barred: dict[str, bool] = {}
+        self._screened: dict[str, bool] = {}
+
+    def is_barred(self, foe: Unit) -> bool:
+        """Whether X13 bars all but pistols from shooting this enemy."""
+        if foe.name not in self._barred:
+            self._barred[foe.name] = bool(why_not_target(self.view, self.unit, foe))
+        return self._barred[foe.name]
+
+    def is_screened(self, foe: Unit) -> bool:
+        if foe.name not in self._screened:
+            self._screened[foe.name] = is_screened(self.view, foe)
+        return self._screened[foe.name]
 
     def gap(self, model: Model, foe: Unit) -> Measure:
         return self._measured[model.id, foe.name][0]
@@ -142,60 +189,70 @@ def is_screened(view: CrossoverView, foe: Unit) -> bool:
     )
 
 
-def volley(targeting: Targeting, orders: Orders) -> list[Attacks]:
-    """A unit's attacks under these orders, in groups that need the same rolls.
+def each_attack(targeting: Targeting, orders: Orders) -> Iterator[Attack]:
+    """A unit's attacks under these orders.
 
-    Each weapon goes at the ordered target if it can, and otherwise at the nearest that it may attack.
+    Each goes at its ordered target if it can, and otherwise at the nearest that it may attack.
     """
-    found: dict[Attacks, list[tuple[str, int]]] = {}
-    for model, attacks, times in (_strikes if orders.kind == "melee" else _shots)(targeting, orders):
-        found.setdefault(attacks, []).append((model.id, times))
-    more = bonus(targeting.view, targeting.unit, "attacks")
-    groups = []
-    for attacks, each in found.items():
-        total = attacks.count.times(sum(times for _, times in each))
-        count = replace(total, plus=total.plus + more * len(each))
-        groups.append(replace(attacks, models=tuple(dict.fromkeys(model for model, _ in each)), count=count))
-    return sorted((group for group in groups if group.count.mean > 0), key=lambda group: group.target != orders.target)
+    attacks = (_strikes if orders.kind == "melee" else _shots)(targeting, orders)
+    return (attack for attack in attacks if attack.count.dice or attack.count.plus > 0)
 
 
-def _in_order(targeting: Targeting, orders: Orders, model: Model, weapon: Weapon) -> list[Unit]:
-    """The enemies that a weapon tries: the ordered one, and then the nearest first."""
-    wanted = dict(orders.split).get(weapon.name, orders.target)
-    foes = [foe for foe in targeting.foes if orders.kind != "overwatch" or foe.name == wanted]
-    return sorted(foes, key=lambda foe: (foe.name != wanted, targeting.gap(model, foe).value))
-
-
-def _attacks(
-    targeting: Targeting, model: Model, weapon: Weapon, foe: Unit, count: Amount, modifier: int = 0
-) -> Attacks:
+def grouped(targeting: Targeting, orders: Orders, attacks: Iterable[Attack]) -> list[Attacks]:
+    """These attacks in groups that need the same rolls, with those at the ordered target first."""
     view, unit = targeting.view, targeting.unit
-    skill = weapon.to_hit if is_sigmar(unit) else stat(view, model, "ws" if weapon.type == "melee" else "bs")
-    strength = max(weapon.times * stat(view, model, "strength") + weapon.plus + bonus(view, unit, "strength"), 1)
-    return Attacks(weapon, foe.name, (), count, skill, modifier, 0 if is_sigmar(unit) else strength)
+    found: dict[tuple[Weapon, str, int, int, int], list[Attack]] = {}
+    for attack in attacks:
+        weapon, model = attack.weapon, attack.model
+        if is_sigmar(unit):
+            skill, strength = weapon.to_hit, 0
+        else:
+            skill = stat(view, model, "ws" if weapon.type == "melee" else "bs")
+            strength = weapon.times * stat(view, model, "strength") + weapon.plus
+            strength = max(strength + bonus(view, unit, "strength"), 1)
+        found.setdefault((weapon, attack.target.name, skill, attack.modifier, strength), []).append(attack)
+    groups = []
+    for (weapon, target, skill, modifier, strength), each in found.items():
+        count = Amount(sum(a.count.plus for a in each), sum(a.count.dice for a in each), each[0].count.sides)
+        models = tuple(dict.fromkeys(attack.model.id for attack in each))
+        groups.append(Attacks(weapon, target, models, count, skill, modifier, strength))
+    return sorted(groups, key=lambda group: group.target != orders.target)
 
 
-def _shots(targeting: Targeting, orders: Orders) -> Iterator[tuple[Model, Attacks, int]]:
-    """Each shooting model, with an attack and how many times it makes it."""
+def volley(targeting: Targeting, orders: Orders) -> list[Attacks]:
+    """A unit's attacks under these orders, in groups that need the same rolls."""
+    return grouped(targeting, orders, each_attack(targeting, orders))
+
+
+def _in_order(targeting: Targeting, orders: Orders, model: Model, wanted: str) -> Iterator[Unit]:
+    """The enemies that a model tries: the one that is wanted, and then the nearest first."""
+    yield from (foe for foe in targeting.foes if foe.name == wanted)
+    if orders.kind != "overwatch":
+        others = [foe for foe in targeting.foes if foe.name != wanted]
+        yield from sorted(others, key=lambda foe: targeting.gap(model, foe).value)
+
+
+def _shots(targeting: Targeting, orders: Orders) -> Iterator[Attack]:
+    """X13 and X14: the shots of each weapon that fires."""
     view, unit, normal = targeting.view, targeting.unit, orders.kind == "shooting"
-    this_turn = view.rules_state.this_turn
-    barred = {foe for foe in targeting.foes if normal and why_not_target(view, unit, foe)}
-    screened = {foe for foe in targeting.foes if normal and is_screened(view, foe)}
+    this_turn, more = view.rules_state.this_turn, bonus(view, unit, "attacks")
     engaged_with = foes_within(view, unit, engagement(view, unit))
     advanced = normal and unit.name in this_turn.advances
 
-    def aim(model: Model, weapon: Weapon) -> Unit | None:
-        for foe in _in_order(targeting, orders, model, weapon):
+    def aim(model: Model, key: str, weapon: Weapon) -> Unit | None:
+        for foe in _in_order(targeting, orders, model, orders.target_of(key, weapon)):
             if orders.forced and foe.name == orders.target:
                 longest = max(each.range for each in weapons_of(view.table, model))
                 if weapon.range >= targeting.gap(model, foe).value or weapon.range == longest:
                     return foe
-            elif foe in barred and not (
-                weapon.type == "pistol" and engaged_with and targeting.is_closest(model, foe, visible=False)
+            elif (
+                normal
+                and targeting.is_barred(foe)
+                and not (weapon.type == "pistol" and engaged_with and targeting.is_closest(model, foe, visible=False))
             ):
                 continue
             elif (
-                (foe not in screened or targeting.is_closest(model, foe))
+                (not (normal and targeting.is_screened(foe)) or targeting.is_closest(model, foe))
                 and targeting.reaches(model, foe, weapon.range)
                 and targeting.judge(targeting.sight(model, foe))
             ):
@@ -205,59 +262,75 @@ def _shots(targeting: Targeting, orders: Orders) -> Iterator[tuple[Model, Attack
     thrown = False
     for model in targeting.models:
         carried = [
-            w
-            for w in weapons_of(view.table, model)
+            (f"{model.id}/{number}", w)
+            for number, w in enumerate(weapons_of(view.table, model))
             if w.type != "melee" and (is_sigmar(unit) or stat(view, model, "bs"))
         ]
-        carried = [weapon for weapon in carried if not advanced or weapon.type == "assault" or orders.forced]
+        carried = [(key, w) for key, w in carried if not advanced or w.type == "assault" or orders.forced]
         # X14: one grenade, or its pistols, or its other weapons.
         sets = {
-            "": [w for w in carried if w.type not in ("grenade", "pistol")],
-            "pistol": [w for w in carried if w.type == "pistol"],
-            "grenade": [] if thrown else [w for w in carried if w.type == "grenade"][:1],
+            "": [(key, w) for key, w in carried if w.type not in ("grenade", "pistol")],
+            "pistol": [(key, w) for key, w in carried if w.type == "pistol"],
+            "grenade": [] if thrown else [(key, w) for key, w in carried if w.type == "grenade"][:1],
         }
         for kind in sorted(sets, key=lambda kind: kind != orders.using):
-            if aimed := [(weapon, foe) for weapon in sets[kind] if (foe := aim(model, weapon))]:
+            if aimed := [(key, weapon, foe) for key, weapon in sets[kind] if (foe := aim(model, key, weapon))]:
                 thrown |= kind == "grenade"
-                for weapon, at in aimed:
+                for key, weapon, at in aimed:
                     moved_heavy = weapon.type == "heavy" and model.id in this_turn.moved
                     modifier = -1 if moved_heavy or (weapon.type == "assault" and advanced) else 0
                     doubled = weapon.type == "rapid_fire" and targeting.reaches(model, at, weapon.range / 2)
-                    yield model, _attacks(targeting, model, weapon, at, weapon.shots, modifier), 2 if doubled else 1
+                    yield Attack(key, model, weapon, at, weapon.shots.times(2 if doubled else 1, more), modifier)
                 break
 
 
-def _strikes(targeting: Targeting, orders: Orders) -> Iterator[tuple[Model, Attacks, int]]:
-    """X23: each model that can fight, with an attack and how many times it makes it."""
+def melee_weapons(view: CrossoverView, model: Model) -> list[Weapon]:
+    return [weapon for weapon in weapons_of(view.table, model) if weapon.type == "melee"]
+
+
+def _blows(view: CrossoverView, unit: Unit, model: Model, orders: Orders) -> Iterator[tuple[str, Weapon, Amount]]:
+    """X23: each blow's key, weapon and number of attacks, which is 1 unless it is rolled for.
+
+    A Sigmar model uses all its weapons. A 40,000 model uses its strongest, unless it is told otherwise.
+    """
+    weapons, more = melee_weapons(view, model), bonus(view, unit, "attacks")
+    if is_sigmar(unit):
+        for number, weapon in enumerate(weapons):
+            count = weapon.shots.times(1, more)
+            for n, each in enumerate([count] if count.dice else [_ONE] * count.plus):
+                yield f"{model.id}/{number}/{n}", weapon, each
+    elif stat(view, model, "ws"):
+        usual = max(
+            weapons or [_FISTS],
+            key=lambda w: (w.name == orders.using, (w.damage.mean + w.ap / 2) * (w.times * 4 + w.plus)),
+        )
+        for n in range(stat(view, model, "attacks") + more):
+            share = orders.shared.get(key := f"{model.id}/{n}")
+            yield key, next((w for w in weapons if share and w.name == share.weapon), usual), _ONE
+
+
+def _strikes(targeting: Targeting, orders: Orders) -> Iterator[Attack]:
+    """X23: the blows of each model that can fight."""
     view, unit, models = targeting.view, targeting.unit, targeting.models
     this_turn = view.rules_state.this_turn
     declared = this_turn.declared.get(unit.name) if unit.name in this_turn.charged and not is_sigmar(unit) else None
     bases = view.board.models(unit)
     beside = gap_table(bases, bases) <= 1 + np.array([model.edge_error for model in bases]) + 1e-9
-    front = {
-        foe: np.array([targeting.reaches(model, foe, 1.0) for model in models])
+    in_two_ranks = {
+        foe.name: (beside & [targeting.reaches(model, foe, 1.0) for model in models]).any(axis=1)
         for foe in targeting.foes
         if not is_sigmar(unit)
     }
+
+    @cache
+    def aim(number: int, reach: float, wanted: str) -> Unit | None:
+        for foe in _in_order(targeting, orders, models[number], wanted):
+            near = targeting.reaches(models[number], foe, reach) if is_sigmar(unit) else in_two_ranks[foe.name][number]
+            if (orders.forced and foe.name == orders.target) or (near and (declared is None or foe.name in declared)):
+                return foe
+        return None
+
     for number, model in enumerate(models):
-        weapons = [weapon for weapon in weapons_of(view.table, model) if weapon.type == "melee"]
-        if not is_sigmar(unit):
-            weapons = [
-                max(
-                    weapons or [_FISTS],
-                    key=lambda w: (w.name == orders.using, (w.damage.mean + w.ap / 2) * (w.times * 4 + w.plus)),
-                )
-            ]
-        for weapon in weapons if is_sigmar(unit) or stat(view, model, "ws") else ():
-            for foe in _in_order(targeting, orders, model, weapon):
-                near = (
-                    targeting.reaches(model, foe, weapon.range)
-                    if is_sigmar(unit)
-                    else (front[foe] & beside[number]).any()
-                )
-                if (orders.forced and foe.name == orders.target) or (
-                    near and (declared is None or foe.name in declared)
-                ):
-                    count, times = (weapon.shots, 1) if is_sigmar(unit) else (Amount(1), stat(view, model, "attacks"))
-                    yield model, _attacks(targeting, model, weapon, foe, count), times
-                    break
+        for key, weapon, count in _blows(view, unit, model, orders):
+            if target := aim(number, weapon.range, orders.target_of(key, weapon)):
+                yield Attack(key, model, weapon, target, count)

@@ -1,45 +1,29 @@
-"""X16: a volley or a round of blows, with one roll for each stage of each weapon."""
+"""X13 and X23: declaring a volley or a round of blows, up to its first roll."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
-from rules.games.crossover.amounts import MOST_DICE
-from rules.games.crossover.combat.casualties import TakeDamage
+from rules.games.crossover.combat.attack_sequence import Volley
 from rules.games.crossover.combat.scores import (
     Attacks,
-    Need,
     can_use_cover,
+    expected_damage,
     gets_through,
     in_terrain,
     to_hit,
-    to_save,
     to_wound,
-    typical,
 )
-from rules.games.crossover.combat.targeting import Orders, Targeting, volley
+from rules.games.crossover.combat.sharing import all_at, ask_how_many, ask_where, movable, shared_out
+from rules.games.crossover.combat.targeting import Orders, Share, Targeting, volley
 from rules.games.crossover.nearness import decide_near
 from rules.games.crossover.profiles import is_sigmar, weapons_of
-from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, living, record_this_turn, stat, use_up
+from rules.games.crossover.state import CrossoverStep, CrossoverView, record_this_turn
 from rules.play.chance.odds import percent
-from rules.play.display.questions import BACK, Choice, Dice, Question
+from rules.play.display.questions import BACK, Choice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
 from rules.table.description import Unit
-from rules.table.words import counted
-
-_STAGES = ("count", "hit", "wound", "save", "damage")
-
-
-def expected_damage(view: CrossoverView, unit: Unit, groups: Sequence[Attacks], overwatch: bool = False) -> Fraction:
-    """The average damage that these attacks do."""
-
-    def each(attacks: Attacks) -> Fraction:
-        most = stat(view, typical(view, view.table.unit[attacks.target]), "wounds")
-        return attacks.weapon.damage.mean if is_sigmar(unit) else min(attacks.weapon.damage.mean, Fraction(most))
-
-    return sum((g.count.mean * gets_through(view, unit, g, overwatch) * each(g) for g in groups), Fraction())
 
 
 def summary(view: CrossoverView, unit: Unit, groups: Sequence[Attacks], overwatch: bool) -> tuple[str, ...]:
@@ -55,13 +39,15 @@ def summary(view: CrossoverView, unit: Unit, groups: Sequence[Attacks], overwatc
 class DeclareAttacks(Task, tag="declare"):
     """Asks for a volley's first roll, and offers the ways to change its weapons and targets.
 
-    X13: all targets are declared before the first roll. `splitting` names a weapon that is being aimed elsewhere.
+    X13: all targets are declared before the first roll. `splitting` names a weapon that is being aimed elsewhere,
+    and `sharing` a share whose size is being asked.
     """
 
     orders: Orders
     splitting: str = ""
+    sharing: Share | None = None
 
-    def _volley(self, step: CrossoverStep) -> "Volley | None":
+    def _volley(self, step: CrossoverStep) -> Volley | None:
         unit = step.table.unit[self.orders.unit]
         step.wait_for(ids_of(unit, step.table.unit[self.orders.target]))
         if step.is_removed(step.table.unit[self.orders.target]):
@@ -80,8 +66,10 @@ class DeclareAttacks(Task, tag="declare"):
             return None
         unit, target, kind = step.table.unit[self.orders.unit], step.table.unit[self.orders.target], self.orders.kind
         targeting = Targeting(step, unit)
+        if self.sharing:
+            return ask_how_many(targeting, self.orders, self.sharing)
         if self.splitting:
-            return self._ask_where_to_aim(targeting)
+            return ask_where(targeting, self.orders, self.splitting)
         dice = started.dice(step)
         if not dice:
             self._commit(step)
@@ -107,15 +95,6 @@ class DeclareAttacks(Task, tag="declare"):
     def back_out(self, step: CrossoverStep) -> None:
         """Go on without the attacks, which the players have taken back or which can no longer be made."""
 
-    def _ask_where_to_aim(self, targeting: Targeting) -> Question:
-        def can_aim_at(name: str) -> bool:
-            groups = volley(targeting, self._split(name))
-            return any(group.weapon.name == self.splitting and group.target == name for group in groups)
-
-        names = [foe.name for foe in targeting.foes if can_aim_at(foe.name)]
-        choices = tuple(Choice(f"at:{name}", name, unit=name) for name in names) or (Choice("stay", "Back"),)
-        return Question("pick", f"{self.splitting}: at whom?", targeting.unit.side, rules=("X13",), choices=choices)
-
     def _other_weapons(self, targeting: Targeting) -> list[Choice]:
         """A choice for each other way of arming the unit that would change its attacks."""
         carried = {weapon for model in targeting.models for weapon in weapons_of(targeting.view.table, model)}
@@ -129,14 +108,20 @@ class DeclareAttacks(Task, tag="declare"):
         choices = [
             Choice(f"using:{way}", label)
             for way, label in sorted(ways.items())
-            if volley(targeting, replace(self.orders, using=way)) != volley(targeting, self.orders)
+            if volley(targeting, self._using(way)) != volley(targeting, self.orders)
+        ]
+        choices += [
+            Choice(f"share:{way}", f"Make some attacks with {way}")
+            for way in sorted(ways)
+            if self.orders.kind == "melee" and len(movable(targeting, self.orders, Share(way))) > 1
         ]
         if self.orders.using:
             choices.append(Choice("using:", "Use the usual weapons"))
         return choices
 
-    def _split(self, target: str) -> Orders:
-        return replace(self.orders, split=tuple({**dict(self.orders.split), self.splitting: target}.items()))
+    def _using(self, way: str) -> Orders:
+        """The orders with the whole unit armed this way, which ends any sharing."""
+        return replace(self.orders, using=way, shares=())
 
     def _commit(self, step: CrossoverStep) -> None:
         if self.orders.kind == "shooting":
@@ -149,130 +134,24 @@ class DeclareAttacks(Task, tag="declare"):
         if action == ABILITY.key:
             step.push(ChooseUnit((self.orders.unit, self.orders.target)), self)
         elif action == "at":
-            step.push(replace(self, orders=self._split(what), splitting=""))
+            step.push(replace(self, orders=all_at(self.orders, self.splitting, what), splitting=""))
+        elif action == "some":
+            step.push(replace(self, sharing=Share(self.splitting, what), splitting=""))
+        elif action == "share":
+            step.push(replace(self, sharing=Share(what)))
+        elif action == "number" and self.sharing:
+            targeting = Targeting(step, step.table.unit[self.orders.unit])
+            step.push(replace(self, orders=shared_out(targeting, self.orders, self.sharing, int(what)), sharing=None))
         elif action == "using":
-            step.push(replace(self, orders=replace(self.orders, using=what)))
+            step.push(replace(self, orders=self._using(what)))
         elif action == "split":
             step.push(replace(self, splitting=what))
         elif action == BACK.key:
             self.back_out(step)
         else:
-            step.push(replace(self, splitting=""))
+            step.push(replace(self, splitting="", sharing=None))
 
     def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
         if started := self._volley(step):
             self._commit(step)
             started.rolled(step, faces)
-
-
-@dataclass(frozen=True)
-class Volley(Task, tag="volley"):
-    """Rolls a unit's attacks, one stage of one weapon at a time.
-
-    The first of `groups` has `left` dice to roll at this `stage`. `blows` wait, by target, until every weapon is done.
-    """
-
-    unit: str
-    groups: tuple[Attacks, ...]
-    cover: tuple[str, ...]
-    overwatch: bool
-    stage: str = "count"
-    left: int = 0
-    blows: tuple[tuple[str, int], ...] = ()
-
-    def started(self) -> "Volley":
-        """The volley at the first stage of its next group. A fixed number of attacks needs no roll."""
-        count = self.groups[0].count if self.groups else None
-        if not count or count.dice:
-            return replace(self, stage="count")
-        return replace(self, stage="hit", left=count.total(()))
-
-    def _need(self, view: CrossoverView) -> Need:
-        unit, attacks = view.table.unit[self.unit], self.groups[0]
-        if self.stage == "save":
-            return to_save(view, unit, attacks, attacks.target in self.cover)
-        return to_hit(view, unit, attacks, self.overwatch) if self.stage == "hit" else to_wound(view, unit, attacks)
-
-    def dice(self, view: CrossoverView) -> Dice | None:
-        """The dice for this stage, or `None` where no roll could change anything."""
-        attacks, unit = self.groups[0], view.table.unit[self.unit]
-        if self.stage == "count":
-            return attacks.count.roll()
-        if self.stage != "damage":
-            need = self._need(view)
-            if not self.left or need.score >= 7:
-                return None
-            return Dice(min(self.left, MOST_DICE), need.score, runs_on=True, reroll_below=need.reroll)
-        damage = attacks.weapon.damage.times(self.left)
-        frail = not is_sigmar(unit) and all(
-            stat(view, model, "wounds") == 1 for model in living(view, view.table.unit[attacks.target])
-        )
-        if frail or not damage.dice:
-            return None
-        return damage.roll() if is_sigmar(unit) else Dice(damage.dice, runs_on=True)
-
-    def ask(self, view: CrossoverView, dice: Dice) -> Question:
-        attacks = self.groups[0]
-        weapon, target = attacks.weapon, view.table.unit[attacks.target]
-        prompt = {
-            "count": f"{weapon.name} makes {attacks.count} attacks",
-            "hit": f"{weapon.name} hits on {dice.needs}+",
-            "wound": f"{weapon.name} wounds on {dice.needs}+",
-            "save": f"{target.name} saves against {weapon.name} on {dice.needs}+",
-            "damage": f"{weapon.name} deals {weapon.damage} for each",
-        }[self.stage]
-        rule = {"wound": "X17", "save": "X18", "damage": "X19"}.get(self.stage, "X21" if self.overwatch else "X16")
-        if self.stage == "save":
-            side, about = target.side, ids_of(target)
-        else:
-            side, about = view.table.unit[self.unit].side, attacks.models
-        return Question("roll", prompt, side, rules=(rule,), dice=dice, about=about)
-
-    def run(self, step: CrossoverStep) -> Question | None:
-        if not self.groups:
-            unit = step.table.unit[self.unit]
-            use_up(step, unit, "hit", "wound", "attacks", "strength", "ap", "damage")
-            targets = dict.fromkeys(target for target, _ in self.blows)
-            step.push(
-                *(TakeDamage(name, tuple(blow for target, blow in self.blows if target == name)) for name in targets)
-            )
-            if not targets:
-                step.log(f"{self.unit} does no damage.", "X16", side=unit.side, type="no-damage", unit=self.unit)
-        elif any(step.is_removed(step.table.unit[name]) for name in (self.unit, self.groups[0].target)):
-            step.push(replace(self, groups=self.groups[1:]).started())
-        elif dice := self.dice(step):
-            return self.ask(step, dice)
-        else:
-            self.rolled(step, ())
-        return None
-
-    def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
-        attacks, unit = self.groups[0], step.table.unit[self.unit]
-        if self.stage == "damage":
-            damage, more = attacks.weapon.damage, bonus(step, unit, "damage")
-            each = [
-                max(damage.total(faces[n * damage.dice : (n + 1) * damage.dice]) + more, 1) for n in range(self.left)
-            ]
-            # X19: Sigmar's damage carries over, and excess from 40,000 is lost.
-            blows = [(attacks.target, blow) for blow in ([1] * sum(each) if is_sigmar(unit) else each)]
-            if self.left:
-                step.log(
-                    f"{attacks.weapon.name}: {counted(self.left, 'unsaved wound')}.",
-                    "X19",
-                    side=unit.side,
-                    type="unsaved-wounds",
-                    unit=self.unit,
-                    target=attacks.target,
-                    weapon=attacks.weapon.name,
-                    wounds=self.left,
-                )
-            step.push(replace(self, groups=self.groups[1:], blows=(*self.blows, *blows)).started())
-            return
-        if self.stage == "count":
-            successes = attacks.count.total(faces)
-        else:
-            successes = sum(face >= self._need(step).score for face in faces)
-        if self.stage == "save" and faces:
-            use_up(step, step.table.unit[attacks.target], "save")
-        left = self.left - successes if self.stage == "save" else successes
-        step.push(replace(self, stage=_STAGES[_STAGES.index(self.stage) + 1], left=left))
