@@ -5,7 +5,6 @@ import logging
 import os
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -25,6 +24,7 @@ from pi_app.importers.army_importer import ArmyImporter
 from pi_app.server import Server, address_of, serve_until_stopped
 from pi_app.session.automatic_player import AutomaticPlayer
 from pi_app.session.command_queue import CommandQueue
+from pi_app.session.first_picture import FirstPicture
 from pi_app.session.game_setup import GameSetup
 from pi_app.session.table_file import first_session, follow_table_file
 from pi_app.station.admin import StationAdmin
@@ -69,7 +69,6 @@ from web.stream import EventStream
 from web.views.dashboard import DashboardFeed
 
 SIMULATED = "simulated"
-_FIRST_FRAME_WAIT = 8.0  # seconds to wait for the first picture, so that the page opens on a measured table
 
 
 @dataclass(frozen=True)
@@ -237,16 +236,17 @@ def _connect_pins(running: ExitStack, parts: _Parts, pins: Pins) -> None:
 def _start(running: ExitStack, settings: Settings, data: DataFolder) -> Station:
     stream = EventStream()
     parts = _build(running, settings, data, stream)
-    app = create_app(_blueprints(parts, stream, lambda: address_of(server)), parts.auth, settings.names)
+    first_picture = FirstPicture()
+    blueprints = _blueprints(parts, stream, lambda: address_of(server))
+    app = create_app(blueprints, parts.auth, settings.names, first_picture.wait)
     server = Server(app, parts.auth, settings.host, settings.port)
     if parts.pins:
         _connect_pins(running, parts, parts.pins)
+    parts.queue.listeners.add(first_picture.follow_game)  # last, so that the others have heard of that picture
     for worker in (parts.camera, parts.queue, parts.automatic_player, parts.publisher):
         running.callback(worker.stop)
         worker.start()
     running.callback(server.stop)
     running.callback(stream.close)
-    patience = time.monotonic() + _FIRST_FRAME_WAIT
-    while parts.queue.latest().camera_snapshot.health == "starting" and time.monotonic() < patience:
-        time.sleep(0.02)
+    running.callback(first_picture.give_up)
     return Station(server, parts.auth.pin, parts.power)

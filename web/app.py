@@ -1,6 +1,6 @@
 """The Flask application: its guards, and the blueprints that it is given."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import is_dataclass
 from typing import Any
 
@@ -27,13 +27,22 @@ class _TypedFlask(Flask):
         return super().make_response(rv)
 
 
-def create_app(blueprints: Iterable[Blueprint], auth: Auth, names: Iterable[str] = ()) -> Flask:
-    """Make the application. It answers to the host `names`, besides this machine's own and any IP address."""
+def create_app(
+    blueprints: Iterable[Blueprint],
+    auth: Auth,
+    names: Iterable[str] = (),
+    wait_until_ready: Callable[[], None] = lambda: None,
+) -> Flask:
+    """Make the application. It answers to the host `names`, besides this machine's own and any IP address.
+
+    The dashboard's page and the static files are served at once. All else must `wait_until_ready`.
+    """
     app, known = _TypedFlask("web", static_folder=None), own_names(names)
     app.config.update(PERMANENT_SESSION_LIFETIME=LONGEST_COOKIE, SECRET_KEY=auth.key, SESSION_COOKIE_SAMESITE="Strict")
     app.config.update(SESSION_COOKIE_NAME="tablesight", SESSION_REFRESH_EACH_REQUEST=False)
     app.before_request(lambda: refuse_other_sites(known))
     app.before_request(lambda: _admit(auth, access_of(app.view_functions.get(request.endpoint or ""))))
+    app.before_request(lambda: None if _needs_no_table(request.path) else wait_until_ready())
     app.after_request(_add_headers)
     handle_errors(app)
     for blueprint in blueprints:
@@ -47,6 +56,10 @@ def _admit(auth: Auth, access: Access | None) -> None:
     if (request.content_length or 0) > request.max_content_length:
         abort(413, f"That is over the limit of {access.largest} MB.")
     auth.admit(access.in_station_mode if auth.station_mode else access.level)
+
+
+def _needs_no_table(path: str) -> bool:
+    return path == "/" or path.startswith("/static/")
 
 
 def _add_headers(response: Response) -> Response:

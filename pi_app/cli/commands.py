@@ -1,10 +1,11 @@
 """The `tablesight` command. Each command imports its own parts, so that none waits for another's."""
 
+import gc
 import io
 import os
 import sys
-from collections.abc import Iterable
-from importlib.metadata import version
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -36,8 +37,20 @@ def _one_of(typed: str, known: Iterable[str], what: str) -> str:
         raise TablesightError(f"--{what}: {error}") from None
 
 
+@contextmanager
+def _importing() -> Iterator[None]:
+    """Keep the garbage collector off what is imported here. It all stays in use, so searching it only takes time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _known_game(typed: str) -> str:
-    from rules.games.registry import GAMES
+    with _importing():
+        from rules.games.registry import GAMES
 
     return _one_of(typed, GAMES, "game")
 
@@ -47,6 +60,8 @@ GameName = Annotated[str, typer.Option(metavar="G", callback=_known_game, help="
 
 def _show_version(asked: bool) -> None:
     if asked:
+        from importlib.metadata import version
+
         print(version("tablesight"))
         raise typer.Exit
 
@@ -82,7 +97,8 @@ def serve(
     pins: PinNumbers = None,
 ) -> None:
     """Run the dashboard on a real table."""
-    from pi_app.wiring import Settings, run
+    with _importing():
+        from pi_app.wiring import Settings, run
 
     run(Settings(host, port, name or (), data, pins, table, camera))
 
@@ -97,7 +113,8 @@ def demo(
     pins: PinNumbers = None,
 ) -> None:
     """Run the dashboard on a simulated table, with no hardware."""
-    from pi_app.wiring import SIMULATED, Settings, run
+    with _importing():
+        from pi_app.wiring import SIMULATED, Settings, run
 
     run(Settings(host, port, name or (), data, pins, camera=SIMULATED, demo=game))
 

@@ -6,6 +6,7 @@ import threading
 import tomllib
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from pi_app.storage.files import holds, write_whole
@@ -70,6 +71,7 @@ class StationTable:
         return self.blank()
 
 
+@lru_cache(maxsize=2)  # starting up asks several times, and each would read the whole table
 def origin_of(source: TableSource) -> str:
     """A table file's fingerprint. Comments, spacing and the order and spelling of keys make no difference."""
     source.table()

@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 
 def plain(text: str) -> str:
@@ -31,9 +32,12 @@ def quoted(value: object) -> str:
     return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}…"'
 
 
+_plain_known = lru_cache(maxsize=512)(plain)  # every key of a table file is tried against the same few words
+
+
 def one_of(typed: object, known: Iterable[str], what: str) -> str:
     """The known word that was meant, or a `ValueError` that suggests the nearest."""
-    by_plain = {plain(word): word for word in known}
+    by_plain = {_plain_known(word): word for word in known}
     word = plain(str(typed))
     if word in by_plain:
         return by_plain[word]
