@@ -29,7 +29,10 @@ class WantedMoves:
 
 
 class AutomaticPlayer:
-    """A thread that plays the app's sides. In the demo it can `move_pieces` itself; on a real table a person does."""
+    """A thread that plays the app's sides. In the demo it can `move_pieces` itself; on a real table a person does.
+
+    It thinks on its own thread, from a snapshot, and queues only its answer. So no press waits for its thinking.
+    """
 
     def __init__(
         self, queue: CommandQueue, show: Callable[[WantedMoves], None], move_pieces: Callable[[Plan], None] | None
@@ -66,6 +69,8 @@ class AutomaticPlayer:
         if not ready:
             return
         plan = pieces_to_move(ready.match.game, ready.view)
+        if self._queue.latest().token != ready.token:
+            return  # someone pressed while it thought, so the plan is for a game that has moved on
         if self._move_pieces and plan:
             self._move_pieces(plan)
         goals = {piece: place for piece, place in plan.items() if place}
