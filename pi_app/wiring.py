@@ -35,6 +35,7 @@ from pi_app.storage.folder import DataFolder
 from pi_app.storage.games import GameStore
 from pi_app.storage.owner import owner_of
 from pi_app.storage.preferences import Preferences
+from pi_app.storage.replays import ReplayStore
 from pi_app.tables.camera_checks import CameraChecks
 from pi_app.tables.lens_calibration import LensCalibration
 from pi_app.tables.source import TableSource
@@ -100,6 +101,7 @@ class _Parts:
 
     data: DataFolder
     store: GameStore
+    replays: ReplayStore
     station_table: StationTable
     pins: Pins | None
     camera: LiveCamera
@@ -179,6 +181,7 @@ def _build(running: ExitStack, settings: Settings, data: DataFolder, stream: Eve
     return _Parts(
         data=data,
         store=store,
+        replays=ReplayStore(database),
         station_table=station_table,
         pins=pins,
         camera=camera,
@@ -210,7 +213,7 @@ def _blueprints(parts: _Parts, stream: EventStream, address: Callable[[], str]) 
     yield new_game(parts.game_setup)
     yield importing(ArmyImporter(parts.data.path / "sizes.json", lambda: queue.latest().match.table))
     yield mission(queue, parts.data.missions)
-    yield history(parts.store, queue)
+    yield history(parts.store, parts.replays, queue)
     yield campaign(queue, parts.store.campaign)
     yield tv(parts.auth, address, _hotspot())
     yield visitors(parts.visitors)

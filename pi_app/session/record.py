@@ -1,6 +1,6 @@
 """A stored game, as it is looked back on."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -57,18 +57,34 @@ class Record:
     def table(self) -> Table:
         """The table, with tagged terrain where it was last seen."""
         places = {piece: at for step in self.steps for piece, at in step.frame.places.items()}
-        return self.described.arranged(standing_at({k: Place(x, y, 0.0, turn) for k, (x, y, turn) in places.items()}))
+        return with_terrain_at(self.described, places)
+
+
+def with_terrain_at(table: Table, places: Mapping[str, Sequence[float]]) -> Table:
+    """The table, with its tagged terrain at these of a replay frame's places."""
+    return table.arranged(standing_at({k: Place(x, y, 0.0, turn) for k, (x, y, turn) in places.items()}))
+
+
+def endings(types: Iterable[Collection[str]]) -> Iterator[tuple[int, int] | None]:
+    """For each step, given its events' types: nothing, or after the end, the steps whose table and score it shows.
+
+    The table stays as it was when the game ended. Only a revised result changes the score.
+    """
+    ending: tuple[int, int] | None = None
+    for index, logged in enumerate(types):
+        if "roll-taken-back" in logged:
+            ending = None
+        if "game-ended" in logged:
+            ending = ending[0] if ending else index, index
+        yield ending
 
 
 def _with_final_table(steps: list[RecordedStep]) -> list[RecordedStep]:
-    """The steps, with those after the end showing the table as it ended. Only a revised result changes the score."""
-    shown: list[RecordedStep] = []
-    final: ReplayFrame | None = None
-    for step in steps:
-        types = {event.type for event in step.events}
-        if "roll-taken-back" in types:
-            final = None
-        if "game-ended" in types:
-            final = replace(final or step.frame, score=step.frame.score)
-        shown.append(replace(step, frame=replace(final, began=step.frame.began)) if final else step)
+    shown = list(steps)
+    for index, ending in enumerate(endings({event.type for event in step.events} for step in steps)):
+        if ending:
+            table, score = (steps[each].frame for each in ending)
+            shown[index] = replace(
+                steps[index], frame=replace(table, score=score.score, began=steps[index].frame.began)
+            )
     return shown

@@ -14,9 +14,9 @@ from rules.table.bases import Base
 from rules.table.description import Table
 from rules.table.lengths import Point
 from rules.table.words import counted
-from web.reports.replay import Placing
 from web.reports.story import Turn, turning_points, turns_of
 
+Placing = tuple[float, float, float]  # x, y and heading
 _CHART = (600, 200)
 _FEWEST_TRIES = 5
 _STRIDE = 0.75  # inches: a shorter move gets no line

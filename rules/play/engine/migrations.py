@@ -104,8 +104,8 @@ def migrated_event(event: Stored) -> Stored:
     if event["kind"] == "roll":
         return event | {"type": "roll", "data": _roll_data(event["text"])}
     if event["kind"] == "override" and event["text"].startswith("Re-roll of "):
-        return event | {"type": "roll-taken-back"}
-    return event | {"type": {"end": "game-ended", "undo": "undone"}.get(event["kind"], event["kind"])}
+        return event | {"type": "roll-taken-back", "data": {}}
+    return event | {"type": {"end": "game-ended", "undo": "undone"}.get(event["kind"], event["kind"]), "data": {}}
 
 
 def _roll_data(text: str) -> Stored:
