@@ -112,11 +112,14 @@ class ArmyImporter:
         roster = read_roster(name, data, _known(game))
         if roster.game not in (game, "free"):
             kept = ("move", "wounds") if game == "free" else ()
-            but = ", all but Move and Wounds" if kept else ""
+            but = ", all but Move, Wounds and Fly" if kept else ""
             roster.to_check = [f"Its profiles are for the {GAMES[roster.game].title}, so they are left out{but}."]
             roster.lists = {}
             for kind in (kind for squad in roster.squads for kind in squad.kinds):
+                flies = game == "free" and "Fly" in str(kind.profile.get("keywords")).split(", ")
                 kind.profile = {key: value for key, value in kind.profile.items() if key in kept}
+                if flies:
+                    kind.profile["flies"] = True
         return roster
 
     def _remembered(self) -> _SizesFile:

@@ -1,6 +1,5 @@
-"""How far a base must travel, when there are things that it may not cross."""
+"""What lies in a base's way, and how far it goes in a straight line."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,8 +10,6 @@ from rules.table.description import Table
 from rules.table.lengths import Point
 from rules.table.path_finder import Barrier
 from rules.table.terrain import SOLID, Terrain
-
-_SQUEEZE = 0.15  # inches of overlap that a route is forgiven, since bases are never placed exactly
 
 
 def footprint(model: Standing) -> shapely.Polygon:
@@ -27,41 +24,6 @@ def base_barrier(model: Standing, clearance: float = 0.0) -> Barrier:
 def climbable_terrain(table: Table) -> tuple[Terrain, ...]:
     """The terrain that a model gets over, or up, only by climbing. A wood's height is that of its trees."""
     return tuple(each for each in table.terrain if each.floors or (each.kind in SOLID and each.height > 0))
-
-
-def route_length(
-    model: Standing, goals: Sequence[Point], barriers: Sequence[shapely.Polygon], size: Point, limit: float
-) -> float:
-    """The shortest way for the base's centre to any of the goals. Beyond `limit` it may say infinity.
-
-    A base may turn as it goes, so it passes wherever its narrow side would.
-    """
-    start, base = (model.place.x, model.place.y), model.piece.base
-    girth = max(min(base.width, base.depth) / 2 - _SQUEEZE, 0.01)
-    near = [barrier for barrier in barriers if barrier.dwithin(shapely.Point(start), limit + girth)]
-    walls = shapely.union_all(shapely.buffer(shapely.simplify(near, 0.03), girth, quad_segs=2))
-    # A model that starts or ends a little inside a barrier must still be able to leave or arrive.
-    walls = walls.difference(shapely.MultiPoint([start, *goals]).buffer(0.05)) if len(goals) == 1 else walls
-    points = np.array([start, *goals])
-    if not walls.intersects(shapely.LineString([start, nearest := min(goals, key=lambda g: math.dist(start, g))])):
-        return math.dist(start, nearest)
-    corners = shapely.get_coordinates(walls.buffer(0.02, join_style="mitre").simplify(0.01))
-    on_table = ((corners >= girth) & (corners <= np.array(size) - girth)).all(axis=1)
-    points = np.vstack([points, corners[on_table & (np.hypot(*(corners - start).T) <= limit)]])
-    shapely.prepare(walls)
-    to_goal = np.hypot(*(points[:, None] - points[1 : len(goals) + 1]).T).min(axis=0)
-    travelled, waiting = np.r_[0.0, np.full(len(points) - 1, np.inf)], np.ones(len(points), bool)
-    while (hope := np.where(waiting, travelled + to_goal, np.inf)).min() <= limit:
-        here = int(hope.argmin())
-        if 1 <= here <= len(goals):
-            return float(travelled[here])
-        waiting[here] = False
-        further = travelled[here] + np.hypot(*(points - points[here]).T)
-        better = np.flatnonzero(waiting & (further < travelled) & (further + to_goal <= limit))
-        legs = shapely.linestrings(np.stack([np.broadcast_to(points[here], (len(better), 2)), points[better]], axis=1))
-        clear = better[~shapely.intersects(walls, legs)]
-        travelled[clear] = further[clear]
-    return math.inf
 
 
 def slide(model: Standing, direction: Point, distance: float, barriers: Sequence[shapely.Polygon]) -> float:

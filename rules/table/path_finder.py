@@ -4,9 +4,11 @@ Obstacles are grown by the base's radius, so that the base is a point. A shortes
 corners, and A* searches the visibility graph of those.
 """
 
+import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
@@ -45,6 +47,18 @@ class Obstacles:
     barriers: tuple[Barrier, ...] = ()
     climbs: tuple[Terrain, ...] = ()
 
+    @cached_property
+    def _shapes(self) -> NDArray[np.object_]:
+        return np.array([barrier.shape for barrier in self.barriers], dtype=object)
+
+    @cached_property
+    def _clearances(self) -> Lengths:
+        return np.array([barrier.clearance for barrier in self.barriers])
+
+    def room(self, shapes: BaseGeometry | NDArray[np.object_]) -> Lengths:
+        """How far a shape is beyond each barrier's clearance. A column of shapes gets a row each."""
+        return np.asarray(shapely.distance(shapes, self._shapes) - self._clearances)
+
 
 @dataclass(frozen=True)
 class Path:
@@ -67,16 +81,55 @@ def shortest_path(
 
     A base that starts too near an obstacle, or whose only goal is, may come as near to that one as it is there.
     """
-    ends = [start, *goals] if len(goals) == 1 else [start]
-    field = _Field(radius, obstacles, ends, goals, limit)
-    search = _Search(field, start, np.array([(goal.x, goal.y) for goal in goals]), [goal.z for goal in goals], limit)
-    return search.nearest_goal()
+    if len(goals) == 1 and (straight := straight_path(radius, start, goals[0], obstacles)):
+        return straight if straight.length <= limit else None
+    if not (near := tuple(goal for goal in goals if start.distance(goal) <= limit)):
+        return None
+    return _searched(radius, start, near, len(goals) == 1, _on_the_way(radius, start, near, obstacles, limit), limit)
+
+
+def straight_path(radius: float, start: Place, goal: Place, obstacles: Obstacles) -> Path | None:
+    """The straight line, if it is level and nothing is in its way. This is far quicker than a search."""
+    points = ((start.x, start.y), (goal.x, goal.y))
+    line = shapely.linestrings(points)
+    if obstacles.climbs and not _is_level(line, radius, start.z, goal.z, obstacles.climbs):
+        return None
+    return None if (obstacles.room(line) <= radius).any() else Path(points, start.distance(goal))
+
+
+def may_stop(radius: float, start: Place, place: Place, obstacles: Obstacles) -> bool:
+    """Whether a base may stand here on its way: it is clear of each barrier, or no nearer to it than at its start."""
+    at_start, here = obstacles.room(shapely.points([[(start.x, start.y)], [(place.x, place.y)]]))
+    return bool((here >= np.minimum(radius, at_start - _SQUEEZE)).all())
 
 
 def path_lengths(radius: float, start: Place, points: Points, obstacles: Obstacles, limit: float = math.inf) -> Lengths:
     """The length of the shortest path to the ground at each point: infinity if there is none within `limit`."""
     field = _Field(radius, obstacles, [start], [], limit)
     return _Search(field, start, points, field.height_at(points).tolist(), limit).every_goal()
+
+
+def _is_level(line: BaseGeometry, radius: float, start: float, end: float, climbs: Sequence[Terrain]) -> bool:
+    """Whether a line between these two heights surely climbs nothing."""
+    near = shapely.dwithin([terrain.shape for terrain in climbs], line, radius)
+    return start == end == 0 and all(each.floors or each.kind == "ruin" for each in itertools.compress(climbs, near))
+
+
+def _on_the_way(radius: float, start: Place, goals: Sequence[Place], obstacles: Obstacles, limit: float) -> Obstacles:
+    """The obstacles without the barriers that no path within the limit could touch."""
+    ends = [[shapely.Point(start.x, start.y)], [shapely.multipoints([(goal.x, goal.y) for goal in goals])]]
+    by_way_of = np.maximum(obstacles.room(np.array(ends)) - radius, 0).sum(axis=0)
+    return replace(obstacles, barriers=tuple(itertools.compress(obstacles.barriers, by_way_of <= limit)))
+
+
+@lru_cache(maxsize=1024)
+def _searched(
+    radius: float, start: Place, goals: tuple[Place, ...], is_only_goal: bool, obstacles: Obstacles, limit: float
+) -> Path | None:
+    """A search, remembered, since each step asks again about every model that has moved."""
+    field = _Field(radius, obstacles, [start, *goals] if is_only_goal else [start], goals, limit)
+    search = _Search(field, start, np.array([(goal.x, goal.y) for goal in goals]), [goal.z for goal in goals], limit)
+    return search.nearest_goal()
 
 
 class _Field:

@@ -138,3 +138,10 @@ def test_an_endless_spell_counts_in_its_armys_points(tmp_path):
     assert (summary.points, [unit.points for unit in summary.units]) == (300, [140, 60])
     table = table_with("crossover", enlisted(tmp_path, "host.ros", data, "crossover"))
     assert GAMES["crossover"].describe_army(table, "red") == "300 points, which count as 150 (X3)."
+
+
+@needs_shared
+def test_a_flyer_still_flies_in_free_play(tmp_path):
+    army = enlisted(tmp_path, "a.ros", (SHARED / "rosters" / "Necron Test.ros").read_bytes(), "free")
+    flyers = [unit.name for unit in table_with("free", army).units if unit.models[0].profile["flies"]]
+    assert flyers == ["C'tan Shard of the Deceiver", "Doom Scythe"]

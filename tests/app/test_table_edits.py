@@ -72,7 +72,8 @@ def test_removing_a_unit_keeps_the_comment_that_heads_what_follows(gone, comment
 
 def test_another_game_drops_the_profile_that_it_does_not_know():
     table = edited(SOURCE, form_of(SOURCE, "free")).table()
-    assert (table.game, dict(table.units[1].models[1].profile)) == ("free", {"control": 1, "move": None, "wounds": 0})
+    defaults = {"control": 1, "move": None, "flies": False, "wounds": 0}
+    assert (table.game, dict(table.units[1].models[1].profile)) == ("free", defaults)
 
 
 def test_a_bad_value_is_named():

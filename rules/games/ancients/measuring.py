@@ -9,7 +9,16 @@ from rules.games.ancients.combat.charges import NEARLY, charge, start_of
 from rules.games.ancients.combat.shooting import can_hit
 from rules.games.ancients.sight import aim, blockers, eye_of, look
 from rules.games.ancients.state import AncientsView, contacts_of, foes_touching, tray
-from rules.play.measuring.queries import Answer, Asked, Claim, Query, UnitAnswer, engagement_claims, reach_answer
+from rules.play.measuring.queries import (
+    Answer,
+    Asked,
+    Claim,
+    Query,
+    Reached,
+    UnitAnswer,
+    engagement_claims,
+    reach_answer,
+)
 from rules.play.measuring.sight import SightRule, as_settled
 from rules.table.board import Standing
 from rules.table.description import Unit
@@ -78,12 +87,12 @@ def _charge(view: AncientsView, asked: Asked) -> Answer:
     if unit.name not in rules_state.free and foes_touching(view, unit):
         return Answer(note=f"{unit.name} is engaged, and cannot charge (A10).")
 
-    def claim(between: Measure, enemy: Unit) -> Claim:
+    def claim(between: Measure, enemy: Unit) -> Reached:
         if gap([start_of(view, unit)], [tray(view, enemy)]).value > rules_state.troop(unit).move + NEARLY:
-            return Claim("Out of reach", "bad")
+            return Claim("Out of reach", "bad"), ()
         if (tried := charge(view, unit, enemy)).why_not:
-            return Claim(f"Cannot charge: {tried.why_not}", "bad")
-        return Claim(f"Can charge its {tried.face}, in {inches(tried.distance)}", "good")
+            return Claim(f"Cannot charge: {tried.why_not}", "bad"), ()
+        return Claim(f"Can charge its {tried.face}, in {inches(tried.distance)}", "good"), ()
 
     note = f"One pivot of up to 45°, and then straight on for up to {inches(rules_state.troop(unit).move)} (A9)."
     return reach_answer(view.board, unit, claim, note)

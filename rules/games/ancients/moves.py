@@ -15,6 +15,7 @@ from rules.play.overrides.put_back import NEAR_ENOUGH
 from rules.play.phases import movement
 from rules.play.phases.legs import STIRRED, Leg
 from rules.play.phases.movement import MoveRules
+from rules.play.phases.trails import straight_length
 from rules.table.board import Standing
 from rules.table.description import Model, Unit
 from rules.table.lengths import inches
@@ -37,7 +38,9 @@ class Move(movement.Move):
 
     def measured(self, distance: float, allowance: float, pivot: float) -> "Move":
         """The same move, counted as one pivot and then this distance."""
-        return replace(self, legs=(replace(self.legs[0], length=distance, allowance=allowance),), pivots=(pivot, 0))
+        return replace(
+            self, legs=(replace(self.legs[0], length=distance, allowance=allowance, stops=()),), pivots=(pivot, 0)
+        )
 
     def faulted(self, fault: str | None) -> "Move":
         """The same move with this fault, such as "is engaged (A10)", unless it has one already."""
@@ -93,7 +96,10 @@ class AncientsMoveRules(MoveRules[Move]):
             travel = bearing(np.array([start.x, start.y]), np.array([end.x, end.y]))
         else:
             distance, travel = 0.0, end.heading
-        leg = Leg(tray(view, unit), start, self.allowance(view, unit, unit.models[0]), distance)
+        model = unit.models[0]
+        stops = self.trail(view, model)[1:-1] if distance else ()
+        length = straight_length((start, *stops, end)) if distance else 0.0
+        leg = Leg(tray(view, unit), start, self.allowance(view, unit, model), length, stops)
         move = Move(unit, (leg,), pivots=(swing(start.heading, travel), swing(travel, end.heading)))
         if unit.name in view.rules_state.may_turn:
             return move.measured(0, 0, turn).faulted(_fault_in_turning(view, unit, move.start))

@@ -56,9 +56,7 @@ def _marks(view: AncientsView, unit: Unit, move: Move | None) -> list[Mark]:
     if move:
         start, tone = move.start.place, _tone(move)
         marks.append(Mark("ghost", piece=here.piece.id, place=start, side=unit.side))
-        marks.append(
-            Mark("line", ((start.x, start.y), (here.place.x, here.place.y)), text=f'{move.distance:.1f}"', tone=tone)
-        )
+        marks.append(Mark("line", move.furthest.route, text=f'{move.distance:.1f}"', tone=tone))
         if move.fault and move.charge and move.charge.end:
             marks.append(Mark("ghost", piece=here.piece.id, place=move.charge.end, tone="good"))
     return marks

@@ -10,6 +10,7 @@ from rules.games.crossover import (
     tactics,
     turn_end,
 )
+from rules.games.crossover.moves import MOVE_RULES
 from rules.games.crossover.nearness import engagement, gap_between, within
 from rules.games.crossover.options import Options
 from rules.games.crossover.profiles import (
@@ -29,7 +30,6 @@ from rules.play.engine.game import Game
 from rules.play.engine.state import Task
 from rules.play.layout import lay_out
 from rules.play.overrides.close_calls import Call, Places
-from rules.play.phases.starts import correct_start
 from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.fields import Value
@@ -104,8 +104,11 @@ class Crossover(Game[RulesState]):
     def corrected(self, step: CrossoverStep, before: CrossoverView) -> None:
         movement.correct_engaged(step, before)
 
+    def notice(self, step: CrossoverStep) -> None:
+        MOVE_RULES.notice(step)
+
     def misplaced(self, step: CrossoverStep, model: str, was: Place | None) -> None:
-        correct_start(step, model, was)
+        MOVE_RULES.misplaced(step, model, was)
 
     def set_counter(self, step: CrossoverStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)

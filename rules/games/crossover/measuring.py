@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.games.crossover.combat.charging import in_reach, needed, why_not_charge
+from rules.games.crossover.combat.charging import NO_WAY, charge_at, in_reach, why_not_charge
 from rules.games.crossover.combat.targeting import sight_key
 from rules.games.crossover.moves import charge_reach
 from rules.games.crossover.nearness import coherent_within, engagement, engagements, groups
@@ -10,7 +10,16 @@ from rules.games.crossover.state import CrossoverView
 from rules.play.chance.odds import percent, two_dice
 from rules.play.display.marks import Mark
 from rules.play.engine.view import ids_of
-from rules.play.measuring.queries import Answer, Asked, Claim, Query, UnitAnswer, engagement_claims, reach_answer
+from rules.play.measuring.queries import (
+    Answer,
+    Asked,
+    Claim,
+    Query,
+    Reached,
+    UnitAnswer,
+    engagement_claims,
+    reach_answer,
+)
 from rules.play.measuring.sight import SightRule, as_settled, whole_unit
 from rules.table.board import Standing
 from rules.table.description import Unit
@@ -43,13 +52,14 @@ def _charge(view: CrossoverView, asked: Asked) -> Answer:
     if near and (why_not := why_not_charge(view, unit)):
         return Answer(note=f"{unit.name} cannot charge. {why_not}")
 
-    def claim(between: Measure, enemy: Unit) -> Claim:
+    def claim(between: Measure, enemy: Unit) -> Reached:
         if enemy not in near:
-            return Claim('Not within 12"', "bad")
-        needs = needed(view, unit, enemy)
-        return Claim(f"Needs {needs}: {percent(two_dice(needs))}", "good" if needs <= 12 else "bad")
+            return Claim('Not within 12"', "bad"), ()
+        if not (charge := charge_at(view, unit, enemy)).way:
+            return Claim(NO_WAY, "bad"), ()
+        return Claim(f"Needs {charge.needs}: {percent(two_dice(charge.needs))}", "good"), charge.way.line
 
-    note = f"On two dice, in a straight line, to end within {inches(charge_reach(unit))} (X20)."
+    note = f"On two dice, by the shortest legal way, to end within {inches(charge_reach(unit))} (X7, X20)."
     return reach_answer(view.board, unit, claim, note)
 
 

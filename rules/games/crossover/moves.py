@@ -1,27 +1,27 @@
 """The rules of a move of whichever kind: how far each unit may go, and where it may end."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 
 import shapely
 
 from rules.games.crossover.nearness import engagement, foes_within, groups, within
 from rules.games.crossover.profiles import has_keyword, is_sigmar
 from rules.games.crossover.state import CrossoverView, bonus
+from rules.play.approach import Approach, Target, approach
 from rules.play.paths import base_barrier, climbable_terrain, footprint
-from rules.play.phases.legs import STIRRED, Leg
-from rules.play.phases.movement import Barriers, Move, MoveRules
+from rules.play.phases.legs import STIRRED, Leg, leg_of
+from rules.play.phases.movement import Move, MoveRules
 from rules.table.board import Standing
 from rules.table.description import Model, Unit
-from rules.table.gaps import gap
+from rules.table.gaps import Spot, gap
 from rules.table.lengths import inches
 from rules.table.path_finder import Barrier, Obstacles
-from rules.table.positions import Place
 from rules.table.terrain import Terrain
 
 __all__ = ["MOVE_RULES", "RULES", "Move", "allowance", "barriers", "charge_reach", "has_reached", "move_of", "moves"]
 
 RULES = {"move": "X7", "charge": "X20", "intervene": "X21", "pile in": "X22", "consolidate": "X22"}
+_UNDECLARED = 1.0  # inches that a charger keeps from a unit that it did not declare
 
 
 class CrossoverMoveRules(MoveRules[Move]):
@@ -48,12 +48,7 @@ class CrossoverMoveRules(MoveRules[Move]):
 
     def obstacles(self, view: CrossoverView, unit: Unit, model: Model) -> Obstacles:
         """X6, X7, X20: what is in a model's way in the present kind of move."""
-        rules_state = view.rules_state
-        if rules_state.moving == "move":
-            return obstacles_to_move(view, unit, model)
-        if rules_state.moving == "charge":
-            return obstacles_to_charge(view, unit, model, rules_state.this_turn.declared.get(unit.name, ()))
-        return _obstacles(view, unit, model, {})
+        return _obstacles(view, unit, model, _clearances(view, unit))
 
     def barriers(self, view: CrossoverView, unit: Unit) -> list[shapely.Polygon]:
         """X7: other models, and lakes. A friend that has moved too may have gone first, so it does not count."""
@@ -61,16 +56,17 @@ class CrossoverMoveRules(MoveRules[Move]):
         stayed = [m for m in others if view.rules_state.starts.get(m.piece.id, m.place).distance(m.place) <= STIRRED]
         return [*map(footprint, stayed), *(terrain.shape for terrain in self.impassable(view))]
 
-    def leg(self, view: CrossoverView, unit: Unit, model: Model, start: Place, barriers: Barriers) -> Leg:
-        """X7: a flier's move is a straight line. Others go round, and pay for height."""
-        if has_keyword(model, "fly"):
-            return super().leg(view, unit, model, start, ())
-        leg = super().leg(view, unit, model, start, barriers)
-        return replace(leg, length=leg.length + abs(leg.model.place.z - start.z))
+    def flies(self, model: Model) -> bool:
+        return has_keyword(model, "fly")
 
     def too_far(self, view: CrossoverView, move: Move, leg: Leg) -> str:
-        way = ", by the shortest way" if move.furthest.is_detour else ""
-        return f"{move.unit.name} has gone further than its {inches(move.allowance)}{way} ({self.rule(view)})."
+        name, allowed = move.unit.name, inches(leg.allowance)
+        if screen := _screen(view, move.unit, leg):
+            foe, distance = screen
+            rule = "X6" if view.rules_state.moving == "move" else "X20"
+            return f"{name} cannot get there in {allowed} without coming within {inches(distance)} of {foe} ({rule})."
+        way = ", by the shortest way" if leg.is_detour else ""
+        return f"{name} has gone further than its {allowed}{way} ({self.rule(view)})."
 
     def fault_at_end(self, view: CrossoverView, move: Move) -> str | None:
         unit, kind = move.unit, view.rules_state.moving
@@ -92,19 +88,67 @@ allowance, barriers = MOVE_RULES.allowance, MOVE_RULES.barriers
 
 
 def obstacles_to_move(view: CrossoverView, unit: Unit, model: Model) -> Obstacles:
+    """What would be in a model's way in an ordinary move."""
+    return _obstacles(view, unit, model, _clearances_to_move(view, unit))
+
+
+def obstacles_to_charge(view: CrossoverView, unit: Unit, model: Model, targets: Collection[str]) -> Obstacles:
+    """What would be in a model's way in a charge against these targets."""
+    return _obstacles(view, unit, model, _clearances_to_charge(view, unit, targets))
+
+
+def way_to_charge(
+    view: CrossoverView, unit: Unit, foe: Unit, targets: Collection[str], limit: float
+) -> Approach | None:
+    """X20: the shortest way, within a limit, by which any of a unit's models ends a charge against one target."""
+    strangers = [m for other in view.board.enemies(unit) if other.name not in targets for m in view.board.models(other)]
+    shunned = Obstacles(view.table.size, tuple(base_barrier(each, _UNDECLARED) for each in strangers))
+    models = {model.id: model for model in unit.models}
+    ways: dict[bool, Obstacles] = {}
+
+    def obstacles(standing: Standing) -> Obstacles:
+        if (flies := MOVE_RULES.flies(model := models[standing.piece.id])) not in ways:
+            ways[flies] = obstacles_to_charge(view, unit, model, targets)
+        return ways[flies]
+
+    target = Target(view.board.models(foe), charge_reach(unit), shunned)
+    return approach(view.table, view.board.models(unit), target, obstacles, lambda _: limit)
+
+
+def _clearances(view: CrossoverView, unit: Unit) -> dict[str, float]:
+    """How far the present kind of move keeps from each enemy, by name. A pile-in and the like may near anyone."""
+    if view.rules_state.moving == "charge":
+        return _clearances_to_charge(view, unit, view.rules_state.this_turn.declared.get(unit.name, ()))
+    return _clearances_to_move(view, unit) if view.rules_state.moving == "move" else {}
+
+
+def _clearances_to_move(view: CrossoverView, unit: Unit) -> dict[str, float]:
     """X6: an ordinary move keeps beyond engagement distance all the way, except of those that it falls back from."""
     distance, foes = engagement(view, unit), view.board.enemies(unit)
     if unit.name in view.rules_state.this_turn.engaged:
         starts = view.rules_state.starts
         began = [Standing(each.piece, starts.get(each.piece.id, each.place)) for each in view.board.models(unit)]
         foes = tuple(foe for foe in foes if not gap(began, view.board.models(foe)).within(distance).possibly)
-    return _obstacles(view, unit, model, {foe.name: distance for foe in foes})
+    return {foe.name: distance for foe in foes}
 
 
-def obstacles_to_charge(view: CrossoverView, unit: Unit, model: Model, targets: Collection[str]) -> Obstacles:
+def _clearances_to_charge(view: CrossoverView, unit: Unit, targets: Collection[str]) -> dict[str, float]:
     """X20: a 40k charger never comes within 1" of a unit that it did not declare. A Sigmar one may pass it."""
     strangers = [] if is_sigmar(unit) else [foe for foe in view.board.enemies(unit) if foe.name not in targets]
-    return _obstacles(view, unit, model, {foe.name: 1.0 for foe in strangers})
+    return {foe.name: _UNDECLARED for foe in strangers}
+
+
+def _screen(view: CrossoverView, unit: Unit, leg: Leg) -> tuple[str, float] | None:
+    """The enemy, and the distance to keep from it, if keeping clear of enemies is all that makes a leg too long."""
+    if not (leg.is_detour and (clearances := _clearances(view, unit))):
+        return None
+    model = next(model for model in unit.models if model == leg.model.piece)
+    heedless = leg_of(model, leg.trail, leg.allowance, _obstacles(view, unit, model, {}))
+    if heedless.is_too_long:
+        return None
+    route = [Spot(shapely.LineString(heedless.route))]
+    foe = min(clearances, key=lambda name: gap(route, view.board.models(view.table.unit[name])).value)
+    return foe, clearances[foe]
 
 
 def _obstacles(view: CrossoverView, unit: Unit, model: Model, clearances: Mapping[str, float]) -> Obstacles:
@@ -112,7 +156,7 @@ def _obstacles(view: CrossoverView, unit: Unit, model: Model, clearances: Mappin
 
     A friend that has moved too may have gone first, or last, so it does not count.
     """
-    if has_keyword(model, "fly"):
+    if MOVE_RULES.flies(model):
         return Obstacles(view.table.size)
     starts = view.rules_state.starts
     bases = [
@@ -144,7 +188,9 @@ def has_reached(view: CrossoverView, unit: Unit) -> bool:
 
 def _fault_in_charge(view: CrossoverView, unit: Unit) -> str | None:
     declared = view.rules_state.this_turn.declared.get(unit.name, ())
-    if stranger := next((foe for foe in foes_within(view, unit, 1.0, surely=True) if foe.name not in declared), None):
+    if stranger := next(
+        (foe for foe in foes_within(view, unit, _UNDECLARED, surely=True) if foe.name not in declared), None
+    ):
         return f'is within 1" of {stranger.name}, which it did not declare (X20)'
     return None if has_reached(view, unit) else f"must end within {inches(charge_reach(unit))} of a target (X20)"
 

@@ -1,14 +1,12 @@
 """What free play shows at all times: each unit's move and state, and the clock."""
 
-from dataclasses import replace
-
 from rules.games.free.absences import living, whereabouts
 from rules.games.free.counters import counters
 from rules.games.free.state import FreeView
 from rules.games.free.trails import Move, moves
 from rules.play.display.marks import Clock, Mark, Row, Scene
 from rules.play.display.reminders import reminders
-from rules.play.phases.legs import move_readout
+from rules.play.phases.legs import move_readout, with_way
 from rules.table.description import Unit
 from rules.table.lengths import inches
 from rules.table.words import counted
@@ -57,16 +55,6 @@ def _of_unit(view: FreeView, unit: Unit, moves_made: list[Move]) -> Scene:
 def _of_move(unit: Unit, moves_made: list[Move]) -> Scene:
     move = moves_made[0]
     readout = move_readout(unit.name, move.length.value, move.allowance, move.is_too_long)
-    notes = [readout.note]
-    if len(move.trail) > 2:
-        notes.append(counted(len(move.trail) - 1, "leg"))
-    if move.climb:
-        notes.append(f"{inches(move.climb)} in height")
     marks = [Mark("ghost", piece=each.model.id, place=each.trail[0], side=unit.side) for each in moves_made]
-    marks.append(
-        Mark("line", tuple((stop.x, stop.y) for stop in move.trail), text=inches(move.length.value), tone=readout.tone)
-    )
-    return Scene(
-        marks=tuple(marks),
-        readouts=(replace(readout, note=", ".join(filter(None, notes))),),
-    )
+    marks.append(Mark("line", move.route, text=inches(move.length.value), tone=readout.tone))
+    return Scene(marks=tuple(marks), readouts=(with_way(readout, move.trail, move.climb),))

@@ -12,6 +12,7 @@ from rules.table.positions import Place
 PROFILE = (
     Field("control", "Control value", "count", 1, help="what each model counts for at an objective"),
     Field("move", "Move", "length", None, help="empty for no limit"),
+    Field("flies", "Flies", "switch", False, help="its moves and charges ignore terrain and models"),
     Field("wounds", "Wounds", "count", 0, help="0 if not stated"),
 )
 

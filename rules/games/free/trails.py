@@ -1,31 +1,37 @@
-"""How far each model has moved. Every place where it comes to rest ends a leg, and the legs add up."""
+"""How far each model has moved, along the trail of places where it has come to rest."""
 
 import itertools
 import math
 from dataclasses import dataclass
-
-import shapely
+from typing import cast
 
 from rules.games.free.state import FreeStep, FreeView
-from rules.play.overrides.floors import only_its_floor_changed
-from rules.play.overrides.misplaced import BY_EYE
-from rules.play.overrides.put_back import NEAR_ENOUGH, is_at
-from rules.play.phases.legs import STIRRED
-from rules.table.description import Model, Unit
+from rules.play.paths import climbable_terrain
+from rules.play.phases.trails import Follower, Trail, path_along, trail_error
+from rules.table.description import Model, Table, Unit
+from rules.table.lengths import Point
 from rules.table.measures import Measure
+from rules.table.path_finder import Barrier, Obstacles, Path
 from rules.table.positions import Place
 
-Trail = tuple[Place, ...]
+
+def terrain_in_the_way(table: Table, model: Model) -> Obstacles:
+    """What nearly every game has a model go round or climb, unless it flies."""
+    if model.profile.get("flies"):
+        return Obstacles(table.size)
+    lakes = tuple(Barrier(terrain.shape) for terrain in table.terrain if terrain.kind == "lake")
+    return Obstacles(table.size, lakes, climbable_terrain(table))
 
 
 def follow(step: FreeStep) -> None:
     """Add to each model's trail the place where it has come to rest."""
-    removed = step.state.overrides.removed
-    step.update(trails={model: trail for model, trail in step.rules_state.trails.items() if model not in removed})
+    follower = _follower(step)
+    for removed in step.state.overrides.removed:
+        follower.trails.pop(removed, None)
     for unit in step.board.units:
         for model in unit.models:
-            if (position := step.board.position(model)).place and position.still:
-                _stop_at(step, model, position.place)
+            follower.follow(model)
+    _keep(step, follower)
 
 
 def count_afresh(step: FreeStep) -> None:
@@ -37,57 +43,18 @@ def count_afresh(step: FreeStep) -> None:
 
 def correct_stop(step: FreeStep, model: str, was: Place | None) -> None:
     """Put a model's corrected place in that of its last stop. With no place that it `was` in, drop all its legs."""
-    earlier = step.rules_state.trails.get(model, ())[:-1] if was else ()
-    trail, guessed = _extended(earlier, step.places[model]), set(step.rules_state.guessed)
-    is_guess = was and step.is_placed_unseen(model) and (len(trail) > 1 or (model in guessed and not earlier))
-    guessed = guessed | {model} if is_guess else guessed - {model}
-    step.update(trails={**step.rules_state.trails, model: trail}, guessed=tuple(sorted(guessed)))
+    follower = _follower(step)
+    follower.correct(cast(Model, step.table.pieces[model]), was)
+    _keep(step, follower)
 
 
-def _stop_at(step: FreeStep, model: Model, place: Place) -> None:
-    """End a leg at this place. A correction is no move, so it takes the place of the last stop."""
-    old, guessed = step.rules_state.trails.get(model.id, ()), step.rules_state.guessed
-    if old and old[-1] == place:
-        return
-    is_guess, was_guess = step.is_placed_unseen(model.id), model.id in guessed
-    if old and only_its_floor_changed(step, model, old[-1], STIRRED):
-        trail = (*old[:-1], place)
-    elif old and ((is_guess and was_guess) or ((is_guess or was_guess) and old[-1].distance(place) <= BY_EYE)):
-        trail = _extended(old[:-1], place)
-    else:
-        trail = _extended(old, place)
-    if trail == old:
-        return
-    # The start of a count stays its start, even once corrected, or the model's next move would replace it.
-    is_start = len(trail) == 1 and bool(old) and not (was_guess and len(old) == 1)
-    guessed = tuple(each for each in guessed if each != model.id)
-    if is_guess and trail[-1] == place and not is_start:
-        guessed += (model.id,)
-    step.update(trails={**step.rules_state.trails, model.id: trail}, guessed=guessed)
+def _follower(view: FreeView) -> Follower:
+    trails, guessed = dict(view.rules_state.trails), set(view.rules_state.guessed)
+    return Follower(view, lambda model: terrain_in_the_way(view.table, model), trails, guessed)
 
 
-def _extended(trail: Trail, place: Place) -> Trail:
-    """A trail with one more stop. Going back to an earlier one undoes the legs since; drawing back mends the last."""
-    earlier = (n for n, stop in enumerate(trail[:-1]) if is_at(stop, place) and stop.z == place.z)
-    if (back := next(earlier, None)) is not None:
-        trail = trail[: back + 1]
-    elif len(trail) > 1 and (_is_nudge(trail[-1], place) or _draws_back(trail[-2], trail[-1], place)):
-        trail = trail[:-1]
-    return trail if trail and _is_nudge(trail[-1], place) else (*trail, place)
-
-
-def _is_nudge(start: Place, end: Place) -> bool:
-    return math.hypot(start.distance(end), start.z - end.z) <= STIRRED
-
-
-def _draws_back(start: Place, stop: Place, end: Place) -> bool:
-    """Whether a model has gone back along its last leg's own line, on the level that it came by."""
-    if not (length := start.distance(stop)) or end.z not in (start.z, stop.z):
-        return False
-    times = 1 + stop.distance(end) / length
-    way_back = [(stop.x, stop.y), (stop.x + times * (start.x - stop.x), stop.y + times * (start.y - stop.y))]
-    has_turned = (stop.x - start.x) * (end.x - stop.x) + (stop.y - start.y) * (end.y - stop.y) < 0
-    return has_turned and shapely.LineString(way_back).distance(shapely.Point(end.x, end.y)) <= NEAR_ENOUGH
+def _keep(step: FreeStep, follower: Follower) -> None:
+    step.update(trails=follower.trails, guessed=tuple(sorted(follower.guessed)))
 
 
 @dataclass(frozen=True)
@@ -98,6 +65,7 @@ class Move:
     trail: Trail
     length: Measure
     climb: float
+    route: tuple[Point, ...]
 
     @property
     def allowance(self) -> float | None:
@@ -115,10 +83,19 @@ def moves(view: FreeView, unit: Unit) -> list[Move]:
     found = []
     for model in unit.models:
         trail = view.rules_state.trails.get(model.id, ())
-        if model.id in view.board.standing and (legs := list(itertools.pairwise(trail))):
-            straight = view.table.measuring.straight
-            length = sum(math.hypot(a.distance(b), a.z - b.z) if straight else a.distance(b) for a, b in legs)
-            error = math.hypot(*(end.error for leg in legs for end in leg))
-            climb = sum(abs(a.z - b.z) for a, b in legs)
-            found.append(Move(model, trail, Measure(length, error), climb))
+        if model.id in view.board.standing and len(trail) > 1:
+            paths = [_leg(view.table, model, start, end) for start, end in itertools.pairwise(trail)]
+            length = Measure(sum(path.length for path in paths), trail_error(trail))
+            route = (paths[0].points[0], *(point for path in paths for point in path.points[1:]))
+            found.append(Move(model, trail, length, sum(path.climb for path in paths), route))
     return sorted(found, key=lambda move: (move.is_too_long, move.length.value), reverse=True)
+
+
+def _leg(table: Table, model: Model, start: Place, end: Place) -> Path:
+    """One leg's path. Nothing is illegal here, so a model with no way round, as to an island, goes straight."""
+    path = path_along(model, (start, end), terrain_in_the_way(table, model))
+    path = path or Path(((start.x, start.y), (end.x, end.y)), start.distance(end))
+    if not table.measuring.straight:
+        return path
+    climb = max(path.climb, abs(start.z - end.z))
+    return Path(path.points, math.hypot(path.length - path.climb, climb), climb)

@@ -14,6 +14,7 @@ from rules.games.simple import (
     welcome,
 )
 from rules.games.simple.contact import contacts
+from rules.games.simple.moves import MOVE_RULES
 from rules.games.simple.options import PROFILE, Options
 from rules.games.simple.state import RulesState, SimpleStep, SimpleView
 from rules.play.control import Control
@@ -24,7 +25,6 @@ from rules.play.engine.state import GameState, Task
 from rules.play.engine.view import ids_of
 from rules.play.layout import lay_out
 from rules.play.overrides.close_calls import Call, Places
-from rules.play.phases.starts import correct_start
 from rules.table.description import Table
 from rules.table.fields import Value
 from rules.table.positions import Place
@@ -56,6 +56,7 @@ class Simple(Game[RulesState]):
         return tuple(objectives.control(view, objective) for objective in view.table.objectives)
 
     def notice(self, step: SimpleStep) -> None:
+        MOVE_RULES.notice(step)
         for unit in step.table.units:
             is_due = step.is_removed(unit) and unit.name not in step.rules_state.lifted
             if is_due and set(ids_of(unit)).isdisjoint(not_yet_lifted(step)):
@@ -86,7 +87,7 @@ class Simple(Game[RulesState]):
         movement.correct_allowances(step, before)
 
     def misplaced(self, step: SimpleStep, model: str, was: Place | None) -> None:
-        correct_start(step, model, was)
+        MOVE_RULES.misplaced(step, model, was)
 
     def set_counter(self, step: SimpleStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)

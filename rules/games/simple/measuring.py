@@ -10,7 +10,16 @@ from rules.games.simple.contact import contacts, is_locked
 from rules.games.simple.movement import assault_allowance, reach, rolls_to_move
 from rules.games.simple.state import SimpleView
 from rules.play.contact import CONTACT
-from rules.play.measuring.queries import Answer, Asked, Claim, Query, UnitAnswer, engagement_claims, reach_answer
+from rules.play.measuring.queries import (
+    Answer,
+    Asked,
+    Claim,
+    Query,
+    Reached,
+    UnitAnswer,
+    engagement_claims,
+    reach_answer,
+)
 from rules.play.measuring.sight import SightRule, as_settled, whole_unit
 from rules.table.board import Board, Standing
 from rules.table.description import Measuring, Unit
@@ -53,12 +62,14 @@ def _assault(view: SimpleView, asked: Asked) -> Answer:
     must_roll = not is_assaulting and rolls_to_move(rules_state, unit)
     furthest = max(assault_allowance(view, unit, model.piece.id) for model in view.board.models(unit))
 
-    def claim(between: Measure, enemy: Unit) -> Claim:
+    def claim(between: Measure, enemy: Unit) -> Reached:
         if not (found := reach(view, unit, enemy)):
-            return Claim("Out of reach" if between.value - CONTACT > furthest else "No way there within reach", "bad")
+            return Claim(
+                "Out of reach" if between.value - CONTACT > furthest else "No way there within reach", "bad"
+            ), ()
         if must_roll:
-            return Claim(f"Can reach in {inches(found.distance)}, if it rolls enough", "warn")
-        return Claim(f"Can reach in {inches(found.distance)}", "good")
+            return Claim(f"Can reach in {inches(found.distance)}, if it rolls enough", "warn"), found.line
+        return Claim(f"Can reach in {inches(found.distance)}", "good"), found.line
 
     note = f"An assault is a move into contact (S17). It may go {'at most ' if must_roll else ''}{inches(furthest)}."
     return reach_answer(view.board, unit, claim, note)

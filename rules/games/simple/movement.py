@@ -7,18 +7,19 @@ from rules.games.simple.contact import contacts_of, decide_locked
 from rules.games.simple.moves import MOVE_RULES, allowance, moves
 from rules.games.simple.options import speed
 from rules.games.simple.state import RulesState, SimpleStep, SimpleView
-from rules.play.contact import CONTACT, way_into_contact
+from rules.play.approach import Target, approach
+from rules.play.contact import CONTACT
 from rules.play.display.marks import Mark
 from rules.play.display.questions import Choice, Dice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
 from rules.play.overrides.close_calls import Call
 from rules.play.phases import movement
-from rules.play.phases.movement import DONE_MOVING, Move, mark_starts, usual_barriers
+from rules.play.phases.movement import DONE_MOVING, Move, mark_starts
 from rules.play.phases.starts import calls_before_moving, is_still_engaged
 from rules.table.board import Standing
 from rules.table.description import Unit
-from rules.table.gaps import each_gap, gap, tape
+from rules.table.gaps import gap
 from rules.table.lengths import Point, inches
 
 _NEARLY = 1.5  # inches short of an assault at which the players still get the chance to overrule it
@@ -173,7 +174,7 @@ class Reach:
     unit: str
     enemy: str
     distance: float
-    line: tuple[Point, Point]
+    line: tuple[Point, ...]
 
 
 def assault_allowance(view: SimpleView, unit: Unit, model: str) -> float:
@@ -191,12 +192,15 @@ def assault_allowance(view: SimpleView, unit: Unit, model: str) -> float:
 def reach(view: SimpleView, unit: Unit, enemy: Unit) -> Reach | None:
     """S17: the unit's assault on this enemy, if any one model can reach contact within its allowance."""
     ours = _at_starts(view, unit) if view.rules_state.phase == "assaults" else view.board.models(unit)
-    theirs, walls = view.board.models(enemy), usual_barriers(view.board, unit)
-    for model, _ in sorted(zip(ours, each_gap(ours, theirs), strict=True), key=lambda each: each[1].value):
-        length = way_into_contact(model, theirs, walls, view.table.size, assault_allowance(view, unit, model.piece.id))
-        if length is not None:
-            return Reach(unit.name, enemy.name, length, tape([model], theirs))
-    return None
+    obstacles = MOVE_RULES.obstacles(view, unit, unit.models[0])
+    found = approach(
+        view.table,
+        ours,
+        Target(view.board.models(enemy), CONTACT),
+        lambda model: obstacles,
+        lambda model: assault_allowance(view, unit, model.piece.id),
+    )
+    return Reach(unit.name, enemy.name, found.length.value, found.line) if found else None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from rules.games.skirmish import (
     sequence,
     tactics,
 )
+from rules.games.skirmish.movement import MOVE_RULES
 from rules.games.skirmish.options import GOALS, PROFILE, Options, points_of
 from rules.games.skirmish.state import RulesState, SkirmishStep, SkirmishView, contacts, side_of
 from rules.games.skirmish.weapons import WEAPONS, armoury, carried_by
@@ -19,7 +20,6 @@ from rules.play.engine.game import Game
 from rules.play.engine.state import Task
 from rules.play.layout import lay_out
 from rules.play.overrides.close_calls import Call, Places
-from rules.play.phases.starts import correct_start
 from rules.table.description import Table
 from rules.table.errors import TablesightError
 from rules.table.fields import Value
@@ -86,8 +86,11 @@ class Skirmish(Game[RulesState]):
     def corrected(self, step: SkirmishStep, before: SkirmishView) -> None:
         phase_end.correct_medics(step, before)
 
+    def notice(self, step: SkirmishStep) -> None:
+        MOVE_RULES.notice(step)
+
     def misplaced(self, step: SkirmishStep, model: str, was: Place | None) -> None:
-        correct_start(step, model, was)
+        MOVE_RULES.misplaced(step, model, was)
 
     def set_counter(self, step: SkirmishStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from shapely.geometry.base import BaseGeometry
 
-from rules.games.skirmish.movement import barriers, pace
+from rules.games.skirmish.movement import MOVE_RULES, pace
 from rules.games.skirmish.sight import area_in_sight, sight_of
 from rules.games.skirmish.state import SkirmishView, is_down, model_of, touching
-from rules.play.contact import way_into_contact
+from rules.play.approach import Target, approach
+from rules.play.contact import CONTACT
 from rules.play.display.marks import Mark
 from rules.play.measuring.queries import Answer, Asked, Claim, Query, UnitAnswer, engagement_claims
 from rules.play.measuring.sight import SightRule
@@ -48,19 +49,19 @@ def _reach(view: SkirmishView, asked: Asked) -> Answer:
     model, name = asked.model, asked.model.piece.name
     if is_down(view, model.piece.id):
         return Answer(note=f"{name} is down, and cannot move (K18).")
-    move, walls = pace(view, model.piece.id), barriers(view, asked.unit.side)
+    move, obstacles = pace(view, model.piece.id), MOVE_RULES.obstacles(view, asked.unit, model_of(view, model.piece.id))
     replies, marks = list[UnitAnswer](), list[Mark]()
     enemies = [(gap([model], theirs := view.board.models(foe)), foe, theirs) for foe in view.board.enemies(asked.unit)]
     for between, foe, theirs in sorted(enemies, key=lambda each: each[0].value):
-        length = way_into_contact(model, theirs, walls, view.table.size, 2 * move)
-        if length is None:
-            claim = Claim("Out of reach", "bad")
+        way = approach(view.table, [model], Target(theirs, CONTACT), lambda _: obstacles, lambda _: 2 * move)
+        if way:
+            kind = "Move" if way.length.within(move).possibly else "Run"
+            claim = Claim(f"A {kind} of {inches(way.length.value)} reaches them", "good")
         else:
-            kind = "Move" if length <= move + between.error + 1e-9 else "Run"
-            claim = Claim(f"A {kind} of {inches(length)} reaches them", "good")
-        if length is not None or not replies:
+            claim = Claim("Out of reach", "bad")
+        if way or not replies:
             replies.append(UnitAnswer(foe.name, (claim,), between.value))
-            marks.append(Mark("line", tape([model], theirs), tone=claim.tone))
+            marks.append(Mark("line", way.line if way else tape([model], theirs), tone=claim.tone))
     note = f"From where {name} stands. Its Move is {inches(move)}, and its Run {inches(2 * move)} (K6, K8)."
     return Answer(tuple(replies), tuple(marks), note=note)
 

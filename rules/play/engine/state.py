@@ -9,6 +9,7 @@ from rules.play.engine.events import Outcome
 from rules.play.overrides.close_calls import Places, Verdict
 from rules.play.overrides.pieces import Overrides
 from rules.table.fields import Value
+from rules.table.positions import Place
 
 if TYPE_CHECKING:
     from rules.play.engine.step import Step
@@ -71,6 +72,8 @@ class GameState(Generic[RulesState]):
     step, in seconds of play. The app plays the `automatic` sides, at full strength unless they are `gentle`.
 
     `covered` and `vanished` are where the hidden and the missing pieces last stood, which a new tracker cannot know.
+    `trails` are where each model has stopped in the move that is being judged. The last stop of a `guessed` model was
+    given by hand, out of the camera's sight.
     """
 
     rules_state: RulesState
@@ -82,6 +85,8 @@ class GameState(Generic[RulesState]):
     places: Places = field(default_factory=dict)
     covered: Places = field(default_factory=dict)
     vanished: Places = field(default_factory=dict)
+    trails: Mapping[str, tuple[Place, ...]] = field(default_factory=dict)
+    guessed: tuple[str, ...] = ()
     expected: Places | None = None
     overrides: Overrides = field(default_factory=Overrides)
     verdicts: Mapping[str, Verdict] = field(default_factory=dict)

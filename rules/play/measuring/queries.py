@@ -25,6 +25,10 @@ class Claim:
     beyond: bool = False
 
 
+# Whether an enemy can be reached, and the route to draw if one was found.
+Reached = tuple[Claim, tuple[Point, ...]]
+
+
 @dataclass(frozen=True)
 class UnitAnswer:
     """The part of an answer that is about one unit."""
@@ -91,14 +95,17 @@ def enemies_by_distance(board: Board, unit: Unit) -> list[tuple[Measure, Unit]]:
     return sorted(gaps, key=lambda each: each[0].value)
 
 
-def reach_answer(board: Board, unit: Unit, claim: Callable[[Measure, Unit], Claim], note: str) -> Answer:
+def reach_answer(board: Board, unit: Unit, claim: Callable[[Measure, Unit], Reached], note: str) -> Answer:
     """A row and a line to each enemy, as far as the furthest that may be reached and one more."""
-    claims = [(between, enemy, claim(between, enemy)) for between, enemy in enemies_by_distance(board, unit)]
-    last = max((n for n, (_, _, each) in enumerate(claims) if each.tone != "bad"), default=-1)
+    claims = [(between, enemy, *claim(between, enemy)) for between, enemy in enemies_by_distance(board, unit)]
+    last = max((n for n, (_, _, each, _) in enumerate(claims) if each.tone != "bad"), default=-1)
     shown = claims[: last + 2]
     return Answer(
-        tuple(UnitAnswer(enemy.name, (each,), between.value) for between, enemy, each in shown),
-        tuple(Mark("line", tape(board.models(unit), board.models(enemy)), tone=each.tone) for _, enemy, each in shown),
+        tuple(UnitAnswer(enemy.name, (each,), between.value) for between, enemy, each, _ in shown),
+        tuple(
+            Mark("line", route or tape(board.models(unit), board.models(enemy)), tone=each.tone)
+            for _, enemy, each, route in shown
+        ),
         note=note if shown else "No enemy is on the table.",
     )
 

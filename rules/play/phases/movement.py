@@ -1,12 +1,13 @@
 """Movement. The players just move; each unit's move is measured from where it started, judged, and then recorded.
 
 A game that uses this keeps `starts` in its rules state: where each model stood when it last had the right to be.
+It also passes its `notice` and `misplaced` on to its `MoveRules`, so that the legs of a move add up.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 import shapely
 
@@ -19,6 +20,8 @@ from rules.play.overrides.floors import only_its_floor_changed
 from rules.play.overrides.put_back import NEAR_ENOUGH
 from rules.play.paths import base_barrier, footprint
 from rules.play.phases.legs import STIRRED, Leg, bad_footing, furthest_of, leg_of
+from rules.play.phases.starts import correct_start
+from rules.play.phases.trails import Follower, Trail
 from rules.table.board import Board
 from rules.table.description import Model, Table, Unit
 from rules.table.lengths import inches
@@ -28,8 +31,6 @@ from rules.table.terrain import Terrain
 
 DONE_MOVING = Choice("done", "Done moving")
 _HIGHEST_CLIMB = 2.0
-
-Barriers = tuple[shapely.Polygon, ...]
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,18 @@ def mark_starts(step: Step[Any]) -> None:
     step.update(starts={**step.places, **step.rules_state.starts})
 
 
+def _recorded_trail(view: GameView[Any], model: Model) -> Trail:
+    """A model's trail. One that a game has given a new start, as after falling back, begins again there."""
+    start = view.rules_state.starts.get(model.id) or view.board.standing[model.id].place
+    trail = view.state.trails.get(model.id, ())
+    return trail if trail[:1] == (start,) else (start,)
+
+
+def _keep_trails(step: Step[Any], follower: Follower) -> None:
+    trails = {model: trail for model, trail in follower.trails.items() if len(trail) > 1}
+    step.change(trails=trails, guessed=tuple(sorted(follower.guessed & trails.keys())))
+
+
 class MoveRules(ABC, Generic[AnyMove]):
     """How a game measures and judges moves. It must say who may move, how far, and by which rule.
 
@@ -122,10 +135,47 @@ class MoveRules(ABC, Generic[AnyMove]):
         ]
         if not moved:
             return None
-        barriers = tuple(self.barriers(view, unit)) if may_move else ()
-        legs = tuple(self.leg(view, unit, model, starts[model.id], barriers) for model in moved)
-        move: AnyMove = self.move_type(unit, legs)
+        ways: dict[bool, Obstacles] = {}
+        legs = []
+        for model in moved:
+            if (flies := self.flies(model)) not in ways:
+                ways[flies] = self.obstacles(view, unit, model) if may_move else Obstacles(view.table.size)
+            legs.append(leg_of(model, self.trail(view, model), self.allowance(view, unit, model), ways[flies]))
+        move: AnyMove = self.move_type(unit, tuple(legs))
         return replace(move, fault=self.fault(view, move))
+
+    def trail(self, view: GameView[Any], model: Model) -> Trail:
+        """A model's start, each place where it has come to rest since, and where it is now."""
+        trail, place = _recorded_trail(view, model), view.board.standing[model.id].place
+        if len(trail) > 1 and trail[-1] != place:
+            trail = self._follower(view, []).extended(model, trail, place)
+        return trail[0], *trail[1:-1], place
+
+    def notice(self, step: Step[Any]) -> None:
+        """Note where each model that may move has come to rest."""
+        free, starts = self.free_units(step), step.rules_state.starts
+        units = [unit for unit in step.table.units if unit.name in free]
+        models = [model for unit in units for model in unit.models if model.id in starts]
+        follower = self._follower(step, models)
+        for model in models:
+            follower.follow(model)
+        _keep_trails(step, follower)
+
+    def misplaced(self, step: Step[Any], model: str, was: Place | None) -> None:
+        """Count no move for a model whose place `was` wrong until now. With `None`, it has not moved at all."""
+        correct_start(step, model, was)
+        if model in step.state.trails:
+            follower = Follower(step, self._obstacles_to(step), dict(step.state.trails), set(step.state.guessed))
+            follower.correct(cast(Model, step.table.pieces[model]), was)
+            _keep_trails(step, follower)
+
+    def _obstacles_to(self, view: GameView[Any]) -> Callable[[Model], Obstacles]:
+        return lambda model: self.obstacles(view, view.table.unit_of[model.id], model)
+
+    def _follower(self, view: GameView[Any], models: Iterable[Model]) -> Follower:
+        trails = {model.id: _recorded_trail(view, model) for model in models}
+        guessed = {model for model in view.state.guessed if len(trails.get(model, ())) > 1}
+        return Follower(view, self._obstacles_to(view), trails, guessed)
 
     def fault(self, view: GameView[Any], move: AnyMove) -> str | None:
         """The first reason that a move is illegal, as a sentence with the number of its rule."""
@@ -159,6 +209,10 @@ class MoveRules(ABC, Generic[AnyMove]):
         """The terrain that no model may end in."""
         return impassable_terrain(view.table)
 
+    def flies(self, model: Model) -> bool:
+        """Whether a model flies. In one unit, all that do meet the same obstacles, and so do all that do not."""
+        return False
+
     def obstacles(self, view: GameView[Any], unit: Unit, model: Model) -> Obstacles:
         """What is in this model's way, in the present kind of move. Usually: enemy bases and impassable terrain."""
         enemies = [base_barrier(each) for enemy in view.board.enemies(unit) for each in view.board.models(enemy)]
@@ -168,17 +222,12 @@ class MoveRules(ABC, Generic[AnyMove]):
         """The shapes that this unit's paths must go round."""
         return usual_barriers(view.board, unit)
 
-    def leg(self, view: GameView[Any], unit: Unit, model: Model, start: Place, barriers: Barriers) -> Leg:
-        """Measure one model's move."""
-        allowance = self.allowance(view, unit, model)
-        return leg_of(view.board.standing[model.id], start, allowance, barriers, view.table.size)
-
     def too_far(self, view: GameView[Any], move: AnyMove, leg: Leg) -> str:
         """The fault of a move whose worst leg is this one."""
         name, allowance = move.unit.name, inches(leg.allowance)
-        if leg.is_detour:
+        if leg.is_detour and leg.straight <= leg.allowance:
             return f"{name} cannot get round enemies or impassable terrain in {allowance} ({self.terrain_rule})."
-        return f"{name} has moved {inches(leg.length)}, and may move {allowance} ({self.rule(view)})."
+        return f"{name} has moved {inches(leg.distance)}, and may move {allowance} ({self.rule(view)})."
 
     def fault_at_end(self, view: GameView[Any], move: AnyMove) -> str | None:
         """What else is wrong with where the unit ended, such as being too near an enemy."""
@@ -205,6 +254,7 @@ class RecordMoves(Task, tag=None):
                 step.log(*described, side=move.unit.side, type="unit-moved", **move.facts)
         self.record(step, moves)
         step.update(starts={**step.rules_state.starts, **step.places})
+        step.change(trails={}, guessed=())
 
     def movers(self, view: GameView[Any]) -> Iterable[str]:
         """The ids of the models to wait for."""

@@ -62,7 +62,7 @@ def test_x22_a_pile_in_is_3_inches_and_ends_closer_but_sigmars_only_no_further()
     assert "No model may reach" in battle.choice("B").why_not
     assert "closer to" in battle.move("A", (22, 11.5)).warnings
     assert "further than its 3" in battle.move("A", (22, 14)).warnings
-    assert not battle.move("A", (20, 13.5)).warnings
+    assert not battle.move("A", (20, 11.5)).move("A", (20, 13.5)).warnings
     assert battle.pick("B").roll(1).rules_state.moving == "consolidate"
     assert not battle.pick("done").move("B", (21.5, 13.5)).warnings
 

@@ -72,9 +72,9 @@ def test_one_press_starts_the_next_count_and_logs_the_last():
     assert shown(battle.move("A", (10, 18)).pick("recount").move("A", (10, 20))) == [("A", 2, '4" left')]
 
 
-def test_a_climb_is_shown_beside_the_level_distance():
+def test_a_climb_is_part_of_the_distance():
     battle = table(block("hill", 5, 13, 15, 20, height=3)).move("A", (10, 14))
-    assert shown(battle) == [("A", 4, '2" left, 3" in height')]
+    assert shown(battle) == [("A", 7, '1" over, 3" climbed')]
 
 
 def test_a_game_reopened_before_its_start_counts_from_where_the_models_are_now():

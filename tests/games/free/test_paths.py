@@ -20,7 +20,8 @@ def stops(battle):
 def test_a_sharp_turn_round_the_end_of_a_wall_is_two_legs():
     battle = table(block("wall", 20, 28.5, 27, 29, 0.8), at=(23, 30)).move("A", (19, 28.75)).move("A", (23, 27.5))
     (readout,) = battle.scene.readouts
-    assert (readout.length, readout.tone) == (pytest.approx(8.38, abs=0.01), "bad")
+    # The straight legs come to 8.38", and the base must swing a little wide of each corner.
+    assert (readout.length, readout.tone) == (pytest.approx(8.49, abs=0.01), "bad")
 
 
 @pytest.mark.parametrize(("end", "legs"), [((10.3, 14), 1), ((10, 8), 1), ((10.6, 14), 2), ((11.5, 10), 2)])

@@ -1,36 +1,85 @@
 """X20 and X21: charges, Overwatch and heroic intervention."""
 
 import math
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.combat.targeting import Orders
 from rules.games.crossover.combat.volleys import DeclareAttacks
 from rules.games.crossover.movement import ShortMove, allow
-from rules.games.crossover.moves import charge_reach
+from rules.games.crossover.moves import charge_reach, way_to_charge
 from rules.games.crossover.nearness import FIGHTING, decide_near, engagement, foes_within, gap_between, within
 from rules.games.crossover.profiles import has_keyword, is_sigmar
 from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, present, record_this_turn, use_up
+from rules.play.approach import Approach
 from rules.play.chance.odds import percent, two_dice
+from rules.play.display.marks import Mark
 from rules.play.display.questions import BACK, Choice, Dice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
 from rules.table.description import Unit
 from rules.table.lengths import inches
+from rules.table.measures import ROUNDING
 from rules.table.words import listed
 
+NO_WAY = "No way there within reach"
 _DECLARED_WITHIN = 12.0
+_BEST_ROLL = 12
+
+
+@dataclass(frozen=True)
+class Charge:
+    """A charge that a unit might make: the roll that it `needs`, and its `way`, if any roll is enough."""
+
+    needs: int
+    way: Approach | None
+
+    @property
+    def detour(self) -> str:
+        """Words to follow the roll needed, if the straight gap would need less."""
+        return ", by the shortest way" if self.way and self.way.is_detour else ""
+
+
+def charge_at(view: CrossoverView, unit: Unit, foe: Unit, also: Collection[str] = ()) -> Charge:
+    """X7, X20: a charge along the shortest legal path. One that would end within error of its limit is legal.
+
+    The unit may near the targets that it has declared, and those that it would declare `also`.
+    """
+    targets = {foe.name, *also, *view.rules_state.this_turn.declared.get(unit.name, ())}
+    extra = bonus(view, unit, "charge")
+    if not (way := way_to_charge(view, unit, foe, targets, _BEST_ROLL + extra)):
+        return Charge(_BEST_ROLL + 1, None)
+    return Charge(max(math.ceil(way.length.value - way.length.error - ROUNDING) - extra, 2), way)
 
 
 def needed(view: CrossoverView, unit: Unit, foe: Unit) -> int:
-    """The roll that a charge needs. A charge that would end within error of its limit is legal."""
-    gap = gap_between(view, unit, foe)
-    return max(math.ceil(gap.value - gap.error - charge_reach(unit) - 1e-9) - bonus(view, unit, "charge"), 2)
+    """The roll that a charge needs, which is 13 if none is enough."""
+    return charge_at(view, unit, foe).needs
 
 
-def _odds(view: CrossoverView, unit: Unit, foe: Unit) -> str:
-    needs = needed(view, unit, foe)
-    return f"{inches(gap_between(view, unit, foe).value)}: needs {needs}, {percent(two_dice(needs))}"
+def _odds(view: CrossoverView, unit: Unit, foe: Unit, charge: Charge) -> str:
+    odds = f"needs {charge.needs}, {percent(two_dice(charge.needs))}{charge.detour}" if charge.way else NO_WAY.lower()
+    return f"{inches(gap_between(view, unit, foe).value)}: {odds}"
+
+
+def _easiest(view: CrossoverView, unit: Unit) -> tuple[Unit, Charge] | None:
+    """The enemy that a unit needs the lowest roll to charge."""
+    best = None
+    for foe in in_reach(view, unit):
+        gap = gap_between(view, unit, foe)
+        if best and gap.value - gap.error - charge_reach(unit) - bonus(view, unit, "charge") > best[1].needs - 1:
+            break
+        charge = charge_at(view, unit, foe)
+        if not best or charge.needs < best[1].needs:
+            best = foe, charge
+    return best
+
+
+def _routes(charges: Iterable[Charge]) -> tuple[Mark, ...]:
+    """The way of each charge that cannot go straight."""
+    ways = [charge.way for charge in charges if charge.way and charge.way.is_detour]
+    return tuple(Mark("line", way.line, text=inches(way.length.value), tone="good") for way in ways)
 
 
 def in_reach(view: CrossoverView, unit: Unit) -> list[Unit]:
@@ -65,18 +114,11 @@ class ChooseCharger(Task, tag="choose-charger"):
     def run(self, step: CrossoverStep) -> Question | None:
         side, choices = step.rules_state.active, []
         for unit in step.units_of(side):
-            nearest = next(iter(in_reach(step, unit)), None)
-            worth = float(two_dice(needed(step, unit, nearest))) - 0.25 if nearest else 0
-            choices.append(
-                Choice(
-                    f"unit:{unit.name}",
-                    unit.name,
-                    _odds(step, unit, nearest) if nearest else "",
-                    unit.name,
-                    why_not_charge(step, unit),
-                    worth,
-                )
-            )
+            why_not = why_not_charge(step, unit)
+            easiest = None if why_not else _easiest(step, unit)
+            detail = _odds(step, unit, *easiest) if easiest else ""
+            worth = float(two_dice(easiest[1].needs)) - 0.25 if easiest else 0
+            choices.append(Choice(f"unit:{unit.name}", unit.name, detail, unit.name, why_not, worth))
         if all(choice.why_not for choice in choices):
             return None
         return Question(
@@ -111,18 +153,20 @@ class DeclareCharge(Task, tag="declare-charge"):
             step.push(DeclareCharge(self.unit, self.forced, also))
             return None
         foes = [foe for foe in in_reach(step, unit) if foe.name not in self.also]
+        charges = {foe.name: charge_at(step, unit, foe, self.also) for foe in foes}
         choices = [
             Choice(
                 f"at:{foe.name}",
                 listed([*self.also, foe.name]),
-                _odds(step, unit, foe),
+                _odds(step, unit, foe, charges[foe.name]),
                 foe.name,
-                worth=1 / needed(step, unit, foe),
+                worth=1 / charges[foe.name].needs,
             )
             for foe in foes
         ]
         choices += [Choice(f"and:{foe.name}", f"{foe.name}, and another", worth=-0.5) for foe in foes if len(foes) > 1]
-        return Question("pick", f"{self.unit} charges whom?", unit.side, rules=("X20",), choices=(*choices, BACK))
+        prompt, marks = f"{self.unit} charges whom?", _routes(charges.values())
+        return Question("pick", prompt, unit.side, rules=("X20",), choices=(*choices, BACK), marks=marks)
 
     def picked(self, step: CrossoverStep, key: str) -> None:
         action, _, name = key.partition(":")
@@ -159,24 +203,30 @@ class RollCharge(Task, tag="roll-charge"):
 
     unit: str
 
-    def _needs(self, step: CrossoverStep) -> int:
-        unit = step.table.unit[self.unit]
-        return min(needed(step, unit, step.table.unit[name]) for name in step.rules_state.this_turn.declared[self.unit])
+    def _charge(self, step: CrossoverStep) -> Charge:
+        unit, targets = step.table.unit[self.unit], step.rules_state.this_turn.declared[self.unit]
+        return min((charge_at(step, unit, step.table.unit[name]) for name in targets), key=lambda each: each.needs)
 
     def run(self, step: CrossoverStep) -> Question | None:
         unit = step.table.unit[self.unit]
         step.wait_for(ids_of(unit))
         if not (present(step, unit) and _not_removed(step, step.rules_state.this_turn.declared[self.unit])):
             return None
-        needs = self._needs(step)
-        prompt, detail = f"{self.unit} charges, needing {needs}", f"{percent(two_dice(needs))} to reach."
+        charge = self._charge(step)
         return Question(
-            "roll", prompt, unit.side, detail, ("X20",), dice=Dice(2, None, "sum", True), about=ids_of(unit)
+            "roll",
+            f"{self.unit} charges, needing {charge.needs}",
+            unit.side,
+            f"{percent(two_dice(charge.needs))} to reach{charge.detour}." if charge.way else f"{NO_WAY}.",
+            ("X20",),
+            dice=Dice(2, None, "sum", True),
+            about=ids_of(unit),
+            marks=_routes([charge]),
         )
 
     def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:
         unit = step.table.unit[self.unit]
-        reaches, distance = sum(faces) >= self._needs(step), sum(faces) + bonus(step, unit, "charge")
+        reaches, distance = sum(faces) >= self._charge(step).needs, sum(faces) + bonus(step, unit, "charge")
         use_up(step, unit, "charge")
         if not reaches:
             step.log(
