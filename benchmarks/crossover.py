@@ -1,7 +1,7 @@
 """How long a phase's choices take to appear, with 60 models a side: python -m benchmarks.crossover
 
-Each time runs from a command to the next question, its map and its status rows, in a whole automatic game. Every
-place has the camera's usual error, so that sight is weighed for close calls as it is at a table.
+Each is processor time, from a command to the next question, its map and its status rows, in a whole automatic game.
+Every place has the camera's usual error, so that sight is weighed for close calls as it is at a table.
 """
 
 import statistics
@@ -47,10 +47,10 @@ def main() -> bool:
             seen = {k: Position(State.SEEN, replace(p, error=0.08)) if p else Position() for k, p in places.items()}
             state, _ = match.observe(state, seen)
         if state.question:
-            start = time.perf_counter()
+            start = time.process_time()
             state, _ = match.apply(state, answer(state.question), seen, dice_source)
             match.game.scene(view := match.view(state, seen)), match.game.control(view), match.game.calls(view)
-            times[state.rules_state.phase].append(1000 * (time.perf_counter() - start))
+            times[state.rules_state.phase].append(1000 * (time.process_time() - start))
     for phase, each in times.items():
         print(f"{phase:12}{len(each):4} steps: median {statistics.median(each):3.0f} ms, slowest {max(each):3.0f} ms")
     return max(map(max, times.values())) < LIMIT_MS

@@ -1,6 +1,7 @@
 """Engagement, coherency and the closest enemy."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,20 +11,33 @@ from rules.play.engine.view import ids_of
 from rules.play.overrides.close_calls import Call
 from rules.table.board import Board, Standing
 from rules.table.description import Unit
-from rules.table.gaps import gap_table, near_pairs
+from rules.table.gaps import each_gap, gap_table, near_pairs
 from rules.table.lengths import inches
 from rules.table.measures import Measure
 
 FIGHTING = 3.0
 _FAR = Measure(1e3)
 _VERTICAL = 6.0
+_Models = tuple[Standing, ...]
+
+
+# These are kept from step to step, since most steps move nothing.
+@lru_cache(maxsize=8)
+def _unit_gaps(ours: tuple[_Models, ...], theirs: tuple[_Models, ...]) -> dict[tuple[int, int], Measure]:
+    return near_pairs(ours, theirs, _FAR.value)
+
+
+@lru_cache(maxsize=256)
+def model_gaps(ours: _Models, theirs: _Models) -> list[Measure]:
+    """The gap from each of ours to the nearest of theirs."""
+    return each_gap(ours, theirs)
 
 
 def _gaps(board: Board) -> dict[tuple[str, str], Measure]:
     """The gap between each pair of opposing units, by their names, both ways round."""
     ours = [unit for unit in board.units if unit.side == board.table.sides[0]]
     theirs = [unit for unit in board.units if unit.side != board.table.sides[0]]
-    near = near_pairs([board.models(unit) for unit in ours], [board.models(unit) for unit in theirs], _FAR.value)
+    near = _unit_gaps(tuple(map(board.models, ours)), tuple(map(board.models, theirs)))
     return {
         pair: gap
         for (i, j), gap in near.items()
@@ -66,8 +80,8 @@ def engagements(view: CrossoverView, unit: Unit) -> dict[str, Call]:
 def foes_within(view: CrossoverView, unit: Unit, limit: float, surely: bool = False) -> list[Unit]:
     """The enemies within so many inches: as measured, or only those that `surely` are."""
     near = [foe for foe in view.board.enemies(unit) if gap_between(view, unit, foe).value <= limit + 1]
-    findings = {foe: view.finds(within(view, unit, foe, limit, "X6")) for foe in near}
-    return [foe for foe, finding in findings.items() if (finding.surely if surely else finding.measured)]
+    findings = [(foe, view.finds(within(view, unit, foe, limit, "X6"))) for foe in near]
+    return [foe for foe, finding in findings if (finding.surely if surely else finding.measured)]
 
 
 def decide_near(step: CrossoverStep, unit: Unit, limit: float, rule: str) -> bool:

@@ -147,8 +147,13 @@ def is_sigmar(unit: Unit) -> bool:
     return unit.profile.get("system") == "aos"
 
 
+@lru_cache(maxsize=512)
+def _has_any(typed: Value | None, keywords: tuple[str, ...]) -> bool:
+    return not {plain(word) for word in names_in(typed)}.isdisjoint(map(plain, keywords))
+
+
 def has_keyword(model: Model, *keywords: str) -> bool:
-    return not {plain(word) for word in names_in(model.profile.get("keywords"))}.isdisjoint(map(plain, keywords))
+    return _has_any(model.profile.get("keywords"), keywords)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Battleshock, split units and objectives."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rules.games.crossover.combat.casualties import WHOLE_MODEL, TakeDamage
 from rules.games.crossover.nearness import groups
@@ -13,8 +14,10 @@ from rules.play.engine.events import Outcome
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
 from rules.play.scoring import decide_holder
+from rules.table.board import Standing
 from rules.table.description import Objective
 from rules.table.gaps import each_gap
+from rules.table.measures import Finding
 from rules.table.words import counted
 
 
@@ -22,17 +25,22 @@ def objective_range(view: CrossoverView) -> float:
     return 6.0 if view.state.options["objectives"] == "aos" else 3.0
 
 
+@lru_cache(maxsize=256)
+def _in_reach(models: tuple[Standing, ...], marker: Standing, reach: float) -> list[Finding]:
+    return [gap.within(reach) for gap in each_gap(models, [centre_of(marker)])]
+
+
 def control(view: CrossoverView, objective: Objective) -> Control:
     """Who controls an objective. X25 counts models from the marker's centre."""
     reach, marker = objective_range(view), view.board.standing.get(objective.id)
     sigmar = view.state.options["objectives"] == "aos"
-    claims = []
-    for unit in view.board.units if marker else ():
-        gaps = each_gap(view.board.models(unit), [centre_of(marker)] if marker else [])
-        for model, gap in zip(present(view, unit), gaps, strict=True):
-            claims.append(
-                Claim(unit.side, gap.within(reach), trumps=not sigmar and has_keyword(model, "objective secured"))
-            )
+    claims = [
+        Claim(unit.side, near, trumps=not sigmar and has_keyword(model, "objective secured"))
+        for unit in view.board.units
+        if marker
+        for model, near in zip(present(view, unit), _in_reach(view.board.models(unit), marker, reach), strict=True)
+        if near.possibly
+    ]
     return count_control(objective, reach, view.table.sides, claims, view.rules_state.held.get(objective.id))
 
 

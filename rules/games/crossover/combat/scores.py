@@ -4,15 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from rules.games.crossover.amounts import Amount
 from rules.games.crossover.profiles import Weapon, has_keyword, is_sigmar
-from rules.games.crossover.state import CrossoverView, bonus, living, present, reroll_below, stat
+from rules.games.crossover.state import CrossoverView, bonus, living, reroll_below, stat
 from rules.play.chance.odds import at_least
 from rules.play.engine.view import ids_of
 from rules.play.overrides.close_calls import Call
+from rules.table.board import Standing
 from rules.table.description import Model, Unit
+from rules.table.measures import Finding
 from rules.table.measures import at_least as enough
+from rules.table.terrain import Terrain
 
 _NOT_COVER = ("road", "lake", "river", "ford", "bridge", "wall")
 
@@ -91,10 +95,14 @@ def _wound_score(strength: int, toughness: int) -> int:
     return 6 if 2 * strength <= toughness else 5
 
 
+@lru_cache(maxsize=1024)
+def _stands_in(model: Standing, terrain: tuple[Terrain, ...]) -> Finding:
+    return model.stands_in([t.shape for t in terrain if (t.cover != "none" if t.cover else t.kind not in _NOT_COVER)])
+
+
 def in_terrain(view: CrossoverView, target: Unit) -> Call:
     """Whether a unit is in cover. X18: cover needs every model in or on terrain."""
-    areas = [t.shape for t in view.table.terrain if (t.cover != "none" if t.cover else t.kind not in _NOT_COVER)]
-    each = [view.board.standing[model.id].stands_in(areas) for model in present(view, target)]
+    each = [_stands_in(model, view.table.terrain) for model in view.board.models(target)]
     evidence = f"{sum(inside.measured for inside in each)} of {len(each)} are."
     return Call(
         f"cover:{target.name}",

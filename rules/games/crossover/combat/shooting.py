@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.combat.scores import expected_damage
-from rules.games.crossover.combat.targeting import Orders, Targeting, is_screened, volley, why_not_target
+from rules.games.crossover.combat.targeting import Orders, Targeting, each_attack, is_screened, volley, why_not_target
 from rules.games.crossover.combat.volleys import DeclareAttacks
 from rules.games.crossover.nearness import decide_near, engagement
 from rules.games.crossover.profiles import has_keyword, is_sigmar, weapons_of
@@ -25,7 +25,8 @@ def _why_not_shooter(view: CrossoverView, unit: Unit) -> str | None:
         return "It fell back (X7)."
     if unit.name in this_turn.advances and "assault" not in types:
         return "It advanced or ran (X7)."
-    return None if volley(Targeting(view, unit), Orders(unit.name, "")) else "It has no target that it may shoot (X13)."
+    can_shoot = any(each_attack(Targeting(view, unit), Orders(unit.name, "")))
+    return None if can_shoot else "It has no target that it may shoot (X13)."
 
 
 def _why_no_attacks(view: CrossoverView, unit: Unit, foe: Unit, kind: str) -> str:

@@ -8,14 +8,14 @@ import numpy as np
 
 from rules.games.crossover.amounts import Amount
 from rules.games.crossover.combat.scores import Attacks
-from rules.games.crossover.nearness import engagement, foes_within
+from rules.games.crossover.nearness import engagement, foes_within, model_gaps
 from rules.games.crossover.profiles import Weapon, has_keyword, is_sigmar, weapons_of
 from rules.games.crossover.state import CrossoverView, bonus, present, stat
 from rules.play.engine.view import ids_of
 from rules.play.overrides.close_calls import Call
 from rules.table.board import Standing
 from rules.table.description import Model, Unit
-from rules.table.gaps import each_gap, gap_table
+from rules.table.gaps import gap_table
 from rules.table.lengths import inches
 from rules.table.measures import Finding, Measure
 from rules.table.sight import sight_lines
@@ -75,15 +75,10 @@ class Attack:
     modifier: int = 0
 
 
-@lru_cache(maxsize=32)
-def _gaps_and_sight(
-    ours: tuple[Standing, ...], foes: tuple[tuple[Standing, ...], ...], terrain: tuple[Terrain, ...]
-) -> list[list[tuple[Measure, Finding]]]:
-    lines = sight_lines(ours, foes, terrain)
-    return [
-        list(zip(each_gap(ours, theirs), (line.sees for line in each), strict=True))
-        for theirs, each in zip(foes, lines, strict=True)
-    ]
+@lru_cache(maxsize=256)
+def _sight(ours: tuple[Standing, ...], theirs: tuple[Standing, ...], terrain: tuple[Terrain, ...]) -> list[Finding]:
+    """Whether each of ours sees any of theirs. It is kept, so a casualty costs only the views of its own unit."""
+    return [line.sees for line in sight_lines(ours, [theirs], terrain)[0]]
 
 
 def sight_key(model: str, foe: str) -> str:
@@ -92,7 +87,7 @@ def sight_key(model: str, foe: str) -> str:
 
 
 class Targeting:
-    """The ranges and sight from one unit's models to some other units.
+    """The ranges and sight from one unit's models to some other units, each measured when it is first needed.
 
     `judge` answers each call, by the camera or by settling it.
     """
@@ -103,17 +98,10 @@ class Targeting:
         self.view, self.unit, self.judge = view, unit, judge or (lambda call: view.finds(call).measured)
         self.foes = [foe for foe in (view.board.enemies(unit) if of is None else of) if view.board.models(foe)]
         self.models = present(view, unit)
-        views = (
-            _gaps_and_sight(view.board.models(unit), tuple(map(view.board.models, self.foes)), view.table.terrain)
-            if self.models
-            else []
-        )
-        self._measured = {
-            (m.id, foe.name): each[n]
-            for foe, each in zip(self.foes, views, strict=False)
-            for n, m in enumerate(self.models)
-        }
+        self._numbers = {model.id: number for number, model in enumerate(self.models)}
         self._pieces = {foe.name: ids_of(foe) for foe in self.foes}
+        self._gaps: dict[str, list[Measure]] = {}
+        self._sights: dict[str, list[Finding]] = {}
         self._barred: dict[str, bool] = {}
         self._screened: dict[str, bool] = {}
 
@@ -129,10 +117,15 @@ class Targeting:
         return self._screened[foe.name]
 
     def gap(self, model: Model, foe: Unit) -> Measure:
-        return self._measured[model.id, foe.name][0]
+        if foe.name not in self._gaps:
+            self._gaps[foe.name] = model_gaps(self.view.board.models(self.unit), self.view.board.models(foe))
+        return self._gaps[foe.name][self._numbers[model.id]]
 
     def sight(self, model: Model, foe: Unit) -> Call:
-        finding = self._measured[model.id, foe.name][1]
+        if foe.name not in self._sights:
+            board = self.view.board
+            self._sights[foe.name] = _sight(board.models(self.unit), board.models(foe), board.table.terrain)
+        finding = self._sights[foe.name][self._numbers[model.id]]
         return Call(
             sight_key(model.id, foe.name),
             f"{model.name} sees {foe.name}",
