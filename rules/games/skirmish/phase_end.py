@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from rules.games.skirmish.goals import CountHeld, check_victory, finish
+from rules.games.skirmish.limits import MOST_CARDS
 from rules.games.skirmish.options import number
 from rules.games.skirmish.state import (
     SkirmishStep,
@@ -124,7 +125,7 @@ class TestMorale(Task, tag="test-morale"):
             side = self.sides[0]
             leaders = [model_of(step, each.piece.id) for each in upright_models(step, side)]
             best = max(leaders, key=lambda model: number(model, "leader"), default=None)
-            rating = min(number(best, "leader"), 20) if best else 0
+            rating = min(number(best, "leader"), MOST_CARDS) if best else 0
             prompt = f"{step.table.side_name(side)} tests its morale, needing more than {self._dead(step)}"
             about = (best.id,) if best and rating else ()
             return Question(

@@ -1,6 +1,7 @@
 """What the game shows at all times: points, decks, objectives and each model's state."""
 
 from rules.games.skirmish.goals import check_victory, goals_of, progress
+from rules.games.skirmish.limits import over_the_limit
 from rules.games.skirmish.movement import Move, bought, moves
 from rules.games.skirmish.options import number
 from rules.games.skirmish.state import (
@@ -37,6 +38,8 @@ def scene(view: SkirmishView) -> Scene:
     units = sorted(view.table.units, key=lambda unit: unit.side != rules_state.active)
     rows += [_model_row(view, model, unit.side) for unit in units for model in unit.models]
     warnings = tuple(f"{move.fault} Put them back, or go on." for move in moves_made if move.fault)
+    if rules_state.phase == "deployment":
+        warnings += over_the_limit(view)
     readouts = tuple(leg_readout(move.unit.name, move.legs, move.fault) for move in moves_made)
     return reminders(view) + Scene(tuple(rows), tuple(marks), warnings, _counters(view), readouts)
 

@@ -9,6 +9,7 @@ from rules.games.skirmish.combat.odds import contest_odds
 from rules.games.skirmish.weapons import STANDARD
 from rules.play.chance.cards import JOKER, PACK, RANKS, Draw, is_black, rank, strength
 from tests.games.skirmish.tables import aiming, firing, moving, patrol, states
+from tests.support.battles import Battle
 from tests.support.tables import block
 
 SPARE = (34, 34)
@@ -176,3 +177,10 @@ def test_the_other_chances_of_a_deck():
 def test_k5_an_empty_deck_takes_its_discards_back():
     out = (*PACK[1:], JOKER)
     assert (Draw(2, 1).left(out), len(Draw(2, 1).left(out, PACK[:1]))) == (PACK[:1], 52)
+
+
+def test_k12_every_shot_is_fired_and_a_figure_too_large_for_a_hand_is_warned_of():
+    layout = patrol(weapons="Gatling", own=[{"name": "Gatling", "shots": 30}])
+    assert "30 shots" in firing(layout).question.detail
+    assert not Battle(layout, "skirmish").warnings
+    assert Battle(layout, "skirmish", shots="pool").warnings == "Gatling's Shots of 30 will count as 20."

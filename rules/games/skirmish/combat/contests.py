@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from rules.games.skirmish.combat.odds import Odds, contest_odds
+from rules.games.skirmish.limits import MOST_CARDS
 from rules.games.skirmish.options import number
 from rules.games.skirmish.phase_end import joker, log_death
 from rules.games.skirmish.state import (
@@ -132,7 +133,8 @@ class Contest(Task, tag="contest"):
             and (armour := number(target, "armour"))
             and (step.state.options["armour"] == "ranks" or self.ap)
         ):
-            hands = (1, 1) if step.state.options["armour"] == "ranks" else (min(self.ap, 20), min(armour, 20))
+            by_ranks = step.state.options["armour"] == "ranks"
+            hands = (1, 1) if by_ranks else (min(self.ap, MOST_CARDS), min(armour, MOST_CARDS))
             step.push(replace(self, kind="armour", attack=hands[0], defence=hands[1], hit=self.best, best=""))
         elif self.kind == "shot" and armour:
             step.log(

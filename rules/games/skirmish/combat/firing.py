@@ -17,6 +17,7 @@ from rules.games.skirmish.combat.shots import (
     why_not_target,
     within,
 )
+from rules.games.skirmish.limits import most_shots
 from rules.games.skirmish.state import (
     SkirmishStep,
     SkirmishView,
@@ -151,7 +152,7 @@ class Fire(Task, tag="fire"):
         if self.others is not None or weapon.effect == "flame":
             count = 1
         else:
-            count = min(max(shots_of(step, self.shooter, weapon, self.target), 1), 20)
+            count = min(max(shots_of(step, self.shooter, weapon, self.target), 1), most_shots(step))
         for_aiming = 1 if self.aimed else 0
         if step.state.options["shots"] == "pool":
             return [Shot(self.shooter, self.weapon, self.target, count + for_aiming)]
