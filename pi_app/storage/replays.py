@@ -1,24 +1,28 @@
-"""Reading a stored game's steps for its replay. They stay plain JSON values, since a long game has thousands."""
+"""Reading a stored game's steps for its replay. A long game has thousands, so they stay JSON as far as they can."""
 
 import zlib
-from functools import lru_cache
 from typing import NamedTuple
 
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from pi_app.storage.database import Database
 from rules.play.engine.migrations import Stored, migrated_event
 
 _FRAMES = "SELECT step, still FROM steps WHERE game = ? AND still NOT NULL"
-_EVENTS = "SELECT step, event FROM events WHERE game = ? AND NOT undone ORDER BY id"
+_EVENTS = """
+    SELECT step, json_extract(event, '$.kind'), json_extract(event, '$.type'), CAST(event AS BLOB)
+    FROM events WHERE game = ? AND NOT undone ORDER BY id
+"""
 
 
-class PlainStep(NamedTuple):
-    """A step's `Event`s and its `ReplayFrame`. Steps with equal frames may share one."""
+class PackedStep(NamedTuple):
+    """A step as it is stored: its `ReplayFrame` packed, and its `Event`s as JSON, with the kind and type of each."""
 
     number: int
-    events: list[Stored]
-    frame: Stored
+    frame: bytes
+    events: list[bytes]
+    kinds: list[str]
+    types: list[str]
 
 
 class ReplayStore:
@@ -27,22 +31,29 @@ class ReplayStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def steps(self, game: int) -> list[PlainStep]:
+    def steps(self, game: int) -> list[PackedStep]:
         """The steps that logged anything, and were not undone."""
-        # The rows are read first, so that a game in play waits as little as it can for the database.
         with self._database.transaction() as sql:
-            frames, events = dict(sql.execute(_FRAMES, (game,))), sql.execute(_EVENTS, (game,)).fetchall()
-        # A frame is often the same as the last, as after most rolls.
-        unpacked = lru_cache(maxsize=1)(lambda packed: from_json(zlib.decompress(packed)))
-        steps: list[PlainStep] = []
-        try:
-            for step, text in events:
-                if step not in frames or (event := migrated_event(from_json(text)))["kind"] == "undo":
-                    continue
-                if steps and steps[-1].number == step:
-                    steps[-1].events.append(event)
-                else:
-                    steps.append(PlainStep(step, [event], unpacked(frames[step])))
-        except (ValueError, LookupError, TypeError, zlib.error):
-            raise self._database.damaged(f"game {game} in this file") from None
+            frames, rows = dict(sql.execute(_FRAMES, (game,))), sql.execute(_EVENTS, (game,)).fetchall()
+        steps: list[PackedStep] = []
+        for step, kind, event_type, event in rows:
+            if kind == "undo" or step not in frames:
+                continue
+            if event_type is None:
+                migrated = migrated_event(from_json(event))
+                event_type, event = migrated["type"], to_json(migrated)
+            if not steps or steps[-1].number != step:
+                steps.append(PackedStep(step, frames[step], [], [], []))
+            last = steps[-1]
+            last.events.append(event)
+            last.kinds.append(kind)
+            last.types.append(event_type)
         return steps
+
+    def unpacked(self, game: int, frame: bytes) -> Stored:
+        """One of this game's frames, as plain values."""
+        try:
+            values: Stored = from_json(zlib.decompress(frame))
+        except (ValueError, zlib.error):
+            raise self._database.damaged(f"game {game} in this file") from None
+        return values

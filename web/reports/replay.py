@@ -1,76 +1,66 @@
-"""A stored game as its replay page gets it. A long one has thousands of steps, so they stay plain JSON values."""
+"""A stored game as its replay page gets it.
 
-from collections.abc import Iterator
-from typing import TypedDict
+The reply has the game's `id`, `title`, `standing` and `layout`, and its `frames`. Each is a `ReplayFrame` with the
+step's `log`, and only the `places` that changed, with null for a piece that has left. It is put together from the
+stored JSON, since making a typed value of each step, only to write it out again, takes ten times as long.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+
+from pydantic_core import to_json
 
 from pi_app.session.record import endings, with_terrain_at
 from pi_app.storage.games import GameStore
-from pi_app.storage.replays import PlainStep, ReplayStore
+from pi_app.storage.replays import PackedStep, ReplayStore
 from rules.play.engine.migrations import Stored
 from rules.table.description import Table
-from web.views.layout import LayoutView, layout_view
+from web.encoding import json_text
+from web.views.layout import layout_view
 
-Placing = list[float]  # x, y and heading
-
-
-class ReplayFrameView(TypedDict):
-    """One step of a replay."""
-
-    began: str
-    stage: str
-    score: dict[str, int]
-    places: dict[str, Placing | None]  # only those that changed, with None for a piece that has left
-    objectives: list[Stored]  # each a `Held`
-    gone: list[str]
-    log: list[Stored]  # each a `LogLine`
+Placings = Mapping[str, Sequence[float]]  # each piece's x, y and heading
 
 
-class ReplayView(TypedDict):
-    """A whole game, step by step."""
-
-    id: int
-    title: str
-    standing: str  # the result, or how far the game got
-    layout: LayoutView
-    frames: list[ReplayFrameView]
-
-
-def replay_view(store: GameStore, replays: ReplayStore, game: int) -> ReplayView:
-    summary, table = store.summary(game), store.setup(game).source.table()
-    frames = list(_frame_views(table, list(_with_final_table(replays.steps(game)))))
-    last_seen = {piece: at for frame in frames for piece, at in frame["places"].items() if at}
-    layout = layout_view(with_terrain_at(table, last_seen))
-    return ReplayView(id=game, title=summary.title, standing=summary.progress, layout=layout, frames=frames)
-
-
-def _with_final_table(steps: list[PlainStep]) -> Iterator[PlainStep]:
-    for step, ending in zip(steps, endings([event["type"] for event in step.events] for step in steps), strict=True):
-        if ending:
-            table, score = (steps[each].frame for each in ending)
-            yield step._replace(frame=table | {"score": score["score"], "began": step.frame["began"]})
-        else:
-            yield step
-
-
-def _frame_views(table: Table, steps: list[PlainStep]) -> Iterator[ReplayFrameView]:
-    before: dict[str, Placing] = {}
-    for number, events, frame in steps:
+def replay_json(store: GameStore, replays: ReplayStore, game: int) -> bytes:
+    summary, table, steps = store.summary(game), store.setup(game).source.table(), replays.steps(game)
+    # A frame is often the same as the last, as after most rolls. After the end, a step needs three.
+    unpacked = lru_cache(maxsize=3)(partial(replays.unpacked, game))
+    frames: list[bytes] = []
+    before: Placings = {}
+    last_seen: dict[str, Sequence[float]] = {}
+    for step, frame in zip(steps, _frames_shown(steps, unpacked), strict=True):
         places = frame["places"]
-        for event in events:
-            event.update(step=number, undone=False)
-        yield {
-            "began": frame["began"],
-            "stage": frame["stage"] if events[0]["kind"] == "stage" else frame["began"],
-            "score": frame["score"],
-            "places": {} if places is before else _changes(table, before, places),
-            "objectives": frame["objectives"],
-            "gone": frame["gone"],
-            "log": events,
-        }
+        changes = {} if places is before else _changes(table, before, places)
+        stage = frame["stage"] if step.kinds[0] == "stage" else frame["began"]
+        log = [_extended(event, b'"step":%d,"undone":false' % step.number) for event in step.events]
+        frames.append(_extended(to_json(frame | {"stage": stage, "places": changes}), _array(b"log", log)))
+        if changes:
+            last_seen |= places
         before = places
+    layout = layout_view(with_terrain_at(table, last_seen))
+    heading = json_text({"id": game, "title": summary.title, "standing": summary.progress, "layout": layout})
+    return _extended(heading.encode(), _array(b"frames", frames))
 
 
-def _changes(table: Table, before: dict[str, Placing], after: dict[str, Placing]) -> dict[str, Placing | None]:
-    moved = {piece: at for piece, at in after.items() if at != before.get(piece)}
-    changes = moved | dict.fromkeys(sorted(before.keys() - after.keys()))
-    return {piece: at for piece, at in changes.items() if piece in table.pieces}
+def _frames_shown(steps: Sequence[PackedStep], unpacked: Callable[[bytes], Stored]) -> Iterator[Stored]:
+    for step, ending in zip(steps, endings(step.types for step in steps), strict=True):
+        frame = unpacked(step.frame)
+        if ending:
+            table, score = (unpacked(steps[each].frame) for each in ending)
+            frame = table | {"score": score["score"], "began": frame["began"]}
+        yield frame
+
+
+def _changes(table: Table, before: Placings, after: Placings) -> dict[str, Sequence[float] | None]:
+    moved = [piece for piece, at in after.items() if at != before.get(piece)]
+    left = sorted(before.keys() - after.keys())
+    return {piece: after.get(piece) for piece in moved + left if piece in table.pieces}
+
+
+def _extended(json_object: bytes, members: bytes) -> bytes:
+    """A JSON object that is not empty, with more members."""
+    return b"%s,%s}" % (json_object[:-1], members)
+
+
+def _array(key: bytes, items: Sequence[bytes]) -> bytes:
+    return b'"%s":[%s]' % (key, b",".join(items))

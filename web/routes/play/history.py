@@ -1,7 +1,6 @@
 """Past games: their replays, reports and logs."""
 
 from flask import Blueprint, Response, render_template
-from pydantic_core import to_json
 
 from pi_app.session.command_queue import CommandQueue
 from pi_app.session.history import record_of
@@ -11,7 +10,7 @@ from web.auth.access import allow
 from web.messages import Empty, MeantFor
 from web.reports.battle_report import battle_report
 from web.reports.exports import log_csv, log_json
-from web.reports.replay import replay_view
+from web.reports.replay import replay_json
 from web.views.log import LogView, PastGames, log_lines, past_games
 
 _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
@@ -59,7 +58,7 @@ def history(store: GameStore, replays: ReplayStore, queue: CommandQueue) -> Blue
     @routes.get("/api/games/<int:game>/replay")
     @allow("watch")
     def replay(game: int) -> Response:
-        return Response(to_json(replay_view(store, replays, game), by_alias=True), mimetype="application/json")
+        return Response(replay_json(store, replays, game), mimetype="application/json")
 
     @routes.post("/api/games/<int:game>/open")
     @allow("play", in_station_mode="owner")
