@@ -1,5 +1,7 @@
 """X16 and X19: dice in batches, and wounds that are allocated before they are saved."""
 
+import random
+from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 
@@ -107,3 +109,24 @@ def test_an_ordinary_shot_takes_a_unit_a_target_and_a_roll():
     battle = aimed("red", apart(10, gun={"strength": "9", "shots": "20"}, blue={"save": 6}))
     battle.state = replace(battle.state, real_dice=())
     assert dead(battle.tell(Roll()).state) == 1
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_x19_however_the_defender_allocates_each_model_falls_only_to_its_own_failed_saves(seed):
+    chance = random.Random(seed)
+    battle = guarded(8, damage=chance.choice(["1", "2", "D3"]), wounds=chance.randint(1, 4))
+    wounds, failed = battle.match.table.pieces[CAPTAIN].profile["wounds"], Counter()
+    while battle.question.type in ("allocate", "volley"):
+        if not (dice := battle.question.dice):
+            battle.pick(chance.choice(battle.question.legal).key)
+            continue
+        faces = tuple(chance.choice((1, 6)) for _ in range(dice.count))
+        if dice.needs:
+            failed[dice.needs] += faces.count(1)
+        battle.roll(faces)
+    if battle.question.type == "lift":
+        battle.pick("outlined")
+    removed = battle.state.overrides.removed
+    assert len(set(removed) - {CAPTAIN}) == min(failed[6], 4)
+    assert (CAPTAIN in removed or CAPTAIN in battle.rules_state.lost) == bool(failed[2])
+    assert CAPTAIN in removed or failed[2] < wounds
