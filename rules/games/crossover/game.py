@@ -36,6 +36,8 @@ from rules.table.fields import Value
 from rules.table.positions import Place
 from rules.table.words import quoted, whose
 
+_MOST_ATTACKS = 999  # every one is rolled, so a slip of the keys must not keep the game busy for minutes
+
 
 class Crossover(Game[RulesState]):
     """The crossover: its settings, and the answers to what the engine asks of every game."""
@@ -61,6 +63,8 @@ class Crossover(Game[RulesState]):
                 where = f"units {quoted(unit.name)}"
                 for model in unit.models:
                     weapons_of(table, model), powers_of(table, model)
+                    if int(model.profile.get("attacks") or 0) > _MOST_ATTACKS:
+                        raise ValueError(f"a model may have at most {_MOST_ATTACKS} Attacks.")
         except ValueError as error:
             raise TablesightError(f"{where}: {error}") from None
 

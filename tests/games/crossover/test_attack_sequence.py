@@ -7,8 +7,10 @@ from fractions import Fraction
 
 import pytest
 
+from rules.games.registry import GAMES
 from rules.play.automatic.player import answer
 from rules.play.engine.commands import Roll
+from rules.table.errors import TablesightError
 from tests.games.crossover.tables import Field, aimed, apart, dead, row
 from tests.support.odds import chances, is_asking
 
@@ -130,3 +132,8 @@ def test_x19_however_the_defender_allocates_each_model_falls_only_to_its_own_fai
     assert len(set(removed) - {CAPTAIN}) == min(failed[6], 4)
     assert (CAPTAIN in removed or CAPTAIN in battle.rules_state.lost) == bool(failed[2])
     assert CAPTAIN in removed or failed[2] < wounds
+
+
+def test_x16_more_attacks_than_can_be_rolled_are_refused():
+    with pytest.raises(TablesightError, match="at most 999 Attacks"):
+        GAMES["crossover"].check(apart(5, red={"attacks": 1000}).table)

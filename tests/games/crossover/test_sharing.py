@@ -68,3 +68,8 @@ def test_x23_a_sigmar_model_shares_a_weapons_attacks_and_still_uses_every_weapon
 def test_x23_an_extra_attack_is_not_gained_again_by_sharing():
     battle = between_two("40k", weapons="Knife, Fist", attacks=2).pick("ability", "A", "attacks", "+1", "phase")
     assert attacks(battle.pick("share:Knife", "1 attack")) == ["1 × Knife at B", "2 × Fist at B"]
+
+
+def test_a_fighter_that_is_removed_while_sharing_makes_no_attacks():
+    battle = between_two("40k", weapons="Knife, Fist", attacks=3).pick("share:Knife").set("wounds:model:A:1", 0)
+    assert battle.rules_state.phase != "fight"

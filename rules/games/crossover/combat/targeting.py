@@ -310,7 +310,7 @@ def _strikes(targeting: Targeting, orders: Orders) -> Iterator[Attack]:
     bases = view.board.models(unit)
     beside = gap_table(bases, bases) <= 1 + np.array([model.edge_error for model in bases]) + 1e-9
     in_two_ranks = {
-        foe.name: (beside & [targeting.reaches(model, foe, 1.0) for model in models]).any(axis=1)
+        foe.name: (beside & np.array([targeting.reaches(model, foe, 1.0) for model in models], bool)).any(axis=1)
         for foe in targeting.foes
         if not is_sigmar(unit)
     }
