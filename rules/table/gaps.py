@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -49,7 +50,7 @@ class Spot:
 def rises(ours: Sequence[Edged], theirs: Sequence[Edged]) -> Points:
     """How far each of ours (a row) stands above or below each of theirs (a column)."""
     heights = (np.array([each.z for each in side], float) for side in (ours, theirs))
-    return np.asarray(np.nan_to_num(np.abs(np.subtract.outer(*heights))))
+    return np.asarray(np.fmax(np.abs(np.subtract.outer(*heights)), 0.0))
 
 
 def _distances(ours: Cores, theirs: Cores) -> Points:
@@ -129,18 +130,39 @@ def near_pairs(
     return dict(zip(zip(near[0].tolist(), near[1].tolist(), strict=True), measures, strict=True))
 
 
+class Between:
+    """Every way of measuring between two groups, from one table of their gaps."""
+
+    def __init__(self, ours: Sequence[Edged], theirs: Sequence[Edged]) -> None:
+        self._ours, self._theirs = ours, theirs
+        self._gaps, self._errors = gaps_and_errors(ours, theirs)
+        self._nearest = divmod(int(self._gaps.argmin()), len(theirs))
+
+    @cached_property
+    def _rises(self) -> Points:
+        return rises(self._ours, self._theirs)
+
+    def gap(self, straight: bool = False) -> Measure:
+        return _least(np.hypot(self._gaps, self._rises) if straight else self._gaps, self._errors)
+
+    def tape(self) -> tuple[Point, Point]:
+        ours, theirs = self._ours[self._nearest[0]], self._theirs[self._nearest[1]]
+        start, end = shapely.get_coordinates(shapely.shortest_line(ours.core, theirs.core))
+        length = float(np.hypot(*(end - start)))
+        along = (end - start) / (length or 1)
+        start = start + along * min(ours.radius, length)
+        end = start + along * self._gaps[self._nearest]
+        return (float(start[0]), float(start[1])), (float(end[0]), float(end[1]))
+
+    def rise(self) -> float:
+        return float(self._rises[self._nearest])
+
+
 def tape(ours: Sequence[Edged], theirs: Sequence[Edged]) -> tuple[Point, Point]:
     """The two ends of the gap, where a tape measure would lie."""
-    gaps, _ = gaps_and_errors(ours, theirs)
-    i, j = divmod(int(gaps.argmin()), len(theirs))
-    start, end = shapely.get_coordinates(shapely.shortest_line(ours[i].core, theirs[j].core))
-    length = float(np.hypot(*(end - start)))
-    along = (end - start) / (length or 1)
-    start = start + along * min(ours[i].radius, length)
-    end = start + along * gaps[i, j]
-    return (float(start[0]), float(start[1])), (float(end[0]), float(end[1]))
+    return Between(ours, theirs).tape()
 
 
 def rise(ours: Sequence[Edged], theirs: Sequence[Edged]) -> float:
     """The vertical gap between the two that the tape lies between."""
-    return float(rises(ours, theirs).flat[gap_table(ours, theirs).argmin()])
+    return Between(ours, theirs).rise()

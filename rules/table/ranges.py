@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
+from rules.table.bases import Points
 from rules.table.board import Standing
-from rules.table.gaps import Edged, each_gap, gaps_and_errors, rises
+from rules.table.gaps import Edged, gaps_and_errors, rises
 from rules.table.lengths import Point
 from rules.table.measures import Measure
+from rules.table.solids import Indices
 
 _STEP = 0.15  # inches between the points tried along a straight edge
 
@@ -25,32 +29,62 @@ class Span:
     furthest: Measure
 
 
-def _edge(model: Standing) -> np.ndarray:
+def _edge(model: Standing) -> Points:
     if model.piece.base.shape != "rect":
         return model.outline
     return shapely.get_coordinates(shapely.LinearRing(model.outline).segmentize(_STEP))
 
 
+def _edges(models: Sequence[Standing]) -> tuple[Points, Indices, Indices]:
+    """The points along the edges of all the bases, whose each is, and where each base's points begin."""
+    edges = [_edge(model) for model in models]
+    sizes = np.array([len(edge) for edge in edges])
+    return np.concatenate(edges), np.repeat(np.arange(len(models)), sizes), np.cumsum(sizes) - sizes
+
+
 def spans(ours: Sequence[Standing], theirs: Sequence[Edged], straight: bool = False) -> list[Span]:
-    gaps, _ = gaps_and_errors(ours, theirs, straight)
-    ups, found = rises(ours, theirs) * straight, []
-    for model, nearest, row, up in zip(ours, each_gap(ours, theirs, straight), gaps, ups, strict=True):
-        # Only those within a base's width of the nearest can be the nearest to some point of it.
-        near = np.flatnonzero(row <= nearest.value + 2 * model.piece.base.reach).tolist()
-        if len(near) == 1 and model.radius and theirs[near[0]].radius:
-            level = model.core.distance(theirs[near[0]].core) + model.radius - theirs[near[0]].radius
-            furthest = np.hypot(max(level, 0), up[near[0]])
-        else:
-            edge = _edge(model)
-            furthest = np.min([np.hypot(_from_each(edge, theirs[n]), up[n]) for n in near], axis=0).max()
-        found.append(Span(nearest, Measure(float(furthest), nearest.error)))
-    return found
+    """Each base's distances from the nearest of some things."""
+    if not ours:
+        return []
+    gaps, errors = gaps_and_errors(ours, theirs, straight)
+    ups, nearest = rises(ours, theirs) * straight, gaps.min(axis=1)
+    # Only those within a base's width of the nearest can be the nearest to some point of it.
+    near = gaps <= (nearest + [2 * model.piece.base.reach for model in ours])[:, None]
+    points, owner, firsts = _edges(ours)
+    apart = np.full(len(points), np.inf)
+    for n in np.flatnonzero(near.any(axis=0)).tolist():
+        tried = np.flatnonzero(near[owner, n])
+        level = _from_each(points.take(tried, axis=0), theirs[n])
+        apart[tried] = np.minimum(apart[tried], np.hypot(level, ups[owner[tried], n]))
+    furthest = np.maximum.reduceat(apart, firsts)
+    for row in np.flatnonzero(near.sum(axis=1) == 1).tolist():
+        model, thing = ours[row], theirs[n := int(near[row].argmax())]
+        if model.radius and thing.radius:  # between two circles it is exact
+            furthest[row] = np.hypot(max(model.core.distance(thing.core) + model.radius - thing.radius, 0), ups[row, n])
+    found = zip(nearest.tolist(), furthest.tolist(), (nearest - (gaps - errors).min(axis=1)).tolist(), strict=True)
+    return [Span(Measure(least, error), Measure(most, error)) for least, most, error in found]
 
 
-def _from_each(points: np.ndarray, thing: Edged) -> np.ndarray:
+def _from_each(points: Points, thing: Edged) -> Points:
     if isinstance(thing.core, shapely.Point):
-        return np.asarray(np.maximum(np.hypot(*(points - shapely.get_coordinates(thing.core)).T) - thing.radius, 0))
-    return np.asarray(shapely.distance(shapely.points(points), thing.core.simplify(0.005)))
+        return np.asarray(np.maximum(_from_lines(points, thing.core) - thing.radius, 0))
+    if not isinstance(shape := thing.core.simplify(0.005), shapely.Polygon):
+        return np.asarray(shapely.distance(shapely.points(points), shape))
+    return np.where(shapely.intersects_xy(shape, *points.T), 0.0, _from_lines(points, shape.boundary))
+
+
+def _from_lines(points: Points, lines: BaseGeometry) -> Points:
+    """How far each point is from some lines and points. Shapely would make an object of each, which is far slower."""
+    (x, y), squared = points.T.copy(), np.full(len(points), np.inf)
+    for part in shapely.get_parts(lines):
+        corners = shapely.get_coordinates(part).tolist()
+        for (ax, ay), (bx, by) in pairwise(corners * 2 if len(corners) == 1 else corners):
+            dx, dy, ex, ey = x - ax, y - ay, bx - ax, by - ay
+            if length := ex * ex + ey * ey:
+                along = np.clip(dx * (ex / length) + dy * (ey / length), 0, 1)
+                dx, dy = dx - along * ex, dy - along * ey
+            np.minimum(squared, dx * dx + dy * dy, out=squared)
+    return np.asarray(np.sqrt(squared))
 
 
 def spans_to_area(ours: Sequence[Standing], area: shapely.Polygon, size: Point) -> list[Span]:
@@ -58,16 +92,20 @@ def spans_to_area(ours: Sequence[Standing], area: shapely.Polygon, size: Point) 
 
     Inside it, distances are below zero. Where it runs along the table's edge, it has no border to be near.
     """
+    if not ours:
+        return []
     border = area.exterior & shapely.box(0.01, 0.01, size[0] - 0.01, size[1] - 0.01)
-    found = []
-    for model in ours:
-        edge = _edge(model).clip(0.02, np.subtract(size, 0.02))
-        apart = np.nan_to_num(shapely.distance(shapely.points(edge), border), nan=max(size))
-        apart = np.where(shapely.intersects_xy(area, *edge.T), -apart, apart)
-        covers = model.core.distance(area) <= model.radius
-        nearest = min(float(apart.min()), 0.0) if covers else float(apart.min())
-        found.append(Span(Measure(nearest, model.edge_error), Measure(float(apart.max()), model.edge_error)))
-    return found
+    points, _, firsts = _edges(ours)
+    points = points.clip(0.02, np.subtract(size, 0.02))
+    apart = np.full(len(points), max(size)) if border.is_empty else _from_lines(points, border)
+    apart = np.where(shapely.intersects_xy(area, *points.T), -apart, apart)
+    nearest, furthest = np.minimum.reduceat(apart, firsts), np.maximum.reduceat(apart, firsts)
+    covers = shapely.distance([model.core for model in ours], area) <= [model.radius for model in ours]
+    nearest[covers] = np.minimum(nearest[covers], 0.0)
+    return [
+        Span(Measure(least, model.edge_error), Measure(most, model.edge_error))
+        for model, least, most in zip(ours, nearest.tolist(), furthest.tolist(), strict=True)
+    ]
 
 
 def loosest_link(models: Sequence[Standing], neighbours: int, straight: bool) -> tuple[Measure, Standing, Standing]:

@@ -21,12 +21,13 @@ from rules.table.terrain import Terrain
 __all__ = ["NUDGES", "RIM_STEP", "Flags", "Indices", "SightLine", "Sights", "passes_through", "sees", "sight_lines"]
 
 RIM_STEP = 0.1  # inches between the points tried along a target's rim
+_SLACK = 1e-6  # inches
 # These bound memory: lines times solids at a time, and then tries of a point on a rim against a solid.
 _BATCH, _RIM_BATCH = 500_000, 20_000
 # Six nudges whose hexagon holds the whole circle of error.
 NUDGES = np.array([(np.cos(a), np.sin(a)) for a in np.arange(6) * np.pi / 3]) / np.cos(np.pi / 6)
 _AS_MEASURED = np.zeros((1, 2))
-_SQUARE = np.array([(1.0, 1, -1, -1), (1, -1, -1, 1), (0, 0, 0, 0)])
+_SQUARE = np.array([(1.0, 1), (-1, -1), (1, -1), (-1, 1)])  # opposite corners, two and two
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,11 @@ def _rim(base: Base) -> Points:
 
 
 @lru_cache(maxsize=2048)
-def _turned_rim(base: Base, heading: float) -> Points:
-    return np.pad(turned(_rim(base), heading), ((0, 0), (0, 1))).T
+def _turned_rim(base: Base, heading: float) -> tuple[Points, Points]:
+    """The points of a base's rim about its centre, and the corners of a box just around them."""
+    box = _SQUARE * (base.depth / 2 + _SLACK, base.width / 2 + _SLACK)
+    rim, box = (np.vstack([turned(each, heading).T, np.zeros(len(each))]) for each in (_rim(base), box))
+    return rim, box
 
 
 def _runs(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:
@@ -96,8 +100,8 @@ class Sights:
         )
         self._errors = np.array([m.place.error for m in lookers]), np.array([m.edge_error for m in targets])
         self._reach = np.array([m.piece.base.reach for m in targets])
-        rims = [_turned_rim(m.piece.base, m.place.heading) for m in targets]
-        self._rims = np.concatenate(rims, axis=1)
+        rims, boxes = zip(*(_turned_rim(m.piece.base, m.place.heading) for m in targets), strict=True)
+        self._rims, self._boxes = np.concatenate(rims, axis=1), np.array(boxes).transpose(2, 1, 0).copy()
         self._rim_size = np.array([rim.shape[1] for rim in rims])
         self._rim_start = np.cumsum(self._rim_size) - self._rim_size
 
@@ -215,13 +219,16 @@ class Sights:
     def _walled_off(self, lines: _Lines, pairs: Flags) -> Indices:
         """Find the lines whose target is wholly hidden by the solid in one of these pairs.
 
-        A convex solid casts a convex shadow, so one that hides a square around a rim hides the whole rim.
+        A convex solid casts a convex shadow, so one that hides a box around a rim hides the whole rim.
         """
         pairs = pairs & self._solids.is_convex[lines.solid]
-        line, solid = np.tile(lines.line[pairs], (4, 1)), np.tile(lines.solid[pairs], 4)
-        corners = lines.tops.take(line, axis=1) + _SQUARE[..., None] * self._reach[lines.target[line]]
-        stops = self._solids.stop(lines.eyes.take(line.ravel(), axis=1), corners.reshape(3, -1), solid)
-        return np.asarray(line[0][stops.reshape(line.shape).all(axis=0)])
+        line, solid = lines.line[pairs], lines.solid[pairs]
+        for corners in self._boxes.reshape(2, 2, 3, -1):
+            ends = np.hstack(list(lines.tops.take(line, axis=1) + corners.take(lines.target[line], axis=2)))
+            stops = self._solids.stop(lines.eyes.take(np.tile(line, 2), axis=1), ends, np.tile(solid, 2))
+            both = stops.reshape(2, -1).all(axis=0)
+            line, solid = line[both], solid[both]
+        return np.asarray(line)
 
     def _clear_rims(self, lines: _Lines, chosen: Indices, stops_middle: Flags) -> tuple[Indices, Points]:
         """The points that are seen on the rims of these lines' targets, each with its line."""

@@ -1,6 +1,7 @@
 """All of the table that one model can see."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import shapely
@@ -11,7 +12,7 @@ from rules.table.blockers import as_blocker, bystanders, terrain_blockers
 from rules.table.board import Board, Standing
 from rules.table.description import Table
 from rules.table.lengths import Point
-from rules.table.terrain import STOOD_ON, Terrain
+from rules.table.terrain import STOOD_ON, Pillar, Terrain
 
 _FAR = 1e4  # times as far as the thing that casts the shadow
 
@@ -21,7 +22,7 @@ def viewshed(board: Board, looker: Standing, height: float) -> BaseGeometry:
     table, eye = board.table, (looker.place.x, looker.place.y)
     blockers = [each for each in terrain_blockers(table) if not (each.kind == "ruin" and each.holds(*eye))]
     blockers += [as_blocker(model, "") for model in bystanders(board, [looker])]
-    return area_out_of_shadow(table, lambda level: [_shadow(each, looker, level + height) for each in blockers])
+    return area_out_of_shadow(table, lambda level: _shadows(blockers, looker, level + height))
 
 
 def area_out_of_shadow(table: Table, shadows_at: Callable[[float], list[BaseGeometry]]) -> BaseGeometry:
@@ -32,7 +33,9 @@ def area_out_of_shadow(table: Table, shadows_at: Callable[[float], list[BaseGeom
     for level in sorted({0.0, *(each.height for each in tops)}, reverse=True):
         ground = left & shapely.union_all([each.shape for each in tops if each.height == level]) if level else left
         shadows = np.array(shadows_at(level), object)
-        seen.append(ground - shapely.union_all(shadows[shapely.intersects(ground, shadows)], grid_size=1e-6))
+        shadow = shapely.union_all(shadows[shapely.intersects(ground, shadows)])
+        # The grid closes the hairlines between shadows that meet along an edge.
+        seen.append(ground - shapely.set_precision(shadow, 1e-6))
         left = left - ground
     return shapely.union_all(seen)
 
@@ -50,17 +53,25 @@ def _swept(near: Points, far: Points) -> BaseGeometry:
     )
 
 
-def _shadow(blocker: Terrain, looker: Standing, top: float) -> BaseGeometry:
-    """The area that a blocker hides.
+def _shadows(blockers: Sequence[Terrain], looker: Standing, top: float) -> list[BaseGeometry]:
+    """The area that each blocker hides, if it hides any.
 
     It is the outline, enlarged about the eye by every factor at which the line of sight runs below its height.
     """
-    eye, high = looker.top, blocker.height
-    if min(eye, top) >= high:
-        return shapely.Polygon()
-    least = (top - eye) / (high - eye) if top > high else 1.0
-    most = (eye - top) / (eye - high) if eye > high else _FAR
-    centre = np.array([looker.place.x, looker.place.y])
-    near, far = (centre + (np.array(blocker.outline) - centre) * min(factor, _FAR) for factor in (least, most))
-    shadow = shapely.LineString(np.vstack([near, far])).convex_hull if blocker.is_convex else _swept(near, far)
-    return shadow - blocker.shape if blocker.kind == "ruin" else shadow
+    eye, centre = looker.top, np.array([looker.place.x, looker.place.y])
+    alike = defaultdict(list)
+    for each in blockers:
+        if min(eye, top) < each.height:
+            alike[len(each.outline), isinstance(each, Pillar) or each.is_convex].append(each)
+    found: list[BaseGeometry] = []
+    for (_, is_convex), group in alike.items():
+        least = [(top - eye) / (each.height - eye) if top > each.height else 1.0 for each in group]
+        most = [(eye - top) / (eye - each.height) if eye > each.height else _FAR for each in group]
+        outlines = np.array([each.outline for each in group]) - centre
+        near, far = centre + outlines * np.minimum([least, most], _FAR)[..., None, None]
+        if is_convex:
+            shadows = list(np.asarray(shapely.convex_hull(shapely.linestrings(np.hstack([near, far])))))
+        else:
+            shadows = list(map(_swept, near, far))
+        found += [s - each.shape if each.kind == "ruin" else s for each, s in zip(group, shadows, strict=True)]
+    return found

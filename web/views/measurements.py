@@ -8,7 +8,7 @@ from rules.play.engine.view import GameView
 from rules.play.measuring.sight import SightRule
 from rules.table.board import Board, Standing
 from rules.table.description import Model
-from rules.table.gaps import Edged, gap, rise, tape
+from rules.table.gaps import Between, Edged
 from rules.table.lengths import Point
 from rules.table.positions import Place
 from rules.table.sight import SightLine
@@ -128,14 +128,15 @@ def _seen_from(
 
 
 def _distance(board: Board, ours: Sequence[Edged], theirs: Sequence[Edged]) -> Distance:
-    level, straight = gap(ours, theirs), gap(ours, theirs, straight=True)
+    between = Between(ours, theirs)
+    level, straight = between.gap(), between.gap(straight=True)
     counts = straight if board.table.measuring.straight else level
     return Distance(
         distance=counts.value,
         error=counts.error,
-        tape=tape(ours, theirs),
+        tape=between.tape(),
         level=level.value,
-        rise=rise(ours, theirs),
+        rise=between.rise(),
         straight=straight.value,
     )
 

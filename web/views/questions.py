@@ -14,7 +14,7 @@ from rules.play.measuring.queries import Answer, Asked, Claim, UnitAnswer, claim
 from rules.table.board import Board
 from rules.table.description import Unit
 from rules.table.errors import TablesightError
-from rules.table.gaps import Edged, gap
+from rules.table.gaps import Edged, each_gap
 from rules.table.lengths import Point
 from rules.table.measures import Measure
 from rules.table.ranges import Span, spans, spans_to_area
@@ -92,15 +92,17 @@ def _within(board: Board, query: MeasuringQuery) -> Answer:
     targets, limit, replies = with_its_unit(board, query.about), query.within, []
     straight, area = board.table.measuring.straight, targets[0].core if targets[0].z is None else None
     others = [unit for unit in board.units if unit is not board.table.unit_of.get(query.about)]
-    gaps = {unit: gap(board.models(unit), targets, straight) for unit in others}
-    for unit in sorted((u for u in others if gaps[u].value <= limit + _NEAR_MISS), key=lambda u: gaps[u].value):
-        models = board.models(unit)
-        found = (
-            spans_to_area(models, area, board.table.size)
-            if isinstance(area, shapely.Polygon)
-            else spans(models, targets, straight)
-        )
-        replies.append(UnitAnswer(unit.name, _claims_within(found, limit), gaps[unit].value))
+    each = iter(each_gap([model for unit in others for model in board.models(unit)], targets, straight))
+    gaps = [(min(next(each).value for _ in board.models(unit)), unit) for unit in others]
+    listed = sorted((pair for pair in gaps if pair[0] <= limit + _NEAR_MISS), key=lambda pair: pair[0])
+    models = [model for _, unit in listed for model in board.models(unit)]
+    found = iter(
+        spans_to_area(models, area, board.table.size)
+        if isinstance(area, shapely.Polygon)
+        else spans(models, targets, straight)
+    )
+    for gap, unit in listed:
+        replies.append(UnitAnswer(unit.name, _claims_within([next(found) for _ in board.models(unit)], limit), gap))
     shade = _rings(_around(targets, limit) & shapely.box(0, 0, *board.table.size))
     return Answer(tuple(replies), shade=shade, note="" if replies else "Nobody is near.")
 
