@@ -1,4 +1,4 @@
-"""The automatic player's tactics: take the objectives, and charge when that helps."""
+"""The automatic player's tactics: take the objectives, and assault when that helps."""
 
 import math
 from functools import partial
@@ -6,64 +6,72 @@ from functools import partial
 import numpy as np
 
 from rules.games.simple.combat.cover import centre
-from rules.games.simple.moves import allowance, barriers, moves
-from rules.games.simple.options import can_shoot, save
+from rules.games.simple.moves import MOVE_RULES
+from rules.games.simple.objectives import RANGE
+from rules.games.simple.options import can_shoot, save, speed
 from rules.games.simple.state import SimpleView
-from rules.play.automatic.planning import moved, plan_charge, plan_move
+from rules.play.automatic.moving import MovePlanner
+from rules.play.automatic.objectives import Contender, goals_of
+from rules.play.automatic.player import plays_gently
+from rules.play.automatic.routes import Route
+from rules.play.contact import CONTACT
 from rules.play.overrides.close_calls import Places
-from rules.table.bases import Points
-from rules.table.board import Board
 from rules.table.description import Unit
 from rules.table.gaps import gap
 from rules.table.positions import Place
 
-_COMFORTABLY_IN = 3.5  # inches from an objective
-_CROWDING = 9.0  # inches of walk that a unit would give to avoid sharing an objective with a friend
+_COMFORTABLY_IN = 4.5  # inches from an objective
+_CLEAR_OF_ENEMIES = 0.9
+_IN_HAND = 0.15  # inches, on both an assault's length and its contact
 
 
 def advise(view: SimpleView) -> Places:
-    board, plan, taken = view.board, dict[str, Place](), list[str]()
-    gone = {move.unit.name for move in moves(view)}
-    for unit in view.units_of(view.rules_state.active):
-        if unit.name in view.rules_state.allowances and unit.name not in gone:
-            allowed = min(allowance(view, unit, model.id) for model in unit.models)
-            places = (
-                _charge(view, board, unit, allowed)
-                if view.rules_state.phase == "assaults"
-                else _advance(board, unit, allowed, taken)
-            )
-            board = moved(board, places)
-            plan |= places
+    side, plan = view.rules_state.active or "", dict[str, Place]()
+    goals = goals_of(view, side, RANGE, partial(_contender, view)) if side else {}
+    for unit in view.units_of(side):
+        if unit.name in view.rules_state.allowances and unit.name in goals and not MOVE_RULES.move_of(view, unit):
+            act = _assault if view.rules_state.phase == "assaults" else _advance
+            places = act(view, unit, goals[unit.name])
+            view, plan = view.supposing(places), plan | dict(places)
     return plan
 
 
-def _advance(board: Board, unit: Unit, allowed: float, taken: list[str]) -> Places:
-    here = centre(board.models(unit))
-    enemies = sorted((centre(board.models(enemy)) for enemy in board.enemies(unit)), key=partial(math.dist, here))
-    markers = {o.id: board.standing[o.id].place for o in board.table.objectives if o.id in board.standing}
-    if markers:
-        best = min(markers, key=lambda k: math.dist(here, (markers[k].x, markers[k].y)) + _CROWDING * taken.count(k))
-        taken.append(best)
-        goal = np.array([markers[best].x, markers[best].y])
-    else:
-        goal = enemies[0] if enemies else here
+def _contender(view: SimpleView, unit: Unit) -> Contender:
+    """S6: every unit counts as one. A broken one is slow, and may not last."""
+    state = view.rules_state
+    turns = (state.last_turn - state.turn + (2 if unit.side == state.active else 1)) // 2
+    moves = turns - (unit.name in state.locked)
+    if state.is_broken(unit):
+        return Contender(0.8 ** (state.last_turn - state.turn) * state.options.broken_score, 2.5 * max(moves, 0))
+    return Contender(1.0, speed(unit) * max(moves, 0))
 
-    def cost(centres: Points) -> float:
-        return max(math.dist(centres.mean(axis=0), goal), _COMFORTABLY_IN)
 
-    return plan_move(
-        board, unit, allowed, barriers(board, unit), cost, (enemies[0][0], enemies[0][1]) if enemies else None
+def _advance(view: SimpleView, unit: Unit, goal: Place) -> Places:
+    here, route = centre(view.board.models(unit)), Route(view, MOVE_RULES, unit, goal)
+    enemies = [centre(view.board.models(enemy)) for enemy in view.board.enemies(unit)]
+    nearest = min(enemies, key=partial(math.dist, here), default=None)
+    return MovePlanner(view, MOVE_RULES, unit, _CLEAR_OF_ENEMIES).advance(
+        lambda _, points: np.maximum(route.lengths(points), _COMFORTABLY_IN),
+        None if nearest is None else (nearest[0], nearest[1]),
     )
 
 
-def _charge(view: SimpleView, board: Board, unit: Unit, allowed: float) -> Places:
-    rules_state = view.rules_state
-    for enemy in sorted(board.enemies(unit), key=lambda enemy: gap(board.models(unit), board.models(enemy)).value):
-        stronger = rules_state.is_broken(enemy) or save(unit) <= save(enemy) or not can_shoot(unit)
-        if (
-            stronger
-            and not rules_state.is_broken(unit)
-            and (places := plan_charge(board, unit, enemy, allowed, barriers(board, unit)))
-        ):
+def _assault(view: SimpleView, unit: Unit, goal: Place) -> Places:
+    if view.rules_state.is_broken(unit):
+        return {}
+    planner = MovePlanner(view, MOVE_RULES, unit, _CLEAR_OF_ENEMIES)
+    for enemy in sorted(
+        view.board.enemies(unit), key=lambda e: gap(view.board.models(unit), view.board.models(e)).value
+    ):
+        if _is_worth_assaulting(view, unit, enemy, goal) and (places := planner.charge([enemy], CONTACT, _IN_HAND)):
             return places
     return {}
+
+
+def _is_worth_assaulting(view: SimpleView, unit: Unit, enemy: Unit, goal: Place) -> bool:
+    """A gentle player assaults only with what cannot shoot. A strong one picks its fights, and keeps to its goal."""
+    if plays_gently(view):
+        return not can_shoot(unit)
+    ours, theirs = (math.dist(centre(view.board.models(each)), (goal.x, goal.y)) for each in (unit, enemy))
+    has_the_edge = view.rules_state.is_broken(enemy) or save(unit) < save(enemy) or not can_shoot(unit)
+    return has_the_edge and theirs <= max(ours, RANGE)
