@@ -121,3 +121,6 @@ class Crossover(Game[RulesState]):
 
     def suggest_moves(self, view: CrossoverView) -> Places:
         return tactics.advise(view)
+
+    def suggest_choice(self, view: CrossoverView) -> str | None:
+        return tactics.choose(view)

@@ -23,6 +23,7 @@ from rules.table.gaps import gap
 from rules.table.positions import Place
 
 _LIKELY_CHARGE = 8.0  # inches
+_SAFE_CHARGE = 0.5  # the worth of one that needs 5 or less, and so a gentle player's longest
 _HUDDLED = 2.0  # inches: enemies so close together are declared together, or one would bar the way to the other
 
 
@@ -47,8 +48,9 @@ def choose(view: CrossoverView) -> str | None:
             runner = _next_to_run(view, _goals(view))
             return f"advance:{runner.name}" if runner else None
         case "choose-charger", _:
+            least = _SAFE_CHARGE if plays_gently(view) else 0
             chargers = [
-                c for c in question.legal if c.unit and c.worth > 0 and is_fighter(view, view.table.unit[c.unit])
+                c for c in question.legal if c.unit and c.worth > least and is_fighter(view, view.table.unit[c.unit])
             ]
             return max(chargers, key=lambda choice: choice.worth).key if chargers else "done"
         case "declare-charge", (DeclareCharge(also=named),):
@@ -109,8 +111,10 @@ def _contender(view: CrossoverView, unit: Unit) -> Contender:
 
 def _next_to_run(view: CrossoverView, goals: dict[str, Place]) -> Unit | None:
     """A unit that a strong player would have advance: it has far to go, and no better use for its turn."""
+    if plays_gently(view) or view.rules_state.active not in view.state.automatic:  # people choose for themselves
+        return None
     is_last_round = view.rules_state.round >= Options.of(view).rounds
-    for name, goal in {} if plays_gently(view) else goals.items():
+    for name, goal in goals.items():
         unit = view.table.unit[name]
         if name in view.rules_state.this_turn.advances or MOVE_RULES.move_of(view, unit):
             continue

@@ -62,7 +62,10 @@ class MovePlanner:
         costs = np.mean([cost(model, centre_of(model) + shifts) for model in models], axis=0)
         plans = [in_shape] if (in_shape := self._in_shape(models, shifts, costs, room)) else []
         if not in_shape or total(in_shape) > costs.min() + _WORTH_MOVING:
-            plans.append(self._one_by_one([], sorted(models, key=lambda model: total([model])), cost, room))
+            # Where the rest must file through a gap, the first has to wait for them.
+            order = sorted(models, key=lambda model: total([model]))
+            tries = (self._one_by_one([], order, cost, room, lead=lead) for lead in (1, 0.6, 0.3))
+            plans.append(next(filter(None, tries), []))
         plans = sorted((plan for plan in plans if plan and total(plan) < total(models) - _WORTH_MOVING), key=total)
         if facing and _are_apart(models) and all(room.fits(each, centre_of(each)[None]).all() for each in models):
             plans.append(models)
@@ -176,17 +179,21 @@ class MovePlanner:
         room: Room,
         foes: Sequence[Standing] = (),
         leave_room: bool = False,
+        lead: float = 1.0,
     ) -> list[Standing]:
         """Add each waiting model, at its cheapest place beside those already placed. It is empty if one has none.
 
-        To `leave_room` is to keep off the places of those that are still waiting, which may have to stay.
+        To `leave_room` is to keep off the places of those that are still waiting, which may have to stay. A model
+        that is placed first uses only the `lead` share of its move.
         """
         starts: Mapping[str, Points] = {model.piece.id: centre_of(model) for model in self._models}
+        placed, waiting = list(placed), list(waiting)
         while waiting:
             # Whoever stood next to a placed model is the surest to keep up with it.
             apart = [min((math.dist(centre_of(m), starts[p.piece.id]) for p in placed), default=0) for m in waiting]
             model = waiting.pop(int(np.argmin(np.round(apart, 1))))
             here, limit = centre_of(model), max(self._allowance[model.piece.id] - TO_SPARE, 0)
+            limit *= 1 if placed else lead
             beside = [(other, gap) for other in placed for gap in (_ELBOW_ROOM, self._link)]
             rings = [spots_around(model, other, gap, 18) for other, gap in (*beside, *((f, _TOUCHING) for f in foes))]
             spots = np.vstack([here + limit * _STEPS, *rings])

@@ -67,7 +67,7 @@ def play_out(
         return {k: Position(State.SEEN, place) if (place := places.get(k)) else Position() for k in match.table.pieces}
 
     state, events = match.start(options)
-    state, moved_for = replace(state, gentle=gentle), None
+    state, moved_for = replace(state, automatic=match.table.sides, gentle=gentle), None
     while True:
         yield (view := match.view(state, seen())), events
         if state.outcome:

@@ -19,7 +19,7 @@ class Route:
     """The way to a goal for a unit's widest base. Models are left out, since they will have moved on."""
 
     def __init__(self, view: GameView[Any], rules: MoveRules[Any], unit: Unit, goal: Place) -> None:
-        widest = max((model.piece for model in view.board.models(unit)), key=lambda piece: girth(piece.base))
+        widest = max(unit.models, key=lambda model: girth(model.base))
         # Whether or not the rules let it through a building, it cannot stop there on the way.
         solid = [*rules.impassable(view), *(each for each in view.table.terrain if each.kind == "building")]
         climbs = rules.obstacles(view, unit, widest).climbs
