@@ -234,12 +234,13 @@ def autoplay(
     seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed plays the same game.")] = None,
     table: Annotated[Path | None, typer.Option(metavar="FILE", help="Play this table and its game instead.")] = None,
     option: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="One of the game's options.")] = None,
+    gentle: Annotated[list[str] | None, typer.Option(metavar="SIDE", help="Play this side gently.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each event.")] = False,
 ) -> None:
     """Have the automatic player play both sides of a whole game."""
     from pi_app.cli.autoplay import run
 
-    run(game, seed, table, option or (), as_json)
+    run(game, seed, table, option or (), gentle or (), as_json)
 
 
 def main() -> None:

@@ -52,7 +52,7 @@ class GameSession:
         setup = replace(setup, source=with_spare_units(setup.source).checked())
         match = _match(setup)
         state, events = match.start(options)
-        state = replace(state, automatic=setup.automatic)
+        state = replace(state, automatic=setup.automatic, gentle=setup.gentle)
         return cls(store, setup, match, store.begin(setup, origin, _title(match), state, events, replacing))
 
     @classmethod
@@ -67,13 +67,14 @@ class GameSession:
         """The same game begun afresh on a changed table, for as long as nothing has happened in it."""
         source = with_spare_units(source)
         automatic = tuple(side for side in self.setup.automatic if side in source.table().sides)
-        setup = replace(self.setup, source=source, automatic=automatic)
+        gentle = tuple(side for side in self.setup.gentle if side in automatic)
+        setup = replace(self.setup, source=source, automatic=automatic, gentle=gentle)
         match = _match(setup)
         chosen = self.state.options if match.game is self.match.game else {}
         state, events = match.start(
             {field.name: field.typed(chosen.get(field.name, field.default)) for field in options_of(match.game)}
         )
-        state = replace(state, automatic=automatic, number=self.state.number + 1)
+        state = replace(state, automatic=automatic, gentle=gentle, number=self.state.number + 1)
         session = GameSession(self._store, setup, match, replace(self.saved, state=state))
         session._save(session.state, events, None, setup=setup)
         self._store.retitle(self.saved.game, _title(match))

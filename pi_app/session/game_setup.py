@@ -32,6 +32,7 @@ class NewGame(pydantic.BaseModel):
     """A request for a game. `table` is one of the choices, and `form` is its form with the players' changes.
 
     `open_game` is the id of the game that the page saw open, so that a second tap starts no second game.
+    The app plays the `automatic` sides, at full strength unless they are also `gentle`.
     """
 
     game: str
@@ -40,6 +41,7 @@ class NewGame(pydantic.BaseModel):
     options: dict[str, bool | int | str] = {}
     seed: Annotated[int, pydantic.Field(ge=0, lt=2**53)] | None = None
     automatic: list[str] = []
+    gentle: list[str] = []
     open_game: int | None = None
 
 
@@ -140,7 +142,10 @@ class GameSetup:
             raise TablesightError(f"{GAMES[new.game].title} needs two sides, each with a name and at least one unit.")
         if unknown := next((side for side in automatic if side not in sides), None):
             raise TablesightError(f"No side is called {quoted(unknown)}.")
-        self._queue.start_game(Setup(source, new.seed, automatic), new.options, open_game=new.open_game)
+        gentle = tuple(tidy(side).lower() for side in new.gentle)
+        if stray := next((side for side in gentle if side not in automatic), None):
+            raise TablesightError(f"The app cannot play {quoted(stray)} gently, since it does not play that side.")
+        self._queue.start_game(Setup(source, new.seed, automatic, gentle), new.options, open_game=new.open_game)
 
     def play_again(self, open_game: int | None = None, token: str | None = None) -> None:
         """Start another game like the open one, which is not kept if nothing has happened in it."""

@@ -35,6 +35,7 @@ class Setup:
     source: TableSource
     seed: int | None = None  # with none, the app's dice come from the system's secure source
     automatic: tuple[str, ...] = ()  # the sides that the app plays
+    gentle: tuple[str, ...] = ()  # those of them that it plays gently
 
 
 @dataclass(frozen=True)

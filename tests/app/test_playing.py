@@ -78,6 +78,7 @@ def test_past_games_are_listed_read_and_reopened(demo):
         ({"game": "chess"}, "no game"),
         ({"options": {"max_range": "far"}}, "max_range"),
         ({"automatic": ["green"]}, "No side"),
+        ({"automatic": ["red"], "gentle": ["blue"]}, "does not play that side"),
         ({"form": {"units": []}}, "two sides"),
         ({"form": {"units": 5}}, "should be a list"),
         ({"form": {"camera": {"lens": "../lens.yml"}}}, "lens"),

@@ -76,6 +76,7 @@ def test_new_game_keeps_the_players_choices_and_lets_one_army_fight_itself(visit
     page = visit(demo.url + "/new")
     automatic, table = page.get_by_label("The app plays this side").last, page.get_by_role("combobox").first
     automatic.check()
+    page.get_by_label("Its strength").select_option("gentle")
     with page.expect_response("**/api/setup/form*"):
         table.select_option("example")
     page.get_by_label("Replace its units with").last.select_option(label="Ready-made Red")
@@ -85,7 +86,9 @@ def test_new_game_keeps_the_players_choices_and_lets_one_army_fight_itself(visit
     expect(automatic).to_be_checked()
     page.locator("summary", has_text="Red Rifles").first.click()
     double_tap(page, "Remove this unit")
-    press(page, "Start the game")
+    with page.expect_request("**/api/games") as started:
+        press(page, "Start the game")
+    assert started.value.post_data_json["gentle"] == ["blue"]
     page.wait_for_url(demo.url + "/")
     red = ["Red Rifles", "Red Guard", "Red Tank", "Red Riders"]
     assert list(units(demo)) == [*red[1:], *(f"{name} (blue)" for name in red)]

@@ -36,7 +36,7 @@ function sidesOf(form) {
   for (const spare of ["red", "blue"]) if (names.length < 2 && !names.map(sideKey).includes(spare)) names.push(spare);
   const isKnown = names.every((name) => draft.sides.some((side) => side.name === name));
   const before = (name, n) => (isKnown ? draft.sides.find((side) => side.name === name) : draft.sides[n]);
-  return names.map((name, n) => ({ name, automatic: before(name, n)?.automatic }));
+  return names.map((name, n) => ({ name, automatic: before(name, n)?.automatic, gentle: before(name, n)?.gentle }));
 }
 
 const fetchForm = (game, table) => requestJson(`/api/setup/form?${new URLSearchParams({ game, table })}`);
@@ -118,6 +118,7 @@ function sideCard(side, number) {
     importer(side, draft.game, taken, useArmy, draw),
     html("p", { class: "quiet", hidden: !muster }, muster),
     game.has_rules && tickBox("The app plays this side", side.automatic, (on) => ((side.automatic = on), draw())),
+    game.has_rules && side.automatic && strengthBox(side),
     html(
       "div",
       {},
@@ -129,6 +130,15 @@ function sideCard(side, number) {
     ),
     armySaver(side.name, game, form, reloadArmies),
   );
+}
+
+function strengthBox(side) {
+  const strengths = [
+    ["strong", "Strong: it plays to win"],
+    ["gentle", "Gentle: for a first game"],
+  ];
+  const set = (strength) => ((side.gentle = strength === "gentle"), draw());
+  return html("div", { class: "fields" }, dropDown("Its strength", side.gentle ? "gentle" : "strong", strengths, set));
 }
 
 function optionsCard() {
@@ -161,13 +171,14 @@ async function start(doubleTapOver) {
   const { game, table, options, seed, sides } = draft;
   try {
     if (!/^\d{0,15}$/.test(seed)) throw new Error("The seed must be a whole number, or empty.");
-    const automatic = sides.filter((side) => side.automatic && gameOf(game).has_rules).map((side) => side.name);
+    const automatic = sides.filter((side) => side.automatic && gameOf(game).has_rules);
     await requestJson("/api/games", {
       game,
       table,
       form: await formToStart(),
       options,
-      automatic,
+      automatic: automatic.map((side) => side.name),
+      gentle: automatic.filter((side) => side.gentle).map((side) => side.name),
       seed: seed ? +seed : null,
       open_game: choices.now.id,
     });
