@@ -10,6 +10,7 @@ from rules.games.skirmish import (
     sequence,
     tactics,
 )
+from rules.games.skirmish.combat.tactics import choose
 from rules.games.skirmish.movement import MOVE_RULES
 from rules.games.skirmish.options import GOALS, PROFILE, Options, points_of
 from rules.games.skirmish.state import RulesState, SkirmishStep, SkirmishView, contacts, side_of
@@ -97,3 +98,6 @@ class Skirmish(Game[RulesState]):
 
     def suggest_moves(self, view: SkirmishView) -> Places:
         return tactics.advise(view)
+
+    def suggest_choice(self, view: SkirmishView) -> str | None:
+        return choose(view)

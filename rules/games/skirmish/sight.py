@@ -43,6 +43,15 @@ class Sight:
         return self.soft, self.hard
 
 
+def cards_in(terrain: Terrain) -> int:
+    """How many cards a model draws that stands in or on this terrain. A wall gives cover only to one behind it."""
+    return 1 if terrain.kind == "wall" else _cards_behind(terrain)
+
+
+def _cards_behind(terrain: Terrain) -> int:
+    return _CARDS[terrain.cover or _GRADES.get(terrain.kind, "none")]
+
+
 def _hugs(model: Standing, obstacle: BaseGeometry, height: float) -> bool:
     """Whether a model touches an obstacle that is lower than itself."""
     return model.top > height and gap([model], [Spot(obstacle)]).value <= CONTACT + 1e-9
@@ -61,10 +70,10 @@ def _look(shooter: Standing, target: Standing, terrain: tuple[Terrain, ...], gro
     for each in terrain:
         if each.kind not in _GRADES and not each.cover:
             continue
-        shape, grade = each.shape.buffer(grown) if grown else each.shape, _CARDS[each.cover or _GRADES[each.kind]]
+        shape = each.shape.buffer(grown) if grown else each.shape
         shooter_inside, target_inside = (bool(shapely.intersects_xy(shape, *at)) for at in (eye, centre))
-        if target_inside and each.kind != "wall":  # which gives cover only from its far side
-            cards = max(cards, grade)
+        if target_inside:
+            cards = max(cards, cards_in(each))
         if not each.blocks_sight or shooter_inside or target_inside:
             continue
         crossed = np.asarray(shapely.intersects(shape, lines))
@@ -72,7 +81,7 @@ def _look(shooter: Standing, target: Standing, terrain: tuple[Terrain, ...], gro
             continue
         shooter_hugs, target_hugs = (_hugs(model, shape, each.height) for model in (shooter, target))
         if target_hugs and crossed[0]:
-            cards = max(cards, grade)
+            cards = max(cards, _cards_behind(each))
         if not (shooter_hugs or target_hugs) and _is_high_enough(each, ground, target.top - target.z):
             blocked, blocker = blocked | crossed, blocker or each.name
     return blocker if blocked.all() else None, cards

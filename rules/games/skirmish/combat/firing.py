@@ -227,7 +227,7 @@ class Fire(Task, tag="fire"):
             return Choice("aim", "Do not aim"), BACK
         if points < AIMED or weapon_named(step, self.shooter, self.weapon).effect == "flame":
             return (BACK,)
-        return Choice("aim", "Aim, for 3 points in all", describe_odds(step, 2, against), worth=float(points > 4)), BACK
+        return Choice("aim", "Aim, for 3 points in all", describe_odds(step, 2, against)), BACK
 
     def _pay(self, step: SkirmishStep) -> None:
         spend(step, 0 if self.others is not None else AIMED if self.aimed else SHOOT)
