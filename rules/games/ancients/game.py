@@ -8,11 +8,11 @@ from rules.games.ancients import (
     movement,
     scene,
     sequence,
-    tactics,
     victory,
 )
 from rules.games.ancients.options import Options, earlier_games
 from rules.games.ancients.state import AncientsStep, AncientsView, RulesState, contacts, nations_of
+from rules.games.ancients.tactics.planning import plan_moves
 from rules.games.ancients.troops import PROFILE, SPARE, TRAY, rolled_army
 from rules.play.control import Control, control_by_units
 from rules.play.display.marks import Scene
@@ -115,4 +115,4 @@ class Ancients(Game[RulesState]):
         scene.set_counter(step, key, value)
 
     def suggest_moves(self, view: AncientsView) -> Places:
-        return tactics.advise(view)
+        return plan_moves(view)

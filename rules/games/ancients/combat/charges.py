@@ -1,14 +1,16 @@
 """Whether a charge can be made, and which face it would strike."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import shapely
 
 from rules.games.ancients.combat.engagement import face_struck, front_touches
 from rules.games.ancients.facing import OUTWARD, Face, front_centre, on_table, sector
-from rules.games.ancients.ground import in_the_way, overlapped
+from rules.games.ancients.ground import forbidden_ground, in_the_way, overlapped
 from rules.games.ancients.state import AncientsView, foes_touching, tray
 from rules.play.paths import footprint
 from rules.table.bases import turned
@@ -71,30 +73,37 @@ def charge(view: AncientsView, unit: Unit, target: Unit) -> Charge:
         return Charge(target, face, f"its {face} already has an attacker (A9)")
     slack = math.hypot(start.edge_error, theirs.edge_error) + 1e-6
     why_not = "it is not within a pivot of 45° (A9)"
-    centre, base = np.array([start.place.x, start.place.y]), start.piece.base
-    ways = []
-    for pivot in _PIVOTS:
-        heading = start.place.heading + pivot
-        target_ahead = shapely.Polygon(turned(theirs.outline - centre, -heading))
-        if not (met := shapely.clip_by_rect(target_ahead, 0, -base.width / 2, 1e3, base.width / 2)).is_empty:
-            distance = max(met.bounds[0] - base.depth / 2, 0)
-            x, y = (centre + turned(np.array([distance, 0]), heading)).tolist()
-            ways.append((distance, pivot, replace(start.place, x=x, y=y, heading=heading)))
     # If none is legal, the reason given is that of the shortest.
-    for number, (distance, pivot, touch) in enumerate(sorted(ways, key=lambda way: way[0])):
+    for number, (distance, pivot, touch) in enumerate(_ways_in(start, theirs)):
         if distance > move + slack:
             if number == 0:
                 why_not = f"it is {inches(distance)} away, and the move is {inches(move)} (A9)"
             break
         if not (blocked := in_the_way(view, unit, start, touch, touch.heading, but=target)):
-            return Charge(target, face, None, pivot, distance, squared_up(view, unit, target, face))
+            return Charge(target, face, None, pivot, distance, next(squared_up(view, unit, target, face), None))
         if number == 0:
             why_not = f"{unit.name} {blocked}"
     return Charge(target, face, why_not)
 
 
-def squared_up(view: AncientsView, unit: Unit, target: Unit, face: Face) -> Place | None:
-    """Where a charger ends: centred on the face, or as nearly as its neighbours allow."""
+@lru_cache(maxsize=256)
+def _ways_in(start: Standing, target: Standing) -> tuple[tuple[float, int, Place], ...]:
+    """Each pivot that leads into the target, the shortest way first: the distance, the pivot and where they touch."""
+    centre, base = np.array([start.place.x, start.place.y]), start.piece.base
+    headings = [start.place.heading + pivot for pivot in _PIVOTS]
+    targets_ahead = shapely.polygons([turned(target.outline - centre, -heading) for heading in headings])
+    met = shapely.bounds(shapely.clip_by_rect(targets_ahead, 0, -base.width / 2, 1e3, base.width / 2))[:, 0].tolist()
+    ways = []
+    for pivot, heading, nearest in zip(_PIVOTS, headings, met, strict=True):
+        if not math.isnan(nearest):
+            distance = max(nearest - base.depth / 2, 0)
+            x, y = (centre + turned(np.array([distance, 0]), heading)).tolist()
+            ways.append((distance, pivot, replace(start.place, x=x, y=y, heading=heading)))
+    return tuple(sorted(ways, key=lambda way: way[0]))
+
+
+def squared_up(view: AncientsView, unit: Unit, target: Unit, face: Face) -> Iterator[Place]:
+    """Where a charger may end, with the places that are nearest the middle of the face first."""
     ours, theirs = tray(view, unit), tray(view, target)
     base, turn = theirs.piece.base, OUTWARD[face]
     out = ((base.width if "flank" in face else base.depth) + ours.piece.base.depth) / 2 + _SQUARED_GAP
@@ -103,15 +112,12 @@ def squared_up(view: AncientsView, unit: Unit, target: Unit, face: Face) -> Plac
         x, y = on_table(facing_out, [(out, aside)])[0].tolist()
         there = Standing(ours.piece, Place(x, y, view.table.ground_at(x, y), (facing_out.place.heading + 180) % 360))
         if not (overlapped(view, unit, there) or stands_badly(view, unit, there)):
-            return there.place
-    return None
+            yield there.place
 
 
 def stands_badly(view: AncientsView, unit: Unit, there: Standing) -> bool:
     """Whether the tray would be over the table's edge, or in terrain that the unit may not enter."""
     if not all(view.table.holds(x, y) for x, y in there.outline):
         return True
-    barred = (
-        ("lake", "river") if view.rules_state.types[unit.name] == "skirmishers" else ("lake", "river", "wood", "marsh")
-    )
-    return any(each.kind in barred and each.shape.intersects(footprint(there)) for each in view.table.terrain)
+    wet, barred = forbidden_ground(view, unit)
+    return bool(shapely.intersects_xy(wet, there.place.x, there.place.y) or barred.intersects(footprint(there)))

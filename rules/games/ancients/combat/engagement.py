@@ -5,6 +5,7 @@ answers come from that one reading, and so two units are never each in the other
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -18,6 +19,7 @@ _AHEAD = 0.4  # inches beyond the gap in which an enemy is still against a slant
 _SQUARE = 10.0  # degrees by which a tray squared up by hand may be out
 
 
+@lru_cache(maxsize=256)
 def front_touches(striker: Standing, target: Standing) -> Finding:
     """A13: of two trays in contact, whether the striker's front is against the target, and by more than a corner."""
     if face_struck(target, striker) != "front":
@@ -25,6 +27,7 @@ def front_touches(striker: Standing, target: Standing) -> Finding:
     return ~_frontage(striker, target).within(_CORNER)
 
 
+@lru_cache(maxsize=256)
 def face_struck(striker: Standing, target: Standing) -> Face:
     """A14: the target's face that the striker is on. Only the pair's attacker can be on a flank or the rear."""
     return _face_met(striker, target) if _misfit(striker, target) < _misfit(target, striker) else "front"
@@ -74,6 +77,7 @@ def _face_met(striker: Standing, target: Standing) -> Face:
     )
 
 
+@lru_cache(maxsize=256)
 def _misfit(striker: Standing, target: Standing) -> tuple[bool, float]:
     """How little the striker looks like the attacker: one whose front touches, and is centred on the face."""
     off_centre = edge(target, _face_met(striker, target)).distance(shapely.Point(front_centre(striker)))

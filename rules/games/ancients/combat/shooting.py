@@ -43,14 +43,19 @@ def shot_formula(view: AncientsView, shooter: Unit, in_cover: bool) -> HitFormul
     return HitFormula(view.rules_state.troop(shooter).shoots or 0, halvings=tuple(halvings))
 
 
+def stands_to_shoot(view: AncientsView, unit: Unit) -> bool:
+    """A11: whether the unit cannot shoot after moving."""
+    kind = view.rules_state.types[unit.name]
+    return kind == "archers" or (kind == "ballista" and not view.state.options["ballista_move_shoot"])
+
+
 def why_not_shooter(view: AncientsView, unit: Unit) -> str | None:
-    rules_state, kind = view.rules_state, view.rules_state.types[unit.name]
-    stands_to_shoot = kind == "archers" or (kind == "ballista" and not view.state.options["ballista_move_shoot"])
+    rules_state = view.rules_state
     limit = rules_state.activations.get(unit.side, 0)
     reasons = {
         "It has shot this turn (A11).": unit.name in rules_state.shot,
         "It is engaged (A11).": bool(foes_touching(view, unit)),
-        "It has moved (A11).": stands_to_shoot and unit.name in rules_state.moved,
+        "It has moved (A11).": stands_to_shoot(view, unit) and unit.name in rules_state.moved,
         "It is out of missiles this turn (A19).": unit.name in rules_state.out_of_missiles,
         f"The scenario allows {limit} units a turn (A4).": 0 < limit <= len(rules_state.acted)
         and unit.name not in rules_state.acted,

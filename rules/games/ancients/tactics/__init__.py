@@ -1,0 +1,1 @@
+"""How the automatic player moves an army of trays."""
