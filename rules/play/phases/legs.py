@@ -86,6 +86,11 @@ def furthest_of(legs: Sequence[Leg]) -> Leg:
 
 def bad_footing(model: Standing, size: Point, impassable: Sequence[Terrain]) -> str | None:
     """Why a model may not stand where it is, such as "over the table's edge"."""
+    centre, reach = (model.place.x, model.place.y), model.piece.base.reach
+    # Most models stand well clear of everything, which circles show without any shape being made.
+    is_inside = all(reach <= at <= side - reach for at, side in zip(centre, size, strict=True))
+    if is_inside and all(math.dist(centre, each.circle[:2]) > each.circle[2] + reach for each in impassable):
+        return None
     if (inner := footprint(model).buffer(-model.edge_error - 0.01)).is_empty:
         return None
     if not shapely.box(0, 0, *size).contains(inner):
