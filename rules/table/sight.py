@@ -202,7 +202,8 @@ class Sights:
         stops = self._solids.stop(eyes, tops, lines.solid)
         clear[lines.line[stops]] = False
         seen[lines.view[clear]] = lines.tops.T[clear]
-        is_left = np.isnan(seen[lines.view, 0])
+        if not (is_left := np.isnan(seen[lines.view, 0])).any():
+            return seen
         is_left[self._walled_off(lines, stops & is_left[lines.line])] = False
         left = np.flatnonzero(is_left)[::-1]
         # Each view's nearest target goes first, and often spares the others.
@@ -223,7 +224,7 @@ class Sights:
         """
         pairs = pairs & self._solids.is_convex[lines.solid]
         line, solid = lines.line[pairs], lines.solid[pairs]
-        for corners in self._boxes.reshape(2, 2, 3, -1):
+        for corners in self._boxes.reshape(2, 2, 3, -1) if len(line) else ():
             ends = np.hstack(list(lines.tops.take(line, axis=1) + corners.take(lines.target[line], axis=2)))
             stops = self._solids.stop(lines.eyes.take(np.tile(line, 2), axis=1), ends, np.tile(solid, 2))
             both = stops.reshape(2, -1).all(axis=0)
