@@ -4,6 +4,7 @@ import pytest
 
 from rules.play.engine.commands import PlaceByHand
 from rules.play.engine.saving import dump_state, load_state
+from tests.games.ancients import tables as ancients
 from tests.games.crossover.tables import Field, turn_of
 from tests.games.simple.tables import moving
 from tests.games.skirmish import tables as skirmish
@@ -80,3 +81,9 @@ def test_legs_that_add_up_to_too_much_are_warned_of_and_then_forgotten():
     battle = GAMES["simple"]().move("A", (10, 14)).move("A", (13, 14))
     assert 'A has moved 7", and may move 6" (S8).' in battle.warnings
     assert (battle.pick("done").logged("illegal-move", "distance"), battle.state.trails) == ([7], {})
+
+
+def test_a_trays_legs_add_up_until_it_is_put_back():
+    battle = ancients.moving(ancients.field()).move("A", (18, 10)).move("A", (21, 10))
+    assert 'has moved 7", and may move 6"' in battle.warnings
+    assert not battle.move("A", (18, 6)).move("A", (21, 10)).warnings

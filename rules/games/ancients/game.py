@@ -10,6 +10,7 @@ from rules.games.ancients import (
     sequence,
     victory,
 )
+from rules.games.ancients.moves import MOVE_RULES
 from rules.games.ancients.options import Options, earlier_games
 from rules.games.ancients.state import AncientsStep, AncientsView, RulesState, contacts, nations_of
 from rules.games.ancients.tactics.planning import plan_moves
@@ -20,7 +21,6 @@ from rules.play.engine.game import Entry, Game
 from rules.play.engine.state import GameState, Task
 from rules.play.layout import lay_out
 from rules.play.overrides.close_calls import Call, Places
-from rules.play.phases.starts import correct_start
 from rules.table.blocks import spares
 from rules.table.description import Table
 from rules.table.errors import TablesightError
@@ -108,8 +108,11 @@ class Ancients(Game[RulesState]):
     def corrected(self, step: AncientsStep, before: AncientsView) -> None:
         movement.correct_free_units(step, before)
 
+    def notice(self, step: AncientsStep) -> None:
+        MOVE_RULES.notice(step)
+
     def misplaced(self, step: AncientsStep, model: str, was: Place | None) -> None:
-        correct_start(step, model, was)
+        MOVE_RULES.misplaced(step, model, was)
 
     def set_counter(self, step: AncientsStep, key: str, value: int) -> None:
         scene.set_counter(step, key, value)

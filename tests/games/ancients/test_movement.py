@@ -30,7 +30,7 @@ def test_a6_the_pivots_and_distance_come_from_the_start_and_the_end():
 def test_a6_pivots_may_be_limited():
     battle = moving(field(), pivot_limit="45")
     assert battle.move("A", towards(45, 5), heading=0.0).warnings == ""
-    assert "pivoted 180°" in battle.move("A", (18, 3), heading=90.0).warnings
+    assert "pivoted 180°" in battle.move("A", (18, 6)).move("A", (18, 3), heading=90.0).warnings
 
 
 @pytest.mark.parametrize(("is_move", "asked"), [(True, ("movement", "blue")), (False, ("choose-shooter", "red"))])
