@@ -8,7 +8,7 @@ from rules.games.crossover.nearness import engagement, foes_within, groups, with
 from rules.games.crossover.profiles import has_keyword, is_sigmar
 from rules.games.crossover.state import CrossoverView, bonus
 from rules.play.approach import Approach, Target, approach
-from rules.play.paths import base_barrier, climbable_terrain, footprint
+from rules.play.paths import base_barrier, climbable_terrain
 from rules.play.phases.legs import STIRRED, Leg, leg_of
 from rules.play.phases.movement import Move, MoveRules
 from rules.table.board import Standing
@@ -18,7 +18,7 @@ from rules.table.lengths import inches
 from rules.table.path_finder import Barrier, Obstacles
 from rules.table.terrain import Terrain
 
-__all__ = ["MOVE_RULES", "RULES", "Move", "allowance", "barriers", "charge_reach", "has_reached", "move_of", "moves"]
+__all__ = ["MOVE_RULES", "RULES", "Move", "allowance", "charge_reach", "has_reached", "move_of", "moves"]
 
 RULES = {"move": "X7", "charge": "X20", "intervene": "X21", "pile in": "X22", "consolidate": "X22"}
 _UNDECLARED = 1.0  # inches that a charger keeps from a unit that it did not declare
@@ -50,12 +50,6 @@ class CrossoverMoveRules(MoveRules[Move]):
         """X6, X7, X20: what is in a model's way in the present kind of move."""
         return _obstacles(view, unit, model, _clearances(view, unit))
 
-    def barriers(self, view: CrossoverView, unit: Unit) -> list[shapely.Polygon]:
-        """X7: other models, and lakes. A friend that has moved too may have gone first, so it does not count."""
-        others = [m for other in view.board.units if other != unit for m in view.board.models(other)]
-        stayed = [m for m in others if view.rules_state.starts.get(m.piece.id, m.place).distance(m.place) <= STIRRED]
-        return [*map(footprint, stayed), *(terrain.shape for terrain in self.impassable(view))]
-
     def flies(self, model: Model) -> bool:
         return has_keyword(model, "fly")
 
@@ -84,7 +78,7 @@ class CrossoverMoveRules(MoveRules[Move]):
 
 MOVE_RULES = CrossoverMoveRules()
 moves, move_of = MOVE_RULES.moves, MOVE_RULES.move_of
-allowance, barriers = MOVE_RULES.allowance, MOVE_RULES.barriers
+allowance = MOVE_RULES.allowance
 
 
 def obstacles_to_move(view: CrossoverView, unit: Unit, model: Model) -> Obstacles:

@@ -3,16 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-import shapely
-
 from rules.games.skirmish.options import Options
 from rules.games.skirmish.state import SkirmishStep, SkirmishView, is_upright, spend, upright_models, weapons_of
 from rules.play.display.questions import Choice, Question
 from rules.play.engine.state import Task
-from rules.play.paths import base_barrier, footprint
+from rules.play.paths import base_barrier
 from rules.play.phases import movement
 from rules.play.phases.legs import bad_footing
-from rules.play.phases.movement import DONE_MOVING, MoveRules, impassable_terrain, mark_starts
+from rules.play.phases.movement import DONE_MOVING, MoveRules, mark_starts
 from rules.table.description import Model, Unit
 from rules.table.lengths import inches
 from rules.table.path_finder import Barrier, Obstacles
@@ -24,12 +22,6 @@ MOVE, RUN = 1, 2  # in command points
 def pace(view: SkirmishView, model: str) -> float:
     """K6: the length of a Move, which is 6" and half a Run. K8: a heavy weapon makes it 4"."""
     return 4.0 if any(weapon.heavy for weapon in weapons_of(view, model)) else 6.0
-
-
-def barriers(view: SkirmishView, side: str) -> list[shapely.Polygon]:
-    """K8: what a side's paths cannot cross: enemies on their feet, and impassable terrain."""
-    enemies = upright_models(view, view.other_side(side))
-    return [*map(footprint, enemies), *(terrain.shape for terrain in impassable_terrain(view.table))]
 
 
 @dataclass(frozen=True)
@@ -74,9 +66,6 @@ class SkirmishMoveRules(MoveRules[Move]):
         """K8: enemies on their feet, and impassable terrain."""
         enemies = map(base_barrier, upright_models(view, view.other_side(unit.side)))
         return Obstacles(view.table.size, (*enemies, *(Barrier(terrain.shape) for terrain in self.impassable(view))))
-
-    def barriers(self, view: SkirmishView, unit: Unit) -> list[shapely.Polygon]:
-        return barriers(view, unit.side)
 
     def fault(self, view: SkirmishView, move: Move) -> str | None:
         """The first fault, which names the model, since models act singly here."""

@@ -218,10 +218,6 @@ class MoveRules(ABC, Generic[AnyMove]):
         enemies = [base_barrier(each) for enemy in view.board.enemies(unit) for each in view.board.models(enemy)]
         return Obstacles(view.table.size, (*enemies, *(Barrier(terrain.shape) for terrain in self.impassable(view))))
 
-    def barriers(self, view: GameView[Any], unit: Unit) -> Sequence[shapely.Polygon]:
-        """The shapes that this unit's paths must go round."""
-        return usual_barriers(view.board, unit)
-
     def too_far(self, view: GameView[Any], move: AnyMove, leg: Leg) -> str:
         """The fault of a move whose worst leg is this one."""
         name, allowance = move.unit.name, inches(leg.allowance)
