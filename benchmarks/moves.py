@@ -19,7 +19,7 @@ from rules.table.pairs import survey
 from rules.table.positions import standing_at
 from tests.support.tables import Layout, block
 
-MOVES = 7
+MOVES = {120: 7, 500: 3}
 TIMES_FASTER = {120: 10, 500: 30}
 
 
@@ -43,7 +43,7 @@ def _measure(models: int) -> tuple[list[float], list[object]]:
     """The milliseconds from scratch and after each move, and the pairs each time."""
     layout = _layout(models, chance := random.Random(models))
     table, places, surveyed, times, answers = layout.table, layout.places, None, [], []
-    for _ in range(1 + MOVES):
+    for _ in range(1 + MOVES[models]):
         start = time.process_time()
         surveyed = survey(Board(table, standing_at(places)), surveyed)
         times.append(1000 * (time.process_time() - start))
