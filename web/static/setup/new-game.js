@@ -138,7 +138,7 @@ function strengthBox(side) {
     ["gentle", "Gentle: for a first game"],
   ];
   const set = (strength) => ((side.gentle = strength === "gentle"), draw());
-  return html("div", { class: "fields" }, dropDown("Its strength", side.gentle ? "gentle" : "strong", strengths, set));
+  return dropDown("Its strength", side.gentle ? "gentle" : "strong", strengths, set);
 }
 
 function optionsCard() {
