@@ -4,7 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from rules.games.skirmish.options import Options
-from rules.games.skirmish.state import SkirmishStep, SkirmishView, is_upright, spend, upright_models, weapons_of
+from rules.games.skirmish.state import (
+    SkirmishStep,
+    SkirmishView,
+    is_upright,
+    lifted_sides,
+    spend,
+    upright_models,
+    weapons_of,
+)
 from rules.play.display.questions import Choice, Question
 from rules.play.engine.state import Task
 from rules.play.paths import base_barrier
@@ -95,7 +103,8 @@ class Movement(Task, tag="movement"):
 
     def run(self, step: SkirmishStep) -> Question | None:
         side = step.rules_state.active or ""
-        if not (upright_models(step, side) and (step.rules_state.points[side] or bought(step))):
+        can_move = upright_models(step, side) or side in lifted_sides(step)
+        if not (can_move and (step.rules_state.points[side] or bought(step))):
             return None
         step.update(phase="movement")
         mark_starts(step)

@@ -65,6 +65,11 @@ def upright_models(view: SkirmishView, side: str | None = None) -> list[Standing
     return [model for model in models if not is_down(view, model.piece.id)]
 
 
+def lifted_sides(view: SkirmishView) -> set[str]:
+    """The sides with a model that is neither down nor dead, and that the camera cannot find. It may be in a hand."""
+    return {side_of(view, piece.id) for piece in view.missing() if piece.id in view.table.unit_of}
+
+
 def weapons_of(view: SkirmishView, model: str) -> list[Weapon]:
     return carried_by(model_of(view, model), armoury(view.table, view.state.options))
 

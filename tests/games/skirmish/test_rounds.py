@@ -206,3 +206,16 @@ def test_cards_that_are_drawn_again_stay_out():
     battle = aiming(patrol()).pick("B #1").draw("2♦").tell(Reroll(0))
     with pytest.raises(RefusedError, match="already out"):
         battle.draw("2♦")
+
+
+def test_a_sides_last_model_can_be_lifted_and_set_down_as_its_move():
+    battle = moving(patrol()).lift("A")
+    assert battle.asks == "Red: move, with 9 points"
+    assert battle.move("A", (18, 10), heading=0).pick("done").asks == "Red: attack, with 8 points"
+
+
+@pytest.mark.parametrize(("lifted", "spot"), [("A", (18, 6)), ("B", (18, 16))])
+def test_lifting_the_only_shooter_or_target_does_not_end_the_turn(lifted, spot):
+    battle = moving(patrol()).pick("done").lift(lifted)
+    assert (battle.asks, [choice.key for choice in battle.question.legal]) == ("Red: attack, with 9 points", ["done"])
+    assert battle.move(lifted, spot, heading=0).pick("A #1").question.type == "choose-target"

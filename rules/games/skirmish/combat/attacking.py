@@ -16,6 +16,7 @@ from rules.games.skirmish.state import (
     cards,
     is_down,
     is_upright,
+    lifted_sides,
     model_of,
     spend,
     touching,
@@ -75,7 +76,9 @@ class ChooseAttack(Task, tag="choose-attack"):
         side = step.rules_state.active or ""
         choices = [choice for model in upright_models(step, side) for choice in _choices_for(step, model.piece.id)]
         choices += concentrating_choices(step) + claim_choices(step)
-        if all(choice.why_not for choice in choices):
+        # A model that is put back may bring an attack with it, as the attacker or the target.
+        may_change = step.rules_state.points[side] and lifted_sides(step)
+        if all(choice.why_not for choice in choices) and not may_change:
             return None
         prompt = f"{step.table.side_name(side)}: attack, with {counted(step.rules_state.points[side], 'point')}"
         return Question(
