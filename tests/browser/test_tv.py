@@ -14,7 +14,7 @@ GREETING = "Try a ten-minute battle"
 def lead_models_to_their_places(demo, tv):
     settle(demo)
     expect(tv.locator("#now h2")).to_contain_text("on the yellow outline")
-    expect(tv.locator(".mark.ghost.warn").first).to_be_attached()
+    expect(tv.locator(".pieces + .outlines .mark.ghost.warn").first).to_be_attached()
     while demo.game["question"]["kind"] == "move":
         move_models(demo)
     expect(tv.locator("#now h2")).to_have_text(GREETING)

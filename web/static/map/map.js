@@ -11,6 +11,9 @@ import { Viewport } from "./viewport.js";
 const FINGER = 16; // pixels
 const NEAREST_TAPES = 6;
 
+// An outline that says where to put a piece, or which one to check, must not be hidden by a piece.
+const liesOverPieces = ({ shape, tone }) => shape === "ghost" && tone !== "plain";
+
 // Draws the table into an SVG element, and turns touches on it into taps, drags and zooms.
 export class TableMap {
   view = new Viewport();
@@ -63,6 +66,8 @@ export class TableMap {
     const enemies = measured?.enemies ?? [];
     const tapes = measured?.tape ? [measured] : enemies.slice(0, NEAREST_TAPES);
     const layer = (name, ...shapes) => svg("g", { class: name }, shapes);
+    const markLayer = (name, belongs) =>
+      svg("svg", { class: name, width: layout.size[0], height: layout.size[1] }, marks.filter(belongs).map(mark));
     show(
       this.element,
       svg(
@@ -72,7 +77,7 @@ export class TableMap {
         layer("shade", region(live.blind)),
         layer("lit", region(state.queryResult?.shade ?? [])),
         layer("reaches", live.objectives.map(objectiveRange)),
-        svg("svg", { class: "marks", width: layout.size[0], height: layout.size[1] }, marks.map(mark)),
+        markLayer("marks", (each) => !liesOverPieces(each)),
         layer(
           "sights",
           (measured?.seen ? [measured.seen] : enemies).flatMap(({ lines }) =>
@@ -81,6 +86,7 @@ export class TableMap {
         ),
         layer("halos", this.#halos()),
         layer("pieces", state.piecesOnTable.map(pieceShape)),
+        markLayer("outlines", liesOverPieces),
         layer(
           "tapes",
           [measured, state.picked.length === 1 && (state.toPointer?.units ?? state.toPointer)].map(
