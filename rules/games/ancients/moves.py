@@ -27,7 +27,7 @@ _TWITCH = 8.0  # degrees: less is a tray knocked, not pivoted
 
 @dataclass(frozen=True)
 class Move(movement.Move):
-    """A6: a pivot, a straight move of the tray's centre, and a pivot. A charge has its own pivot and distance."""
+    """A6: a pivot, a straight move of the tray's centre, and a pivot. A charge counts its shortest way in."""
 
     pivots: tuple[float, float] = (0, 0)
     charge: Charge | None = None
@@ -144,7 +144,8 @@ def _as_charge(view: AncientsView, move: Move, foes: list[Unit]) -> Move:
         return move.faulted(f"cannot charge {made.target.name}: {made.why_not or 'only its second move may (A20)'}")
     other = overlapped(view, move.unit, end)
     squared = is_squared(end, tray(view, made.target), made.face) and other != made.target
-    move = replace(move.measured(made.distance, view.rules_state.troop(move.unit).move, made.pivot), charge=made)
+    # The camera does not see a charge's pivot, which squaring up hides, so none is reported.
+    move = replace(move.measured(made.distance, view.rules_state.troop(move.unit).move, 0), charge=made)
     if not squared:
         return move.faulted(f"should square up to the {made.face} of {made.target.name} (A9)")
     return move.faulted(f"cannot finish overlapping {other.name} (A8)" if other else None)

@@ -25,7 +25,7 @@ def scene(view: AncientsView) -> Scene:
     if rules_state.rain:
         rows.insert(0, Row("Rain", "all shooting is halved", tone="warn"))
     marks = [mark for unit in view.board.units for mark in _marks(view, unit, moves_made.get(unit))]
-    warnings = [f"{move.fault} Put it back, or go on." for move in moves_made.values() if move.fault]
+    warnings = [f"{move.fault} {_remedy(move)}, or go on." for move in moves_made.values() if move.fault]
     spares = ids_of(*filter(rules_state.is_spare, view.table.units))
     readouts = tuple(
         move_readout(u.name, move.distance, move.allowance, bool(move.fault)) for u, move in moves_made.items()
@@ -33,6 +33,10 @@ def scene(view: AncientsView) -> Scene:
     return reminders(view, spares) + Scene(
         tuple(rows), tuple(marks), tuple(warnings), _counters(view, fielded), readouts
     )
+
+
+def _remedy(move: Move) -> str:
+    return "Set it on the green outline" if move.charge and move.charge.end else "Put it back"
 
 
 def _marks(view: AncientsView, unit: Unit, move: Move | None) -> list[Mark]:

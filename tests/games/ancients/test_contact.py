@@ -27,9 +27,15 @@ ASKEW = [((20.8, 12.4), 144.0), ((20.3, 12.2), 144.0), ((20.8, 13.6), 216.0), ((
 @pytest.mark.parametrize(("at", "heading"), ASKEW)
 def test_a9_a_charger_left_askew_is_warned_and_shown_where_to_square_up(at, heading):
     battle = on_the_flank().move("A", at, heading=heading)
-    assert "A should square up to the left flank of B (A9)" in battle.warnings
+    assert "A should square up to the left flank of B (A9). Set it on the green outline" in battle.warnings
     ghost = next(mark.place for mark in battle.scene.marks if mark.shape == "ghost" and mark.tone == "good")
     assert battle.move("A", (ghost.x, ghost.y), heading=ghost.heading + 5).warnings == ""
+
+
+def test_a9_a_charge_straight_ahead_is_not_said_to_pivot():
+    battle = moving(field(a=("warband", (18, 6)), b=("warband", (18, 14)))).move("A", (18, 12)).pick("done")
+    assert "A charges" in battle.log
+    assert "pivots" not in battle.log
 
 
 @pytest.mark.parametrize(("at", "heading"), ASKEW)

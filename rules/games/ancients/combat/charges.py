@@ -29,13 +29,12 @@ NEARLY = 3.0  # inches short at which players are still told why they cannot cha
 class Charge:
     """A charge at one target, or the reason `why_not`.
 
-    A legal one turns by `pivot` degrees, goes `distance` inches, and squares up at `end` if there is room.
+    A legal one goes `distance` inches, and squares up at `end` if there is room.
     """
 
     target: Unit
     face: Face
     why_not: str | None = None
-    pivot: float = 0.0
     distance: float = 0.0
     end: Place | None = None
 
@@ -74,31 +73,31 @@ def charge(view: AncientsView, unit: Unit, target: Unit) -> Charge:
     slack = math.hypot(start.edge_error, theirs.edge_error) + 1e-6
     why_not = "it is not within a pivot of 45° (A9)"
     # If none is legal, the reason given is that of the shortest.
-    for number, (distance, pivot, touch) in enumerate(_ways_in(start, theirs)):
+    for number, (distance, touch) in enumerate(_ways_in(start, theirs)):
         if distance > move + slack:
             if number == 0:
                 why_not = f"it is {inches(distance)} away, and the move is {inches(move)} (A9)"
             break
         if not (blocked := in_the_way(view, unit, start, touch, touch.heading, but=target)):
-            return Charge(target, face, None, pivot, distance, next(squared_up(view, unit, target, face), None))
+            return Charge(target, face, None, distance, next(squared_up(view, unit, target, face), None))
         if number == 0:
             why_not = f"{unit.name} {blocked}"
     return Charge(target, face, why_not)
 
 
 @lru_cache(maxsize=256)
-def _ways_in(start: Standing, target: Standing) -> tuple[tuple[float, int, Place], ...]:
-    """Each pivot that leads into the target, the shortest way first: the distance, the pivot and where they touch."""
+def _ways_in(start: Standing, target: Standing) -> tuple[tuple[float, Place], ...]:
+    """Each pivot that leads into the target, the shortest way first: the distance and where they touch."""
     centre, base = np.array([start.place.x, start.place.y]), start.piece.base
     headings = [start.place.heading + pivot for pivot in _PIVOTS]
     targets_ahead = shapely.polygons([turned(target.outline - centre, -heading) for heading in headings])
     met = shapely.bounds(shapely.clip_by_rect(targets_ahead, 0, -base.width / 2, 1e3, base.width / 2))[:, 0].tolist()
     ways = []
-    for pivot, heading, nearest in zip(_PIVOTS, headings, met, strict=True):
+    for heading, nearest in zip(headings, met, strict=True):
         if not math.isnan(nearest):
             distance = max(nearest - base.depth / 2, 0)
             x, y = (centre + turned(np.array([distance, 0]), heading)).tolist()
-            ways.append((distance, pivot, replace(start.place, x=x, y=y, heading=heading)))
+            ways.append((distance, replace(start.place, x=x, y=y, heading=heading)))
     return tuple(sorted(ways, key=lambda way: way[0]))
 
 
