@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from rules.play.control import Control
+from rules.play.control import Control, centre_of
 from rules.play.engine.step import Step
 from rules.play.overrides.close_calls import Call
+from rules.table.board import Board
+from rules.table.gaps import gap
 from rules.table.measures import Finding
 
 
@@ -21,8 +23,16 @@ def decide_holder(step: Step[Any], control: Control, rule: str, acting: str | No
             f"{step.table.side_name(side)} holds {objective.name}",
             Finding(side == control.held_by, sure=False),
         )
-        if step.holds(
-            Call(f"holds:{objective.id}:{side}", claim, rule, finding, near, side == acting, f"It counts {counts}.")
-        ):
+        call = Call(f"holds:{objective.id}:{side}", claim, rule, finding, near, side == acting, f"It counts {counts}.")
+        if step.holds(call, _to_measure(step.board, control)):
             return side
     return None if control.in_doubt else control.held_by
+
+
+def _to_measure(board: Board, control: Control) -> tuple[str, ...]:
+    """A marker and the models that may be just in or just out of its reach, or nothing if no model is."""
+    if not (marker := board.standing.get(control.objective.id)):
+        return ()
+    models = [model for unit in board.units if unit.side in control.unsure for model in board.models(unit)]
+    doubtful = [model.piece.id for model in models if not gap([model], [centre_of(marker)]).within(control.reach).sure]
+    return (control.objective.id, *doubtful) if doubtful else ()

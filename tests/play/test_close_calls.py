@@ -6,6 +6,7 @@ from tests.games.ancients import tables as ancients
 from tests.games.crossover import tables as crossover
 from tests.games.simple import tables as simple
 from tests.games.skirmish import tables as skirmish
+from tests.support.battles import Battle
 from tests.support.tables import block
 
 ERROR = 0.1
@@ -41,3 +42,16 @@ def test_a_close_call_about_sight_marks_both_models_and_the_line_between(shootin
     *outlines, line = battle.question.marks
     assert {mark.piece: mark.place for mark in outlines} == places
     assert line.points == tuple((place.x, place.y) for place in places.values())
+
+
+def test_a_close_call_about_an_objective_marks_only_the_model_to_measure():
+    layout = skirmish.patrol(
+        a=((18, 11.5), (14, 10), (22, 10)), b=((18, 30),), goals=[{"side": "red", "kind": "hold", "what": "Relay"}]
+    )
+    layout.error = ERROR
+    layout.objective("Relay", 18, 18).move("A", (18, 11.5))
+    battle = Battle(layout, "skirmish").pick("start").draw("joker", "5♦")
+    assert battle.asks == "Close call. Red holds Relay?"
+    *outlines, line = battle.question.marks
+    assert [mark.piece for mark in outlines] == [battle.view.table.objectives[0].id, "model:A:1"]
+    assert line.points == ((18, 18), (18, 11.5))

@@ -129,24 +129,29 @@ class Step(GameView[RulesState]):
             go_on = Choice("go-on", "Go on without waiting", "Use the places on the map")
             raise Undecided(Question("wait", f"Waiting for {who} to be still", choices=(go_on,), type="wait"), moving)
 
-    def decide(self, calls: Sequence[Call], ruling: Callable[[Mapping[str, bool]], Result]) -> Result:
-        """The ruling that follows from the calls, by key. Only a close call that could change it is settled."""
+    def decide(
+        self, calls: Sequence[Call], ruling: Callable[[Mapping[str, bool]], Result], to_check: Sequence[str] = ()
+    ) -> Result:
+        """The ruling that follows from the calls, by key. Only a close call that could change it is settled.
+
+        While the players settle one, the map outlines the pieces `to_check`, or else all of the call's.
+        """
         while True:
             answers = {call.key: self.finds(call).measured for call in calls}
             close = [call for call in calls if not self.finds(call).sure]
             if not (crucial := _crucial(close, answers, ruling)):
                 return ruling(answers)
             if self.state.options[CLOSE_CALLS.name] == "ask":
-                raise Undecided(_ask(crucial, self.places))
+                raise Undecided(_ask(crucial, _marks(to_check or crucial.pieces, self.places)))
             self.settle(crucial, crucial.favours)
             text = f"Close call, given to the acting player. {stated(crucial, crucial.favours)}"
             self.log(
                 text, crucial.rule, type="close-call-settled", call=crucial.key, holds=crucial.favours, by="option"
             )
 
-    def holds(self, call: Call) -> bool:
+    def holds(self, call: Call, to_check: Sequence[str] = ()) -> bool:
         """Decide one call."""
-        return self.decide([call], lambda answers: answers[call.key])
+        return self.decide([call], lambda answers: answers[call.key], to_check)
 
     def settle(self, call: Call, holds: bool, overruled: bool = False) -> None:
         """Fix the answer to a call, until one of its pieces moves."""
@@ -174,16 +179,16 @@ def _crucial(
     return None
 
 
-def _marks(call: Call, places: Places) -> tuple[Mark, ...]:
-    """An outline round each piece that a call is about, and if they are two, a line between them."""
-    shown = {piece: places[piece] for piece in call.pieces if piece in places}
+def _marks(pieces: Sequence[str], places: Places) -> tuple[Mark, ...]:
+    """An outline round each of these pieces, and if they are two, a line between them."""
+    shown = {piece: places[piece] for piece in pieces if piece in places}
     marks = [Mark("ghost", piece=piece, place=place, tone="warn") for piece, place in shown.items()]
     if len(shown) == 2:
         marks.append(Mark("line", tuple((place.x, place.y) for place in shown.values()), tone="warn"))
     return tuple(marks)
 
 
-def _ask(call: Call, places: Places) -> Question:
+def _ask(call: Call, marks: tuple[Mark, ...]) -> Question:
     choices = (Choice("yes", "Yes"), Choice("no", "No"))
     return Question(
         "call",
@@ -192,6 +197,6 @@ def _ask(call: Call, places: Places) -> Question:
         rules=(call.rule,) if call.rule else (),
         choices=choices if call.finding.measured else choices[::-1],
         calls=(call,),
-        marks=_marks(call, places),
+        marks=marks,
         type="close-call",
     )
