@@ -219,3 +219,9 @@ def test_lifting_the_only_shooter_or_target_does_not_end_the_turn(lifted, spot):
     battle = moving(patrol()).pick("done").lift(lifted)
     assert (battle.asks, [choice.key for choice in battle.question.legal]) == ("Red: attack, with 9 points", ["done"])
     assert battle.move(lifted, spot, heading=0).pick("A #1").question.type == "choose-target"
+
+
+def test_a_target_that_is_tipped_over_before_its_card_is_given_is_still_shot():
+    battle = firing(patrol()).draw("K♠").lift("B")
+    assert battle.asks == "B #1 defends against K♠"
+    assert states(battle.draw("2♣"), "B #1") == ["down"]

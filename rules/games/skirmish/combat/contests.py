@@ -12,7 +12,6 @@ from rules.games.skirmish.state import (
     SkirmishView,
     cards,
     is_down,
-    is_upright,
     kill,
     lay_down,
     model_of,
@@ -60,12 +59,13 @@ class Contest(Task, tag="contest"):
     best: str = ""
 
     def _is_void(self, step: SkirmishStep) -> bool:
-        """Whether a model has left it. K16: a shot goes on when its own blast has only downed the firer."""
+        """Whether a model has left it, which one that is merely lifted has not.
+
+        K16: a shot goes on when its own blast has only downed the firer.
+        """
         if self.attacker in step.state.overrides.removed or (self.kind == "melee" and is_down(step, self.attacker)):
             return True
-        return self.target in step.state.overrides.removed or (
-            self.kind != "melee" and not is_upright(step, self.target)
-        )
+        return self.target in step.state.overrides.removed or (self.kind != "melee" and is_down(step, self.target))
 
     def run(self, step: SkirmishStep) -> Question | None:
         if self._is_void(step):
