@@ -46,6 +46,11 @@ def _below(selection: Element, but: Sequence[Element]) -> Iterator[Element]:
             yield from _below(child, but)
 
 
+def _categories(selection: Element, but: Sequence[Element]) -> set[str]:
+    found = (each for part in _below(selection, but) for each in part.findall("categories/category"))
+    return {each.get("name", "").strip().lower() for each in found}
+
+
 def _count(text: str) -> int:
     return 0 if text.lower() in _NOTHING else int(_matched(r"(\d{1,3})\+?", text))
 
@@ -74,15 +79,9 @@ class Datasheets:
 
     def kinds(self, name: str, unit: Element, troops: Sequence[Troop]) -> list[ModelGroup]:
         self._unit, self._tracks = name, [_values(profile) for profile in unit.iter("profile")]
-        categories = [each.get("name", "").strip().lower() for each in unit.iter("category")]
-        keywords = [word.title() for word in _KEYWORDS if word in categories]
-        if "troops" in categories and self._system == "40k":
-            keywords.append("Objective Secured")
-            self._roster.to_check.append(
-                "Troops are marked Objective Secured. Remove that if the army is not Battle-forged."
-            )
+        shared = _categories(unit, [troop.selection for troop in troops])
         models = [
-            (troop, self._body(troop) | {"keywords": ", ".join(keywords)}, list[str]())
+            (troop, self._body(troop) | {"keywords": self._keywords(shared, troop)}, list[str]())
             for troop in troops
             for _ in range(troop.count)
         ]
@@ -98,6 +97,17 @@ class Datasheets:
                 )
         whole = [(troop.name, body | {"weapons": self._listed(gear)}) for troop, body, gear in models]
         return [ModelGroup(kind, len(list(alike)), body) for (kind, body), alike in groupby(whole)]
+
+    def _keywords(self, shared: set[str], troop: Troop) -> str:
+        """A model's keywords: its unit's and its own, but not another model's, such as a drone's Fly."""
+        categories = shared | _categories(troop.selection, troop.companions)
+        keywords = [word.title() for word in _KEYWORDS if word in categories]
+        if "troops" in categories and self._system == "40k":
+            keywords.append("Objective Secured")
+            note = "Troops are marked Objective Secured. Remove that if the army is not Battle-forged."
+            if note not in self._roster.to_check:
+                self._roster.to_check.append(note)
+        return ", ".join(keywords)
 
     def _listed(self, names: list[str]) -> str:
         while len(", ".join(names)) > LONGEST_TEXT:

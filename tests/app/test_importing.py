@@ -145,3 +145,18 @@ def test_a_flyer_still_flies_in_free_play(tmp_path):
     army = enlisted(tmp_path, "a.ros", (SHARED / "rosters" / "Necron Test.ros").read_bytes(), "free")
     flyers = [unit.name for unit in table_with("free", army).units if unit.models[0].profile["flies"]]
     assert flyers == ["C'tan Shard of the Deceiver", "Doom Scythe"]
+
+
+@needs_shared
+def test_a_drone_does_not_make_its_team_fly():
+    roster = read_roster("a.rosz", (SHARED / "rosters" / "Tau Test.rosz").read_bytes(), "crossover")
+    flies = {
+        (squad.name, "Drone" in kind.name, "Fly" in kind.profile["keywords"])
+        for squad in roster.squads
+        for kind in squad.kinds
+        if squad.name in ("Breacher Team", "Strike Team", "XV25 Stealth Battlesuits")
+    }
+    assert flies == {
+        *((team, is_drone, is_drone) for team in ("Breacher Team", "Strike Team") for is_drone in (False, True)),
+        *(("XV25 Stealth Battlesuits", is_drone, True) for is_drone in (False, True)),
+    }
