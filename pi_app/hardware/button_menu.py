@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import groupby
 
 from pi_app.session.snapshot import AppSnapshot
 from rules.play.chance.cards import JOKER, RANKS, SUITS, Draw
@@ -41,6 +42,7 @@ class MenuItem:
     action: Action
 
 
+_MOST_TALLIES = 31
 _PLAIN_ROLL = MenuItem("plain", "Roll a die", RollFreely(1))
 FRESH_START_MENU = (
     MenuItem("stay", "Go on with this game", StationAction.GO_ON),
@@ -115,14 +117,29 @@ def _about_unseen(snapshot: AppSnapshot) -> Iterator[MenuItem]:
     yield MenuItem(f"gone:{piece.id}", f"{piece.name}: off the table", PlaceByHand(piece.id, None))
 
 
+def _tallies(dice: Dice, so_far: tuple[int, ...]) -> list[MenuItem]:
+    """The items that enter a tally. A long run of numbers is entered as its ten, and then the number."""
+    words = "They total {}" if dice.keep == "sum" else f"{{}} of {dice.count} made it"
+
+    def item(run: list[int]) -> MenuItem:
+        if len(run) == 1:
+            return MenuItem(f"tally:{run[0]}", words.format(run[0]), Roll(tally=run[0]))
+        return MenuItem(f"ten:{run[0] // 10}", words.format(f"{run[0]} to {run[-1]}"), TypedSoFar((run[0] // 10,)))
+
+    if so_far:
+        return [item([n]) for n in dice.tallies if n // 10 == so_far[0]]
+    size = 10 if len(dice.tallies) > _MOST_TALLIES else 1
+    runs = [list(run) for _, run in groupby(dice.tallies, lambda n: n // size)]
+    # From a little under the likeliest, so that it is seldom many presses away.
+    mean = dice.count * (3.5 if dice.keep == "sum" else (7 - (dice.needs or 0)) / 6)
+    first = round(mean - dice.count**0.5)
+    return [item(run) for run in sorted(runs, key=lambda run: run[-1] < first)]
+
+
 def _dice(dice: Dice, so_far: tuple[int, ...]) -> list[MenuItem]:
     """The items that enter real dice: a handful's tally, or else the next die's face."""
-    if tallies := list(dice.tallies):
-        # From a little under the likeliest, so that it is seldom many presses away.
-        mean = dice.count * (3.5 if dice.keep == "sum" else (7 - (dice.needs or 0)) / 6)
-        first = max(round(mean - dice.count**0.5) - tallies[0], 0)
-        words = "They total {}" if dice.keep == "sum" else f"{{}} of {dice.count} made it"
-        return [MenuItem(f"tally:{n}", words.format(n), Roll(tally=n)) for n in tallies[first:] + tallies[:first]]
+    if dice.tallies:
+        return _tallies(dice, so_far)
     which = f"Die {len(so_far) + 1} of {dice.count}" if dice.count > 1 else "The die"
     action = Roll if len(so_far) + 1 == dice.count else TypedSoFar
     return [MenuItem(f"face:{face}", f"{which} shows {face}", action((*so_far, face))) for face in range(1, 7)]

@@ -7,7 +7,7 @@ from itertools import islice
 import pytest
 
 from pi_app.hardware.button_effects import Cursor, chosen_item, effects
-from pi_app.hardware.button_menu import StationAction, menu
+from pi_app.hardware.button_menu import StationAction, TypedSoFar, menu
 from pi_app.session.snapshot import AppSnapshot
 from pi_app.storage.games import Setup
 from pi_app.tables.source import TableSource
@@ -15,6 +15,7 @@ from rules.campaign.records import Options
 from rules.games.registry import GAMES
 from rules.play.automatic.player import play_out
 from rules.play.chance.dice import seeded
+from rules.play.display.questions import Dice, Question
 from rules.play.engine.commands import Pick, Roll
 from rules.play.engine.match import Match
 from tests.support.pins import wired_demo
@@ -94,7 +95,7 @@ def check_buttons(snapshot, cursor):
         confirm, onward, back = buttons["confirm"], buttons.get("next"), buttons.get("back")
         if isinstance(confirm.does, Cursor):
             entered, _, then = bar(snapshot, deeper := confirm.does)
-            assert entered[0].key.startswith(("face:", "tally:", "suit:", "card:"))
+            assert entered[0].key.startswith(("face:", "tally:", "ten:", "suit:", "card:"))
             assert bar(snapshot, then["back"].does)[0] == items
             assert then["back"].label.startswith("No real" if item.key == "real" else "Take it back")
         elif not isinstance(confirm.does, StationAction):
@@ -117,6 +118,20 @@ def check_buttons(snapshot, cursor):
 def test_every_label_says_what_the_press_does(game, options):
     checked = [check_buttons(snapshot, Cursor()) for snapshot in snapshots(game, options)]
     assert len(checked) > 3
+
+
+@pytest.mark.parametrize("dice", [Dice(30, 3), Dice(31, 3), Dice(200, 3), Dice(40, keep="sum")])
+def test_every_tally_of_many_dice_can_be_entered_from_a_short_menu(dice):
+    snapshot = next(snapshots("crossover", {}))
+    snapshot = replace(snapshot, state=replace(snapshot.state, question=Question("roll", "Hits", "red", dice=dice)))
+
+    def tallies(typed):
+        items = menu(snapshot, typed, takes_turns=False)
+        assert len(items) <= 32
+        for action in (item.action for item in items if item.key != "roll"):
+            yield from tallies(action) if isinstance(action, TypedSoFar) else [action.tally]
+
+    assert sorted(tallies(TypedSoFar())) == list(dice.tallies)
 
 
 def press(demo, button):

@@ -9,6 +9,7 @@ import { setState, sideLabel, state } from "../state.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
 const MOST_DICE = 200;
+const MOST_TALLIES = 31;
 // On a grid of three by three, in rows.
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 
@@ -76,11 +77,30 @@ export function latestRollCard() {
 // The real dice entered so far: those tapped on this screen, or else those given with the buttons.
 const enteredFaces = () => (state.faces?.length ? state.faces : (state.buttons?.faces ?? []));
 
+// The pad for a tally. A long run of numbers takes two taps, as on the buttons: its ten, and then the number.
+function tallyPad([least, most], control) {
+  const numbers = Array.from({ length: most - least + 1 }, (_, n) => least + n);
+  const inTen = (ten) => numbers.filter((number) => Math.floor(number / 10) === ten);
+  const tallyKey = (tally) => control(`tally:${tally}`, `${tally}`, () => sendAnswer({ do: "roll", tally }));
+  if (numbers.length <= MOST_TALLIES) return html("div", { class: "pad" }, numbers.map(tallyKey));
+
+  const [chosen] = enteredFaces();
+  if (chosen !== undefined) {
+    const back = state.faces?.length > 0 && button("⌫", () => setState({ faces: [] }), { "aria-label": "Another ten" });
+    return html("div", { class: "pad" }, inTen(chosen).map(tallyKey), back);
+  }
+  const tenKey = (ten) => {
+    const [first, ...rest] = inTen(ten);
+    if (!rest.length) return tallyKey(first);
+    return control(`ten:${ten}`, `${first}–${rest.at(-1)}`, () => setState({ faces: [ten] }));
+  };
+  return html("div", { class: "pad tens" }, [...new Set(numbers.map((number) => Math.floor(number / 10)))].map(tenKey));
+}
+
 // The pad for tapping in real dice, by face or as a tally. The last die that is tapped in sends the roll.
 export function dicePad({ dice: { count, needs, keep, reroll_below: below }, tallies }, control) {
   const reroll = below > 2 ? `1 to ${below - 1}` : below && "1s";
   if (tallies) {
-    const numbers = Array.from({ length: tallies[1] - tallies[0] + 1 }, (_, n) => tallies[0] + n);
     const after = reroll ? `, after re-rolling ${reroll}` : "";
     return [
       small(
@@ -88,11 +108,7 @@ export function dicePad({ dice: { count, needs, keep, reroll_below: below }, tal
           ? `Roll ${count} dice. What do they total?`
           : `Roll ${count} dice. How many are ${needs}+${after}?`,
       ),
-      html(
-        "div",
-        { class: "pad" },
-        numbers.map((tally) => control(`tally:${tally}`, `${tally}`, () => sendAnswer({ do: "roll", tally }))),
-      ),
+      tallyPad(tallies, control),
     ];
   }
   const faces = enteredFaces();
