@@ -62,7 +62,7 @@ def _task_at_version_2(game: str, class_name: str, fields: Stored) -> list[Any]:
         case "crossover", "declare":
             return [tag, fields | {"orders": fields["orders"] | {"shares": []}, "sharing": None}]
         case "crossover", "volley":
-            unbatched = {"done": 0, "made": 0, "waiting": 0, "saver": "", "just_one": False}
+            unbatched = {"done": 0, "made": 0, "waiting": 0, "saver": "", "just_one": False, "is_split": False}
             return [tag, fields | unbatched | {"kinds": [""] * len(fields["blows"])}]
         case "crossover", "suffer" | "lift":
             return [tag, fields | {"kinds": []}]

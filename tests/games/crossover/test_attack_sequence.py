@@ -11,7 +11,7 @@ from rules.games.registry import GAMES
 from rules.play.automatic.player import answer
 from rules.play.engine.commands import Roll
 from rules.table.errors import TablesightError
-from tests.games.crossover.tables import Field, aimed, apart, dead, row
+from tests.games.crossover.tables import Field, aimed, apart, dead, moved, row
 from tests.support.odds import chances, is_asking
 
 CAPTAIN = "model:B:1"
@@ -137,3 +137,11 @@ def test_x19_however_the_defender_allocates_each_model_falls_only_to_its_own_fai
 def test_x16_more_attacks_than_can_be_rolled_are_refused():
     with pytest.raises(TablesightError, match="at most 999 Attacks"):
         GAMES["crossover"].check(apart(5, red={"attacks": 1000}).table)
+
+
+def test_x19_the_odds_against_mixed_saves_run_from_the_best_to_the_worst_until_a_model_is_wounded():
+    field = Field().red("A", *row(9, 10), weapons="Rifle").blue("B", *row(4, 30), save=6, wounds=2)
+    battle = moved("red", field.profile("B #1", save=2)).pick("A")
+    assert battle.choice("B").detail == "9 models, about 0.7 to 3.3 damage."
+    assert battle.pick("B").question.notes[0].endswith("7% to 37% get through.")
+    assert battle.set(f"wounds:{CAPTAIN}", 1).question.detail == "About 0.7 damage."

@@ -27,7 +27,7 @@ def test_x13_a_split_can_be_split_again_or_taken_back():
     battle = aimed("red", riflemen().blue("D", (25, 30))).pick("split:Rifle", "some:C", "4 weapons")
     battle.pick("split:Rifle", "some:D", "3 weapons")
     assert sorted(attacks(battle)) == ["3 × Rifle at B", "3 × Rifle at D", "4 × Rifle at C"]
-    assert attacks(battle.pick("split:Rifle", "some:D", "stay")) == attacks(battle.pick("split:Rifle", "stay"))
+    assert attacks(battle.pick("split:Rifle", "some:D", "back")) == attacks(battle.pick("split:Rifle", "back"))
     assert attacks(battle.pick("split:Rifle", "at:B")) == ["10 × Rifle at B"]
 
 
@@ -73,3 +73,14 @@ def test_x23_an_extra_attack_is_not_gained_again_by_sharing():
 def test_a_fighter_that_is_removed_while_sharing_makes_no_attacks():
     battle = between_two("40k", weapons="Knife, Fist", attacks=3).pick("share:Knife").set("wounds:model:A:1", 0)
     assert battle.rules_state.phase != "fight"
+
+
+def test_x13_split_fire_says_and_draws_who_shoots_at_whom():
+    battle = aimed("red", riflemen())
+    assert (battle.asks, battle.question.marks) == ("A shoots B. Rifle hits on 3+", ())
+    battle.pick("split:Rifle", "some:C", "4 weapons")
+    assert battle.asks == "A shoots B and C. Rifle hits B on 3+"
+    assert [mark.points[1][0] >= 30 for mark in battle.question.marks] == [False] * 6 + [True] * 4
+    assert battle.roll((1,) * 6).asks == "Rifle hits C on 3+"
+    assert battle.roll((6,) * 4).asks == "Rifle wounds C on 3+"
+    assert aimed("red", riflemen()).pick("split:Rifle", "at:C").asks == "A shoots C. Rifle hits on 3+"

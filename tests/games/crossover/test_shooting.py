@@ -151,3 +151,19 @@ def test_x19_the_defender_picks_by_lifting_and_finishes_the_wounded_first():
     battle.move("A", (20, 10), heading=90)
     assert set(battle.state.overrides.removed) == {"model:A:2", "model:A:4"}
     assert "1 of 2 wounds left" in battle.log
+
+
+def just_out_of_range():
+    return Field(error=0.1).red("A", (20, 10), weapons="Rifle").blue("B", (20, 35.05))
+
+
+def test_x13_a_unit_whose_only_shot_is_a_close_call_is_asked_about_it():
+    battle = moved("red", just_out_of_range()).pick("A")
+    assert battle.choice("B").detail.endswith("It rests on a close call.")
+    assert battle.pick("B").question.kind == "call"
+    assert battle.pick("Yes").asks == "A shoots B. Rifle hits on 3+"
+
+
+def test_x13_a_close_call_that_is_lost_does_not_send_the_shots_elsewhere():
+    battle = aimed("red", just_out_of_range().blue("C", (30, 10))).pick("No")
+    assert (battle.asks, bool(battle.choice("B").why_not)) == ("A shoots at whom?", True)

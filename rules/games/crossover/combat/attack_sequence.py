@@ -25,7 +25,7 @@ class Volley(Task, tag="volley"):
     so many. Saves are rolled in batches, each with its damage, while the other wounds are `waiting`.
 
     `saver` is the kind of model that the defender has allocated the wounds to, perhaps for `just_one`. `blows` wait,
-    by target and each with one of `kinds`, until every weapon is done.
+    by target and each with one of `kinds`, until every weapon is done. If it `is_split`, rolls name their target.
     """
 
     unit: str
@@ -41,10 +41,12 @@ class Volley(Task, tag="volley"):
     waiting: int = 0
     saver: str = ""
     just_one: bool = False
+    is_split: bool = False
 
     def started(self) -> "Volley":
         """The volley at the first stage of its next group. A fixed number of attacks needs no roll."""
         fresh = Volley(self.unit, self.groups, self.cover, self.overwatch, blows=self.blows, kinds=self.kinds)
+        fresh = replace(fresh, is_split=self.is_split or len({group.target for group in self.groups}) > 1)
         count = self.groups[0].count if self.groups else None
         return replace(fresh, stage="hit", left=count.total(())) if count and not count.dice else fresh
 
@@ -105,10 +107,11 @@ class Volley(Task, tag="volley"):
         weapon, target = attacks.weapon, view.table.unit[attacks.target]
         savers = self._savers(view) if self.stage == "save" else []
         who = savers[0].name if len(savers) == 1 else target.name
+        at = f" {target.name}" if self.is_split else ""
         prompt = {
             "count": f"{weapon.name} makes {attacks.count} attacks",
-            "hit": f"{weapon.name} hits on {dice.needs}+",
-            "wound": f"{weapon.name} wounds on {dice.needs}+",
+            "hit": f"{weapon.name} hits{at} on {dice.needs}+",
+            "wound": f"{weapon.name} wounds{at} on {dice.needs}+",
             "save": f"{who} saves against {weapon.name} on {dice.needs}+",
             "damage": f"{weapon.name} deals {weapon.damage} for each",
         }[self.stage]

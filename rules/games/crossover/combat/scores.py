@@ -1,7 +1,7 @@
 """X16 to X18: what each stage of an attack needs."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -18,6 +18,7 @@ from rules.table.measures import Finding
 from rules.table.measures import at_least as enough
 from rules.table.terrain import Terrain
 
+SavePicker = Callable[[Iterable[Fraction]], Fraction]
 _NOT_COVER = ("road", "lake", "river", "ford", "bridge", "wall")
 
 
@@ -136,22 +137,47 @@ def to_save(view: CrossoverView, unit: Unit, attacks: Attacks, model: Model, in_
     return Need(min(max(needs, 2), 7), reroll_below(view, target, "save", unmodified))
 
 
-def gets_through(view: CrossoverView, unit: Unit, attacks: Attacks, overwatch: bool = False) -> Fraction:
-    """The chance that one attack hits, wounds and is not saved."""
+def _first_saver(view: CrossoverView, unit: Unit, attacks: Attacks, cover: bool, pick: SavePicker | None) -> Model:
+    """The typical model, or else the one whose save is picked among those that X19 lets take a wound."""
+    target = view.table.unit[attacks.target]
+    if not (pick and (models := living(view, target))):
+        return typical(view, target)
+    wounded = [model for model in models if view.rules_state.lost.get(model.id)]
+    by_save = {(stat(view, m, "save"), stat(view, m, "invulnerable")): m for m in wounded or models}
+    by_chance = {to_save(view, unit, attacks, model, cover).chance: model for model in by_save.values()}
+    return by_chance[pick(by_chance)]
+
+
+def gets_through(
+    view: CrossoverView, unit: Unit, attacks: Attacks, overwatch: bool = False, save: SavePicker | None = None
+) -> Fraction:
+    """The chance that one attack hits, wounds and is not saved: by the typical model, or by the `save` picked."""
     target = view.table.unit[attacks.target]
     cover = view.finds(in_terrain(view, target)).measured
     return (
         to_hit(view, unit, attacks, overwatch).chance
         * to_wound(view, unit, attacks).chance
-        * (1 - to_save(view, unit, attacks, typical(view, target), cover).chance)
+        * (1 - to_save(view, unit, attacks, _first_saver(view, unit, attacks, cover, save), cover).chance)
     )
 
 
-def expected_damage(view: CrossoverView, unit: Unit, groups: Sequence[Attacks], overwatch: bool = False) -> Fraction:
+def expected_damage(
+    view: CrossoverView, unit: Unit, groups: Sequence[Attacks], overwatch: bool = False, save: SavePicker | None = None
+) -> Fraction:
     """The average damage that these attacks do."""
 
     def each(attacks: Attacks) -> Fraction:
         most = stat(view, typical(view, view.table.unit[attacks.target]), "wounds")
         return attacks.weapon.damage.mean if is_sigmar(unit) else min(attacks.weapon.damage.mean, Fraction(most))
 
-    return sum((g.count.mean * gets_through(view, unit, g, overwatch) * each(g) for g in groups), Fraction())
+    return sum((g.count.mean * gets_through(view, unit, g, overwatch, save) * each(g) for g in groups), Fraction())
+
+
+def by_who_saves(figure: Callable[[SavePicker], str]) -> str:
+    """A figure against the defender's best save and against its worst, or just one if they are the same."""
+    return " to ".join(dict.fromkeys((figure(max), figure(min))))
+
+
+def damage_in_words(view: CrossoverView, unit: Unit, groups: Sequence[Attacks], overwatch: bool = False) -> str:
+    """The average damage, which is a range if the defender can choose among saves."""
+    return by_who_saves(lambda save: f"{float(expected_damage(view, unit, groups, overwatch, save)):.1f}") + " damage"

@@ -7,10 +7,9 @@ from dataclasses import replace
 from rules.games.crossover.combat.scores import Attacks, expected_damage
 from rules.games.crossover.combat.targeting import Attack, Orders, Share, Targeting, each_attack, grouped
 from rules.games.crossover.state import living, wounds_left
-from rules.play.display.questions import Choice, Question
+from rules.play.display.questions import BACK, Choice, Question
 from rules.table.words import counted, listed
 
-STAY = Choice("stay", "Back", worth=-1)
 _EVERY_NUMBER_TO, _THEN_IN = 12, 5  # a longer list is slow on three buttons, and a second share makes up any number
 
 
@@ -74,7 +73,7 @@ def ask_where(targeting: Targeting, orders: Orders, weapon: str) -> Question:
             if len(movable(targeting, orders, Share(weapon, foe.name))) > 1:
                 some.append(Choice(f"some:{foe.name}", f"Only some at {foe.name}", worth=-0.5))
     rule = "X23" if orders.kind == "melee" else "X13"
-    return Question("pick", f"{weapon}: at whom?", targeting.unit.side, rules=(rule,), choices=(*every, *some, STAY))
+    return Question("pick", f"{weapon}: at whom?", targeting.unit.side, rules=(rule,), choices=(*every, *some, BACK))
 
 
 def ask_how_many(targeting: Targeting, orders: Orders, share: Share) -> Question:
@@ -103,6 +102,6 @@ def ask_how_many(targeting: Targeting, orders: Orders, share: Share) -> Question
         targeting.unit.side,
         f"The models that are best placed for {share.target} are taken first." if share.target else "",
         ("X23" if melee else "X13",),
-        (*choices, STAY),
+        (*choices, BACK),
         type="share-attacks",
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from rules.games.crossover.abilities import ABILITY, ChooseUnit
-from rules.games.crossover.combat.scores import expected_damage
+from rules.games.crossover.combat.scores import damage_in_words, expected_damage
 from rules.games.crossover.combat.targeting import Orders, Targeting, each_attack, is_screened, volley, why_not_target
 from rules.games.crossover.combat.volleys import DeclareAttacks
 from rules.games.crossover.nearness import decide_near, engagement
@@ -25,7 +25,7 @@ def _why_not_shooter(view: CrossoverView, unit: Unit) -> str | None:
         return "It fell back (X7)."
     if unit.name in this_turn.advances and "assault" not in types:
         return "It advanced or ran (X7)."
-    can_shoot = any(each_attack(Targeting(view, unit), Orders(unit.name, "")))
+    can_shoot = any(each_attack(Targeting(view, unit).hopeful(), Orders(unit.name, "")))
     return None if can_shoot else "It has no target that it may shoot (X13)."
 
 
@@ -44,17 +44,22 @@ def target_choices(view: CrossoverView, unit: Unit, kind: str) -> list[Choice]:
     """A choice for each enemy, saying how many models can attack it, and where the other attacks would go."""
     targeting, choices = Targeting(view, unit), []
     for foe in targeting.foes:
-        groups = volley(targeting, Orders(unit.name, foe.name, kind))
+        groups = volley(targeting, orders := Orders(unit.name, foe.name, kind))
+        if is_close := all(group.target != foe.name for group in groups):
+            groups = volley(targeting.hopeful(), orders)
         if not (own := [group for group in groups if group.target == foe.name]):
             why_not = _why_no_attacks(view, unit, foe, kind)
             choices.append(Choice(f"at:{foe.name}", foe.name, unit=foe.name, why_not=why_not))
             continue
         damage = float(expected_damage(view, unit, own))
         attackers = {model for group in own for model in group.models}
-        detail = f"{counted(len(attackers), 'model')}, about {damage:.1f} damage."
+        detail = f"{counted(len(attackers), 'model')}, about {damage_in_words(view, unit, own)}."
         if other_targets := list(dict.fromkeys(group.target for group in groups if group not in own)):
             detail += f" The rest attack {listed(other_targets)}."
-        choices.append(Choice(f"at:{foe.name}", foe.name, detail, foe.name, worth=damage + 0.01))
+        if is_close:
+            detail += " It rests on a close call."
+        worth = 0.0 if is_close else damage + 0.01
+        choices.append(Choice(f"at:{foe.name}", foe.name, detail, foe.name, worth=worth))
     return sorted(choices, key=lambda choice: -choice.worth)
 
 

@@ -1,6 +1,7 @@
 """For each model: what it may shoot or fight, with which weapons, and a sensible split of its attacks."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
@@ -104,6 +105,12 @@ class Targeting:
         self._sights: dict[str, list[Finding]] = {}
         self._barred: dict[str, bool] = {}
         self._screened: dict[str, bool] = {}
+
+    def hopeful(self) -> "Targeting":
+        """The same measurements, with every open close call taken as a yes."""
+        hopeful = copy(self)
+        hopeful.judge = lambda call: self.view.finds(call).possibly
+        return hopeful
 
     def is_barred(self, foe: Unit) -> bool:
         """Whether X13 bars all but pistols from shooting this enemy."""

@@ -7,8 +7,9 @@ from rules.games.crossover.abilities import ABILITY, ChooseUnit
 from rules.games.crossover.combat.attack_sequence import Volley
 from rules.games.crossover.combat.scores import (
     Attacks,
+    by_who_saves,
     can_use_cover,
-    expected_damage,
+    damage_in_words,
     gets_through,
     in_terrain,
     to_hit,
@@ -20,19 +21,37 @@ from rules.games.crossover.nearness import decide_near
 from rules.games.crossover.profiles import is_sigmar, weapons_of
 from rules.games.crossover.state import CrossoverStep, CrossoverView, record_this_turn
 from rules.play.chance.odds import percent
+from rules.play.display.marks import Mark
 from rules.play.display.questions import BACK, Choice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
 from rules.table.description import Unit
+from rules.table.words import listed
 
 
 def summary(view: CrossoverView, unit: Unit, groups: Sequence[Attacks], overwatch: bool) -> tuple[str, ...]:
     """A line for each group of attacks, with what it needs and its chance."""
+
+    def through(attacks: Attacks) -> str:
+        return by_who_saves(lambda save: percent(gets_through(view, unit, attacks, overwatch, save)))
+
     return tuple(
         f"{g.count} × {g.weapon.name} at {g.target}: hits on {to_hit(view, unit, g, overwatch).score}+, wounds on "
-        f"{to_wound(view, unit, g).score}+, and {percent(gets_through(view, unit, g, overwatch))} get through."
+        f"{to_wound(view, unit, g).score}+, and {through(g)} get through."
         for g in groups
     )
+
+
+def _lines_of_attack(view: CrossoverView, unit: Unit, groups: Sequence[Attacks]) -> tuple[Mark, ...]:
+    """A line from each model to the nearest of each unit that it attacks, if the attacks are split."""
+    if len({group.target for group in groups}) < 2:
+        return ()
+    marks = []
+    for model, target in dict.fromkeys((model, group.target) for group in groups for model in group.models):
+        start = view.board.standing[model].place
+        end = min((each.place for each in view.board.models(view.table.unit[target])), key=start.distance)
+        marks.append(Mark("line", ((start.x, start.y), (end.x, end.y)), side=unit.side))
+    return tuple(marks)
 
 
 @dataclass(frozen=True)
@@ -56,6 +75,9 @@ class DeclareAttacks(Task, tag="declare"):
             return None
         if not (groups := volley(Targeting(step, unit, step.holds), self.orders)):
             return None
+        is_unchanged = not (self.orders.split or self.orders.shares or self.orders.using)
+        if is_unchanged and groups[0].target != self.orders.target:
+            return None  # a close call has gone against the chosen target, so the players choose again
         melee, targets = self.orders.kind == "melee", [step.table.unit[group.target] for group in groups]
         cover = tuple(t.name for t in targets if can_use_cover(step, t, melee) and step.holds(in_terrain(step, t)))
         return Volley(unit.name, tuple(groups), cover, self.orders.kind == "overwatch").started()
@@ -83,13 +105,15 @@ class DeclareAttacks(Task, tag="declare"):
         sights = [
             targeting.sight(model, target) for model in targeting.models if kind != "melee" and target in targeting.foes
         ]
+        targets = listed(dict.fromkeys(group.target for group in started.groups))
         return replace(
             started.ask(step, replace(dice, runs_on=False)),
-            prompt=f"{unit.name} {verb} {target.name}. {started.ask(step, dice).prompt}",
-            detail=f"About {float(expected_damage(step, unit, started.groups, kind == 'overwatch')):.1f} damage.",
+            prompt=f"{unit.name} {verb} {targets}. {started.ask(step, dice).prompt}",
+            detail=f"About {damage_in_words(step, unit, started.groups, kind == 'overwatch')}.",
             choices=(*changes, ABILITY, Choice("back", "Hold fire", worth=-1) if kind == "overwatch" else BACK),
             notes=summary(step, unit, started.groups, kind == "overwatch"),
             calls=(in_terrain(step, target), *sights),
+            marks=_lines_of_attack(step, unit, started.groups),
         )
 
     def back_out(self, step: CrossoverStep) -> None:
@@ -146,7 +170,7 @@ class DeclareAttacks(Task, tag="declare"):
             step.push(replace(self, orders=self._using(what)))
         elif action == "split":
             step.push(replace(self, splitting=what))
-        elif action == BACK.key:
+        elif action == BACK.key and not (self.splitting or self.sharing):
             self.back_out(step)
         else:
             step.push(replace(self, splitting="", sharing=None))
