@@ -59,6 +59,7 @@ def snapshots(game, options):
                 settled_characters=frozenset(),
                 fate_offers=(),
                 epoch=0.0,
+                ended=None,
             )
 
 
