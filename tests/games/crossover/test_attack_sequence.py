@@ -145,3 +145,9 @@ def test_x19_the_odds_against_mixed_saves_run_from_the_best_to_the_worst_until_a
     assert battle.choice("B").detail == "9 models, about 0.7 to 3.3 damage."
     assert battle.pick("B").question.notes[0].endswith("7% to 37% get through.")
     assert battle.set(f"wounds:{CAPTAIN}", 1).question.detail == "About 0.7 damage."
+
+
+def test_x19_the_damage_shown_is_limited_by_the_wounds_of_the_model_that_saves():
+    field = Field(gun={"strength": "4", "shots": "9", "damage": "6"}).red("A", (20, 10), weapons="Gun")
+    field.blue("B", *row(4, 25), save=6).profile("B #1", save=2, wounds=6)
+    assert aimed("red", field).question.detail == "About 3.3 to 4.0 damage."

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from rules.games.crossover.amounts import Amount
 from rules.games.crossover.profiles import Weapon, has_keyword, is_sigmar
@@ -137,13 +137,14 @@ def to_save(view: CrossoverView, unit: Unit, attacks: Attacks, model: Model, in_
     return Need(min(max(needs, 2), 7), reroll_below(view, target, "save", unmodified))
 
 
-def _first_saver(view: CrossoverView, unit: Unit, attacks: Attacks, cover: bool, pick: SavePicker | None) -> Model:
+def _first_saver(view: CrossoverView, unit: Unit, attacks: Attacks, pick: SavePicker | None) -> Model:
     """The typical model, or else the one whose save is picked among those that X19 lets take a wound."""
     target = view.table.unit[attacks.target]
     if not (pick and (models := living(view, target))):
         return typical(view, target)
     wounded = [model for model in models if view.rules_state.lost.get(model.id)]
     by_save = {(stat(view, m, "save"), stat(view, m, "invulnerable")): m for m in wounded or models}
+    cover = view.finds(in_terrain(view, target)).measured
     by_chance = {to_save(view, unit, attacks, model, cover).chance: model for model in by_save.values()}
     return by_chance[pick(by_chance)]
 
@@ -157,7 +158,7 @@ def gets_through(
     return (
         to_hit(view, unit, attacks, overwatch).chance
         * to_wound(view, unit, attacks).chance
-        * (1 - to_save(view, unit, attacks, _first_saver(view, unit, attacks, cover, save), cover).chance)
+        * (1 - to_save(view, unit, attacks, _first_saver(view, unit, attacks, save), cover).chance)
     )
 
 
@@ -167,17 +168,18 @@ def expected_damage(
     """The average damage that these attacks do."""
 
     def each(attacks: Attacks) -> Fraction:
-        most = stat(view, typical(view, view.table.unit[attacks.target]), "wounds")
+        most = stat(view, _first_saver(view, unit, attacks, save), "wounds")
         return attacks.weapon.damage.mean if is_sigmar(unit) else min(attacks.weapon.damage.mean, Fraction(most))
 
     return sum((g.count.mean * gets_through(view, unit, g, overwatch, save) * each(g) for g in groups), Fraction())
 
 
-def by_who_saves(figure: Callable[[SavePicker], str]) -> str:
-    """A figure against the defender's best save and against its worst, or just one if they are the same."""
-    return " to ".join(dict.fromkeys((figure(max), figure(min))))
+def by_who_saves(figure: Callable[[SavePicker], Fraction], written: Callable[[Fraction], str]) -> str:
+    """The range of a figure between the defender's best save and its worst, or one number if they read the same."""
+    return " to ".join(dict.fromkeys(map(written, sorted((figure(max), figure(min))))))
 
 
 def damage_in_words(view: CrossoverView, unit: Unit, groups: Sequence[Attacks], overwatch: bool = False) -> str:
     """The average damage, which is a range if the defender can choose among saves."""
-    return by_who_saves(lambda save: f"{float(expected_damage(view, unit, groups, overwatch, save)):.1f}") + " damage"
+    damage = partial(expected_damage, view, unit, groups, overwatch)
+    return by_who_saves(damage, lambda mean: f"{float(mean):.1f}") + " damage"

@@ -33,7 +33,7 @@ def summary(view: CrossoverView, unit: Unit, groups: Sequence[Attacks], overwatc
     """A line for each group of attacks, with what it needs and its chance."""
 
     def through(attacks: Attacks) -> str:
-        return by_who_saves(lambda save: percent(gets_through(view, unit, attacks, overwatch, save)))
+        return by_who_saves(lambda save: gets_through(view, unit, attacks, overwatch, save), percent)
 
     return tuple(
         f"{g.count} × {g.weapon.name} at {g.target}: hits on {to_hit(view, unit, g, overwatch).score}+, wounds on "
