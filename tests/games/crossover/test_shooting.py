@@ -167,3 +167,18 @@ def test_x13_a_unit_whose_only_shot_is_a_close_call_is_asked_about_it():
 def test_x13_a_close_call_that_is_lost_does_not_send_the_shots_elsewhere():
     battle = aimed("red", just_out_of_range().blue("C", (30, 10))).pick("No")
     assert (battle.asks, bool(battle.choice("B").why_not)) == ("A shoots at whom?", True)
+
+
+@pytest.mark.parametrize("edge", [10.15, 10.25])
+@pytest.mark.parametrize(("sees", "asks"), [("Yes", "A shoots at whom?"), ("No", "A shoots B. Rifle hits on 3+")])
+def test_x15_a_screen_that_is_barely_in_or_out_of_sight_is_a_close_call(edge, sees, asks):
+    field = Field(block("wall", 22, 5, 23, edge, height=5), error=0.1).red("A", (20, 10), weapons="Rifle")
+    battle = aimed("red", field.blue("B", (20, 21), keywords="Hero").blue("C", (26, 10)))
+    assert "sees C" in battle.asks
+    assert battle.pick(sees).asks == asks
+
+
+def test_x13_shooting_is_not_skipped_when_the_only_sight_line_is_barely_blocked():
+    field = Field(block("wall", 22, 5, 23, 10.25, height=5), error=0.1).red("A", (20, 10), weapons="Rifle")
+    battle = aimed("red", field.blue("B", (26, 10)))
+    assert (battle.question.kind, "sees B" in battle.asks) == ("call", True)

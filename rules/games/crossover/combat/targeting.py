@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
@@ -107,9 +107,9 @@ class Targeting:
         self._screened: dict[str, bool] = {}
 
     def hopeful(self) -> "Targeting":
-        """The same measurements, with every open close call taken as a yes."""
+        """The same measurements, with every open close call going the attacker's way."""
         hopeful = copy(self)
-        hopeful.judge = lambda call: self.view.finds(call).possibly
+        hopeful.judge = lambda call: self.view.finds(call).possibly if call.favours else self.view.finds(call).surely
         return hopeful
 
     def is_barred(self, foe: Unit) -> bool:
@@ -162,9 +162,19 @@ class Targeting:
 
         X15: joint closest qualifies, and so does one that the camera cannot tell from it.
         """
-        own = self.gap(model, foe)
-        nearer = [other for other in self.foes if self.gap(model, other).value < own.value - own.error - 1e-9]
+        nearer = self._nearer(model, foe)
         return not any(not visible or self.view.finds(self.sight(model, other)).measured for other in nearer)
+
+    def is_screened_from(self, model: Model, foe: Unit) -> bool:
+        """X15: whether this is a small character, and the model sees a nearer enemy."""
+        if not self.is_screened(foe):
+            return False
+        sights = [replace(self.sight(model, other), favours=False) for other in self._nearer(model, foe)]
+        return any(self.view.finds(call).surely for call in sights) or any(map(self.judge, sights))
+
+    def _nearer(self, model: Model, foe: Unit) -> list[Unit]:
+        own = self.gap(model, foe)
+        return [other for other in self.foes if self.gap(model, other).value < own.value - own.error - 1e-9]
 
 
 def why_not_target(view: CrossoverView, unit: Unit, foe: Unit) -> str | None:
@@ -252,8 +262,8 @@ def _shots(targeting: Targeting, orders: Orders) -> Iterator[Attack]:
             ):
                 continue
             elif (
-                (not (normal and targeting.is_screened(foe)) or targeting.is_closest(model, foe))
-                and targeting.reaches(model, foe, weapon.range)
+                targeting.reaches(model, foe, weapon.range)
+                and not (normal and targeting.is_screened_from(model, foe))
                 and targeting.judge(targeting.sight(model, foe))
             ):
                 return foe
