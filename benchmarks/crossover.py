@@ -4,6 +4,7 @@ Each is processor time, from a command to the next question, its map and its sta
 Every place has the camera's usual error, so that sight is weighed for close calls as it is at a table.
 """
 
+import gc
 import statistics
 import sys
 import time
@@ -35,6 +36,7 @@ def big_table() -> Table:
 
 
 def main() -> bool:
+    gc.freeze()  # as the command does after its imports
     match, dice_source, times = Match(GAMES["crossover"], big_table()), seeded(1), defaultdict(list)
     places: dict[str, Place | None] = dict(match.game.lay_out(match.table))
     assert len(places) == 123

@@ -128,8 +128,10 @@ def _searched(
 ) -> Path | None:
     """A search, remembered, since each step asks again about every model that has moved."""
     field = _Field(radius, obstacles, [start, *goals] if is_only_goal else [start], goals, limit)
-    search = _Search(field, start, np.array([(goal.x, goal.y) for goal in goals]), [goal.z for goal in goals], limit)
-    return search.nearest_goal()
+    places = np.array([(goal.x, goal.y, goal.z) for goal in goals])
+    # A goal inside a barrier would draw the search all round it.
+    places = places[~shapely.intersects_xy(field.blocked, places[:, :2])]
+    return _Search(field, start, places[:, :2], places[:, 2].tolist(), limit).nearest_goal() if len(places) else None
 
 
 class _Field:
