@@ -11,7 +11,7 @@ ANSWERS = {
     "simple": {"Assault": "An assault is a move into contact", "Contact": "Not locked"},
     "ancients": {"Charge": "One pivot of up to 45°", "Contact": "Not engaged"},
     "skirmish": {"Reach": "Out of reach", "Contact": "Not in contact"},
-    "crossover": {"Charge": "(X20)", "Coherency": "Not engaged"},
+    "crossover": {"Charge": "(X7, X20)", "Coherency": "Not engaged"},
 }
 
 

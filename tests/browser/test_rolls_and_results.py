@@ -64,7 +64,8 @@ def test_a_draw_made_again_with_fate_shows(demo, visit):
 
 def test_a_plain_roll_leaves_the_cards_that_another_phone_has_half_entered(demo, visit):
     phone, _ = begin(demo, visit, "skirmish")
-    play(demo, over_http(demo), lambda game: (game["question"]["draw"] or {}).get("count", 0) > 1)
+    play(demo, over_http(demo), lambda game: any(choice["key"] == "aim" for choice in game["question"]["choices"]))
+    demo.tell("pick", key="aim")  # an aimed shot draws two cards
     card = next(card for card in demo.game["question"]["cards_left"] if card != "joker")
     for key in ("real", f"suit:{card[-1]}", f"card:{card}"):
         answer(phone, key)
