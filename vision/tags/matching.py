@@ -6,7 +6,7 @@ other way round, which is what parts a tag from a look-alike.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import lru_cache
 
 import numpy as np
@@ -50,6 +50,9 @@ class Matches:
     denoised_correlation: Array
     bit_error: Array
     blur: Array
+
+    def __getitem__(self, which: Flags) -> "Matches":
+        return Matches(*(getattr(self, field.name)[which] for field in fields(self)))
 
     @property
     def is_read(self) -> Flags:

@@ -13,13 +13,14 @@ from rules.table.bases import Mount
 from rules.table.description import Table
 from rules.table.positions import Sighting
 from rules.table.terrain import STOOD_ON
-from vision.frames import Picture
+from vision.frames import Flags, Picture
 from vision.observations import Observation
 from vision.overhead import Region
 from vision.tags.codebook import cells_across
 from vision.tags.matching import Matches, fit_gauss_newton, match_tags
 from vision.tags.patches import Squares, is_unevenly_lit
 from vision.tags.rings import find_rings
+from vision.tags.unread import UnreadTag, unread_tags
 
 _SIZE_STEP = 1.17  # the ring search copes with sizes this far apart
 _SIZE_TOLERANCE = 1.12
@@ -64,7 +65,7 @@ class TagReader:
     """Finds and reads tags from one camera pose. It knows their sizes and heights, but not whose they are.
 
     `mounts` lists the tags to look for, which are the table's own by default. After a search, `near_misses` holds
-    guesses at the tags that were too noisy to read.
+    guesses at the tags that were too noisy to read, and `unread` all that looked like a listed tag but was not read.
     """
 
     def __init__(self, table: Table, pose: Pose, mounts: Mapping[int, Mount] | None = None) -> None:
@@ -74,6 +75,8 @@ class TagReader:
         self._table, self._pose, self.camera = table, pose, pose.camera
         self.cells = cells_across(table.dictionary)
         self.near_misses: list[TagReading] = []
+        self._tried: list[Matches] = []
+        self.unread: list[UnreadTag] = []
         levels = {
             0.0,
             *(t.height for t in table.terrain if t.kind in STOOD_ON),
@@ -106,7 +109,7 @@ class TagReader:
     ) -> list[TagReading]:
         """The listed tags in these regions, leaving out those already `known`. `sizes` are some of `sizes_for`."""
         regions, found = list(regions), list[TagReading]()
-        self.near_misses = []
+        self.near_misses, self._tried = [], []
         if sizes is None:
             sizes = self.sizes_for(self._mounts)
         for cell in sizes:
@@ -117,11 +120,27 @@ class TagReader:
         self.near_misses = [
             guess for guess in self.near_misses if not any(guess.overlaps(reading) for reading in found)
         ]
+        self.unread = self._unread(grey, [*known, *found])
         return found
+
+    def _unread(self, grey: Picture, readings: Sequence[TagReading]) -> list[UnreadTag]:
+        """The failed matches that could be one of the listed tags which are not among these readings."""
+        absent = self._mounts.keys() - {reading.tag for reading in readings}
+        sizes = np.array(list({size for tag in absent for size in self._cell_sizes[tag]}))
+        unread: list[UnreadTag] = []
+        for matches in self._tried:
+            fits = (np.abs(np.log(matches.squares.cell[:, None] / sizes)) < math.log(_SIZE_TOLERANCE)).any(axis=1)
+            candidates = matches[fits & self._is_clear(matches.squares, readings)]
+            for tag in unread_tags(grey, self.camera, candidates, self.cells):
+                if not any(tag.overlaps(other) for other in unread):
+                    unread.append(tag)
+        strangers = [centre for matches in self._tried for centre in matches.squares.centres[matches.is_read]]
+        return [tag for tag in unread if all(math.dist(tag.centre, each) > 3 * sizes.min() for each in strangers)]
 
     def reread(self, grey: Picture, readings: Sequence[TagReading]) -> list[TagReading]:
         """Whatever listed tags lie within half a cell or so of these readings."""
         found: list[TagReading] = []
+        self._tried = []
         for size in {self._mounts[reading.tag].size for reading in readings}:
             alike = [reading for reading in readings if self._mounts[reading.tag].size == size]
             tags = np.array([reading.tag for reading in alike])
@@ -153,12 +172,15 @@ class TagReader:
 
     def _clear_of(self, squares: Squares, readings: Sequence[TagReading]) -> Squares:
         """The squares whose centres lie on none of these tags."""
+        return squares[self._is_clear(squares, readings)]
+
+    def _is_clear(self, squares: Squares, readings: Sequence[TagReading]) -> Flags:
         if not (readings and len(squares)):
-            return squares
+            return np.ones(len(squares), bool)
         centres = np.array([reading.centre for reading in readings])
         radii = np.array([reading.cell for reading in readings]) * self.cells / 2
         squared_distances = ((squares.centres[:, None] - centres) ** 2).sum(axis=-1)
-        return squares[(squared_distances > radii**2).all(axis=1)]
+        return np.asarray((squared_distances > radii**2).all(axis=1))
 
     def _read(self, grey: Picture, squares: Squares, earlier: Sequence[TagReading]) -> list[TagReading]:
         """Reads the squares, less repeats of `earlier` readings. One that fails is tried again as if shaded."""
@@ -169,7 +191,9 @@ class TagReader:
         for shaded in (False, True):
             for first in range(0, len(squares), _BATCH):
                 batch = squares[first : first + _BATCH]
-                read, near_misses = self._listed(match_tags(grey, self.camera, batch, self._table.dictionary, shaded))
+                matches = match_tags(grey, self.camera, batch, self._table.dictionary, shaded)
+                read, near_misses = self._listed(matches)
+                self._tried.append(matches)
                 self.near_misses += near_misses
                 for reading in read:
                     if not any(reading.is_same_tag(other) for other in found.setdefault(reading.tag, [])):
