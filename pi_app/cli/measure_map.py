@@ -11,9 +11,10 @@ from rules.play.control import Control
 from rules.table.bases import turned
 from rules.table.board import Board, Standing
 from rules.table.errors import TablesightError
+from rules.table.unread import unread_spots
 
 _WIDTH, _MARGIN = 3600, 60  # pixels, halved at the end to smooth the edges
-_INK, _PAPER = "#f2f0e9", "#14181b"
+_INK, _PAPER, _AMBER = "#f2f0e9", "#14181b", "#ffbe3c"
 
 
 class _Sheet:
@@ -37,6 +38,9 @@ class _Sheet:
         left = min(max(left, half), self.picture.width - half)
         self.pen.text((left, top), text, colour, self._font, "mm", stroke_width=5, stroke_fill=_PAPER)
 
+    def ring(self, x: float, y: float, radius: float, colour: str) -> None:
+        self.pen.ellipse(self.at([(x - radius, y + radius), (x + radius, y - radius)]), None, colour, 5)
+
     def base(self, standing: Standing, style: SideStyle) -> None:
         place, base = standing.place, standing.piece.base
         self.pen.polygon(self.at(standing.outline), _PAPER if style.hollow else style.colour, style.colour, 5)
@@ -52,14 +56,15 @@ def draw_map(board: Board, control: Sequence[Control], path: Path) -> None:
         sheet.pen.polygon(sheet.at(terrain.outline), TERRAIN[terrain.kind])
     markers = [(each, board.standing[each.objective.id]) for each in control if each.objective.id in board.standing]
     for each, marker in markers:
-        (x, y), colour = (marker.place.x, marker.place.y), style[each.held_by].colour if each.held_by else "#9aa39d"
-        sheet.pen.ellipse(
-            sheet.at([(x - each.reach, y + each.reach), (x + each.reach, y - each.reach)]), None, colour, 5
-        )
+        colour = style[each.held_by].colour if each.held_by else "#9aa39d"
+        sheet.ring(marker.place.x, marker.place.y, each.reach, colour)
         sheet.pen.polygon(sheet.at(marker.outline), _INK)
     for unit in board.units:
         for model in board.models(unit):
             sheet.base(model, style[unit.side])
+    for spot in unread_spots(board):
+        sheet.ring(*spot.at, spot.radius, _AMBER)
+        sheet.label(*spot.at, "?", _AMBER)
     for unit in board.units:
         edge = np.vstack([model.outline for model in board.models(unit)])
         sheet.label(edge[:, 0].mean(), edge[:, 1].max() + 30 / sheet.scale, unit.name, style[unit.side].colour)

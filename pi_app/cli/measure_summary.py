@@ -10,6 +10,7 @@ from rules.table.board import Board
 from rules.table.description import Unit
 from rules.table.pairs import Pair
 from rules.table.positions import State
+from rules.table.unread import unread_spots
 from rules.table.words import counted, listed
 
 
@@ -39,6 +40,9 @@ def print_summary(measured: Measured, console: Console) -> None:
     if missing:
         shown = [*missing[:20], f"{len(missing) - 20} more"] if len(missing) > 21 else missing
         console.print(f"Tags not found: {listed(shown)}. They count for nothing above.")
+    if spots := [spot.words for spot in unread_spots(board)]:
+        where = [*spots[:8], f"{len(spots) - 8} more places"] if len(spots) > 9 else spots
+        console.print(f"Something like a tag cannot be read at {listed(where)}.")
 
 
 def _holder(board: Board, control: Control) -> str:

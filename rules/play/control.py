@@ -1,12 +1,17 @@
 """Counting who holds an objective."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+import shapely
+
 from rules.table.board import Board, Standing
-from rules.table.description import Objective, Zone
+from rules.table.description import Model, Objective, Unit, Zone
 from rules.table.gaps import Spot, gap
 from rules.table.measures import Finding
+from rules.table.unread import unread_spots
+
+MAYBE = Finding(False, sure=False)  # of a model that may be near, where the camera cannot tell
 
 
 @dataclass(frozen=True)
@@ -47,16 +52,55 @@ def leader(counts: Mapping[str, int]) -> str | None:
     return ahead[0] if most and len(ahead) == 1 else None
 
 
+def unread_claims(
+    board: Board, held: Objective | Zone, reach: float, claim: Callable[[Model], Claim | None], by_unit: bool = False
+) -> list[Claim]:
+    """Each side's best claims if the unread tags in reach were its missing models.
+
+    `claim` is what a model that is `MAYBE` there adds. Counting `by_unit`, only one model of a unit adds anything.
+    """
+    if not (spots := unread_spots(board)):
+        return []
+    if isinstance(held, Zone):
+        near = [spot.models_within(reach, held.shape) for spot in spots]
+    elif marker := board.standing.get(held.id):
+        centre = shapely.Point(marker.place.x, marker.place.y)
+        near = [spot.models_within(reach + marker.place.error, centre) for spot in spots]
+    else:
+        return []
+    unit_of, claims = board.table.unit_of, list[Claim]()
+    for side in board.table.sides:
+        own = [[model for model in models if unit_of[model.id].side == side] for models in near]
+        claimants = {unit_of[model.id].name if by_unit else model.id: model for models in own for model in models}
+        best = sorted(filter(None, map(claim, claimants.values())), key=lambda each: (not each.trumps, -each.worth))
+        claims += best[: sum(map(bool, own))]
+    return claims
+
+
+def unread_unit_claims(board: Board, held: Objective | Zone, reach: float, settled: Collection[Unit]) -> list[Claim]:
+    """`unread_claims` where units are counted. A `settled` unit counts already, or cannot count."""
+
+    def claim(model: Model) -> Claim | None:
+        unit = board.table.unit_of[model.id]
+        return None if unit in settled else Claim(unit.side, MAYBE)
+
+    return unread_claims(board, held, reach, claim, by_unit=True)
+
+
 def control_by_units(board: Board, reach: float = 6.0, not_counting: Collection[str] = ()) -> tuple[Control, ...]:
     """Control for a game with no rule of its own: the most units with a model in reach of the marker's centre."""
 
-    def claims(marker: Standing) -> Iterator[Claim]:
-        for unit in board.units:
-            if models := [model for model in board.models(unit) if model.piece.id not in not_counting]:
-                yield Claim(unit.side, gap(models, [centre_of(marker)]).within(reach))
+    def claims(objective: Objective, marker: Standing) -> list[Claim]:
+        near = {
+            unit: gap(models, [centre_of(marker)]).within(reach)
+            for unit in board.units
+            if (models := [model for model in board.models(unit) if model.piece.id not in not_counting])
+        }
+        measured = [Claim(unit.side, finding) for unit, finding in near.items()]
+        return measured + unread_unit_claims(board, objective, reach, [unit for unit in near if near[unit].surely])
 
     markers = [(objective, board.standing.get(objective.id)) for objective in board.table.objectives]
-    return tuple(count_control(o, reach, board.table.sides, list(claims(at)) if at else []) for o, at in markers)
+    return tuple(count_control(o, reach, board.table.sides, claims(o, at) if at else []) for o, at in markers)
 
 
 def count_control(

@@ -58,6 +58,8 @@ class Position:
 
     A piece has a `place` unless it is missing, when `vanished` is where it last stood, or else it may have been
     seen `off_table`. It is `still` once nothing near it has moved for a moment.
+
+    A missing piece's `unread` are the rays through whatever looks like its tag but cannot be read.
     """
 
     state: State = State.MISSING
@@ -66,6 +68,7 @@ class Position:
     sighting: Sighting | None = None
     vanished: Place | None = None
     off_table: bool = False
+    unread: tuple[Sighting, ...] = ()
 
 
 Positions = Mapping[str, Position]

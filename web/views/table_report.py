@@ -11,6 +11,7 @@ from rules.table.board import Board
 from rules.table.description import Piece, Prop
 from rules.table.gaps import gap
 from rules.table.pairs import Pair, Survey
+from rules.table.unread import unread_spots
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,15 @@ class PairReport(BaseModel, frozen=True):
 
 
 @dataclass(frozen=True)
+class UnreadReport:
+    """Something like a tag that cannot be read, with the ids of the missing pieces that it `may_be`."""
+
+    x: float
+    y: float
+    may_be: list[str]
+
+
+@dataclass(frozen=True)
 class TableReport:
     """Everything measured in one frame."""
 
@@ -61,6 +71,7 @@ class TableReport:
     pieces: list[PieceReport]
     objectives: list[ObjectiveReport]
     pairs: list[PairReport]
+    unread: list[UnreadReport]
 
 
 def table_report(frame: int, ms: float, settled: bool, survey: Survey, control: Sequence[Control]) -> TableReport:
@@ -72,6 +83,10 @@ def table_report(frame: int, ms: float, settled: bool, survey: Survey, control: 
         pieces=[piece_report(board, piece) for piece in board.table.pieces.values() if not isinstance(piece, Prop)],
         objectives=[objective_report(board, each) for each in control],
         pairs=[_pair_report(board, pair) for pair in survey.pairs],
+        unread=[
+            UnreadReport(round(spot.at[0], 2), round(spot.at[1], 2), [each.piece.id for each in spot.suspects])
+            for spot in unread_spots(board)
+        ],
     )
 
 

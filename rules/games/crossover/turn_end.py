@@ -8,14 +8,14 @@ from rules.games.crossover.nearness import groups
 from rules.games.crossover.profiles import has_keyword, is_sigmar
 from rules.games.crossover.state import CrossoverStep, CrossoverView, bonus, living, present, stat, use_up
 from rules.play.chance.odds import at_least, percent
-from rules.play.control import Claim, Control, centre_of, count_control, leader
+from rules.play.control import MAYBE, Claim, Control, centre_of, count_control, leader, unread_claims
 from rules.play.display.questions import Dice, Question
 from rules.play.engine.events import Outcome
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
 from rules.play.scoring import decide_holder
 from rules.table.board import Standing
-from rules.table.description import Objective
+from rules.table.description import Model, Objective
 from rules.table.gaps import each_gap
 from rules.table.measures import Finding
 from rules.table.words import counted
@@ -34,13 +34,19 @@ def control(view: CrossoverView, objective: Objective) -> Control:
     """Who controls an objective. X25 counts models from the marker's centre."""
     reach, marker = objective_range(view), view.board.standing.get(objective.id)
     sigmar = view.state.options["objectives"] == "aos"
+
+    def claim(model: Model, near: Finding = MAYBE) -> Claim:
+        side = view.table.unit_of[model.id].side
+        return Claim(side, near, trumps=not sigmar and has_keyword(model, "objective secured"))
+
     claims = [
-        Claim(unit.side, near, trumps=not sigmar and has_keyword(model, "objective secured"))
+        claim(model, near)
         for unit in view.board.units
         if marker
         for model, near in zip(present(view, unit), _in_reach(view.board.models(unit), marker, reach), strict=True)
         if near.possibly
     ]
+    claims += unread_claims(view.board, objective, reach, claim)
     return count_control(objective, reach, view.table.sides, claims, view.rules_state.held.get(objective.id))
 
 

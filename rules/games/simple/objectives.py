@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from rules.games.simple.state import SimpleStep, SimpleView, is_wiped_out
-from rules.play.control import Claim, Control, centre_of, count_control, leader
+from rules.play.control import MAYBE, Claim, Control, centre_of, count_control, leader, unread_unit_claims
 from rules.play.engine.events import Outcome
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
@@ -14,7 +14,7 @@ from rules.play.overrides.lost_models import may_be_covered_at
 from rules.table.board import Board
 from rules.table.description import Objective, Unit
 from rules.table.gaps import each_gap
-from rules.table.measures import Finding, Measure, at_least, majority
+from rules.table.measures import Measure, at_least, majority
 from rules.table.words import counted
 
 RANGE = 6.0
@@ -61,9 +61,11 @@ def control(view: SimpleView, objective: Objective) -> Control:
     """Who controls an objective. S6: the side with more units in range controls it, and nothing is remembered."""
     claims = [Claim(unit.side, view.finds(call)) for unit, call, _ in in_range(view, objective)]
     counted_in = {unit for unit, call, _ in in_range(view, objective) if view.finds(call).surely}
-    claims += [
-        Claim(unit.side, Finding(False, sure=False)) for unit in may_be_covered_at(view, objective, RANGE) - counted_in
-    ]
+    covered = may_be_covered_at(view, objective, RANGE) - counted_in
+    claims += [Claim(unit.side, MAYBE) for unit in covered]
+    rules = view.rules_state
+    broken = {unit for unit in view.table.units if rules.is_broken(unit) and not rules.options.broken_score}
+    claims += unread_unit_claims(view.board, objective, RANGE, counted_in | covered | broken)
     return count_control(objective, RANGE, view.table.sides, claims)
 
 

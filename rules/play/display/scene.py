@@ -1,4 +1,4 @@
-"""A game's scene as the screens get it, with what the pointers measure."""
+"""A game's scene as the screens get it, with what the pointers measure and the tags that cannot be read."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,12 +8,27 @@ from rules.play.engine.game import Game
 from rules.play.engine.view import GameView
 from rules.table.gaps import gap, rise, tape
 from rules.table.lengths import inches
+from rules.table.unread import unread_spots
 
 
 def whole_scene(game: Game[Any], view: GameView[Any]) -> Scene:
     scene = game.scene(view)
     latest = tuple(each for each in scene.readouts if each.unit in (None, view.state.moved))
-    return replace(scene, readouts=latest) + _pointing(view)
+    return replace(scene, readouts=latest) + _pointing(view) + _unread(view)
+
+
+def _unread(view: GameView[Any]) -> Scene:
+    if view.state.outcome or not (spots := unread_spots(view.board)):
+        return Scene()
+    one = len(spots) == 1
+    what, them = ("something like a tag", "it") if one else (f"{len(spots)} things like tags", "them")
+    return Scene(
+        marks=tuple(Mark("ring", (spot.at,), spot.radius, text="?", tone="warn") for spot in spots),
+        warnings=(
+            f"The camera sees {what} that it cannot read, marked ? on the map. "
+            f"Flatten or uncover {them}, or place the {'piece' if one else 'pieces'} in Fix.",
+        ),
+    )
 
 
 def _pointing(view: GameView[Any]) -> Scene:

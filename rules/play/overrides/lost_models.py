@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from rules.play.display.marks import Mark
 from rules.play.display.questions import Choice, Question
@@ -16,10 +17,13 @@ from rules.play.overrides.pieces import HandPlacement
 from rules.table.board import Standing
 from rules.table.description import Model, Objective, Piece, Unit
 from rules.table.terrain import Terrain
+from rules.table.unread import unread_spots
 from rules.table.words import listed
 
 _OVERHEAD = ("wood", "town", "ruin", "building")
 _BESIDE = 6.0  # inches: about one move
+_MOST_SUSPECTS = 4  # offered at once
+_UNREAD = "unread:"
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,19 @@ def _distance_from(point: shapely.Point) -> Callable[[Terrain], float]:
     return lambda terrain: terrain.shape.distance(point)
 
 
+def _place_suspect(step: Step[Any], suspect: Standing, rule: str) -> None:
+    piece = suspect.piece
+    step.override(given={**step.state.overrides.given, piece.id: HandPlacement(suspect.place)})
+    step.log(
+        f"The players say that the tag which the camera cannot read is {piece.name}.",
+        rule,
+        kind="override",
+        type="lost-model-placed",
+        model=piece.id,
+        under=None,
+    )
+
+
 @dataclass(frozen=True)
 class AccountForLost(Task, tag="account-for-lost"):
     """Asks before a score about each model that may be under terrain in `reach` of an objective, then the rest."""
@@ -107,18 +124,46 @@ class AccountForLost(Task, tag="account-for-lost"):
             choices=(Choice("without", "Score without them"),),
         )
 
+    def _suspects(self, view: GameView[Any]) -> dict[str, Standing]:
+        """By a choice's key, the likeliest models for the unread tags that could count, with each spot's best first."""
+        markers = [view.board.standing[o.id].place for o in view.table.objectives if o.id in view.board.standing]
+        held: list[tuple[float, BaseGeometry]] = [(self.reach + at.error, shapely.Point(at.x, at.y)) for at in markers]
+        held += [(0.0, zone.shape) for zone in view.table.zones if zone.use == "held"]
+        ranked: list[tuple[int, Standing]] = []
+        for spot in unread_spots(view.board):
+            counting = {model.id for reach, shape in held for model in spot.models_within(reach, shape)}
+            ranked += enumerate(each for each in spot.suspects if each.piece.id in counting)
+        ranked.sort(key=lambda each: each[0])
+        return {f"{_UNREAD}{s.place.x:.1f},{s.place.y:.1f}:{s.piece.id}": s for _, s in ranked[:_MOST_SUSPECTS]}
+
+    def _with_suspects(self, view: GameView[Any], question: Question) -> Question:
+        """The question, also offering to put a missing model where an unread tag is."""
+        if not (suspects := self._suspects(view)):
+            return question
+        choices = [
+            Choice(key, f'{each.piece.name} is at the ? at ({each.place.x:.0f}", {each.place.y:.0f}")')
+            for key, each in suspects.items()
+        ]
+        detail = f"{question.detail} An unread tag, marked ?, could count at an objective."
+        return replace(question, detail=detail, choices=(*question.choices, *choices))
+
     def run(self, step: Step[Any]) -> Question | None:
         step.wait_for(step.table.pieces)
         if covered := self.next_covered(step):
-            return self.ask_if_under(step, covered)
+            return self._with_suspects(step, self.ask_if_under(step, covered))
         harmless = {each.standing.piece for each in covered_models(step)}
+        harmless -= {each.piece for each in self._suspects(step).values()}
         asked_later = {each.piece for each in never_found(step)}
         if missing := [piece for piece in step.missing() if piece not in harmless | asked_later]:
-            return self.ask_about_missing(step, missing)
+            return self._with_suspects(step, self.ask_about_missing(step, missing))
         step.push(SettleDoubts(self.reach, self.rule))
         return None
 
     def picked(self, step: Step[Any], key: str) -> None:
+        if key.startswith(_UNREAD):
+            _place_suspect(step, self._suspects(step)[key], self.rule)
+            step.push(self)
+            return
         if key == "without" or not (covered := self.next_covered(step)):
             step.push(SettleDoubts(self.reach, self.rule))
             return
