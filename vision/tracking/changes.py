@@ -12,6 +12,7 @@ from rules.table.lengths import Point
 from vision.frames import Box, Flags, Picture
 from vision.overhead import Overhead, Region
 from vision.tracking.differencing import Differencer, scaled, tolerance_of
+from vision.tracking.lighting import Lighting, corrected
 
 STEP = 0.16  # inches a pixel: a topper's card is four across
 QUIET = 0.15  # seconds without motion before a place is read: one frame at five a second
@@ -46,19 +47,22 @@ class Blob:
 class ChangeDetector:
     """Keeps a background, which is the table as it was last read, and finds the `blobs` that differ from it.
 
-    It is `busy` while something moves over the table.
+    It is `busy` while something moves over the table. Each picture is first put back under the background's light.
     """
 
     def __init__(self, camera: Camera, region: Region, table_size: Point, grey: Picture) -> None:
         self._region, self._table_size = region, table_size
         self._use_camera(camera)
         self._now = self._overhead.rectify_quickly(grey)
+        self._uncorrected = self._now
         self._background, self._before_arm = self._now.copy(), self._now.copy()
         self._moved_at = np.full(self._now.shape, -np.inf, np.float32)
         self._differs, self._busy, self._searched, self._under_arm = np.zeros((4, *self._now.shape), bool)
         self._tolerance = tolerance_of(self._background)
         self._gain = 1.0  # of the picture now, over the background
         self._epoch = 0.0  # the second from which `_moved_at` counts
+        self._correction: Picture | None = None
+        self._relit_at = -np.inf
         self.blobs: list[Blob] = []
         self.busy = False
 
@@ -75,32 +79,50 @@ class ChangeDetector:
         self._on_table = np.zeros_like(shown)
         self._on_table[near:far, left:right] = True
         self._differencer = Differencer(self._on_table & shown)
+        self._lighting = Lighting(shown)
 
     def realign(self, camera: Camera, grey: Picture) -> None:
         """Follows a move of the camera. The background is kept, less the pixel or so by which tall things now lean."""
         was_shown = self._shown
         self._use_camera(camera)
-        self._now = self._overhead.rectify_quickly(grey)
-        _, gain = self._differencer.differences(self._now, self._background, self._tolerance)
-        now = scaled(self._now, 1 / gain)
-        low, high = cv2.erode(self._background, _KERNEL), cv2.dilate(self._background, _KERNEL)
-        tolerance = cv2.add(self._tolerance, np.full_like(now, 3))
-        same = ((now >= cv2.subtract(low, tolerance)) & (now <= cv2.add(high, tolerance))) | ~was_shown
-        np.copyto(self._background, now, where=same)
+        picture = corrected(self._overhead.rectify_quickly(grey), self._correction)
+        # The last frame is kept likewise, so that an arm which moves meanwhile is still seen to.
+        for old in (self._background, self._now):
+            _, gain = self._differencer.differences(picture, old, self._tolerance)
+            now = scaled(picture, 1 / gain)
+            low, high = cv2.erode(old, _KERNEL), cv2.dilate(old, _KERNEL)
+            tolerance = cv2.add(self._tolerance, np.full_like(now, 3))
+            same = ((now >= cv2.subtract(low, tolerance)) & (now <= cv2.add(high, tolerance))) | ~was_shown
+            np.copyto(old, now, where=same)
         self._tolerance = tolerance_of(self._background)
 
     def update(self, grey: Picture, seconds: float) -> None:
         """Compares a new frame with the background and with the last frame."""
-        before, self._now = self._now, self._overhead.rectify_quickly(grey)
-        self._differs = self._compare_with_background()
-        if not (self.blobs or self._differs.any()):
-            return
-        if (relit := self._differencer.relit(self._now, self._background)) is not None:
-            self._background, self._tolerance, before = relit, tolerance_of(relit), self._now
+        before, picture = self._now, self._overhead.rectify_quickly(grey)
+        uncorrected_before, self._uncorrected = self._uncorrected, picture
+        was_even = self._correction is None
+        calm = was_even and not self.blobs
+        if calm:
+            self._now, self._relit_at = picture, seconds
             self._differs = self._compare_with_background()
+            if not self._differs.any():
+                return
+        self._correction = self._lighting.correction(picture, self._background)
+        if not calm or self._correction is not None:
+            self._now = corrected(picture, self._correction)
+            self._differs = self._compare_with_background()
+        if not (self.blobs or self._differs.any()):
+            if seconds - self._relit_at > RESTING:
+                # New light that lasts becomes the background's own, and needs no more correcting.
+                self._now, self._background, self._tolerance = picture, picture.copy(), tolerance_of(picture)
+                self._correction, self._gain = None, 1.0
+            return
         if (self._differs & self._under_arm).any():
             self._restore_uncovered()
         moved = self._differencer.differences(self._now, before, self._tolerance)[0] & self._shown
+        if not (was_even and self._correction is None) and moved.any():
+            # The light on a thing is only guessed from that around it, and a new guess is no motion.
+            moved &= self._differencer.differences(picture, uncorrected_before, self._tolerance)[0]
         if not self.blobs:
             # Time starts again after each calm, which keeps single precision fine enough.
             self._moved_at.fill(-np.inf)
