@@ -61,6 +61,7 @@ class LiveCamera:
         self._tracking: tuple[tuple[Table, Optics], Tracker] | None = None
         self._snapshot, self._published_at, self._frames = CameraSnapshot(table), time.monotonic(), 0
         self._changed, self._stopped = threading.Condition(), False
+        self._busy = False  # whether the tracker has a frame in hand
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
 
     def start(self) -> None:
@@ -89,7 +90,13 @@ class LiveCamera:
         """A newer snapshot, or after waiting the same one. A picture that has stopped coming is marked stale here."""
         with self._changed:
             self._changed.wait_for(lambda: self._snapshot is not after or self._stopped, patience)
-            if self._snapshot.health == "live" and time.monotonic() - self._published_at > STALE_AFTER:
+            # A slow search for the anchors is no fault of the camera's, and nothing is measured meanwhile.
+            searching = self._busy and self._snapshot.tracked.problem
+            if (
+                self._snapshot.health == "live"
+                and time.monotonic() - self._published_at > STALE_AFTER
+                and not searching
+            ):
                 self._snapshot = self._snapshot.blind("stale")
             return self._snapshot
 
@@ -159,6 +166,9 @@ class LiveCamera:
         if not self._tracking or self._tracking[0] is not wanted:
             self._tracking = wanted, Tracker(*wanted)
             self._publish(CameraSnapshot(wanted[0], number=self._frames, frame=frame))
-        tracked = self._tracking[1].track(frame)
-        self._publish(CameraSnapshot(wanted[0], health, self._frames, frame, tracked))
+        self._busy = True
+        try:
+            self._publish(CameraSnapshot(wanted[0], health, self._frames, frame, self._tracking[1].track(frame)))
+        finally:
+            self._busy = False
         self._frames += 1
