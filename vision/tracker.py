@@ -17,11 +17,15 @@ from vision.overhead import Region
 from vision.tags.anchors import PoseError, locate_camera
 from vision.tags.templates import TemplateMatches
 from vision.tracking.changes import QUIET, RESTING, ChangeDetector
+from vision.tracking.pose_search import PoseSearch
+from vision.tracking.review import Review
+from vision.tracking.sway import Sway
 from vision.tracking.tag_follower import TagFollower
 from vision.tracking.tracks import Tracks
-from vision.tracking.viewpoint import Viewpoint
+from vision.tracking.viewpoint import BLURRIER, Viewpoint
 
 _WHILE_BUSY = 0.9  # seconds between searches while an arm is about, since most of what rests then is its shadow
+_BETWEEN_NEW_POSES = 10.0  # seconds
 
 
 @dataclass(frozen=True)
@@ -54,19 +58,23 @@ class Tracker:
         self._viewpoint: Viewpoint | None = None
         self._changes: ChangeDetector | None = None
         self._problem: str | None = None
-        self._pose_lost_at = self._retry_at = self._searched_at = -math.inf
+        self._pose_search: PoseSearch | None = None
+        self._review: Review | None = None
+        self._searched_at = -math.inf
         self._stage_ms: dict[str, float] = {}
 
     def track(self, frame: Frame) -> Tracked:
         """Reads the next frame."""
         self._stage_ms = {}
-        old_viewpoint, matches = self._viewpoint, None
+        old_viewpoint, taken, matches = self._viewpoint, frame, None
         with self._stage("watch"):
             if old_viewpoint and old_viewpoint.shape == frame.grey.shape:
-                matches = self._tags.match_templates(frame.grey)
+                frame, matches = self._steadied(taken, old_viewpoint.sway)
         with self._stage("pose"):
-            self._keep_pose(frame, matches)
+            self._keep_pose(taken, frame, matches)
         viewpoint, changes = self._viewpoint, self._changes
+        if viewpoint is not old_viewpoint:
+            frame = taken
         if self._problem or not (viewpoint and changes):
             positions, _ = self._tracks.positions(busy=())
             positions = {piece: unseen(position) for piece, position in positions.items()}
@@ -103,36 +111,59 @@ class Tracker:
             if searched := self._tags.read_changes(frame, viewpoint, changes, lost):
                 self._recheck_anchors(frame, viewpoint, searched)
         self._tags.read_averages(frame.grey, viewpoint, changes)
+        if self._review and self._review.is_due(frame.seconds, settled=not changes.busy):
+            self._look_again(frame, self._viewpoint or viewpoint, self._review)
 
-    def _keep_pose(self, frame: Frame, matches: TemplateMatches | None) -> None:
+    def _steadied(self, frame: Frame, sway: Sway) -> tuple[Frame, TemplateMatches | None]:
+        """The frame with any sway taken out, and how the known tags match it."""
+        matches = self._tags.match_templates(frame.grey)
+        if sway.is_suspected(frame.grey, matches):
+            grey = sway.steadied(frame.grey, self._tags.templates, frame.seconds)
+            if sway.swaying:
+                return replace(frame, grey=grey), self._tags.match_templates(grey)
+        return frame, matches
+
+    def _keep_pose(self, taken: Frame, steadied: Frame, matches: TemplateMatches | None) -> None:
         """Finds the pose afresh if the camera has moved. While that cannot be done, `_problem` says why."""
-        viewpoint = self._viewpoint
-        if viewpoint and viewpoint.shape == frame.grey.shape and viewpoint.holds(frame.grey, matches):
-            self._problem = None
-            return
-        if not self._problem:
-            self._pose_lost_at = self._retry_at = frame.seconds
-        if frame.seconds >= self._retry_at:
-            # A knock is over in moments, so try often and quickly at first. After that, spare the processor.
-            lasting = frame.seconds - self._pose_lost_at > RESTING
-            self._retry_at = frame.seconds + (1.0 if lasting else QUIET)
-            try:
-                thorough = lasting or not viewpoint
-                self._adopt(locate_camera(frame.grey, self._table, frame.optics(self._optics), thorough), frame.grey)
-                self._problem = None
-            except PoseError as error:
-                self._problem = str(error)
-
-    def _adopt(self, pose: Pose, grey: Picture) -> None:
-        """Starts to measure from a new pose, keeping what is known of the table."""
         old = self._viewpoint
-        self._viewpoint = viewpoint = Viewpoint(self._table, pose, grey)
+        if old and old.shape == taken.grey.shape and old.holds(steadied.grey, matches):
+            self._problem = self._pose_search = None
+            if old.sway.swaying and taken.seconds - old.sway.rested_at > RESTING:
+                # The boom has come to rest a little aside. A new pose spares steadying every frame.
+                old.sway.rested_at = taken.seconds + _BETWEEN_NEW_POSES
+                self._improve_pose(taken, old)
+            return
+        search = self._pose_search = self._pose_search or PoseSearch(
+            self._table, self._optics, taken.seconds, knocked=bool(old)
+        )
+        if not (pose := search.look(taken)):
+            self._problem = search.problem or self._problem
+            return
+        new = Viewpoint(self._table, pose, taken.grey)
+        if old and search.hurries(taken.seconds) and new.blur > BLURRIER * old.blur:
+            # A lens that hunts changes its scale too, and will be back in a moment.
+            self._problem = "The picture has blurred. Waiting for the camera to settle and find its focus."
+            return
+        self._adopt(new, taken.grey)
+        self._problem = self._pose_search = None
+
+    def _adopt(self, viewpoint: Viewpoint, grey: Picture) -> None:
+        """Starts to measure from a new viewpoint, keeping what is known of the table."""
+        old, self._viewpoint, camera = self._viewpoint, viewpoint, viewpoint.pose.camera
         if old and self._changes:
-            self._changes.realign(pose.camera, grey)
+            self._changes.realign(camera, grey)
             self._tags.carry_over(old.pose.camera, grey, viewpoint.reader)
         else:
-            self._changes = ChangeDetector(pose.camera, viewpoint.reader.whole_table, self._table.size, grey)
+            self._changes = ChangeDetector(camera, viewpoint.reader.whole_table, self._table.size, grey)
+            self._review = Review(viewpoint.reader.whole_table)
             self._tags.search_table(grey, viewpoint)
+
+    def _look_again(self, frame: Frame, viewpoint: Viewpoint, review: Review) -> None:
+        """Spends an idle moment on what the quick checks would never put right."""
+        self._tags.read_afresh(frame, viewpoint.reader)
+        self._tags.look_for_absent(frame.grey, viewpoint, review.next_tile())
+        if viewpoint.has_sharpened(frame.grey):
+            self._improve_pose(frame, viewpoint)
 
     def _recheck_anchors(self, frame: Frame, viewpoint: Viewpoint, regions: list[Region]) -> None:
         """Finds the pose again if an anchor in these regions has been knocked, or put right."""
@@ -141,16 +172,19 @@ class Tracker:
             for anchor in self._table.anchors
             if any(region.grown(anchor.size).holds(np.array(anchor.at)) for region in regions)
         }
-        if not near or near <= viewpoint.steady_anchors(frame.grey):
-            return
+        if near and not near <= viewpoint.steady_anchors(frame.grey):
+            self._improve_pose(frame, viewpoint)
+
+    def _improve_pose(self, frame: Frame, viewpoint: Viewpoint) -> None:
+        """Finds the pose again while the old one still holds, and takes it unless it rests on less."""
         try:
             pose = locate_camera(frame.grey, self._table, frame.optics(self._optics), thorough=False)
         except PoseError:
             return  # covered anchors do no harm while the camera is steady
-        if len(pose.anchors) >= len(viewpoint.pose.anchors):
-            self._adopt(pose, frame.grey)
-        else:
+        if len(pose.anchors) < len(viewpoint.pose.anchors):
             viewpoint.pose = replace(viewpoint.pose, warnings=pose.warnings)
+        elif (new := Viewpoint(self._table, pose, frame.grey)).blur < BLURRIER * viewpoint.blur:
+            self._adopt(new, frame.grey)
 
 
 def unseen(position: Position) -> Position:

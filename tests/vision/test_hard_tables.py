@@ -73,7 +73,7 @@ def test_many_frames_read_what_one_is_too_noisy_for_and_then_hold_it():
     at_first, later = share_read(scene), share_read(scene, 22)
     assert at_first < 0.8 < 0.9 <= later
     held = [tracked.positions for tracked in scene.frames(10)]
-    assert all({k: p.place for k, p in each.items()} == {k: p.place for k, p in held[0].items()} for each in held)
+    assert all(each[k].place == p.place for k, p in held[0].items() if p.place for each in held)
 
 
 def test_a_tag_at_the_picture_s_edge():

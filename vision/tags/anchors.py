@@ -58,8 +58,8 @@ def _too_few(table: Table, tags: list[int]) -> str:
     )
 
 
-def find_anchors(grey: Picture, table: Table, thorough: bool) -> dict[int, list[Array]]:
-    """The rough corners of everything that reads as an anchor."""
+def find_anchors(grey: Picture, table: Table, thorough: bool, glance: bool = False) -> dict[int, list[Array]]:
+    """The rough corners of everything that reads as an anchor. A `glance` tries only the smallest picture."""
     settings = cv2.aruco.DetectorParameters()
     settings.minMarkerPerimeterRate = 0.02
     settings.perspectiveRemovePixelPerCell = 8
@@ -85,7 +85,7 @@ def find_anchors(grey: Picture, table: Table, thorough: bool) -> dict[int, list[
             new.setdefault(int(tag), []).append(at_full_size)
         found |= {tag: copies for tag, copies in new.items() if tag in wanted}
         enough = len(found) == len(wanted) or len(found) >= max(FEWEST, 0.7 * len(wanted))
-        if enough or (halvings < first and not thorough):
+        if enough or glance or (halvings < first and not thorough):
             break
     return found
 

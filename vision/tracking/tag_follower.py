@@ -21,17 +21,23 @@ _LEAST_MOVE = 0.04  # inches
 _LEAST_TURN = 2.5  # degrees
 _LEAST_GROWTH = 0.03  # of its size, which is all that shows of a climb right under the camera
 _LONG_AGO = -math.inf  # when a tag that was there all along is said to have moved
+_TAGS_A_LOOK = 24
 _CARD_CORNERS = 4 * np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)])  # cells
 
 
 @dataclass(eq=False)
 class FollowedTag:
-    """The tag behind one track. `origin` is the reading that gave the track's place, and `reading` the latest."""
+    """The tag behind one track. `origin` is the reading that gave the track's place, and `reading` the latest.
+
+    It is `doubted` if the last second look, at the second `reviewed_at`, disagreed with the track.
+    """
 
     track: Track
     origin: TagReading
     reading: TagReading
     template: Template
+    doubted: bool = False
+    reviewed_at: float = _LONG_AGO
 
     def footprint(self, camera: Camera) -> Array:
         """Points around what the tag and its piece hide of the table's plane."""
@@ -52,6 +58,10 @@ class TagFollower:
         # These two are in the order of `_tags`, and are made again after any tag has changed.
         self._matcher: TemplateMatcher | None = None
         self._centres: Array = np.zeros((0, 2))
+
+    @property
+    def templates(self) -> list[Template]:
+        return [tag.template for tag in self._tags]
 
     def search_table(self, grey: Picture, viewpoint: Viewpoint) -> None:
         """Reads the whole of the first frame."""
@@ -79,7 +89,7 @@ class TagFollower:
         if not self._tags:
             return None
         if not self._matcher:
-            self._matcher = TemplateMatcher([tag.template for tag in self._tags])
+            self._matcher = TemplateMatcher(self.templates)
             self._centres = np.array([tag.reading.centre for tag in self._tags])
         return self._matcher.match(grey)
 
@@ -119,9 +129,7 @@ class TagFollower:
         for tag, samples in lost.items():
             gone = tag in footprints and not (tag.track.seen or tag.template.half_matches(samples))
             if gone and changes.is_bare(footprints[tag], list(footprints.values())):
-                self._tracks.drop(tag.track)
-                self._tags.remove(tag)
-                self._matcher = None
+                self._drop(tag)
         changes.accept(fresh, keep=[footprints[tag] for tag in self._tags if not tag.track.seen])
         return regions
 
@@ -149,6 +157,45 @@ class TagFollower:
             disturbed = changes.is_busy(np.array([guess.centre for guess in guesses]))
             readings, average = viewpoint.averager.add(grey, disturbed)
             self._take(readings, average, viewpoint.reader, _LONG_AGO)
+
+    def read_afresh(self, frame: Frame, reader: TagReader) -> None:
+        """Reads the tags that have waited longest. It takes two such readings in a row to overrule a track."""
+        due = sorted(self._tags, key=lambda tag: (not tag.doubted, tag.reviewed_at))[:_TAGS_A_LOOK]
+        readings = reader.reread(frame.grey, [tag.reading for tag in due])
+        doubted = {tag for tag in due if tag.doubted}
+        for tag in due:
+            tag.doubted, tag.reviewed_at = False, frame.seconds
+        taken = []
+        for reading, observation in zip(readings, reader.observations(readings), strict=True):
+            under = [tag for tag in due if tag.reading.overlaps(reading) and tag in self._tags]
+            if not under:
+                continue
+            tag = min(under, key=lambda tag: tag.reading.tag != reading.tag)
+            wrong = (
+                reading.tag != tag.reading.tag
+                or _has_moved(tag.origin, reading)
+                or self._tracks.contradicts(observation, tag.track)
+            )
+            tag.doubted = wrong
+            if wrong and tag in doubted:
+                self._drop(tag)
+                taken.append(reading)
+            elif not (wrong or tag.track.seen):
+                taken.append(reading)
+        self._take(taken, frame.grey, reader, _LONG_AGO)
+
+    def look_for_absent(self, grey: Picture, viewpoint: Viewpoint, region: Region) -> None:
+        """Searches a region, changed or not, for every tag that is not in sight."""
+        reader, known = viewpoint.reader, [tag.reading for tag in self._tags if tag.track.seen]
+        if absent := self._listed - {reading.tag for reading in known}:
+            readings = reader.search(grey, [region], known, reader.sizes_for(absent))
+            viewpoint.averager.begin([guess for guess in reader.near_misses if guess.tag in absent], grey)
+            self._take(readings, grey, reader, _LONG_AGO)
+
+    def _drop(self, tag: FollowedTag) -> None:
+        self._tracks.drop(tag.track)
+        self._tags.remove(tag)
+        self._matcher = None
 
     def _take(self, readings: Sequence[TagReading], grey: Picture, reader: TagReader, seconds: float) -> None:
         """Refreshes the tags that are where they were, and hands the rest to the tracks as observations."""

@@ -91,6 +91,13 @@ class Tracks:
         self._missing[piece.id], self._cache_key = Position(off_table=True), None
         return None
 
+    def contradicts(self, observation: Observation, track: Track) -> bool:
+        """Whether a fresh observation puts a piece beyond its stated error or on another level, or is far surer."""
+        sighting, old = observation.sighting, track.place
+        place = stand(sighting, track.piece, self._arranged)
+        climbed = place.z != old.z and abs(sighting.height - track.sighting.height) > 2 * sighting.height_error
+        return climbed or place.distance(old) > old.error or place.error < old.error / 2
+
     def _on_table(self, place: Place) -> bool:
         width, depth = self._table.size
         return -_OFF_TABLE <= place.x <= width + _OFF_TABLE and -_OFF_TABLE <= place.y <= depth + _OFF_TABLE

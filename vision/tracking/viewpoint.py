@@ -9,13 +9,18 @@ from vision.frames import Picture
 from vision.tags.averaging import FrameAverager
 from vision.tags.patches import Squares
 from vision.tags.reader import TagReader, TagReading
-from vision.tags.templates import TemplateMatcher, TemplateMatches, make_templates
+from vision.tags.templates import Template, TemplateMatcher, TemplateMatches, make_templates
+from vision.tracking.sway import Sway
 
+BLURRIER = 1.5  # times: more than noise or a change of light makes of the same focus
 _MOST_TAGS_NAMED = 5
 
 
 class Viewpoint:
-    """One pose of the camera, with the tag reader for it and the anchors' templates that show whether it holds."""
+    """One pose of the camera, with the tag reader for it and the anchors' templates that show whether it holds.
+
+    `blur` grows with the width of the anchors' edges. It means something only beside another viewpoint's.
+    """
 
     def __init__(self, table: Table, pose: Pose, grey: Picture) -> None:
         self.pose, self.shape = pose, grey.shape
@@ -29,8 +34,17 @@ class Viewpoint:
             np.radians([anchor.heading for anchor in anchors]),
             np.array([anchor.size for anchor in anchors]) / self.reader.cells,
         )
-        readings = list(map(TagReading, self._anchor_tags, squares.centres, squares.axes))
-        self._anchors = TemplateMatcher(make_templates(grey, pose.camera, readings, self.reader.cells))
+        self._anchor_readings = readings = list(map(TagReading, self._anchor_tags, squares.centres, squares.axes))
+        templates = make_templates(grey, pose.camera, readings, self.reader.cells)
+        self._anchors, self.sway = TemplateMatcher(templates), Sway(templates, grey.shape)
+        self.blur = _blur_of(templates)
+
+    def has_sharpened(self, grey: Picture) -> bool:
+        """Whether the anchors show so much sharper now that they would give a better pose."""
+        steady = self.steady_anchors(grey)
+        readings = [reading for reading in self._anchor_readings if reading.tag in steady]
+        templates = make_templates(grey, self.pose.camera, readings, self.reader.cells)
+        return bool(templates) and BLURRIER * _blur_of(templates) < self.blur
 
     def steady_anchors(self, grey: Picture) -> set[int]:
         return {tag for tag, steady in zip(self._anchor_tags, self._anchors.match(grey).steady, strict=True) if steady}
@@ -47,6 +61,11 @@ class Viewpoint:
         if anchors.steady.sum() >= max(2, shifted_anchors + 1):
             return True
         return bool(steady + anchors.steady.sum() >= max(3, 0.7 * (similar + anchors.similar.sum())))
+
+
+def _blur_of(templates: list[Template]) -> float:
+    """The softer a template's edges, the larger the filters that turn its samples into a shift."""
+    return float(np.median([np.linalg.norm(template.filters[1:3]) for template in templates]))
 
 
 def _size_warnings(too_small: list[int]) -> list[str]:
