@@ -23,7 +23,7 @@ FIXED_FOCUS = {"FrameDurationLimits", "AeFlickerMode", "AeFlickerPeriod", "Noise
 def pi(monkeypatch):
     pi = SimpleNamespace(present=True, busy=False, stalled=False, opened=[], picture=np.full((48, 100), 7, np.uint8))
     pi.u = pi.v = 128
-    pi.pipe, pi.controls = 1, FIXED_FOCUS | {"AfMode", "LensPosition"}
+    pi.pipe, pi.controls = 1, FIXED_FOCUS | {"AfMode", "LensPosition", "ExposureValue"}
 
     class Picamera2:
         @staticmethod
@@ -127,6 +127,16 @@ def test_colour_comes_from_the_padded_chroma_planes_at_full_range(pi):
 def test_focus_is_found_once_and_locked(pi):
     PiCamera(50, None, (found := []).append)
     assert (found, pi.opened[0].controls["AfMode"], pi.opened[0].controls["LensPosition"]) == ([0.71], 0, 0.71)
+
+
+@pytest.mark.parametrize("adjustable", [True, False])
+def test_burnt_out_paper_lowers_the_exposure_which_stays_automatic(pi, adjustable):
+    pi.picture[20:24, 10:90], pi.controls = 255, pi.controls if adjustable else FIXED_FOCUS
+    camera = PiCamera(50, 0.5, None)
+    for _ in range(24):
+        camera.read()
+    assert pi.opened[0].controls.get("ExposureValue") == (-2.0 if adjustable else None)
+    assert not pi.opened[0].controls.keys() & {"ExposureTime", "AnalogueGain"}
 
 
 def test_a_fixed_focus_camera_works(pi):

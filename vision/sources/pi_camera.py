@@ -1,4 +1,4 @@
-"""A Raspberry Pi camera, through picamera2: the whole sensor, with its focus locked."""
+"""A Raspberry Pi camera, through picamera2: the whole sensor, with its focus locked, exposed for the tags."""
 
 import concurrent.futures
 import os
@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from vision.frames import FRAMES_A_SECOND, Box, CameraLostError, Frame, Picture
+from vision.sources.exposure import PaperExposure
 
 _CAPTURE_TIMEOUT, _FOCUS_TIMEOUT = 2.5, 8.0  # seconds
 _FRAME_TIME = round(1e6 / FRAMES_A_SECOND)  # µs: the sensor makes no frames that nobody reads
@@ -48,7 +49,7 @@ class PiCamera:
     length: int | None = None
 
     def __init__(self, mains: int, focus: float | None, found_focus: Callable[[float], None]) -> None:
-        self._library = _import_picamera2()
+        self._library, self._exposure = _import_picamera2(), PaperExposure()
         self._camera = _open(self._library.Picamera2)
         try:
             self._start(mains, focus, found_focus)
@@ -95,9 +96,13 @@ class PiCamera:
                 self._camera.captured_request(wait=_CAPTURE_TIMEOUT) as request,
                 self._library.MappedArray(request, "main", write=False) as mapped,
             ):
-                return YuvFrame.copied_from(mapped.array, self._width, self._height, time.monotonic())
+                frame = YuvFrame.copied_from(mapped.array, self._width, self._height, time.monotonic())
         except concurrent.futures.TimeoutError:
             raise CameraLostError(_LOOSE_CABLE) from None
+        # This scales every target of the automatic exposure, which goes on following the lamps and their flicker.
+        if "ExposureValue" in self._camera.camera_controls and self._exposure.follow(frame.grey):
+            self._camera.set_controls({"ExposureValue": self._exposure.stops})
+        return frame
 
     def close(self) -> None:
         # A capture that timed out is still queued, and would block stop() for ever.
