@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, Protocol, runtime_checkable
 
 from calibration.pose import Optics
 from rules.table.description import Table
@@ -20,6 +20,14 @@ _LONGEST_RETRY = 5.0
 Health = Literal["starting", "live", "photo", "ended", "stale", "lost"]
 Opener = Callable[[], Source]
 log = logging.getLogger(__name__)
+
+
+@runtime_checkable
+class Interruptible(Protocol):
+    """A source that may wait long for a frame."""
+
+    def interrupt(self) -> None:
+        """From any thread, makes `read` give `None` at once, now and from now on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +65,7 @@ class LiveCamera:
 
     def __init__(self, opener: Opener, table: Table, optics: Optics, alive: Callable[[], None] = lambda: None) -> None:
         self._opener, self._alive = opener, alive
+        self._source: Source | None = None
         self._wanted = table, optics
         self._tracking: tuple[tuple[Table, Optics], Tracker] | None = None
         self._snapshot, self._published_at, self._frames = CameraSnapshot(table), time.monotonic(), 0
@@ -70,6 +79,7 @@ class LiveCamera:
     def stop(self) -> None:
         with self._changed:
             self._stopped = True
+            self._interrupt_source()
             self._changed.notify_all()
         if self._thread.is_alive():
             self._thread.join(5.0)
@@ -83,7 +93,9 @@ class LiveCamera:
     def switch(self, opener: Opener) -> None:
         """Closes the camera, and opens this one."""
         with self._changed:
-            self._opener = opener
+            if opener is not self._opener:
+                self._opener = opener
+                self._interrupt_source()
             self._changed.notify_all()
 
     def next(self, after: CameraSnapshot | None, patience: float = 0.5) -> CameraSnapshot:
@@ -99,6 +111,10 @@ class LiveCamera:
             ):
                 self._snapshot = self._snapshot.blind("stale")
             return self._snapshot
+
+    def _interrupt_source(self) -> None:
+        if isinstance(self._source, Interruptible):
+            self._source.interrupt()
 
     def _publish(self, snapshot: CameraSnapshot) -> None:
         with self._changed:
@@ -123,6 +139,8 @@ class LiveCamera:
             self._alive()
             try:
                 with closing(opener()) as source:
+                    with self._changed:
+                        self._source = source
                     self._track_source(source, opener)
                 self._tracking = None
                 continue

@@ -27,7 +27,9 @@ PinNumbers = Annotated[
     ),
 ]
 TableFile = Annotated[Path | None, typer.Option(metavar="FILE", help="A table file, if not the one that was set up.")]
-CameraName = Annotated[str | None, typer.Option(metavar="pi|usb:N|PATH", help="A camera, photo, folder or video.")]
+CameraName = Annotated[
+    str | None, typer.Option(metavar="pi|usb:N|ADDRESS|PATH", help="A camera, stream, photo, folder or video.")
+]
 
 
 def _one_of(typed: str, known: Iterable[str], what: str) -> str:
@@ -76,11 +78,11 @@ def tablesight(
 @app.command()
 def measure(
     table: Annotated[Path, typer.Argument(help="The table file.")],
-    source: Annotated[Path, typer.Argument(help="A photo, a folder of frames or a video.")],
+    source: Annotated[str, typer.Argument(help="A photo, a folder of frames, a video or a stream's address.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each frame.")] = False,
     map_file: Annotated[Path | None, typer.Option("--map", metavar="FILE.png", help="Draw the table.")] = None,
 ) -> None:
-    """Measure a table from a photo, a folder of frames or a video."""
+    """Measure a table from a photo, a folder of frames, a video or a stream."""
     from pi_app.cli.measure import run
 
     run(table, source, as_json, map_file)
@@ -191,7 +193,10 @@ def calibrate(
 ) -> None:
     """Calibrate a lens from photos of a ChArUco board. The defaults fit the one that Tablesight prints."""
     from pi_app.cli.calibrate import describe_board, run
+    from vision.sources.stream_address import is_address
 
+    if any(is_address(str(photo)) for photo in photos):
+        raise TablesightError("To calibrate a stream, choose it in Set-up, whose last step takes the board's pictures.")
     run(photos, output, describe_board(squares, square, marker, dictionary, legacy))
 
 

@@ -22,6 +22,7 @@ from pi_app.tables.station_table import StationTable
 from rules.table.errors import TablesightError
 from vision.frames import Frame
 from vision.inspection import Check, inspect_picture
+from vision.sources.stream_address import shown
 from vision.tracker import Tracker
 
 _LEAST_FREE = 200e6
@@ -112,7 +113,7 @@ def _look(own: StationTable, camera: str, preferences: Preferences) -> Iterator[
         yield Check("Camera", False, str(error))
         return
     if last:
-        yield Check("Camera", True, f"{camera} gives {last.grey.shape[1]}×{last.grey.shape[0]} pixels.")
+        yield Check("Camera", True, f"{shown(camera)} gives {last.grey.shape[1]}×{last.grey.shape[0]} pixels.")
         yield from inspect_picture(last, table, optics).checks
         still_ms = min(tracker.track(last).ms for _ in range(5))
         yield _speed((len(times) - 5) / (times[-1] - times[4]) if len(times) > 8 else None, still_ms)

@@ -1,4 +1,4 @@
-"""The `measure` command: positions and rulings from a photo or a recording."""
+"""The `measure` command: positions and rulings from a photo, a recording or a stream."""
 
 import json
 import sys
@@ -7,21 +7,27 @@ from contextlib import closing
 from pathlib import Path
 
 from pi_app.cli.measure_frames import Measured, measure_frames
+from pi_app.cli.measure_stream import EndlessStream, until_still
 from pi_app.tables.source import TableSource
 from rules.table.errors import TablesightError
+from vision.frames import Source
 from vision.sources.files import open_file
+from vision.sources.stream_address import StreamAddress, is_address, shown
 from web.encoding import jsonable
 from web.views.table_report import table_report
 
 
-def run(table_path: Path, path: Path, as_json: bool, map_file: Path | None) -> None:
+def run(table_path: Path, typed: str, as_json: bool, map_file: Path | None) -> None:
     file = TableSource.read(table_path)
     table = file.table()
     optics = file.optics(table)
     posed: Measured | None = None
     warned: set[str] = set()
-    with closing(open_file(path)) as source:
+    path = shown(typed)
+    with closing(_open(typed)) as source:
         frames = measure_frames(table, optics, source)
+        if source.kind == "camera" and not as_json:
+            frames = until_still(frames)
         for last in frames if as_json or source.length == 1 else _with_progress(frames, source.length):
             tracked = last.tracked
             if tracked.problem and source.length == 1:
@@ -47,6 +53,10 @@ def run(table_path: Path, path: Path, as_json: bool, map_file: Path | None) -> N
         from pi_app.cli.measure_map import draw_map
 
         draw_map(last.survey.board, last.control, map_file)
+
+
+def _open(typed: str) -> Source:
+    return EndlessStream(StreamAddress.parse(typed)) if is_address(typed) else open_file(Path(typed))
 
 
 def _with_progress(frames: Iterable[Measured], length: int | None) -> Iterable[Measured]:

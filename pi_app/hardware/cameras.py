@@ -1,6 +1,7 @@
 """Which camera is in use: the one chosen, or a photo that someone has uploaded."""
 
 import importlib.util
+import re
 import shutil
 import tempfile
 import threading
@@ -15,6 +16,7 @@ from vision.frames import Frame
 from vision.live import LiveCamera, Opener
 from vision.sources.files import Photo, open_file, read_photo
 from vision.sources.pi_camera import PiCamera
+from vision.sources.stream_address import StreamAddress, is_address, shown
 from vision.sources.usb import UsbCamera
 
 _decoding = threading.Lock()
@@ -25,7 +27,9 @@ def usual_camera(preferences: Preferences) -> str:
 
 
 def camera_opener(name: str, preferences: Preferences) -> Opener:
-    """What opens this camera or file. A file is tried at once, but a camera may be plugged in later."""
+    """What opens this camera, stream or file. A file is tried at once, but a camera may be plugged in later."""
+    if is_address(name):
+        return StreamAddress.parse(name).open
     kind, _, number = name.strip().lower().partition(":")
     if kind == "pi" and not number:
         return lambda: PiCamera(
@@ -63,7 +67,14 @@ class Cameras:
         self._live, self.preferences, self.fixed = live, preferences, fixed
 
     def choose(self, camera: str, mains: int) -> None:
-        """Use this camera from now on. It is opened afresh, and finds its focus again."""
+        """Use this camera from now on. It is opened afresh, and finds its focus again.
+
+        A page may name a socket or a stream, never a file. It names the camera in use as it was `shown`.
+        """
+        if camera == shown(in_use := usual_camera(self.preferences)):
+            camera = in_use
+        elif not re.fullmatch(r"pi|usb:[0-9]{1,2}", camera):
+            StreamAddress.parse(camera).check_whole()
         self.preferences.change(mains=mains, focus=None, **({} if self.fixed else {"camera": camera}))
         self.go_live()
 

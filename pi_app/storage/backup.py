@@ -1,4 +1,4 @@
-"""Everything in the data folder as one zip file, and back. The owner's PIN stays with the station."""
+"""Everything in the data folder as one zip file, and back. The owner's PIN and the camera's password stay behind."""
 
 import fcntl
 import itertools
@@ -9,15 +9,16 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Literal
 
 from pydantic import BaseModel, ValidationError
 
 from pi_app.storage.database import FILE_NAME, Database, StorageError
-from pi_app.storage.preferences import Preferences
+from pi_app.storage.preferences import SETTINGS_FILE, Preferences, without_stream_password
 from rules.table.errors import TablesightError
+from vision.sources.stream_address import shown
 
 _MANIFEST = "backup.json"
 _KEPT = re.compile(
@@ -66,7 +67,10 @@ def new_backup(database: Database) -> IO[bytes]:
         with zipfile.ZipFile(backup, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             archive.writestr(_MANIFEST, manifest.model_dump_json())
             for name in _kept_in(folder):
-                archive.write(games if name == FILE_NAME else folder / name, name)
+                if name == SETTINGS_FILE:
+                    archive.writestr(name, without_stream_password((folder / name).read_bytes()))
+                else:
+                    archive.write(games if name == FILE_NAME else folder / name, name)
     backup.seek(0)
     return backup
 
@@ -82,7 +86,7 @@ def stage_restore(backup: IO[bytes], folder: Path) -> None:
             shutil.copyfileobj(backup, copy)
             manifest = _unpack(copy, staged := Path(work) / "staged")
             try:
-                Preferences(staged)
+                _keep_stream_address(Preferences(staged), folder)
                 with closing(Database(staged)) as database, database.transaction() as sql:
                     sql.execute(_MOVE_GAMES, {"old": manifest.folder, "new": str(folder.absolute())})
             except TablesightError as error:
@@ -92,6 +96,14 @@ def stage_restore(backup: IO[bytes], folder: Path) -> None:
             os.sync()
             shutil.rmtree(folder / _CHECKED, ignore_errors=True)
             staged.rename(folder / _CHECKED)
+
+
+def _keep_stream_address(restored: Preferences, folder: Path) -> None:
+    """A backup has only the start of a stream's address. If this station uses that camera, it knows the rest."""
+    with suppress(TablesightError):  # broken settings may be the reason for restoring
+        whole = Preferences(folder).chosen.camera
+        if whole and whole != restored.chosen.camera == shown(whole):
+            restored.change(camera=whole)
 
 
 def _unpack(backup: IO[bytes], into: Path) -> _Manifest:

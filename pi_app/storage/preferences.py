@@ -3,6 +3,7 @@
 import re
 import threading
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,7 +19,9 @@ from rules.table.fields import parse_count
 from rules.table.sections import Name, Section, Switch
 from rules.table.table_file import explain
 from rules.table.words import one_of, plain
+from vision.sources.stream_address import is_address, shown
 
+SETTINGS_FILE = "station.toml"
 _HEADING = "# This station's settings. Its pages write them; restart Tablesight after editing.\nversion = 1\n"
 
 
@@ -30,6 +33,19 @@ def _seconds(value: object) -> int:
     """A whole number of seconds, which may also be written like 90s or 2 min."""
     timed = re.fullmatch(r"(\d{1,4}) ?(?:s|secs?|seconds?|(m|mins?|minutes?))", str(value).strip().lower())
     return int(timed[1]) * (60 if timed[2] else 1) if timed else parse_count(value)
+
+
+def without_stream_password(settings: bytes) -> bytes:
+    """A settings file with the camera's address cut to what may be shown, also in a comment or in broken TOML."""
+
+    def cut(line: re.Match[bytes]) -> bytes:
+        typed = line[2].decode(errors="replace").strip()
+        with suppress(ValueError):
+            typed = str(tomllib.loads(f"camera = {typed}")["camera"])
+        typed = typed.strip("\"'")
+        return line[1] + tomlkit.item(shown(typed)).as_string().encode() if is_address(typed) else line[0]
+
+    return re.sub(rb"""(?im)^([\W_]*?camera["' \t]*=[ \t]*)([^\r\n]*)""", cut, settings)
 
 
 class Chosen(Section):
@@ -57,7 +73,7 @@ class Preferences:
     """The settings file, which is rewritten with its comments kept."""
 
     def __init__(self, data: Path) -> None:
-        self._path, self._lock = data / "station.toml", threading.Lock()
+        self._path, self._lock = data / SETTINGS_FILE, threading.Lock()
         self.chosen = self._parsed(self._text())
 
     def change(self, **changes: Any) -> None:
@@ -73,7 +89,7 @@ class Preferences:
                     document[typed.get(plain(key), key)] = value
             with in_form_terms(str(self._path)):
                 chosen = self._parsed(text := tomlkit.dumps(document))
-            write_whole(self._path, text, mode=0o600)  # it may hold the broker's password
+            write_whole(self._path, text, mode=0o600)  # it may hold the broker's or the camera's password
             self.chosen = chosen
 
     def _text(self) -> str:

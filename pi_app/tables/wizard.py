@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from calibration.lens import UNKNOWN, Lens
 from calibration.placement import height_for, smallest_tag
@@ -26,6 +26,7 @@ from rules.table.errors import TablesightError
 from rules.table.lengths import MM, Point
 from rules.table.sections import parse_table_size
 from rules.table.terrain import Terrain
+from vision.sources.stream_address import shown
 
 _CELLS = 6  # across a tag of the usual dictionary
 
@@ -33,7 +34,7 @@ _CELLS = 6  # across a tag of the usual dictionary
 class CameraChoice(BaseModel):
     """The camera to use, and the frequency that the lights flicker at."""
 
-    camera: Annotated[str, Field(pattern=r"^(pi|usb:\d{1,2})$")]
+    camera: str
     mains: Literal[50, 60]
 
 
@@ -89,7 +90,7 @@ class SetupWizard:
             size=table.size,
             anchors=table.anchors,
             terrain=table.terrain,
-            camera=None if self._cameras.fixed else usual_camera(preferences),
+            camera=None if self._cameras.fixed else shown(usual_camera(preferences)),
             mains=preferences.chosen.mains,
             models=list(PRESETS),
             open_game=GameBeside(game.stage, takes_units(source, game.setup.source, game.stage)),

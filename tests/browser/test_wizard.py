@@ -1,6 +1,7 @@
 import math
 import re
 import tomllib
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
@@ -8,7 +9,9 @@ from playwright.sync_api import expect
 from pi_app.tables.source import TableSource
 from rules.games.registry import GAMES
 from tests.support.pages import TABLET, pixel_at, press
-from tests.support.server import Server, run
+from tests.support.scenes import Scene
+from tests.support.server import Server, run, wait_until
+from tests.support.streams import SECRET, MjpegCamera
 
 pytestmark = pytest.mark.slow
 
@@ -86,3 +89,27 @@ def test_from_an_empty_data_folder_to_a_measured_table(visit, tmp_path):
         assert len(station.ask("/api/games")["games"]) == 1
         first = next(piece for piece in station.ask("/api/table")["pieces"] if piece["tag"] == 20)
         assert (first["x"], first["y"]) == pytest.approx((rifles[0].x, rifles[0].y), abs=0.08)
+
+
+def test_a_phone_becomes_the_camera_and_its_password_leaves_the_page(visit, tmp_path):
+    pytest.importorskip("av", reason="PyAV is not installed: run ./setup.sh test")
+    with (
+        closing(MjpegCamera(Scene().camera.read().grey, pause=0.2)) as phone,
+        Server("serve", "--data", tmp_path) as station,
+    ):
+        page = visit(f"{station.url}/setup", TABLET)
+        page.get_by_label("Plugged into").select_option("stream")
+        box = page.get_by_label("Its MJPEG or RTSP address")
+        box.fill(mistyped := phone.address.removeprefix("http://"))
+        box.press("Enter")
+        expect(page.get_by_text("A stream's address begins with")).to_be_visible()
+        expect(box).to_have_value(mistyped)
+        box.fill(phone.address)
+        box.press("Enter")
+        expect(box).to_have_value(f"http://127.0.0.1:{phone.port}/…")
+        expect(page.get_by_label("Which camera")).to_have_value("")
+        assert SECRET not in page.content()
+        with page.expect_response("**/api/wizard/camera") as reply:
+            page.get_by_label("Mains electricity").select_option("60")
+        assert reply.value.ok
+        wait_until(lambda: station.status("/api/wizard/inspection") == 200)

@@ -16,13 +16,20 @@ const MODELS = {
   "pi-module-3-wide": "Pi Camera Module 3 Wide",
   "pi-module-2": "Pi Camera Module 2",
 };
-const SOCKETS = [["pi", "The Pi's ribbon socket"], ...[0, 1, 2, 3].map((n) => [`usb:${n}`, `USB camera ${n}`])];
+const STREAM = "stream";
+const SOCKETS = [
+  ["pi", "The Pi's ribbon socket"],
+  ...[0, 1, 2, 3].map((n) => [`usb:${n}`, `USB camera ${n}`]),
+  [STREAM, "The network: a phone's stream"],
+];
 const plain = (words = "") => words.toLowerCase().replace(/[^a-z0-9]/g, "");
 
 let angle = "78";
 let advice = null;
 let typed = null;
 let onFile = null;
+let wantsStream = false;
+let unsavedAddress = null;
 
 const modelOf = ({ camera }) => draft.models.find((model) => plain(model) === plain(camera?.model)) ?? "";
 
@@ -45,13 +52,45 @@ const chooseCamera = (changes) =>
     Object.assign(draft, await requestJson("/api/wizard/camera", chosen));
   });
 
+const hasStream = () => Boolean(draft.camera?.includes("://"));
+
+function chooseSocket(camera) {
+  wantsStream = camera === STREAM;
+  return wantsStream ? draft.redraw() : chooseCamera({ camera });
+}
+
+async function chooseStream(address) {
+  document.activeElement.blur(); // or the box would keep its password
+  unsavedAddress = address || null;
+  if (!address || !(await chooseCamera({ camera: address }))) return draft.redraw();
+  unsavedAddress = null;
+  // A stream is no Pi camera, unless the owner goes on to say so.
+  return set({ model: "" });
+}
+
+// The station never sends a password back, so once an address is saved the box holds only its start.
+const socketFields = () =>
+  wantsStream || hasStream()
+    ? [
+        dropDown("Plugged into", STREAM, SOCKETS, chooseSocket),
+        textBox("Its MJPEG or RTSP address", unsavedAddress ?? (hasStream() ? draft.camera : ""), chooseStream, {
+          placeholder: "http://192.168.1.20:8080/video",
+          inputmode: "url",
+          autocomplete: "off",
+          autocapitalize: "none",
+          spellcheck: "false",
+        }),
+      ]
+    : dropDown("Plugged into", draft.camera, SOCKETS, chooseSocket);
+
 export const tableStep = {
   title: "Table",
   enter() {
     const { table, camera } = draft.form;
     const size = Array.isArray(table.size) ? [...table.size] : draft.size.map((side) => `${Number(side.toFixed(3))}in`);
     onFile = { size, model: modelOf(draft.form), height: camera?.height ?? "", lens: camera?.lens };
-    const isFirstTime = !draft.saved && !camera && !draft.camera?.startsWith("usb");
+    const isFirstTime = !draft.saved && !camera && !draft.camera?.startsWith("usb") && !hasStream();
+    [wantsStream, unsavedAddress] = [false, null];
     typed = { ...onFile, model: isFirstTime ? "pi-module-3" : onFile.model };
     loadAdvice();
   },
@@ -97,7 +136,7 @@ export const tableStep = {
           ],
           (model) => set({ model, lens: null, height: "" }),
         ),
-        draft.camera && dropDown("Plugged into", draft.camera, SOCKETS, (camera) => chooseCamera({ camera })),
+        draft.camera && socketFields(),
         dropDown(
           "Mains electricity, against flicker",
           `${draft.mains}`,
@@ -115,10 +154,14 @@ export const tableStep = {
               (value) => ((angle = value.replace("°", "")), loadAdvice()),
             ),
             textBox("Its lens's height above the table, once hung", typed.height, (height) => set({ height }), {
-              placeholder: "150cm; empty for a phone",
+              placeholder: "150cm; empty for photos",
             }),
           ],
       ),
+      (wantsStream || hasStream()) &&
+        paragraph(
+          "A password goes in the address: http://name:password@192.168.1.20:8080/video. It is never shown again.",
+        ),
       advice &&
         !typed.lens &&
         html(
