@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, NotRequired, TypedDict
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, PlainValidator, ValidationError
 
 from pi_app.importers.reading import read_roster
 from pi_app.importers.roster import Roster, RosterSummary
@@ -20,6 +20,7 @@ from rules.games.registry import GAMES
 from rules.table.bases import parse_base
 from rules.table.blocks import blocks
 from rules.table.description import Table
+from rules.table.dictionaries import parse_dictionary
 from rules.table.errors import TablesightError
 from rules.table.lengths import parse_length
 from rules.table.words import quoted
@@ -33,11 +34,15 @@ class Size(BaseModel):
 
 
 class ImportRequest(BaseModel):
-    """A request to import a list, with each model's size by its name and the tags that other units have `taken`."""
+    """A request to import a list, with each model's size by its name and the tags that other units have `taken`.
+
+    Its tags come from `dictionary`, or else from the open game's.
+    """
 
     game: str
     sizes: Annotated[dict[Annotated[str, Field(max_length=80)], Size], Field(max_length=1000)]
     taken: list[int] = []
+    dictionary: Annotated[str, PlainValidator(parse_dictionary)] | None = None
 
 
 class KnownSize(TypedDict):
@@ -95,10 +100,10 @@ class ArmyImporter:
                 parse_base(size.base), parse_length(size.height)
             except ValueError as error:
                 raise TablesightError(reworded(f"{quoted(model)} needs a base and a height. {error}")) from None
-        taken = set(request.taken)
+        taken, dictionary = set(request.taken), request.dictionary or self._table().dictionary
         free = (
             tag
-            for tag in itertools.chain(*sorted(blocks(self._table().dictionary), key=lambda b: not taken.isdisjoint(b)))
+            for tag in itertools.chain(*sorted(blocks(dictionary), key=lambda b: not taken.isdisjoint(b)))
             if tag not in taken
         )
         sizes = {model: size.model_dump() for model, size in typed.items()}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pi_app.tables.forms import Form
+from rules.table.bases import parse_base
 from rules.table.errors import TablesightError
 from rules.table.sections import LONGEST_NAME, MOST_TAGS
 from rules.table.words import tidy
@@ -91,7 +92,7 @@ class Roster:
         for squad in self.squads:
             seen[squad.name.casefold()] += 1
             name = f"{squad.name} {seen[squad.name.casefold()]}" if uses[squad.name.casefold()] > 1 else squad.name
-            bodies = [(kind, {"mount": "topper", **kind.profile, **sizes.get(kind.name, {})}) for kind in squad.kinds]
+            bodies = [(kind, _with_mount({**kind.profile, **sizes.get(kind.name, {})})) for kind in squad.kinds]
             usual = max(bodies, key=lambda each: each[0].count)[1]
             unit: Form = {"name": name, "tags": [], **usual, "models": []}
             if has_points:
@@ -99,7 +100,7 @@ class Roster:
             for kind, body in bodies:
                 for _ in range(kind.count):
                     if (tag := next(tags, None)) is None:
-                        raise TablesightError("There are not enough tags left. Give the table a larger dictionary.")
+                        raise TablesightError("There are not enough tags left. Take a larger dictionary.")
                     unit["tags"].append(tag)
                     own = {key: value for key, value in body.items() if usual.get(key) != value}
                     own |= {
@@ -111,6 +112,12 @@ class Roster:
                         unit["models"].append({"tag": tag, **own} | ({"name": kind.name} if kind.count == 1 else {}))
             units.append({key: value for key, value in unit.items() if value not in ([], "")})
         return units
+
+
+def _with_mount(body: Form) -> Form:
+    """A kind of model with the mount that suits its base, unless its list names one."""
+    is_vehicle = "base" in body and parse_base(body["base"]).is_vehicle_sized
+    return {"mount": "hull" if is_vehicle else "topper", **body}
 
 
 def named(text: str | None) -> str:

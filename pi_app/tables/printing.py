@@ -9,9 +9,9 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from pi_app.tables.form_wording import reworded
 from pi_app.tables.typed_values import SIZE, with_unit
-from rules.table.bases import Mount, parse_base, preset_mount
+from rules.table.bases import parse_base, preset_mount
 from rules.table.blocks import blocks
-from rules.table.description import Piece, Table
+from rules.table.description import Model, Table
 from rules.table.errors import TablesightError
 from rules.table.lengths import MM, parse_length
 
@@ -27,11 +27,12 @@ def _in_mm(typed: object) -> float:
 
 
 class TableOrder(BaseModel):
-    """An order for the tags of the game that is open `now`, or of the station's table `file`."""
+    """An order for the tags of the game that is open `now`, or of the station's table `file`, for one `side` or all."""
 
     paper: Paper = "a4"
     table: Literal["now", "file"] = "now"
     parts: str = ""
+    side: str = ""
 
 
 class BlockOrder(BaseModel):
@@ -41,7 +42,7 @@ class BlockOrder(BaseModel):
     owner: Annotated[str, Field(max_length=80)] = ""
     first: int
     count: Annotated[int, Field(ge=1)]
-    mount: Literal["topper", "tab", "tray"] = "topper"
+    mount: Literal["topper", "tab", "tray", "hull"] = "topper"
     base: str = "25mm"
     height: str = "30mm"
     size_mm: Annotated[float, Field(ge=4, le=100), BeforeValidator(_in_mm)] | None = None
@@ -49,19 +50,21 @@ class BlockOrder(BaseModel):
 
 @dataclass(frozen=True)
 class PrintChoices:
-    """The first and last tag of each owner's block."""
+    """The first and last tag of each owner's block, and the name of each side."""
 
     blocks: list[tuple[int, int]]
+    sides: list[str]
 
 
 def print_choices(table: Table) -> PrintChoices:
-    return PrintChoices([(block[0], block[-1]) for block in blocks(table.dictionary)])
+    ends = [(block[0], block[-1]) for block in blocks(table.dictionary)]
+    return PrintChoices(ends, [table.side_name(side) for side in table.sides])
 
 
 def table_pdf(table: Table, order: TableOrder) -> bytes:
     from vision.printing.packs import chosen_parts, table_pack
 
-    return table_pack(table, chosen_parts(order.parts), order.paper)
+    return table_pack(table, chosen_parts(order.parts), order.paper, order.side)
 
 
 def _size(label: str, parse: Callable[[object], Size], typed: str) -> Size:
@@ -77,9 +80,8 @@ def block_pdf(table: Table, order: BlockOrder) -> bytes:
     if not (block := next((block for block in blocks(table.dictionary) if order.first in block), None)):
         raise TablesightError(f"Tag {order.first} is in no owner's block.")
     base, height = _size("Base", parse_base, order.base), _size("Models' height", parse_length, order.height)
-    usual = preset_mount(order.mount, base, height)
-    mount = Mount(order.size_mm * MM, usual.height, usual.offset) if order.size_mm else usual
+    mount = preset_mount(order.mount, base, height, order.size_mm and order.size_mm * MM)
     tags = range(order.first, min(order.first + order.count, block.stop))
     short = f"Only {len(tags)} of the {order.count} ordered: this block ends at tag {block[-1]}. "
-    like = Piece("", order.owner, None, base, mount)
+    like = Model("", order.owner, None, base, mount, height)
     return block_pack(tags, like, table.dictionary, order.paper, short if len(tags) < order.count else "")

@@ -17,7 +17,7 @@ Shape = Literal["round", "oval", "rect"]
 
 _SHAPES: dict[str, Shape] = {"round": "round", "oval": "oval", "rect": "rect", "rectangle": "rect", "square": "rect"}
 _CURVE_POINTS = 72  # leaves a 170 mm oval's outline under 0.004" short of the true curve
-MOUNTS = ("topper", "tab", "tray")
+MOUNTS = ("topper", "tab", "tray", "hull")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,11 @@ class Base:
     def reach(self) -> float:
         """The distance from the centre to the furthest point of the edge."""
         return (math.hypot(self.width, self.depth) if self.shape == "rect" else max(self.width, self.depth)) / 2
+
+    @property
+    def is_vehicle_sized(self) -> bool:
+        """Whether a topper would be too long to stand, and there is room to lay a tag on the model instead."""
+        return self.width > 59 * MM and self.depth > 79 * MM
 
     def outline(self, x: float, y: float, heading: float) -> Points:
         return np.asarray(turned(_outline(self), heading) + np.array([x, y]))
@@ -84,17 +89,38 @@ class Mount:
     """Where a tag rides on a piece.
 
     `size` is the black square's, `height` is above the ground, and `offset` is forward and left of the base's centre.
+    `error` is how far the tag may be from there, beyond the slip of any mount that is fitted by hand.
     """
 
     size: float
     height: float
     offset: Point = (0.0, 0.0)
+    error: float = 0.0
 
 
-def preset_mount(name: str, base: Base, model_height: float) -> Mount:
+def preset_mount(name: str, base: Base, model_height: float, size: float | None = None) -> Mount:
+    """One of `MOUNTS` on a model, with a tag of its usual size unless another is given."""
+    size = size or (18 if name == "tray" else 12) * MM
     if name == "topper":
-        return Mount(12 * MM, model_height + 8 * MM)
+        return Mount(size, model_height + 8 * MM)
+    if name == "hull":
+        # Nobody has said where it lies: anywhere over the base, and perhaps half way down, seen at a slope of 1 in 2.
+        return Mount(size, model_height, error=base.reach + model_height / 4)
     if name == "tab":
-        return Mount(12 * MM, 0.6 * MM, (-base.depth / 2 - 9 * MM, 0.0))
+        behind = max(9 * MM, size / 2 + size / 6)  # a large tag stands back, to keep its white margin in view
+        return Mount(size, 0.6 * MM, (-base.depth / 2 - behind, 0.0))
     inset = 13 * MM  # half the tag, its white margin and a millimetre to spare
-    return Mount(18 * MM, 4 * MM, (inset - base.depth / 2, base.width / 2 - inset))
+    return Mount(size, 4 * MM, (inset - base.depth / 2, base.width / 2 - inset))
+
+
+def lies_on_hull(mount: Mount, base: Base, model_height: float) -> bool:
+    """Whether a tag lies on its model. A topper's is held above it, and a tab's or a tray card's is near the ground."""
+    is_over_base = math.hypot(*mount.offset) <= base.reach
+    has_room = min(base.width, base.depth) >= 3 * mount.size
+    rests_on_it = min(6 * MM, model_height) <= mount.height <= model_height + 2 * MM
+    return is_over_base and rests_on_it and (has_room or mount.error > 0)
+
+
+def is_anywhere_on(mount: Mount, base: Base) -> bool:
+    """Whether a tag is on a hull, and nobody has said where."""
+    return mount.error >= base.reach

@@ -15,3 +15,15 @@ TAGS_IN = {
 
 def parse_dictionary(value: object) -> str:
     return one_of(value if plain(str(value)).startswith("dict") else f"DICT_{value}", TAGS_IN, "dictionary")
+
+
+def larger_dictionary(name: str) -> str | None:
+    """The dictionary to take when this one runs out: the largest of its family, if it has one."""
+    family = f"{name.rpartition('_')[0]}_1000"
+    larger = family if family in TAGS_IN else "DICT_4X4_1000"
+    return larger if TAGS_IN[larger] > TAGS_IN[name] else None
+
+
+def keeps_tags(old: str, new: str) -> bool:
+    """Whether every tag of one dictionary is the same in another. OpenCV cuts each family from one list."""
+    return old.rpartition("_")[0] == new.rpartition("_")[0] and (old == new or TAGS_IN[new] == 1000)

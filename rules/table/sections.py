@@ -139,18 +139,19 @@ class MountSection(Section):
     size: TagSize
     height: Height
     offset: Pair = (0.0, 0.0)
+    error: Height = 0.0
 
 
-def _mount(value: object) -> Mount | str:
+def parse_mount(value: object) -> Mount | str:
     if not isinstance(value, dict):
         return one_of(value, MOUNTS, "mount")
     mount = MountSection.model_validate(value)
     if math.hypot(*mount.offset) > 12:
         raise ValueError("the offset puts the tag over 12 in from its base. Check its unit.")
-    return Mount(mount.size, mount.height, mount.offset)
+    return Mount(mount.size, mount.height, mount.offset, mount.error)
 
 
-MountOrPreset = Annotated[Mount | str, PlainValidator(_mount)]
+MountOrPreset = Annotated[Mount | str, PlainValidator(parse_mount)]
 
 
 class TableSection(Section):

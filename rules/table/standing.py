@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from rules.table.bases import turned
+from rules.table.bases import is_anywhere_on, turned
 from rules.table.description import Landmark, Piece, Table
 from rules.table.lengths import MM
 from rules.table.positions import Place, Sighting
 from rules.table.terrain import STOOD_ON
+from rules.table.words import listed
 
 # How far a tag glued by hand sits from where its mount says, 19 times in 20.
 MOUNT_SLIP = 1.3 * MM
@@ -23,6 +24,13 @@ _FLOOR_DOUBT = 1.0  # most models in a ruin stand on its ground floor
 _RULED_OUT = 3.0
 
 
+def mount_warnings(table: Table) -> tuple[str, ...]:
+    """A warning, if any vehicle is placed only roughly because nobody has said where its tag lies."""
+    names = [unit.name for unit in table.units if any(is_anywhere_on(m.mount, m.base) for m in unit.models)]
+    remedy = "Open the unit in Set-up or New game, and tap where its tag lies."
+    return (f"The place of {listed(names)} may be a few inches out. {remedy}",) if names else ()
+
+
 def place_on(sighting: Sighting, piece: Piece, level: float) -> Place:
     """Where the base is if it stands at this height."""
     rise = level + piece.mount.height
@@ -31,6 +39,7 @@ def place_on(sighting: Sighting, piece: Piece, level: float) -> Place:
     error = math.hypot(
         sighting.error + rise * sighting.error_per_inch,
         MOUNT_SLIP,
+        piece.mount.error,
         MOUNT_HEIGHT_SLIP * math.hypot(*sighting.shift),
         math.radians(MOUNT_TWIST / 2) * math.hypot(*piece.mount.offset),
     )

@@ -159,8 +159,10 @@ def explain(error: ErrorDetails, document: object) -> str:
     return f"{', '.join(steps)}: {cause}" if steps else cause
 
 
-def _mount(mount: Mount | str, base: Base, height: float) -> Mount:
-    return preset_mount(mount, base, height) if isinstance(mount, str) else mount
+def _mount(mount: Mount | str, base: Base, height: float, size: float | None = None) -> Mount:
+    if isinstance(mount, str):
+        return preset_mount(mount, base, height, size)
+    return replace(mount, size=size or mount.size)
 
 
 def _objective(section: ObjectiveSection) -> Objective:
@@ -173,7 +175,7 @@ def _landmark(terrain: Terrain, section: TerrainSection, at: Point) -> Landmark:
     """The tag on a piece of terrain. Unless the file says otherwise it is 20 mm, and lies on top of a solid."""
     said = section.mount
     usual = Mount(20 * MM, terrain.height if terrain.kind in SOLID else 0.0)
-    mount = Mount(said.size, said.height) if said else usual
+    mount = Mount(said.size, said.height, error=said.error) if said else usual
     card = Base("rect", 1.4 * mount.size, 1.4 * mount.size)
     return Landmark(
         f"landmark:{terrain.tag}", terrain.name, terrain.tag, card, mount, terrain, Place(*at, 0, section.heading)
@@ -208,8 +210,8 @@ def _unit(unit: UnitSection, side: str, declared: Sequence[Field]) -> Unit:
             (unit.footprint and (unit.base or unit.footprint)) or said(own, "base", "25mm"),
             said(own, "height", "30mm"),
         )
-        mount = _mount("topper" if tag is None else said(own, "mount", "topper"), base, height)
-        mount = replace(mount, size=getattr(own, "tag_size", None) or unit.tag_size or mount.size)
+        size = getattr(own, "tag_size", None) or unit.tag_size
+        mount = _mount("topper" if tag is None else said(own, "mount", "topper"), base, height, size)
         name = (own and own.name) or (f"{unit.name} #{number}" if len(members) > 1 else unit.name)
         own_profile = profile | (own.profile if own else {})
         model_id = f"model:{unit.id or unit.name}:{number}"

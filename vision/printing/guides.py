@@ -45,7 +45,7 @@ def placing_guide(pen: Pen, table: Table) -> None:
 def fitting_guide(pen: Pen) -> None:
     pen.page(
         "Making and fitting the mounts",
-        "Print on matt card of 160 to 250 g/m². Nothing is glued, and nothing touches paint.",
+        "Print on matt card of 160 to 250 g/m². Nothing is glued, and only a hull card touches paint.",
     )
     steps = [
         (
@@ -65,14 +65,22 @@ def fitting_guide(pen: Pen) -> None:
             _tray,
             "Card: for trays and terrain",
             f"Cut round the card. Lay it in the tray's rear left corner, flush with both edges, on {_PUTTY}, with its "
-            "arrow forward. On terrain, lay it anywhere level that models will not stand.",
+            "arrow forward. If it has ticks, line those up with the edges instead. On terrain, lay it anywhere level "
+            "that models will not stand.",
+        ),
+        (
+            _hull,
+            "Hull card: for vehicles",
+            f"Cut round the card. Lay it on a level part of the hull that does not turn, on {_PUTTY}, with its arrow "
+            "straight forward. Then open the unit in Set-up or New game, and tap where the tag lies.",
         ),
     ]
     for number, (draw, title, words) in enumerate(steps):
-        with pen.at(0, HEIGHT - 74 * (number + 1)):
-            draw(pen)
-            pen.text(92, 58, title, 4.2)
-            pen.paragraph(92, 50, words, WIDTH - 92)
+        with pen.at(0, HEIGHT - 56 * (number + 1)):
+            with pen.at(0, -6):
+                draw(pen)
+            pen.text(92, 46, title, 4.2)
+            pen.paragraph(92, 39, words, WIDTH - 92)
     pen.text(0, 2, "Keep the white margin round every tag. Dashed lines are folds.", 3.3)
 
 
@@ -111,7 +119,7 @@ def _closed(points: list[Point]) -> list[Point]:
 
 
 def _topper(pen: Pen) -> None:
-    _strip(pen, 55, (14, 38), 47)
+    _strip(pen, 52, (13, 35), 44)
     _model(pen, 44, 12.5)
     pen.line([(66, 12), (43.5, 12), (43.5, 50), (68, 50)], 0.7, grey=0)
     pen.line([(50.5, 50.6), (62.5, 50.6)], 1.3, grey=0)
@@ -136,6 +144,17 @@ def _tray(pen: Pen) -> None:
     pen.line(_closed(square(7, 15, 9)), 1.1, grey=0)
     pen.arrow(7, 27, 2)
     pen.text(42, 55, "front, seen from above", 3, centred=True)
+
+
+def _hull(pen: Pen) -> None:
+    tracks = [(12, 12), (70, 12), (76, 21), (6, 21)]
+    hull = [(6, 21), (76, 21), (68, 30), (6, 30)]
+    turret = [(34, 30), (58, 30), (56, 34), (78, 34), (78, 36), (55, 36), (54, 39), (36, 39)]
+    pen.fill([tracks], 0.5)
+    pen.fill([hull, turret], 0.65)
+    pen.line([(9, 30.5), (28, 30.5)], 0.7, grey=0)
+    pen.line([(12, 31.1), (24, 31.1)], 1.3, grey=0)
+    pen.text(15, 33.5, "tag", 3)
 
 
 def calibration_board(pen: Pen) -> None:

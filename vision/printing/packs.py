@@ -5,16 +5,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from rules.table.bases import Mount, parse_base
-from rules.table.blocks import OBJECTIVES, TERRAIN, spares, unused
+from rules.table.blocks import OBJECTIVES, TERRAIN, unused
 from rules.table.description import Piece, Table
 from rules.table.errors import TablesightError
 from rules.table.lengths import MM
 from rules.table.words import one_of
-from vision.printing import cutouts, guides
+from vision.printing import armies, cutouts, guides
 from vision.printing.sheets import HEIGHT, WIDTH, Cutout, Pen
 
 PARTS = ("anchors", "objectives", "pointers", "models", "spares", "terrain", "guide", "board")
-_SPARES_EACH = 4
 _CUT = "Cut on the solid lines and fold on the dashed. Each arrow points forward."
 _DISC = Piece("", "", None, parse_base("40mm"), Mount(20 * MM, 2 * MM))
 
@@ -26,10 +25,9 @@ def chosen_parts(typed: str) -> Collection[str]:
         raise TablesightError(str(error)) from None
 
 
-def table_pack(table: Table, parts: Collection[str] = PARTS, paper: str = "a4") -> bytes:
-    """The PDF of these parts for a table."""
+def table_pack(table: Table, parts: Collection[str] = PARTS, paper: str = "a4", side: str = "") -> bytes:
+    """The PDF of these parts for a table. Each army has pages of its own, and `side` leaves out the others."""
     pen, dictionary = Pen(paper, table.dictionary), table.dictionary
-    models = [(model, model.tag) for unit in table.units for model in unit.models if model.tag is not None]
     if "anchors" in parts:
         guides.placing_guide(pen, table)
         _lay(
@@ -48,11 +46,11 @@ def table_pack(table: Table, parts: Collection[str] = PARTS, paper: str = "a4") 
     if "pointers" in parts and table.pointers:
         arrows = [cutouts.pointer(each, each.tag or 0, dictionary) for each in table.pointers]
         _lay(pen, "Pointers", "Lay one flat, with its tip where you want to measure to.", arrows)
-    if "models" in parts:
-        strips = [cutouts.mount(model, tag, dictionary) for model, tag in models]
-        _lay(pen, "Models", _CUT, sorted(strips, key=lambda strip: -round(strip.height)))
-    if "spares" in parts:
-        _lay(pen, "Spares", f"{_CUT} To use one, give the model its number on the Fix tab.", _spares(table))
+    for each in _sides(table, side):
+        units = armies.unit_rows(table, each) if "models" in parts else []
+        spares = armies.spare_rows(table, each) if "spares" in parts else []
+        note = f"{_CUT} To use a spare, give the model its number on the Fix tab." if spares else _CUT
+        _lay(pen, f"{table.side_name(each)} army", note, units + spares)
     if "terrain" in parts:
         cards = [cutouts.card(each.name, each.tag or 0, each.mount.size / MM, dictionary) for each in table.landmarks]
         cards += [cutouts.card("terrain", tag, 20, dictionary) for tag in unused(table, TERRAIN)[:6]]
@@ -72,18 +70,16 @@ def block_pack(tags: Sequence[int], like: Piece, dictionary: str, paper: str = "
     return pen.finished()
 
 
-def _spares(table: Table) -> list[Cutout]:
-    """A few spare mounts for each side, with at least one for each way that its tags are mounted."""
-    kinds = {
-        side: list({(m.mount, m.base.depth): m for u in table.units if u.side == side for m in u.models}.values())
-        for side in table.sides
-    }
-    tags = spares(table, max([_SPARES_EACH, *map(len, kinds.values())]))
-    return [
-        cutouts.mount(replace(like, name=f"{table.side_name(side)} spare, {like.base}"), tag, table.dictionary)
-        for side in table.sides
-        for tag, like in zip(tags[side], kinds[side] * len(tags[side]), strict=False)
-    ]
+def _sides(table: Table, typed: str) -> Sequence[str]:
+    """The side that was asked for, or all of them."""
+    if not typed:
+        return table.sides
+    if not table.sides:
+        raise TablesightError("The table has no units, so it has no sides.")
+    try:
+        return [typed.lower() if typed.lower() in table.sides else one_of(typed, table.sides, "side")]
+    except ValueError as error:
+        raise TablesightError(str(error)) from None
 
 
 def _lay(pen: Pen, title: str, note: str, things: Sequence[Cutout]) -> None:

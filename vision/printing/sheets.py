@@ -20,7 +20,8 @@ from vision.tags.codebook import tag_bits
 
 PAPERS = {"a4": A4, "letter": LETTER}
 WIDTH, HEIGHT = 188.0, 232.0  # below the heading, and within both papers' margins
-_HEADING, _GAP = 20.0, 2.0
+GAP = 3.0  # between cutouts, so that a slip of the scissors spoils no neighbour
+_HEADING = 20.0
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,36 @@ class Cutout:
     width: float
     height: float
     draw: Callable[["Pen"], None]
+
+
+def width_of(row: Sequence[Cutout]) -> float:
+    return sum(cutout.width + GAP for cutout in row) - GAP
+
+
+def height_of(row: Sequence[Cutout]) -> float:
+    return max(cutout.height for cutout in row)
+
+
+def _pages(cutouts: Sequence[Cutout]) -> list[list[list[Cutout]]]:
+    """Each page's rows. A cutout goes in the first place that has room for it."""
+    pages: list[list[list[Cutout]]] = []
+    for cutout in cutouts:
+        for rows in pages:
+            if fuller := _with(rows, cutout):
+                rows[:] = fuller
+                break
+        else:
+            pages.append([[cutout]])
+    return pages
+
+
+def _with(rows: list[list[Cutout]], cutout: Cutout) -> list[list[Cutout]] | None:
+    """A page's rows with one cutout more, if it fits."""
+    for number, row in enumerate([*rows, []]):
+        fuller = [*rows[:number], [*row, cutout], *rows[number + 1 :]]
+        if width_of(fuller[number]) <= WIDTH and sum(height_of(each) + GAP for each in fuller) - GAP <= HEIGHT:
+            return fuller
+    return None
 
 
 @cache
@@ -69,16 +100,19 @@ class Pen:
 
     def lay_out(self, title: str, note: str, cutouts: Sequence[Cutout]) -> None:
         """Draws cutouts in rows, on as many pages as it takes."""
-        x, top, row = WIDTH, 0.0, 0.0
-        for cutout in cutouts:
-            if x + cutout.width > WIDTH:
-                x, top, row = 0.0, top - row - _GAP, 0.0
-            if top - cutout.height < 0:
-                self.page(title, note)
-                x, top, row = 0.0, HEIGHT, 0.0
+        for rows in _pages(cutouts):
+            self.page(title, note)
+            top = HEIGHT
+            for row in rows:
+                self.side_by_side(row, top)
+                top -= height_of(row) + GAP
+
+    def side_by_side(self, row: Sequence[Cutout], top: float) -> None:
+        x = 0.0
+        for cutout in row:
             with self.at(x, top - cutout.height):
                 cutout.draw(self)
-            x, row = x + cutout.width + _GAP, max(row, cutout.height)
+            x += cutout.width + GAP
 
     def finished(self) -> bytes:
         if not self._pages:
@@ -111,6 +145,12 @@ class Pen:
         """Fills shapes as one path, which leaves no hairlines between those that touch."""
         self._canvas.setFillGray(grey)
         self._canvas.drawPath(self._path(shapes), stroke=0, fill=1, fillMode=1)
+
+    def tint(self, x: float, y: float, width: float, height: float, colour: str | None) -> None:
+        """Fills a box with a colour such as "#ff8a80". With none, the paper stays white."""
+        if colour and height > 0:
+            self._canvas.setFillColor(colour)
+            self._canvas.rect(x, y, width, height, stroke=0, fill=1)
 
     def _path(self, shapes: Sequence[Sequence[Point]]) -> object:
         path = self._canvas.beginPath()

@@ -10,6 +10,7 @@ from rules.play.overrides.lost_models import covered_models
 from rules.table.description import Piece
 from rules.table.errors import without_folders
 from rules.table.lengths import Point
+from rules.table.standing import mount_warnings
 from vision.blind_spots import blind_spots
 from vision.live import CameraSnapshot
 from web.views.table_report import ObjectiveReport, PieceReport, objective_report, piece_report
@@ -71,7 +72,7 @@ def live_view(snapshot: AppSnapshot) -> LiveView:
     board, camera = snapshot.view.board, snapshot.camera_snapshot
     return LiveView(
         camera=camera_status(camera),
-        warnings=camera.tracked.warnings,
+        warnings=(*camera.tracked.warnings, *mount_warnings(board.table)),
         blind=_blind_spots(snapshot),
         lurkers=[
             CoveredModelView(each.standing.piece.id, each.under.name, (each.standing.place.x, each.standing.place.y))
