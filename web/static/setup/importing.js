@@ -13,7 +13,8 @@ async function post(path, file, fields) {
 
 // The controls for importing a side's list.
 // `side.list` holds what has been read. `taken()` gives the tags of the other side, and `useArmy` gets the army.
-export function importer(side, game, taken, useArmy, redraw) {
+// `dictionary` is where its tags come from: its `name`, how many `models` it serves, and the `offer` of a larger.
+export function importer(side, game, taken, dictionary, useArmy, redraw) {
   const attempt = (work) => (event) =>
     work(event)
       .catch((error) => toast(error.message))
@@ -47,9 +48,11 @@ export function importer(side, game, taken, useArmy, redraw) {
   if (enlisted) return [choose, doubts];
   const finish = async () => {
     const sizes = Object.fromEntries(models.map(({ name, base = "", height = "" }) => [name, { base, height }]));
-    useArmy(await post("enlist", file, { order: JSON.stringify({ game, sizes, taken: taken() }) }));
+    const order = JSON.stringify({ game, sizes, taken: taken(), dictionary: dictionary.name });
+    useArmy(await post("enlist", file, { order }));
     side.list.enlisted = true;
   };
+  const isShort = units.reduce((sum, unit) => sum + unit.models, taken().length) > dictionary.models;
   const fill = () => (
     models.forEach((model) => ["base", "height"].forEach((key) => (model[key] ||= models[0][key]))),
     redraw()
@@ -69,6 +72,7 @@ export function importer(side, game, taken, useArmy, redraw) {
     models.map(sizeRow),
     button("Fill the blanks like the first", fill),
     doubts,
+    html("div", { hidden: !isShort }, isShort && dictionary.offer()),
     html(
       "div",
       { class: "line" },

@@ -4,11 +4,12 @@ import { button, card, grow, html, show, toast } from "../dom.js";
 import { dropDown, fieldBox, folded, textBox, tickBox } from "../forms.js";
 import { requestJson, download } from "../server.js";
 import { addArmy, armySaver, changedTagsNotice, namedLists, restoreTags } from "./armies.js";
+import { dictionaryOffer, fetchDictionary } from "./dictionary.js";
 import { importer } from "./importing.js";
 import { listCard } from "./lists.js";
 import { once } from "./once.js";
 import { sideKey, sideNames } from "./sides.js";
-import { forServer, newUnit, tagsOf, unitEditor } from "./units.js";
+import { forServer, newUnit, tagsOf, unitEditor, usedTags } from "./units.js";
 
 const CONFLICT = 409;
 const UNSTARTED = "unstarted-game";
@@ -25,9 +26,9 @@ const armiesAreChanged = () => draft.form && JSON.stringify(armiesIn(draft.form)
 
 // Armies can take an evening to type, so they outlast a reload or a visit to another page, until their game starts.
 function keepUnstarted() {
-  const { game, table, form, sides, options, seed, started } = draft;
+  const { game, table, form, sides, options, seed, started, enlarged } = draft;
   if (started || !armiesAreChanged()) sessionStorage.removeItem(UNSTARTED);
-  else sessionStorage.setItem(UNSTARTED, JSON.stringify({ game, table, form, sides, options, seed }));
+  else sessionStorage.setItem(UNSTARTED, JSON.stringify({ game, table, form, sides, options, seed, enlarged }));
 }
 
 // The sides of a table that has just been loaded. The app goes on playing those that it was to play.
@@ -41,10 +42,40 @@ function sidesOf(form) {
 
 const fetchForm = (game, table) => requestJson(`/api/setup/form?${new URLSearchParams({ game, table })}`);
 
+// Gives a form the larger dictionary if the players have taken it and it costs them no tag. It gives what the form has.
+async function settleDictionary(form) {
+  const choice = await fetchDictionary(form);
+  if (!(draft.enlarged && choice.keeps_tags)) return choice;
+  form.table.dictionary = choice.larger.name;
+  return fetchDictionary(form);
+}
+
+async function enlarge() {
+  draft.enlarged = true;
+  try {
+    Object.assign(draft, { dictionary: await settleDictionary(draft.form), trouble: "" });
+    toast(`This game now has tags for ${draft.dictionary.now.models} models.`);
+  } catch (error) {
+    toast(error.message);
+  }
+  draw();
+}
+
+// Anchors belong to the station, so a dictionary that changes them is for Set-up to take.
+const largerDictionary = () => dictionaryOffer(draft.dictionary, draft.dictionary.keeps_tags && enlarge);
+
+function dictionaryCard() {
+  const isShort = Math.max(...[...usedTags(draft.form)].filter(Number.isFinite)) >= draft.dictionary.now.tags;
+  return isShort
+    ? card("These armies need more tags", largerDictionary())
+    : card(null, folded("More tags, for large armies", {}, largerDictionary()));
+}
+
 // Loads a table's form. With `keepArmies`, those on the page take the place of its own.
 async function load(game, table, keepArmies = false) {
   try {
     const { form, armies, notice } = await fetchForm(game, table);
+    const dictionary = await settleDictionary(form);
     const firstSpelling = ({ side }) => form.units.find((unit) => sideKey(unit.side) === sideKey(side)).side;
     for (const unit of form.units) unit.side = `${firstSpelling(unit)}`.trim();
     draft.armiesAsLoaded = JSON.stringify(armiesIn(form));
@@ -53,7 +84,7 @@ async function load(game, table, keepArmies = false) {
       for (const entry of Object.values(armiesIn(form)).flat()) entry.was = null;
     } else draft.sides = sidesOf(form);
     if (game !== draft.game) draft.options = game === choices.now.game ? { ...choices.now.options } : {};
-    Object.assign(draft, { game, table, form, armies, notice, keptArmies: keepArmies, trouble: "" });
+    Object.assign(draft, { game, table, form, armies, notice, dictionary, keptArmies: keepArmies, trouble: "" });
   } catch (error) {
     toast(error.message);
   }
@@ -115,7 +146,7 @@ function sideCard(side, number) {
       dropDown("Replace its units with", "", armies, (which) => which && chooseArmy(which)),
     ),
     html("p", { class: "notice", hidden: !side.changedTags?.size }, changedTagsNotice(side.changedTags)),
-    importer(side, draft.game, taken, useArmy, draw),
+    importer(side, draft.game, taken, { ...draft.dictionary.now, offer: largerDictionary }, useArmy, draw),
     html("p", { class: "quiet", hidden: !muster }, muster),
     game.has_rules && tickBox("The app plays this side", side.automatic, (on) => ((side.automatic = on), draw())),
     game.has_rules && side.automatic && strengthBox(side),
@@ -164,6 +195,7 @@ function optionsCard() {
 async function formToStart() {
   const { form } = await fetchForm(draft.game, draft.table);
   for (const { name } of gameOf(draft.game).lists) form[name] = draft.form[name];
+  await settleDictionary(form);
   return forServer({ ...form, units: draft.form.units });
 }
 
@@ -248,6 +280,7 @@ function draw() {
     html("div", { class: "columns" }, draft.sides.map(sideCard)),
     gameOf(draft.game).lists.map((list) => listCard(list, draft.form, draw)),
     optionsCard(),
+    dictionaryCard(),
     button("Print tags for these armies", printTags),
     html(
       "div",

@@ -2,6 +2,7 @@
 
 import { button, html, small, toast } from "../dom.js";
 import { dropDown, fieldBox, folded, textBox } from "../forms.js";
+import { askWhereTagLies, canBeTapped, mountForNewBase, needsTap } from "./hull.js";
 import { once } from "./once.js";
 
 const FIRST_TAG = 20; // those below are left to anchors and objectives
@@ -10,6 +11,7 @@ export const MOUNTS = [
   ["topper", "Topper"],
   ["tab", "Tab"],
   ["tray", "Tray card"],
+  ["hull", "Flat on its hull"],
 ];
 
 export const tagsOf = (unit) => [
@@ -62,8 +64,15 @@ export function newUnit(form, side, tags) {
 
 // The folded form for one unit, which may fight for any of `sides`. `redraw` is called after every change to the unit.
 // A page that keeps its form elsewhere gives a lasting `key` for the unit, and has its own way to remove it.
-export function unitEditor(form, unit, sides, profile, redraw, key = null) {
+// One with a camera gives `viewOf`, which shows the first of some tags that is in view.
+export function unitEditor(form, unit, sides, profile, redraw, key = null, viewOf = () => null) {
   const set = (field) => (value) => ((unit[field] = value), redraw());
+  const setBase = async (base) => {
+    const { mount, base: old } = unit;
+    set("base")(base);
+    const suited = await mountForNewBase(mount, old, base);
+    if (suited !== mount && unit.mount === mount) set("mount")(suited);
+  };
   const remove = () => ((form.units = form.units.filter((other) => other !== unit)), redraw());
   const rename = (name) => {
     // Its id is how a saved army still knows it.
@@ -80,9 +89,11 @@ export function unitEditor(form, unit, sides, profile, redraw, key = null) {
     set("tags")(more < 0 ? tags.slice(0, more) : [...tags, ...spareTags(form, more, tags.at(-1))]);
   };
   const sideChoices = sides.map((side) => [side, side]);
-  const own = typeof unit.mount === "object" && [["own", `Its own: ${unit.mount.size} tag`]];
+  const own = unit.mount instanceof Object && [["own", `Its own: ${unit.mount.size} tag`]];
+  const untapped = [unit, ...(unit.models ?? [])].some(needsTap);
+  const alike = tagsOf(unit).filter((tag) => !unit.models?.some((model) => +model.tag === tag && model.mount));
   return folded(
-    [unit.name, " ", small(`${count} × ${unit.base ?? "own bases"}`)],
+    [unit.name, " ", small(`${count} × ${unit.base ?? "own bases"}`), untapped && small(" · tap where its tag lies")],
     { class: "entry", open: unit.fresh, "data-key": key ?? keyOf(unit) },
     html(
       "div",
@@ -91,7 +102,7 @@ export function unitEditor(form, unit, sides, profile, redraw, key = null) {
       sides.length > 1 && dropDown("Fights for", unit.side, sideChoices, set("side")),
       textBox("Models", count, resize, { inputmode: "numeric" }),
       textBox("Tags", formatTags(tags), (text) => set("tags")(parseTags(text) ?? tags)),
-      textBox("Base", unit.base, set("base"), { placeholder: "25mm, 60x35mm oval" }),
+      textBox("Base", unit.base, setBase, { placeholder: "25mm, 60x35mm oval" }),
       textBox("Height", unit.height, set("height"), { placeholder: "30mm" }),
       dropDown(
         "Tag's mount",
@@ -105,13 +116,32 @@ export function unitEditor(form, unit, sides, profile, redraw, key = null) {
       ],
       profile.map((field) => fieldBox(field, unit[field.name], set(field.name))),
     ),
-    count > 1 && modelEditors(unit, profile, redraw),
+    hullButton(unit.name, unit, () => viewOf(alike), set("mount")),
+    (count > 1 || unit.models?.some(canBeTapped)) && modelEditors(unit, profile, redraw, viewOf),
     !key && button("Remove this unit", once(remove)),
   );
 }
 
+// The button that asks where a model's tag lies, if its mount leaves that open.
+function hullButton(name, model, view, setMount) {
+  const ask = async () => {
+    const mount = await askWhereTagLies(name, model, view());
+    if (mount) setMount(mount);
+  };
+  return html(
+    "div",
+    { class: ["stack", needsTap(model) && "notice"], hidden: !canBeTapped(model) },
+    html(
+      "p",
+      { hidden: !needsTap(model) },
+      "Until you say where its tag lies, its place is known only to a few inches.",
+    ),
+    button("Tap where the tag lies", ask),
+  );
+}
+
 // A folded form for each model. A model says only how it differs from its unit.
-function modelEditors(unit, profile, redraw) {
+function modelEditors(unit, profile, redraw, viewOf) {
   const own = (tag) => unit.models?.find((model) => `${model.tag}` === `${tag}`);
   const models = [
     ...(unit.tags ?? []).map((tag) => own(tag) ?? { tag }),
@@ -123,8 +153,10 @@ function modelEditors(unit, profile, redraw) {
       model[key] = value;
       redraw();
     };
+    const name = model.name ?? `Model ${n + 1}`;
+    const whole = { ...unit, ...Object.fromEntries(Object.entries(model).filter(([, value]) => value)) };
     return folded(
-      [model.name ?? `Model ${n + 1}`, " ", small(`tag ${model.tag}`)],
+      [name, " ", small(`tag ${model.tag}`)],
       { class: "entry" },
       html(
         "div",
@@ -133,6 +165,7 @@ function modelEditors(unit, profile, redraw) {
         ["base", "height"].map((key) => textBox(`Its ${key}`, model[key], set(key), { placeholder: unit[key] })),
         profile.map((field) => fieldBox(field, model[field.name] ?? unit[field.name], set(field.name))),
       ),
+      hullButton(name, whole, () => viewOf([Number(model.tag)]), set("mount")),
     );
   };
   return folded("Each model", {}, html("div", {}, models.map(editor)));

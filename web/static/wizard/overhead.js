@@ -37,6 +37,12 @@ export const refreshOverhead = () =>
     picture = URL.createObjectURL(blob);
   });
 
+// The picture with the first of these tags that it shows, or null if it shows none.
+export function viewOf(tags) {
+  const tag = seen.tags.find((found) => tags.includes(found.tag));
+  return picture && tag ? { picture, region: seen.region, camera: seen.camera, tag } : null;
+}
+
 // The picture and its buttons.
 // `handlers` has `shapes()` in inches on the table, and may have `tap(point)` and `grab(point)`.
 export function overhead(handlers) {

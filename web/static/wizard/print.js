@@ -16,7 +16,7 @@ const PARTS = {
   board: "The calibration board",
 };
 
-const { blocks } = await requestJson("/api/print");
+const { blocks, sides } = await requestJson("/api/print");
 const parts = new Set(Object.keys(PARTS));
 const block = {
   owner: "",
@@ -27,6 +27,7 @@ const block = {
   height: "30mm",
   size_mm: "",
 };
+let side = "";
 let paper = /^(en-US|en-CA|es-MX)/.test(navigator.language) ? "letter" : "a4";
 
 function print(name, order) {
@@ -76,13 +77,27 @@ function draw() {
           textBox("Models' height", block.height, set("height")),
           textBox("Tag size in mm", block.size_mm, set("size_mm"), { placeholder: "The usual" }),
         ),
+        html(
+          "p",
+          { class: "quiet" },
+          "Out of blocks? ",
+          html("a", { href: "/setup" }, "Set-up"),
+          " offers more tags, under Units.",
+        ),
         html("p", { class: "notice", role: "status", hidden: !shortfall() }, shortfall()),
         button("Get the army's PDF", () => print("block", block), { class: "primary" }),
       ),
       card(
         "For the game on the table",
         html("div", {}, Object.entries(PARTS).map(tick)),
-        button("Get the table's PDF", () => print("table", { parts: [...parts].join() }), {
+        sides.length > 1 &&
+          dropDown(
+            "Whose mounts",
+            side,
+            [["", "Every army, each on its own pages"], ...sides.map((name) => [name, name])],
+            (name) => (side = name),
+          ),
+        button("Get the table's PDF", () => print("table", { parts: [...parts].join(), side }), {
           class: "primary",
           disabled: !parts.size,
         }),

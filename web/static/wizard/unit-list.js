@@ -8,7 +8,7 @@ import { once } from "../setup/once.js";
 import { isSideMeant, sideNames } from "../setup/sides.js";
 import { unitEditor } from "../setup/units.js";
 import { attempt, draft, remove, save } from "./draft.js";
-import { refreshOverhead } from "./overhead.js";
+import { refreshOverhead, viewOf } from "./overhead.js";
 
 let armies = [];
 let game = null;
@@ -53,7 +53,7 @@ function editor(saved) {
   return html(
     "div",
     { class: "removable", "data-key": `unit:${id}` },
-    unitEditor(draft.form, unit, sideNames(draft.form), game.profile, saveUnit, id),
+    unitEditor(draft.form, unit, sideNames(draft.form), game.profile, saveUnit, id, viewOf),
     button("Remove", once(removeUnit), { "aria-label": `Remove ${saved.name}` }),
   );
 }

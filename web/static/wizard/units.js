@@ -3,20 +3,36 @@
 import { button, card, html, small, svg } from "../dom.js";
 import { dropDown, folded, textBox } from "../forms.js";
 import { inside } from "../map/hit-testing.js";
+import { dictionaryOffer, fetchDictionary } from "../setup/dictionary.js";
+import { askWhereTagLies, mountForNewBase, needsTap, isVehicle } from "../setup/hull.js";
 import { once } from "../setup/once.js";
 import { isSideMeant } from "../setup/sides.js";
 import { MOUNTS, formatTags } from "../setup/units.js";
-import { draft, save, paragraph, touches } from "./draft.js";
-import { caption, dot, drawOverhead, refreshOverhead, nearest, overhead, seen } from "./overhead.js";
+import { attempt, draft, save, paragraph, touches } from "./draft.js";
+import { caption, dot, drawOverhead, refreshOverhead, nearest, overhead, seen, viewOf } from "./overhead.js";
 import { idOf, listedCard, loadArmies, unsavedUnit } from "./unit-list.js";
 
 const unit = { name: "", side: "red", base: "25mm", height: "30mm", mount: "topper", footprint: "", count: "" };
 const chosen = new Set();
 let lasso = [];
+let dictionary = null;
+let choosingMount = Promise.resolve();
 
 const set = (key) => (value) => ((unit[key] = value), draft.redraw());
 const unassignedTags = () => seen.tags.filter((tag) => !tag.of);
 const picked = () => unassignedTags().filter(({ tag }) => chosen.has(tag));
+
+// The mount follows the base, to a vehicle's flat tag and back again for the next unit.
+function setBase(base) {
+  const old = unit.base;
+  set("base")(base);
+  choosingMount = choosingMount.then(async () => {
+    const { mount } = unit;
+    const isSmallAgain = needsTap(unit) && (await isVehicle(old)) && !(await isVehicle(base));
+    const suited = isSmallAgain ? "topper" : await mountForNewBase(mount, old, base);
+    if (suited !== mount && unit.mount === mount) set("mount")(suited);
+  });
+}
 
 const handlers = {
   tap(point) {
@@ -45,10 +61,11 @@ const handlers = {
 };
 
 async function saveAndRefresh(edit) {
-  if (!(await save(edit))) return;
+  if (!(await save(edit))) return false;
   chosen.clear();
   Object.assign(unit, { name: "", footprint: "", count: "" });
   await refreshOverhead();
+  return true;
 }
 
 function unusedName() {
@@ -62,8 +79,17 @@ const addToUnit = (id) =>
     joined.tags = [...(joined.tags ?? []), ...picked().map(({ tag }) => tag)];
   });
 
-function makeUnit() {
+async function placeTag(entry, view) {
+  const mount = await askWhereTagLies(entry.name, entry, view);
+  if (!mount) return;
+  await save((form) => {
+    for (const each of form.units) if (each.tags?.includes(entry.tags[0])) each.mount = mount;
+  });
+}
+
+async function makeUnit() {
   if (!isSideMeant(draft.form, unit.side)) return;
+  await choosingMount;
   const entry = {
     ...unit,
     name: unit.name || unusedName(),
@@ -71,8 +97,14 @@ function makeUnit() {
   };
   if (entry.tags.length > 1) entry.footprint = entry.count = null;
   if (seen.sizeMm) entry.tag_size = `${seen.sizeMm}mm`;
-  return saveAndRefresh((form) => form.units.push(entry));
+  if (!(await saveAndRefresh((form) => form.units.push(entry))) || !needsTap(entry)) return;
+  // Not awaited, or the guard against a double tap would swallow taps on the question.
+  placeTag(entry, viewOf(entry.tags));
 }
+
+const loadDictionary = () => attempt(async () => (dictionary = await fetchDictionary(draft.form)));
+
+const takeDictionary = async (name) => (await save((form) => (form.table.dictionary = name))) && loadDictionary();
 
 const makeObjectives = () =>
   saveAndRefresh((form) => {
@@ -98,7 +130,7 @@ function makingCard() {
       { class: "fields" },
       textBox("Name", unit.name, set("name"), { placeholder: "Rifles" }),
       textBox("Side", unit.side, set("side")),
-      textBox("Base", unit.base, set("base")),
+      textBox("Base", unit.base, setBase),
       textBox("Models' height", unit.height, set("height")),
       dropDown("Tag's mount", unit.mount, MOUNTS, set("mount")),
     ),
@@ -133,12 +165,13 @@ function makingCard() {
       dropDown("Or put them in a unit", "", [["", "…"], ...joinable], (id) => id && addToUnit(id)),
     ),
     html("a", { href: "/print", target: "_blank" }, "Print tags for an army"),
+    dictionary && folded("More tags, for large armies", {}, dictionaryOffer(dictionary, takeDictionary)),
   );
 }
 
 export const unitsStep = {
   title: "Units",
-  enter: () => loadArmies().then(refreshOverhead),
+  enter: () => loadArmies().then(loadDictionary).then(refreshOverhead),
   unsaved: () =>
     unsavedUnit() && `Your last change to ${idOf(unsavedUnit())} was refused. Correct it, or reload the page.`,
   touches: () =>
