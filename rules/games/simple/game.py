@@ -94,3 +94,6 @@ class Simple(Game[RulesState]):
 
     def suggest_moves(self, view: SimpleView) -> Places:
         return tactics.advise(view)
+
+    def suggest_choice(self, view: SimpleView) -> str | None:
+        return tactics.choose(view)

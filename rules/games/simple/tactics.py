@@ -22,6 +22,7 @@ from rules.table.positions import Place
 
 _COMFORTABLY_IN = 4.5  # inches from an objective
 _CLEAR_OF_ENEMIES = 0.9
+_GENTLE_PACE = 0.5  # of a unit's speed
 _IN_HAND = 0.15  # inches, on both an assault's length and its contact
 
 
@@ -34,6 +35,14 @@ def advise(view: SimpleView) -> Places:
             places = act(view, unit, goals[unit.name])
             view, plan = view.supposing(places), plan | dict(places)
     return plan
+
+
+def choose(view: SimpleView) -> str | None:
+    """A gentle player shoots at the target that it is least likely to finish off."""
+    if not (plays_gently(view) and (question := view.state.question) and question.type == "choose-target"):
+        return None
+    targets = [choice for choice in question.legal if choice.worth > 0]
+    return min(targets, key=lambda choice: choice.worth).key if targets else None
 
 
 def _contender(view: SimpleView, unit: Unit) -> Contender:
@@ -50,8 +59,11 @@ def _advance(view: SimpleView, unit: Unit, goal: Place) -> Places:
     here, route = centre(view.board.models(unit)), Route(view, MOVE_RULES, unit, goal)
     enemies = [centre(view.board.models(enemy)) for enemy in view.board.enemies(unit)]
     nearest = min(enemies, key=partial(math.dist, here), default=None)
+    near_enough = _COMFORTABLY_IN
+    if plays_gently(view) and math.isfinite(to_go := float(route.lengths(np.array([here]))[0])):
+        near_enough = max(near_enough, to_go - _GENTLE_PACE * speed(unit))
     return MovePlanner(view, MOVE_RULES, unit, _CLEAR_OF_ENEMIES).advance(
-        lambda _, points: np.maximum(route.lengths(points), _COMFORTABLY_IN),
+        lambda _, points: np.maximum(route.lengths(points), near_enough),
         None if nearest is None else (nearest[0], nearest[1]),
     )
 
@@ -69,9 +81,9 @@ def _assault(view: SimpleView, unit: Unit, goal: Place) -> Places:
 
 
 def _is_worth_assaulting(view: SimpleView, unit: Unit, enemy: Unit, goal: Place) -> bool:
-    """A gentle player assaults only with what cannot shoot. A strong one picks its fights, and keeps to its goal."""
+    """A gentle player assaults only with what cannot shoot, and spares the broken. A strong one picks its fights."""
     if plays_gently(view):
-        return not can_shoot(unit)
+        return not (can_shoot(unit) or view.rules_state.is_broken(enemy))
     ours, theirs = (math.dist(centre(view.board.models(each)), (goal.x, goal.y)) for each in (unit, enemy))
     has_the_edge = view.rules_state.is_broken(enemy) or save(unit) < save(enemy) or not can_shoot(unit)
     return has_the_edge and theirs <= max(ours, RANGE)
