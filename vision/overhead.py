@@ -14,7 +14,7 @@ import numpy as np
 
 from calibration.camera import Camera
 from calibration.lens import Array
-from vision.frames import Flags, Floats, Picture
+from vision.frames import Flags, Floats, Indices, Picture
 
 _KNOT = 16  # samples between exactly projected points
 
@@ -97,6 +97,7 @@ class Overhead:
         high = np.ceil(pixels.max(axis=(0, 1)) + 2 * block).clip(low + 2 * block, size).astype(int)
         self._crop = np.s_[low[1] : high[1], low[0] : high[0]]
         in_crop = (pixels - low + 0.5) / block - 0.5
+        self._nearest: Indices | None = None
         self._x, self._y = self._between_knots(in_crop[..., 0]), self._between_knots(in_crop[..., 1])
 
     def _between_knots(self, at_knots: Array) -> Floats:
@@ -111,15 +112,22 @@ class Overhead:
     def rectify_quickly(self, grey: Picture) -> Picture:
         """A rougher `rectify`, in bytes.
 
-        Reading the picture is most of a frame's cost, so where it shrinks far this reads a quarter of the rows.
+        Reading the picture is most of a frame's cost, so where it shrinks far this reads a quarter of the rows, and
+        takes the nearest of what is left for each sample.
         """
         part = grey[self._crop]
         if self._halvings < 3:
             return sample_bytes(shrunk(part, self._halvings), self._x, self._y)
-        small = shrunk(part[1::4, : part.shape[1] // 8 * 8], 1)
-        for _ in range(2):
-            small = cast(Picture, cv2.resize(small, (small.shape[1] // 2, len(small))))
-        return sample_bytes(shrunk(small, self._halvings - 3), self._x, self._y)
+        wide = shrunk(part[1::4, : part.shape[1] // 8 * 8], 1)
+        # Each four columns become one. As channels they are averaged several times faster than by `resize`.
+        a, b, c, d = cv2.split(wide.reshape(len(wide), -1, 4))
+        left, right = cv2.addWeighted(a, 0.5, b, 0.5, 0), cv2.addWeighted(c, 0.5, d, 0.5, 0)
+        small = cast(Picture, cv2.addWeighted(left, 0.5, right, 0.5, 0))
+        small = shrunk(small, self._halvings - 3)
+        if self._nearest is None:
+            rows, columns = (np.rint(at).clip(0, n - 1) for at, n in zip((self._y, self._x), small.shape, strict=True))
+            self._nearest = np.ravel_multi_index((rows.astype(np.intp), columns.astype(np.intp)), small.shape)
+        return small.take(self._nearest, mode="wrap")
 
     def in_picture(self) -> Flags:
         """Whether each sample lies within the camera's picture."""

@@ -11,7 +11,7 @@ from calibration.lens import Array
 from rules.table.lengths import Point
 from vision.frames import Box, Flags, Picture
 from vision.overhead import Overhead, Region
-from vision.tracking.differencing import Differencer, scaled, tolerance_of
+from vision.tracking.differencing import Differencer, differ, scaled, tolerance_of
 from vision.tracking.lighting import Lighting, corrected
 
 STEP = 0.16  # inches a pixel: a topper's card is four across
@@ -59,6 +59,7 @@ class ChangeDetector:
         self._moved_at = np.full(self._now.shape, -np.inf, np.float32)
         self._differs, self._busy, self._searched, self._under_arm = np.zeros((4, *self._now.shape), bool)
         self._tolerance = tolerance_of(self._background)
+        self._limits = self._tolerance  # the tolerance under the light and noise of the picture now
         self._gain = 1.0  # of the picture now, over the background
         self._epoch = 0.0  # the second from which `_moved_at` counts
         self._correction: Picture | None = None
@@ -100,7 +101,7 @@ class ChangeDetector:
         """Compares a new frame with the background and with the last frame."""
         before, picture = self._now, self._overhead.rectify_quickly(grey)
         uncorrected_before, self._uncorrected = self._uncorrected, picture
-        was_even = self._correction is None
+        was_even, gain_before = self._correction is None, self._gain
         calm = was_even and not self.blobs
         if calm:
             self._now, self._relit_at = picture, seconds
@@ -117,24 +118,24 @@ class ChangeDetector:
                 self._now, self._background, self._tolerance = picture, picture.copy(), tolerance_of(picture)
                 self._correction, self._gain = None, 1.0
             return
-        if (self._differs & self._under_arm).any():
-            self._restore_uncovered()
-        moved = self._differencer.differences(self._now, before, self._tolerance)[0] & self._shown
+        moved = differ(self._now, before, self._gain / gain_before, self._limits) & self._shown
         if not (was_even and self._correction is None) and moved.any():
             # The light on a thing is only guessed from that around it, and a new guess is no motion.
-            moved &= self._differencer.differences(picture, uncorrected_before, self._tolerance)[0]
+            moved &= differ(picture, uncorrected_before, self._gain / gain_before, self._limits)
+        if (self._differs & self._under_arm).any():
+            self._restore_uncovered(moved)
         if not self.blobs:
             # Time starts again after each calm, which keeps single precision fine enough.
             self._moved_at.fill(-np.inf)
             self._epoch = seconds
         now = seconds - self._epoch
-        np.copyto(self._moved_at, now, where=moved)
+        self._moved_at[moved] = now
         self._searched &= ~moved
         self._find_blobs(self._differs | (self._moved_at > now - QUIET), now)
 
     def _compare_with_background(self) -> Flags:
-        differs, self._gain = self._differencer.differences(self._now, self._background, self._tolerance)
-        return differs & self._shown
+        self._gain, self._limits = self._differencer.allowance(self._now, self._background, self._tolerance)
+        return differ(self._now, self._background, self._gain, self._limits) & self._shown
 
     def _find_blobs(self, changed: Flags, now: float) -> None:
         self.blobs, self._busy = [], np.zeros_like(changed)
@@ -151,7 +152,7 @@ class ChangeDetector:
                 box,
                 mask,
                 Region(left, near, left + STEP * width, near + STEP * height),
-                quiet_for=now - float(self._moved_at[box].max(where=mask, initial=-np.inf)),
+                quiet_for=now - float(self._moved_at[box][mask].max()),
                 from_edge=bool(np.count_nonzero(mask) * STEP**2 > _SMALLEST_ARM and (self._edge[box] & mask).any()),
                 searched=not (own & ~self._searched[box]).any(),
                 speck=bool(np.count_nonzero(own) < _FEWEST_PIXELS),
@@ -162,12 +163,13 @@ class ChangeDetector:
         # People move about beside the table all the time.
         self.busy = bool((self._busy & changed & self._on_table).any())
 
-    def _restore_uncovered(self) -> None:
+    def _restore_uncovered(self, moved: Flags) -> None:
         """Restores the old background where it shows again from under an arm that had counted as furniture."""
         differs, _ = self._differencer.differences(self._now, self._before_arm, tolerance_of(self._before_arm))
-        uncovered = self._under_arm & ~differs
+        # Under new light the table may not be recognised at once, so wherever the arm has stirred is restored too.
+        uncovered = self._under_arm & (moved | ~differs)
         self._background[uncovered] = self._before_arm[uncovered]
-        self._under_arm[uncovered] = self._differs[uncovered] = False
+        self._under_arm[uncovered], self._differs[uncovered] = False, differs[uncovered]
 
     def accept(self, blobs: Sequence[Blob], keep: Sequence[Array]) -> None:
         """Takes these blobs into the background, except around the footprints of pieces that remain hidden."""
@@ -187,7 +189,7 @@ class ChangeDetector:
         if not self.blobs:
             return np.zeros(len(points), bool)
         last = np.subtract(self._overhead.shape[::-1], 1)
-        columns, rows = np.clip(self._overhead.to_samples(points) + 0.5, 0, last).astype(int).T
+        columns, rows = np.minimum(np.maximum(self._overhead.to_samples(points) + 0.5, 0), last).astype(int).T
         return np.asarray(self._busy[rows, columns])
 
     def is_bare(self, footprint: Array, others: Sequence[Array]) -> bool:

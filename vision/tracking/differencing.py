@@ -21,6 +21,11 @@ def tolerance_of(picture: Picture) -> Picture:
     return np.asarray(cv2.addWeighted(picture, 0.06, edges, 0.15, 0), np.uint8)
 
 
+def differ(now: Picture, then: Picture, gain: float, limits: Picture) -> Flags:
+    """Where the pictures are further apart than `limits`, once the older has been given this gain."""
+    return np.asarray(cv2.absdiff(now, scaled(then, gain)) > limits)
+
+
 class Differencer:
     """Finds where two pictures differ, allowing for the light, which it probes all over the part that is `lit`."""
 
@@ -32,7 +37,12 @@ class Differencer:
 
     def differences(self, now: Picture, then: Picture, tolerance: Picture) -> tuple[Flags, float]:
         """Where the pictures differ once the older is made as bright, and by what gain that was."""
+        gain, limits = self.allowance(now, then, tolerance)
+        return differ(now, then, gain, limits), gain
+
+    def allowance(self, now: Picture, then: Picture, tolerance: Picture) -> tuple[float, Picture]:
+        """The gain of the newer picture over the older, and how far each of its pixels may be off, with noise."""
         new, old = (picture.ravel()[self._probes].astype(np.float32) for picture in (now, then))
         gain = upper_median((new + 0.5) / (old + 0.5))
         noise = min(max(6.7 * upper_median(np.abs(new - gain * old)), _LEAST_NOISE), _MOST_NOISE)
-        return np.asarray(cv2.absdiff(now, scaled(then, gain)) > scaled(tolerance, gain, noise)), gain
+        return gain, scaled(tolerance, gain, noise)

@@ -10,8 +10,8 @@ _HALVINGS = 2
 _CELL = 2**_HALVINGS  # samples a side, over which light counts as even
 _LOGARITHM = np.log(np.arange(256) + 4.0).astype(np.float32)  # the offset quietens the noise in black
 # These two are in the logarithm of brightness, so they are shares.
-_ROUGH = 0.035  # off the mean of a cell's neighbours: the edge of a thing a fifth darker than the mat is more
-_EVEN = 0.04  # less than this is within what a picture may flicker by
+_ROUGH = 0.04  # off the mean of a cell's neighbours: the edge of a thing a fifth darker than the mat is more
+_EVEN = 0.06  # less than this is within what a picture may flicker by
 _FEWEST_CELLS = 8
 _WIDER_THAN_ARM = np.ones((5, 5), np.uint8)
 _UNITY = 64  # a correction of 1, in a byte
@@ -28,10 +28,11 @@ class Lighting:
         """What puts `now` back under the light of `then`, for `corrected`. It is `None` if that is even already."""
         change = np.asarray(cv2.LUT(_cells(then), _LOGARITHM) - cv2.LUT(_cells(now), _LOGARITHM), np.float32)
         change -= upper_median(change.ravel()[self._probes])
-        smooth = (cv2.absdiff(change, cv2.blur(change, (3, 3))) < _ROUGH) & self._shown
-        smooth = cv2.morphologyEx(smooth.view(np.uint8), cv2.MORPH_OPEN, _WIDER_THAN_ARM).view(bool)
+        edgeless = (cv2.absdiff(change, cv2.blur(change, (3, 3))) < _ROUGH) & self._shown
+        smooth = cv2.morphologyEx(edgeless.view(np.uint8), cv2.MORPH_OPEN, _WIDER_THAN_ARM).view(bool)
         uneven = np.abs(change) > _EVEN
-        if np.count_nonzero(smooth & uneven) < _FEWEST_CELLS:
+        # A shadow that is much smaller than the arm beside it is the arm's own, and counts as part of it.
+        if np.count_nonzero(smooth & uneven) < max(_FEWEST_CELLS, np.count_nonzero(uneven & self._shown) / 3):
             return None
         # A plain sleeve on a plain mat is smooth too, but its edges cut it off from the rest of the table.
         count, parts = cv2.connectedComponents(smooth.view(np.uint8), connectivity=4)
@@ -39,6 +40,7 @@ class Lighting:
         lit = ((even > 0.2 * sizes) | (sizes == sizes.max()))[parts]
         if np.count_nonzero(lit & uneven) < _FEWEST_CELLS:
             return None
+        lit = cv2.dilate(lit.view(np.uint8), _WIDER_THAN_ARM).view(bool) & edgeless
         gains = cv2.convertScaleAbs(cv2.exp(_filled_in(change, lit)), alpha=_UNITY)
         rows, columns = now.shape
         whole = cv2.resize(gains, None, fx=_CELL, fy=_CELL)
