@@ -66,3 +66,26 @@ def test_a_picture_that_stops_coming_is_stale(cable, monkeypatch):
 def test_an_absent_usb_camera_is_named():
     with pytest.raises(CameraLostError, match="USB camera 63 cannot be opened"):
         UsbCamera(63)
+
+
+def test_a_slow_search_for_absent_anchors_does_not_make_the_picture_stale(monkeypatch):
+    (cable := Cable()).scene.change(anchors=())
+    searching, done, track = threading.Event(), threading.Event(), live.Tracker.track
+
+    def slowly(tracker, frame):
+        if frame.seconds:
+            searching.set()
+            done.wait()
+        return track(tracker, frame)
+
+    monkeypatch.setattr(live.Tracker, "track", slowly)
+    monkeypatch.setattr(live, "STALE_AFTER", 0.0)
+    (camera := live.LiveCamera(lambda: cable, cable.scene.table, Optics(LENS))).start()
+    try:
+        assert searching.wait(30)
+        snapshot = camera.next(None)
+        assert snapshot.tracked.problem.startswith("No anchors are in view")
+        assert snapshot.fresh_frame() is snapshot.frame
+    finally:
+        done.set()
+        camera.stop()
