@@ -125,8 +125,9 @@ def draw_piece(
         for scale, low, high, colour in ((0.62, 0.1, 0.8, paint), (0.3, 0.8, 1.0, _SKIN)):
             above.solid(centre + (outline - centre) * scale, place.z + low * height, place.z + high * height, colour)
     if piece.tag is not None:
-        corners = turned(mount.size * CORNERS + mount.offset, place.heading) + centre
-        droop = mount.size * CORNERS[:, 0] * math.tan(math.radians(paper.tilt))
+        tilt = math.radians(paper.tilt)
+        corners = turned(mount.size * CORNERS * (math.cos(tilt), 1) + mount.offset, place.heading) + centre
+        droop = mount.size * CORNERS[:, 0] * math.sin(tilt)
         canvas = above if height and mount.height > _THICK else ground
         canvas.tag(_cells(dictionary, piece.tag), corners, place.z + mount.height - droop, paper)
     return ground.sprite(blur), above.sprite(blur)

@@ -15,15 +15,20 @@ from calibration.camera import Camera
 from calibration.lens import Array
 from vision.frames import Flags, Floats, Indices, Picture
 from vision.tags.codebook import cells_across, tag_bits
-from vision.tags.patches import Squares, TagRenderer, extract_patches, sample_weights, with_border
+from vision.tags.patches import Squares, TagRenderer, extract_patches, paper_parts, sample_weights, with_split_margin
 
 _LENS_BLUR = 1.05  # pixels, to start from
 _SAMPLING_BLUR = 0.16  # cells
 _LEAST_ROUGH_CORRELATION = 0.62
+_SURE_ROUGH_CORRELATION = 0.9  # worth fitting even if no code stands out, as under blur
+_LEAST_CODE_CORRELATION = 0.45
 _LEAST_CORRELATION = 0.92
 _MOST_BIT_ERROR = 0.33
-_MOST_SKEW = 0.12
+_MOST_SKEW = 0.2
 _MOST_BLUR = 0.8
+# The least denoised correlation. A blurred or skewed drawing can pass for more things, so it must fit the better.
+_LEAST_BY_BLUR = (0.4, 0.5, 0.75), (0.97, 0.98, 0.99)
+_LEAST_BY_SKEW = (0.015, 0.04, 0.09), (0.97, 0.985, 0.992)
 # In a noisy picture a true tag fits worse, but what is wrong with it is only noise.
 _LEAST_NOISY_CORRELATION = 0.82
 _LEAST_DENOISED_CORRELATION = 0.985
@@ -32,7 +37,7 @@ _MOST_NOISY_BLUR = 0.5
 _NOISE_SHARE = 0.3  # of the squared steps between neighbouring residuals: a little over a quarter for pure noise
 # Damping holds each step back, the more so for those that a true tag seldom needs.
 _WARP_DAMPING = np.array([1, 1, 30, 10, 60, 60], np.float32)
-_SHADE_DAMPING = np.array([0, 0.01, 0], np.float32)
+_SHADE_DAMPING = np.array([0, *[0.1] * 4, 0.01, 0], np.float32)
 _DAMPING = np.array([*_WARP_DAMPING, 1, *_SHADE_DAMPING], np.float32)  # the blur's is between them
 
 
@@ -51,6 +56,10 @@ class Matches:
     bit_error: Array
     blur: Array
 
+    @classmethod
+    def none(cls) -> "Matches":
+        return cls(np.zeros(0, np.intp), Squares.none(), *np.zeros((4, 0)))
+
     def __getitem__(self, which: Flags) -> "Matches":
         return Matches(*(getattr(self, field.name)[which] for field in fields(self)))
 
@@ -63,7 +72,10 @@ class Matches:
             & (self.bit_error < _MOST_NOISY_BIT_ERROR)
             & (self.blur < _MOST_NOISY_BLUR)
         )
-        return (close | close_but_for_noise) & (self.squares.skew < _MOST_SKEW) & (self.blur < _MOST_BLUR)
+        skew = self.squares.skew
+        least = np.maximum(np.interp(self.blur, *_LEAST_BY_BLUR), np.interp(skew, *_LEAST_BY_SKEW))
+        is_sure = (close | close_but_for_noise) & (self.denoised_correlation > least)
+        return is_sure & (skew < _MOST_SKEW) & (self.blur < _MOST_BLUR)
 
     @property
     def is_near_miss(self) -> Flags:
@@ -85,32 +97,35 @@ def match_tags(grey: Picture, camera: Camera, squares: Squares, dictionary: str,
     for extra_blur in (0.25, 0.12, 0.0):
         model = _free_bits_model(dictionary, round(float(np.hypot(blur, extra_blur)) * 25) / 25)
         steps, correlation = model.align(extract_patches(grey, camera, squares, cells, pixels_a_cell, shaded))
-        squares = squares.warped(steps)[correlation > _LEAST_ROUGH_CORRELATION - extra_blur / 2]
+        likely = correlation > _LEAST_ROUGH_CORRELATION - extra_blur / 2
+        squares, correlation = squares.warped(steps)[likely], correlation[likely]
         if not len(squares):
-            return Matches(np.zeros(0, np.intp), squares, *np.zeros((4, 0)))
-    codes = model.nearest_codes(extract_patches(grey, camera, squares, cells, pixels_a_cell, shaded))
-    quarters, tags = np.divmod(codes, len(tag_bits(dictionary)))
-    return fit_gauss_newton(grey, camera, squares.turned(quarters), tags, dictionary, shaded)
+            return Matches.none()
+    codes, code_correlation = model.nearest_codes(extract_patches(grey, camera, squares, cells, pixels_a_cell, shaded))
+    likely = (code_correlation > _LEAST_CODE_CORRELATION) | (correlation > _SURE_ROUGH_CORRELATION)
+    if not likely.any():
+        return Matches.none()
+    quarters, tags = np.divmod(codes[likely], len(tag_bits(dictionary)))
+    return fit_gauss_newton(grey, camera, squares[likely].turned(quarters), tags, dictionary, shaded)
 
 
 def fit_gauss_newton(
     grey: Picture, camera: Camera, squares: Squares, tags: Indices, dictionary: str, shaded: bool = False
 ) -> Matches:
     """Fits the warp, blur and shades of known tags, the right way up and within part of a cell of these squares."""
-    cells, pattern = cells_across(dictionary), with_border(tag_bits(dictionary)[tags])
+    cells, pattern = cells_across(dictionary), with_split_margin(tag_bits(dictionary)[tags])
     pixels_a_cell = camera.pixels_per_inch(squares.centres) * squares.cell
     blur, weights = np.hypot(_SAMPLING_BLUR, _LENS_BLUR / pixels_a_cell), sample_weights(cells)
-    paper = np.ones_like(pattern[:1])
+    parts = np.concatenate([pattern[:, None], np.tile(paper_parts(cells), (len(tags), 1, 1, 1))], axis=1)
     for _ in range(3):
         patches = extract_patches(grey, camera, squares, cells, float(pixels_a_cell.mean()), shaded) * weights
         renderer = TagRenderer(cells, blur)
-        drawn = renderer.draw(pattern)
-        # A patch is a sum of three shades: the pattern, the paper and the background.
-        shades = np.stack([drawn, renderer.draw(paper), np.ones_like(drawn)], axis=1) * weights
+        # A patch is a sum of shades: the pattern, what is cut from each side, the paper and the background.
+        shades = np.hstack([renderer.draw_parts(parts), np.ones_like(patches)[:, None]]) * weights
         levels = _damped_least_squares(shades, patches, _SHADE_DAMPING)
         contrast = np.maximum(levels[:, :1], 0.1)
         residuals = patches - (levels[:, None] @ shades)[:, 0]
-        toned = pattern * contrast[..., None] + levels[:, 1, None, None]
+        toned = (np.hstack([contrast, levels[:, 1:-1]])[..., None, None] * parts).sum(axis=1)
         derivatives = np.stack([*renderer.warp_derivatives(toned), renderer.blur_derivative(toned)], axis=1) * weights
         jacobian = np.hstack([derivatives, shades])
         steps = _damped_least_squares(jacobian, residuals, _DAMPING)
@@ -144,7 +159,7 @@ def _worst_bit_errors(residuals: Floats, pattern: Floats, coverage: Floats) -> A
     projected = coverage.transpose(0, 2, 1) @ residuals.reshape(-1, side, side) @ coverage
     norms = (coverage**2).sum(axis=1)
     towards_opposite = projected / (norms[:, :, None] * norms[:, None]) * (1 - 2 * pattern)
-    return np.asarray(towards_opposite[:, 1:-1, 1:-1].max(axis=(1, 2)), float)
+    return np.asarray(towards_opposite[:, 2:-2, 2:-2].max(axis=(1, 2)), float)
 
 
 def _damped_least_squares(terms: Floats, targets: Floats, damping: Floats) -> Floats:
@@ -159,17 +174,18 @@ class _FreeBitsModel:
     def __init__(self, dictionary: str, blur: float) -> None:
         bits, cells = tag_bits(dictionary), cells_across(dictionary)
         self._renderer, self._weights = TagRenderer(cells, np.array([blur])), sample_weights(cells)
-        margin = with_border(np.zeros_like(bits[:1]))
-        each_bit = with_border(np.eye(bits[0].size, dtype=np.float32).reshape(-1, *bits.shape[1:])) - margin
+        margin = with_split_margin(np.zeros_like(bits[:1]))
+        each_bit = with_split_margin(np.eye(bits[0].size, dtype=np.float32).reshape(-1, *bits.shape[1:])) - margin
         self._parts = np.concatenate([each_bit, margin, np.ones_like(margin)])
         # The terms are each bit, then the margin, the paper and the background.
         self._terms = np.vstack([self._renderer.draw(self._parts), np.ones_like(self._weights)]) * self._weights
         self._pseudoinverse = np.linalg.pinv(self._terms)
         self._basis = np.linalg.qr(self._terms.T)[0]
         codes = np.concatenate([np.rot90(bits, quarter, axes=(1, 2)) for quarter in range(4)])
-        drawn = self._renderer.draw(with_border(codes)) * self._weights
-        plain = np.linalg.qr(self._terms[-2:].T)[0]
-        drawn -= drawn @ plain @ plain.T
+        drawn = self._renderer.draw(with_split_margin(codes)) * self._weights
+        paper = self._renderer.draw(paper_parts(cells)) * self._weights
+        self._plain = np.linalg.qr(np.vstack([paper, self._weights]).T)[0]
+        drawn -= drawn @ self._plain @ self._plain.T
         self._codes = drawn / np.linalg.norm(drawn, axis=1, keepdims=True)
 
     def align(self, patches: Floats) -> tuple[Floats, Floats]:
@@ -187,9 +203,12 @@ class _FreeBitsModel:
         margin_is_light = shades[:, -3] > 0
         return steps.clip(-0.5, 0.5), np.where(margin_is_light, np.sqrt(np.maximum(explained, 0)), 0)
 
-    def nearest_codes(self, patches: Floats) -> Indices:
-        """The code that correlates best with each patch, numbered by quarter turn and then by tag."""
-        return np.asarray((patches * self._weights @ self._codes.T).argmax(axis=1))
+    def nearest_codes(self, patches: Floats) -> tuple[Indices, Floats]:
+        """The code that correlates best with each patch, numbered by quarter turn and then by tag, and how well."""
+        patches = patches * self._weights
+        patches -= patches @ self._plain @ self._plain.T
+        products = patches @ self._codes.T
+        return products.argmax(axis=1), products.max(axis=1) / (np.linalg.norm(patches, axis=1) + 1e-9)
 
 
 _free_bits_model = lru_cache(maxsize=32)(_FreeBitsModel)

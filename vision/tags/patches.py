@@ -1,6 +1,7 @@
 """Possible tags cut out of a picture, and the blurred drawings that they are compared with."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,10 +12,12 @@ from calibration.camera import Camera
 from calibration.lens import Array
 from vision.frames import Flags, Floats, Indices, Picture
 from vision.overhead import sample_bytes, square_pixels
+from vision.tags.shade import evened
 
 # A lens blurs light, not grey levels. Undoing the camera's gamma keeps white from seeming to spread.
 _LINEAR_LIGHT = ((np.arange(256) / 255) ** 2.2).astype(np.float32)
 _QUARTER_TURNS = np.array([np.linalg.matrix_power(np.array([[0.0, 1], [-1, 0]]), k) for k in range(4)])
+_KEPT_MARGIN = 0.4  # cells: the rest of the margin may have been cut away
 _LOGISTIC = 0.85  # tanh of this many standard deviations is close to the normal curve's integral
 
 
@@ -33,6 +36,14 @@ class Squares:
         """Squares with each top edge towards a heading in radians."""
         cos, sin = np.cos(headings) * cell, np.sin(headings) * cell
         return cls(centres, np.array([[sin, -cos], [-cos, -sin]]).transpose(2, 0, 1))
+
+    @classmethod
+    def none(cls) -> "Squares":
+        return cls(np.zeros((0, 2)), np.zeros((0, 2, 2)))
+
+    @classmethod
+    def joined(cls, batches: Sequence["Squares"]) -> "Squares":
+        return cls(np.concatenate([each.centres for each in batches]), np.concatenate([each.axes for each in batches]))
 
     def __len__(self) -> int:
         return len(self.centres)
@@ -86,7 +97,7 @@ def extract_patches(
     light = cv2.LUT(sample_bytes(grey, x, y).reshape(len(x), -1), _LINEAR_LIGHT).reshape(-1, side * oversampling)
     patches = cv2.resize(light, (side, side * len(squares)), interpolation=cv2.INTER_AREA).reshape(len(squares), -1)
     if shaded:
-        patches = patches / (patches @ _light_from_margin(cells) + 1e-5)
+        patches = evened(np.asarray(patches, np.float32), sample_offsets(cells), cells)
     return normalised(np.asarray(patches, np.float32)) * np.float32(side)
 
 
@@ -106,15 +117,6 @@ def normalised(rows: Floats) -> Floats:
 
 
 @lru_cache(maxsize=4)
-def _light_from_margin(cells: int) -> Floats:
-    """The matrix that estimates the light on each sample from the margin, by inverse distance weighting."""
-    x, y = (axis.ravel() for axis in np.meshgrid(sample_offsets(cells), sample_offsets(cells)))
-    margin = np.maximum(np.abs(x), np.abs(y)) > cells / 2
-    weights = margin[:, None] / (np.subtract.outer(x, x) ** 2 + np.subtract.outer(y, y) ** 2 + 1.5) ** 2
-    return np.asarray(weights / weights.sum(axis=0), np.float32)
-
-
-@lru_cache(maxsize=4)
 def sample_weights(cells: int) -> Floats:
     """How much each sample counts in a fit.
 
@@ -129,11 +131,12 @@ class TagRenderer:
 
     The blur is separable, so a drawing is one matrix down, the cells, and one matrix across. For each sample and cell
     along an axis, `coverage` is the cell's share of the sample, `by_shift` its derivative by position, and `by_blur`
-    its derivative by the blur's logarithm.
+    its derivative by the blur's logarithm. Its cells are those of `with_split_margin`.
     """
 
     def __init__(self, cells: int, blur: Array) -> None:
-        edges = np.arange(cells + 3) - (cells + 2) / 2
+        margin = cells / 2 + np.array([_KEPT_MARGIN, 1])
+        edges = np.concatenate([-margin[::-1], np.arange(cells + 1) - cells / 2, margin])
         offsets = np.array(sample_offsets(cells))
         past_edge = ((offsets[:, None] - edges) * _LOGISTIC / blur[:, None, None]).astype(np.float32)
         level = np.tanh(past_edge)
@@ -151,6 +154,11 @@ class TagRenderer:
         drawn = down @ cells @ right.transpose(0, 2, 1)
         return np.asarray(drawn.reshape(len(drawn), -1))
 
+    def draw_parts(self, parts: Floats) -> Floats:
+        """Several drawings for each tag, by tag, part and sample."""
+        drawn = self.coverage[:, None] @ parts @ self.coverage.transpose(0, 2, 1)[:, None]
+        return np.asarray(drawn.reshape(*drawn.shape[:2], -1))
+
     def warp_derivatives(self, cells: Floats) -> list[Floats]:
         """The drawing's derivative by each of the six steps of `Squares.warped`."""
         dx, dy = -self.draw(cells, right=self.by_shift), -self.draw(cells, down=self.by_shift)
@@ -167,3 +175,19 @@ def with_border(bits: Floats) -> Floats:
     whole[:, 1:-1, 1:-1] = 0
     whole[:, 2:-2, 2:-2] = bits
     return whole
+
+
+def with_split_margin(bits: Floats) -> Floats:
+    """Bits inside their ring and their margin, which is in two bands: the inner, and the outer that may be cut."""
+    whole = np.ones((len(bits), bits.shape[1] + 6, bits.shape[2] + 6), np.float32)
+    whole[:, 1:-1, 1:-1] = with_border(bits)
+    return whole
+
+
+@lru_cache(maxsize=4)
+def paper_parts(cells: int) -> Floats:
+    """The outer band of each side of the margin, and then the whole paper, as in `with_split_margin`."""
+    side = np.zeros((cells + 4, cells + 4), np.float32)
+    side[0] = 1
+    side[0, [0, -1]] = 0.5
+    return np.array([*(np.rot90(side, turn) for turn in range(4)), np.ones_like(side)])

@@ -19,12 +19,14 @@ from vision.overhead import Region
 from vision.tags.codebook import cells_across
 from vision.tags.matching import Matches, fit_gauss_newton, match_tags
 from vision.tags.patches import Squares, is_unevenly_lit
-from vision.tags.rings import find_rings
+from vision.tags.rings import find_rings, has_even_ring
+from vision.tags.tilt import levelled
 from vision.tags.unread import UnreadTag, unread_tags
 
 _SIZE_STEP = 1.17  # the ring search copes with sizes this far apart
 _SIZE_TOLERANCE = 1.12
 _FEWEST_PIXELS_A_CELL = 1.0
+_SURE_IN_SHADE = 0.993  # denoised correlation
 _BATCH = 400
 
 
@@ -113,9 +115,7 @@ class TagReader:
         if sizes is None:
             sizes = self.sizes_for(self._mounts)
         for cell in sizes:
-            rings = [find_rings(grey, self.camera, region, cell, self.cells) for region in regions]
-            centres, angles = zip(*rings, strict=True)
-            squares = Squares.facing(np.concatenate(centres), np.concatenate(angles), cell)
+            squares = Squares.joined([find_rings(grey, self.camera, region, cell, self.cells) for region in regions])
             found += self._read(grey, self._clear_of(squares, [*known, *found]), found)
         self.near_misses = [
             guess for guess in self.near_misses if not any(guess.overlaps(reading) for reading in found)
@@ -192,6 +192,8 @@ class TagReader:
             for first in range(0, len(squares), _BATCH):
                 batch = squares[first : first + _BATCH]
                 matches = match_tags(grey, self.camera, batch, self._table.dictionary, shaded)
+                if not shaded:
+                    matches = matches[~self._is_trick_of_shade(grey, matches)]
                 read, near_misses = self._listed(matches)
                 self._tried.append(matches)
                 self.near_misses += near_misses
@@ -201,8 +203,21 @@ class TagReader:
                         new.append(reading)
             squares = self._clear_of(squares, new)
             if len(squares) and not shaded:
-                squares = squares[is_unevenly_lit(grey, self.camera, squares, self.cells)]
+                squares = squares[self._is_shaded(grey, squares)]
         return new
+
+    def _is_trick_of_shade(self, grey: Picture, matches: Matches) -> Flags:
+        """Whether each was read loosely under a shadow, and shows another code once the light is evened out."""
+        doubted = np.flatnonzero(matches.is_read & (matches.denoised_correlation < _SURE_IN_SHADE))
+        tricks = np.zeros(len(matches.tags), bool)
+        if len(doubted) and len(doubted := doubted[self._is_shaded(grey, matches.squares[doubted])]):
+            evened = match_tags(grey, self.camera, matches.squares[doubted], self._table.dictionary, shaded=True)
+            tricks[doubted] = ~np.isin(matches.tags[doubted], evened.tags)
+        return tricks
+
+    def _is_shaded(self, grey: Picture, squares: Squares) -> Flags:
+        uneven = is_unevenly_lit(grey, self.camera, squares, self.cells)
+        return uneven & has_even_ring(grey, self.camera, squares, self.cells) if uneven.any() else uneven
 
     def _listed(self, matches: Matches) -> tuple[list[TagReading], list[TagReading]]:
         """The matches that are listed tags of the right size, the best first: those read, and the near misses."""
@@ -210,11 +225,12 @@ class TagReader:
         near_misses: list[TagReading] = []
         is_read = matches.is_read
         candidates = np.flatnonzero(is_read | matches.is_near_miss)
+        cells = levelled(matches.squares, self.camera.shift(matches.squares.centres)).cell
         for index in sorted(candidates, key=lambda index: -matches.correlation[index]):
             centre, axes = matches.squares.centres[index], matches.squares.axes[index]
             reading = TagReading(int(matches.tags[index]), centre, axes, float(matches.correlation[index]))
             sizes = self._cell_sizes.get(reading.tag)
-            if not (sizes and min(sizes) / _SIZE_TOLERANCE < reading.cell < max(sizes) * _SIZE_TOLERANCE):
+            if not (sizes and min(sizes) / _SIZE_TOLERANCE < cells[index] < max(sizes) * _SIZE_TOLERANCE):
                 continue
             if is_read[index]:
                 read.append(reading)
@@ -230,19 +246,20 @@ class TagReader:
         errors, errors_per_inch = self._pose.fit.errors(centres)
         points, shifts = centres.tolist(), self.camera.shift(centres).tolist()
         pixel_sizes = 1 / self.camera.pixels_per_inch(centres)
+        level = levelled(squares_of(readings), self.camera.shift(centres))
         observations = []
         for index, reading in enumerate(readings):
-            shift, pixel_size = shifts[index], pixel_sizes[index]
+            shift, pixel_size, tilt = shifts[index], pixel_sizes[index], float(level.tilt[index])
             printed = self._mounts[reading.tag].size * self._pose.fit.print_scale
             # Blur, ink and a tilt of a degree or two all change a tag's apparent size.
-            size_error = math.hypot(0.008, 0.15 * pixel_size / printed, 0.02 * math.hypot(*shift))
+            size_error = math.hypot(0.008, 0.15 * pixel_size / printed, 0.02 * math.hypot(*shift), tilt * 0.05)
             sighting = Sighting(
                 at=tuple(points[index]),
                 shift=tuple(shift),
-                heading=reading.heading,
-                error=math.hypot(errors[index], pixel_size / 2),
+                heading=float(level.heading[index]),
+                error=math.hypot(errors[index], pixel_size / 2, tilt * printed / 2),
                 error_per_inch=float(errors_per_inch[index]),
-                height=height * (1 - printed / (reading.cell * self.cells)),
+                height=height * (1 - printed / (float(level.cell[index]) * self.cells)),
                 height_error=height * size_error,
             )
             observations.append(Observation(sighting, reading.tag))
