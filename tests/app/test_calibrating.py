@@ -4,29 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.camera import Camera
-from calibration.charuco import Charuco
-from calibration.lens import CALIBRATED, Lens
 from calibration.lens_file import read_lens
 from pi_app.tables.source import TableSource
+from tests.support.boards import LENS, chessboard, photo_of_board
 from tests.support.server import Server, run, wait_until
 from tests.support.shared import SHARED, needs_shared
 from tests.support.stations import station_in
-
-LENS = Lens.ideal((1280, 960), 1100.0, CALIBRATED)
-
-
-def photo_of_board(n, tilt=1.0):
-    """Round the picture, and tilted a different way each time."""
-    turn = 2.4 * n
-    aim = np.array([121 + 150 * np.cos(turn), -81 + 110 * np.sin(turn), 0])
-    camera = Camera.aimed(
-        LENS, aim + np.array([230 * tilt * np.sin(3 * turn), 230 * tilt * np.cos(2 * turn), 520]), aim, 9 * n
-    )
-    board = cv2.GaussianBlur(Charuco().opencv().generateImage((972, 648)), (0, 0), 1.2)
-    corners = np.float32([(0, 0), (972, 0), (972, 648), (0, 648)])
-    warp = cv2.getPerspectiveTransform(corners - 0.5, np.float32(camera.to_pixels(corners / 4 * [1, -1])))
-    return cv2.warpPerspective(board, warp, LENS.size, borderValue=230)
 
 
 def folder_of(photos, tmp_path):
@@ -83,3 +66,12 @@ def test_a_photo_of_the_board_is_added_once_and_never_takes_the_camera_s_place(t
     with station_in(tmp_path) as station:
         assert [station.status("/api/calibration/photo?taken=0", photo) for _ in range(2)] == [200, 409]
         assert (station.ask("/api/calibration")["taken"], station.screen["live"]["uploaded"]) == (1, False)
+
+
+def test_the_page_takes_a_plain_chessboard_of_a_size_that_is_told_or_not(tmp_path):
+    photo = cv2.imencode(".png", photo_of_board(1, board=chessboard(8, 8)))[1].tobytes()
+    with station_in(tmp_path) as station:
+        replies = [
+            station.status(f"/api/calibration/photo?squares={each}", photo) for each in ("", "8x8", "big", "3x3")
+        ]
+        assert (replies, station.ask("/api/calibration")["taken"]) == ([200, 200, 400, 400], 2)

@@ -10,9 +10,10 @@ from web.messages import query
 
 
 class PictureQuery(BaseModel):
-    """How many pictures the page had seen `taken`."""
+    """How many pictures the page had seen `taken`, and the `squares` of a plain chessboard if they are told."""
 
     taken: int | None = None
+    squares: str = ""
 
 
 def calibrating(calibration: LensCalibration) -> Blueprint:
@@ -31,13 +32,15 @@ def calibrating(calibration: LensCalibration) -> Blueprint:
     @routes.post("/api/calibration/take")
     @allow("owner")
     def take() -> CalibrationProgress:
-        calibration.take_picture(query(PictureQuery).taken)
+        asked = query(PictureQuery)
+        calibration.take_picture(asked.taken, squares=asked.squares)
         return calibration.progress()
 
     @routes.post("/api/calibration/photo")
     @allow("owner", largest=60)
     def add_photo() -> CalibrationProgress:
-        calibration.take_picture(query(PictureQuery).taken, read_upload(request.stream))
+        asked = query(PictureQuery)
+        calibration.take_picture(asked.taken, read_upload(request.stream), asked.squares)
         return calibration.progress()
 
     @routes.post("/api/calibration/start-again")

@@ -1,6 +1,7 @@
 // Calibrating the lens, a picture at a time.
 
 import { button, card, html, show } from "../dom.js";
+import { textBox } from "../forms.js";
 import { photoButton } from "../photo.js";
 import { request, requestJson } from "../server.js";
 import { once } from "../setup/once.js";
@@ -9,12 +10,13 @@ import { attempt, draft, paragraph } from "./draft.js";
 
 let progress = await requestJson("/api/calibration");
 let picture = null;
+let squares = "";
 
 // Posts one of the page's actions. After a refusal it asks again how far the calibration has got.
 const act = (action, body) =>
   attempt(async () => {
     try {
-      const path = `/api/calibration/${action}?taken=${progress.taken}`;
+      const path = `/api/calibration/${action}?${new URLSearchParams({ taken: progress.taken, squares })}`;
       progress = await (await request(path, { method: "POST", body })).json();
     } catch (error) {
       progress = await requestJson("/api/calibration");
@@ -52,8 +54,10 @@ draft.redraw = () => {
           { href: "/api/print/table.pdf?parts=board", target: "_blank" },
           "Print the board, and glue it to something flat.",
         ),
+        paragraph("Or use any flat chessboard. Tablesight counts its squares, unless you give them here."),
+        textBox("Chessboard's squares (optional)", squares, (typed) => (squares = typed), { placeholder: "8x8" }),
         paragraph(
-          `Hold it still, about halfway up to the camera, and take a picture. Take 15 or so (${fewest} at least), `,
+          `Hold the board still, about halfway up to the camera, and take a picture. Take 15 or so (${fewest} at least), `,
           "tilting it a different way each time, until most of the grid is green.",
         ),
         html("p", { class: "notice grave", role: "alert", hidden: !draft.trouble }, draft.trouble),
