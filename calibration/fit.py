@@ -15,9 +15,10 @@ from calibration.lens import Array
 PLACING = 1 / 25.4  # standard deviation of an anchor laid with a ruler
 _TWIST = np.radians(4)
 _PRINT_SCALE = 0.03
-_STATED_HEIGHT = 0.012
+STATED_HEIGHT = 0.012
 _NINETEEN_IN_TWENTY = 2.45  # standard deviations, for a round error in a plane
 # In order: turn (3), position (3), log focal length, the lens's centre (2), its bend (2), and the print's scale.
+# Where the pixels' stretch is in doubt, it comes after these, and then the third radial term.
 _PARAMETERS = 12
 
 # Clockwise from the top left, as (forward, left) in sides: OpenCV's order.
@@ -47,6 +48,7 @@ class Fit:
     """A camera fitted to the anchors, with `alternatives` that span its uncertainty.
 
     `misfit` is the sum of squared errors in standard deviations. `strain` is each anchor's share of the blame.
+    `print_doubt` is the standard deviation of `print_scale`.
     """
 
     camera: Camera
@@ -54,6 +56,7 @@ class Fit:
     misfit: float
     strain: Array
     alternatives: tuple[Camera, ...]
+    print_doubt: float = 0.0
 
     def errors(self, points: Array) -> tuple[Array, Array]:
         """The error of the rays that meet the table at these points: on the table, and added by each inch of height."""
@@ -75,34 +78,43 @@ def _adjusted(start: Camera, values: Array) -> Camera:
     lens = start.lens
     focal = np.array(lens.focal) * np.exp(values[6])
     centre = np.array(lens.centre) + values[7:9] * lens.focal[0]
-    bend = (lens.distortion[0] + values[9], lens.distortion[1] + values[10], *lens.distortion[2:])
-    lens = replace(lens, focal=tuple(focal), centre=tuple(centre), distortion=bend)
+    bend = [lens.distortion[0] + values[9], lens.distortion[1] + values[10], *lens.distortion[2:]]
+    if len(values) > _PARAMETERS:
+        focal[1] *= np.exp(values[12])
+        bend[4] += values[13]
+    lens = replace(lens, focal=tuple(focal), centre=tuple(centre), distortion=tuple(bend))
     return Camera(lens, start.turn + values[:3], start.position + values[3:6])
 
 
-def fit_camera(start: Camera, anchors: Sequence[SeenAnchor], height: float | None = None) -> Fit:
-    """The best camera near `start`, held near a stated height if there is one."""
+def fit_camera(
+    start: Camera, anchors: Sequence[SeenAnchor], height: float | None = None, height_doubt: float = STATED_HEIGHT
+) -> Fit:
+    """The best camera near `start`, held near a stated height if there is one. `height_doubt` is a share of it."""
     centres, spokes = np.array([a.at for a in anchors])[:, None], np.array([a.spokes for a in anchors])
     pixels = np.array([a.pixels for a in anchors])
     doubt = start.lens.doubt
     priors = np.array([doubt.focal, doubt.centre, doubt.centre, doubt.bend, doubt.bend, _PRINT_SCALE])
+    if doubt.stretch:
+        priors = np.append(priors, [doubt.stretch, doubt.bend / 2])
     weights, slides = _whitening(start, centres, spokes, np.array([a.noise for a in anchors]))
 
     def residuals(values: Array) -> Array:
         camera = _adjusted(start, values)
         reprojection_errors = camera.to_pixels(centres + spokes * (1 + values[11])) - pixels
-        held = [(camera.height / height - 1) / _STATED_HEIGHT] if height else []
+        held = [(camera.height / height - 1) / height_doubt] if height else []
         return np.concatenate([(weights @ reprojection_errors.reshape(-1, 8, 1)).ravel(), values[6:] / priors, held])
 
-    values, remaining, jacobian = _levenberg_marquardt(residuals, np.zeros(_PARAMETERS))
+    values, remaining, jacobian = _levenberg_marquardt(residuals, np.zeros(6 + len(priors)))
     misfit = float(remaining @ remaining)
     # The principal axes of the parameters' covariance, widened if the fit is worse than its noise explains.
-    looseness = np.sqrt(max(1.0, misfit / (len(remaining) - _PARAMETERS)))
+    looseness = np.sqrt(max(1.0, misfit / (len(remaining) - len(values))))
     _, singular_values, axes = np.linalg.svd(jacobian, full_matrices=False)
     steps = axes * looseness / np.maximum(singular_values, 1e-6)[:, None]
     alternatives = tuple(_adjusted(start, values + step) for step in steps)
     strain = _strain(jacobian, remaining, weights @ slides)
-    return Fit(_adjusted(start, values), 1 + values[11], misfit, strain, alternatives)
+    return Fit(
+        _adjusted(start, values), 1 + values[11], misfit, strain, alternatives, float(np.linalg.norm(steps[:, 11]))
+    )
 
 
 def _levenberg_marquardt(residuals: Callable[[Array], Array], values: Array) -> tuple[Array, Array, Array]:

@@ -15,11 +15,14 @@ class Doubt:
     """The uncertainty of a lens, as standard deviations.
 
     `focal` and `centre` are shares of the focal length, and `bend` is that of the first two radial terms.
+    `stretch` is that of the pixels' proportions. A photo that is known to be `cropped` has lost its centre.
     """
 
     focal: float
     centre: float
     bend: float
+    stretch: float = 0.0
+    cropped: bool = False
 
 
 CALIBRATED = Doubt(focal=0.003, centre=0.002, bend=0.003)
@@ -51,6 +54,11 @@ class Lens:
     @property
     def matrix(self) -> Array:
         return np.array([[self.focal[0], 0, self.centre[0]], [0, self.focal[1], self.centre[1]], [0, 0, 1]])
+
+    @property
+    def relative_focal(self) -> float:
+        """The focal length in lengths of the picture's long side, which shrinking or turning it leaves alone."""
+        return self.focal[0] / max(self.size)
 
     def turned(self) -> "Lens":
         """The lens of the same picture turned a quarter clockwise."""

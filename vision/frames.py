@@ -1,6 +1,6 @@
 """A picture of the table, and whatever supplies them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
 import cv2
@@ -74,13 +74,16 @@ class Frame:
         return np.asarray(enlarged, np.uint8)
 
     def optics(self, stated: Optics) -> Optics:
-        """The optics to measure with. The table file knows best about its own camera, and a photo about any other."""
+        """The optics to measure with. The table file knows best about its own camera, and a photo about any other.
+
+        A photo from the table's own camera still serves as a check on it.
+        """
         calibrated = stated.lens and stated.lens.doubt.bend < FROM_MODEL.bend
         same_camera = calibrated and stated.lens and sorted(stated.lens.size) == sorted(self.grey.shape)
         nothing_stated = not (stated.lens or stated.height)
         if self.lens and (nothing_stated or (self.uploaded and not same_camera)):
-            return Optics(self.lens, None, "the photo's own focal length")
-        return stated
+            return Optics(self.lens, None, "the photo's own focal length", zoom=stated.zoom)
+        return replace(stated, photo_lens=self.lens) if self.lens else stated
 
 
 class Source(Protocol):

@@ -3,7 +3,7 @@
 import math
 import numbers
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
 
+from calibration.cropping import cropped
 from calibration.lens import FROM_EXIF, Lens, Size
 from rules.table.errors import TablesightError
 from vision.frames import Picture
@@ -44,16 +45,33 @@ def lens_of(path: Path, size: Size) -> Lens | None:
         value = exif.get(tag)
         return float(value) if isinstance(value, numbers.Real) and float(value) > 0 else 0.0
 
-    (short, long), tags = sorted(size), ExifTags.Base
+    tags = ExifTags.Base
+    short, long = _before_cropping(size, (number(tags.ExifImageWidth), number(tags.ExifImageHeight)))
+    doubt, zoom = FROM_EXIF, max(number(tags.DigitalZoomRatio), 1.0)
     if equivalent := number(tags.FocalLengthIn35mmFilm):
         # The equivalent is by the sensor's diagonal. Phones cut other shapes from a 4:3 sensor, and state the same.
-        diagonal = math.hypot(*size) if abs(long / short - 1.5) < 0.02 else max(long / 0.8, short / 0.6)
+        diagonal = math.hypot(short, long) if abs(long / short - 1.5) < 0.02 else max(long / 0.8, short / 0.6)
         focal = equivalent * diagonal / _FILM_DIAGONAL
+        # Some phones count a digital zoom into the equivalent, and some do not.
+        doubt = replace(doubt, focal=max(doubt.focal, math.log(zoom) / 2))
     else:
         unit_mm = 10.0 if number(tags.FocalPlaneResolutionUnit) == _EXIF_CENTIMETRES else 25.4
         shrunk_by = long / (max(number(tags.ExifImageWidth), number(tags.ExifImageHeight)) or long)
-        focal = number(tags.FocalLength) * number(tags.FocalPlaneXResolution) / unit_mm * shrunk_by
-    return Lens.ideal(size, focal, FROM_EXIF) if 0.2 < focal / long < 20 else None
+        focal = number(tags.FocalLength) * number(tags.FocalPlaneXResolution) / unit_mm * shrunk_by * zoom
+    if not 0.2 < focal / long < 20:
+        return None
+    lens, cut = Lens.ideal(size, focal, doubt), max(short - min(size), long - max(size))
+    return cropped(lens, cut) if cut else lens
+
+
+def _before_cropping(size: Size, recorded: tuple[float, float]) -> tuple[float, float]:
+    """A photo's short and long sides as it was taken. Shrinking keeps the `recorded` proportions, and cropping not."""
+    (short, long), (was_short, was_long) = sorted(size), sorted(recorded)
+    if was_short < short or was_long < long or abs(long / short * was_short / was_long - 1) < 0.01:
+        return short, long
+    # If neither side is as it was, it may have been shrunk as well, so only the least crop is certain.
+    scale = max(short / was_short, long / was_long)
+    return was_short * scale, was_long * scale
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from calibration.camera import Camera
 from calibration.errors import CalibrationError
 from calibration.fit import SeenAnchor
 from calibration.lens import Array
-from calibration.pose import FEWEST, Optics, Pose, rough_camera, solve_pose
+from calibration.pose import FEWEST, Optics, Pose, loose_camera, rough_camera, solve_pose
 from rules.table.description import Anchor, Table
 from rules.table.errors import TablesightError
 from rules.table.words import counted, listed
@@ -40,7 +40,14 @@ def locate_camera(grey: Picture, table: Table, optics: Optics, thorough: bool = 
     size = (grey.shape[1], grey.shape[0])
     try:
         seen = _one_of_each(table, found, optics, size)
-        return solve_pose(_refined(grey, rough_camera(seen, optics, size), table, seen), optics, size)
+        refined = _refined(grey, rough_camera(seen, optics, size), table, seen)
+        if _left_rough(seen, refined):
+            # A lens that is more curved than was thought squashes the outer anchors, and they do not read as squares.
+            again = _refined(grey, loose_camera(seen, optics, size), table, seen)
+            refined = max(refined, again, key=len)
+        # A partly covered anchor is better left out, unless there are none to spare.
+        spare = len(refined) >= FEWEST
+        return solve_pose(refined if spare else refined + _left_rough(seen, refined), optics, size)
     except CalibrationError as error:
         raise PoseError(str(error)) from None
 
@@ -129,8 +136,8 @@ def _refined(grey: Picture, camera: Camera, table: Table, seen: list[SeenAnchor]
             for index in np.flatnonzero(matches.is_read & near & (matches.tags == anchor.tag))[:1]:
                 corners = matches.squares.centres[index] + cells * _CORNERS @ matches.squares.axes[index].T
                 refined.append(_seen(anchor, camera.to_pixels(corners), noise=0.15))
-    refined.sort(key=lambda anchor: anchor.tag)
-    # A partly covered anchor is better left out, unless there are none to spare.
-    if len(refined) < FEWEST:
-        refined += [anchor for anchor in seen if anchor.tag not in {a.tag for a in refined}]
-    return refined
+    return sorted(refined, key=lambda anchor: anchor.tag)
+
+
+def _left_rough(seen: list[SeenAnchor], refined: list[SeenAnchor]) -> list[SeenAnchor]:
+    return [anchor for anchor in seen if anchor.tag not in {a.tag for a in refined}]
