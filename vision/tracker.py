@@ -15,8 +15,10 @@ from rules.table.positions import Position, Positions, State
 from vision.frames import Frame, Picture
 from vision.overhead import Region
 from vision.tags.anchors import PoseError, locate_camera
+from vision.tags.codebook import cells_across
 from vision.tags.templates import TemplateMatches
 from vision.tracking.changes import QUIET, RESTING, ChangeDetector
+from vision.tracking.lens_check import LensCheck
 from vision.tracking.pose_search import PoseSearch
 from vision.tracking.review import Review
 from vision.tracking.sway import Sway
@@ -52,7 +54,7 @@ class Tracker:
     """Turns the frames of one table, given in order, into the positions of its pieces."""
 
     def __init__(self, table: Table, optics: Optics) -> None:
-        self._table, self._optics = table, optics
+        self._table, self._lens = table, LensCheck(optics, cells_across(table.dictionary))
         self._tracks = Tracks(table)
         self._tags = TagFollower(table.tagged, self._tracks)
         self._viewpoint: Viewpoint | None = None
@@ -113,6 +115,15 @@ class Tracker:
         self._tags.read_averages(frame.grey, viewpoint, changes)
         if self._review and self._review.is_due(frame.seconds, settled=not changes.busy):
             self._look_again(frame, self._viewpoint or viewpoint, self._review)
+        if not changes.busy:
+            self._check_lens(frame, self._viewpoint or viewpoint)
+
+    def _check_lens(self, frame: Frame, viewpoint: Viewpoint) -> None:
+        """Places every tag again if their sizes show that the lens is not as was believed."""
+        if pose := self._lens.better_pose(frame, viewpoint.pose, self._tags.followed):
+            old = viewpoint.pose.camera
+            viewpoint.refit(self._table, pose)
+            self._tags.place_again(old, viewpoint.reader)
 
     def _steadied(self, frame: Frame, sway: Sway) -> tuple[Frame, TemplateMatches | None]:
         """The frame with any sway taken out, and how the known tags match it."""
@@ -134,7 +145,7 @@ class Tracker:
                 self._improve_pose(taken, old)
             return
         search = self._pose_search = self._pose_search or PoseSearch(
-            self._table, self._optics, taken.seconds, knocked=bool(old)
+            self._table, self._lens.optics(taken), taken.seconds, knocked=bool(old)
         )
         if not (pose := search.look(taken)):
             self._problem = search.problem or self._problem
@@ -178,7 +189,7 @@ class Tracker:
     def _improve_pose(self, frame: Frame, viewpoint: Viewpoint) -> None:
         """Finds the pose again while the old one still holds, and takes it unless it rests on less."""
         try:
-            pose = locate_camera(frame.grey, self._table, frame.optics(self._optics), thorough=False)
+            pose = locate_camera(frame.grey, self._table, frame.optics(self._lens.optics(frame)), thorough=False)
         except PoseError:
             return  # covered anchors do no harm while the camera is steady
         if len(pose.anchors) < len(viewpoint.pose.anchors):

@@ -63,6 +63,10 @@ class TagFollower:
     def templates(self) -> list[Template]:
         return [tag.template for tag in self._tags]
 
+    @property
+    def followed(self) -> Sequence[FollowedTag]:
+        return self._tags
+
     def search_table(self, grey: Picture, viewpoint: Viewpoint) -> None:
         """Reads the whole of the first frame."""
         reader = viewpoint.reader
@@ -83,6 +87,19 @@ class TagFollower:
             if known and math.dist(known.reading.centre, reading.centre) < known.track.place.error:
                 known.origin = replace(known.origin, centre=reading.centre)
         self._take(readings, grey, reader, _LONG_AGO)
+
+    def place_again(self, old: Camera, reader: TagReader) -> None:
+        """Places each tag's piece afresh from the same pixels, after a better fit of a camera that has not moved."""
+        tags, self._tags, self._matcher = self._tags, [], None
+        for tag in tags:
+            centre, axes = tag.reading.centre, tag.reading.axes
+            centre, *ends = reader.camera.to_table(old.to_pixels(np.vstack([centre, centre + axes.T])))
+            tag.reading = tag.origin = replace(tag.reading, centre=centre, axes=(np.array(ends) - centre).T)
+        for tag, observation in zip(tags, reader.observations([tag.reading for tag in tags]), strict=True):
+            was = tag.track
+            if track := self._tracks.add(was.piece, observation, was.moved_at, was):
+                track.seen, track.searched, tag.track = was.seen, was.searched, track
+                self._tags.append(tag)
 
     def match_templates(self, grey: Picture) -> TemplateMatches | None:
         """How each known tag compares with its template, if any is known."""

@@ -23,10 +23,8 @@ class Viewpoint:
     """
 
     def __init__(self, table: Table, pose: Pose, grey: Picture) -> None:
-        self.pose, self.shape = pose, grey.shape
-        self.reader = TagReader(table, pose)
-        self.averager = FrameAverager(self.reader)
-        self.warnings = _size_warnings(self.reader.too_small)
+        self.shape = grey.shape
+        self.refit(table, pose)
         anchors = [anchor for anchor in table.anchors if anchor.tag in pose.anchors]
         self._anchor_tags = [anchor.tag for anchor in anchors]
         squares = Squares.facing(
@@ -38,6 +36,12 @@ class Viewpoint:
         templates = make_templates(grey, pose.camera, readings, self.reader.cells)
         self._anchors, self.sway = TemplateMatcher(templates), Sway(templates, grey.shape)
         self.blur = _blur_of(templates)
+
+    def refit(self, table: Table, pose: Pose) -> None:
+        """Takes a fit of this view. The templates are of the picture, so they hold for any."""
+        self.pose, self.reader = pose, TagReader(table, pose)
+        self.averager = FrameAverager(self.reader)
+        self.warnings = _size_warnings(self.reader.too_small)
 
     def has_sharpened(self, grey: Picture) -> bool:
         """Whether the anchors show so much sharper now that they would give a better pose."""
