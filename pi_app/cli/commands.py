@@ -168,6 +168,7 @@ def print_tags(
             metavar="PART,…", help="Of anchors, objectives, pointers, models, spares, terrain, guide and board."
         ),
     ] = "",
+    side: Annotated[str, typer.Option(metavar="NAME", help="Print this side's mounts, and no other's.")] = "",
 ) -> None:
     """Make a PDF of a table's tags and mounts, at true size."""
     from pi_app.storage.files import write_whole
@@ -175,9 +176,8 @@ def print_tags(
     from vision.printing.packs import chosen_parts, table_pack
     from vision.printing.sheets import PAPERS
 
-    write_whole(
-        output, table_pack(TableSource.read(table).table(), chosen_parts(only), _one_of(paper, PAPERS, "paper"))
-    )
+    pdf = table_pack(TableSource.read(table).table(), chosen_parts(only), _one_of(paper, PAPERS, "paper"), side)
+    write_whole(output, pdf)
     print(f"Saved {output}. Print it at 100%, and check its bar against a ruler.")
 
 

@@ -10,6 +10,7 @@ from pi_app.cli.measure_frames import Measured, measure_frames
 from pi_app.cli.measure_stream import EndlessStream, until_still
 from pi_app.tables.source import TableSource
 from rules.table.errors import TablesightError
+from rules.table.standing import mount_warnings
 from vision.frames import Source
 from vision.sources.files import open_file
 from vision.sources.stream_address import StreamAddress, is_address, shown
@@ -21,6 +22,8 @@ def run(table_path: Path, typed: str, as_json: bool, map_file: Path | None) -> N
     file = TableSource.read(table_path)
     table = file.table()
     optics = file.optics(table)
+    for warning in mount_warnings(table):
+        print(f"Warning: {table_path}: {warning}", file=sys.stderr)
     posed: Measured | None = None
     warned: set[str] = set()
     path = shown(typed)

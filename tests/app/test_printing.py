@@ -79,6 +79,12 @@ def test_an_owner_s_block_from_the_page_never_runs_into_the_next(table, photo, t
         assert server.open("/api/print/block.pdf?first=3&count=2").status == 400
 
 
+@pytest.mark.slow
+def test_the_command_refuses_an_unknown_side_and_names_those_that_there_are(table, tmp_path):
+    refused = run("print", table, "-o", tmp_path / "tags.pdf", "--only", "models", "--side", "mauve")
+    assert (refused.returncode, "red" in refused.stderr, (tmp_path / "tags.pdf").exists()) == (1, True, False)
+
+
 def table_of(*units, dictionary="DICT_4X4_250"):
     """A table of these units, each given as the keys in which it differs from one soldier."""
     usual = {"side": "red", "base": "25mm", "height": "30mm", "mount": "topper"}
