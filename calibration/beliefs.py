@@ -13,7 +13,7 @@ _ANY_CURVE = Doubt(UNKNOWN.focal, centre=0.04, bend=0.4, stretch=0.015)
 _ANY_CROP = Doubt(UNKNOWN.focal, centre=0.1, bend=0.0)
 _WORTH_SAYING = 2.4  # standard deviations of a zoom that is not sure
 # A rival must change the lens by this much. Less than it only soaks up the flaws of a good calibration.
-_LEAST_ZOOM, _LEAST_SHIFT, _LEAST_BEND = 0.1, 0.05, 0.08
+_LEAST_ZOOM, _LEAST_SHIFT, _LEAST_BEND = 0.1, 0.05, 0.02
 _CROPPED = "The picture looks cropped, so raised tags are placed less exactly. Use the whole of it, or calibrate."
 _REMEDY = "Use the camera's whole picture, with no zoom, or calibrate it as it is now."
 
@@ -120,7 +120,13 @@ class Belief:
         def differs(lens: Lens) -> bool:
             zoom = abs(math.log(fitted.focal[0] / lens.focal[0]))
             shift = math.dist(fitted.centre, lens.centre) / lens.focal[0]
-            bend = math.dist(fitted.distortion[:2], lens.distortion[:2])
+            bend = abs(_swell(fitted) - _swell(lens))
             return zoom > _LEAST_ZOOM or shift > _LEAST_SHIFT or bend > _LEAST_BEND
 
         return all(map(differs, self.lenses))
+
+
+def _swell(lens: Lens) -> float:
+    """The share by which a lens's bend moves a ray 27° off its axis. Unlike terms can give the same bend."""
+    k1, k2, _, _, k3, *_ = lens.distortion
+    return k1 / 4 + k2 / 16 + k3 / 64
