@@ -95,7 +95,9 @@ def solve_pose(seen: Sequence[SeenAnchor], optics: Optics, size: Size) -> Pose:
         warnings.append(verdict.belief.warning)
     if not optics.lens and not optics.height:
         warnings.append('Nothing is known of the camera, so raised tags are placed roughly. Give its "height".')
-    if abs(best.print_scale - 1) > 0.035:
+    # Corners that were only roughly found, as in uneven light, make an anchor look a few percent small.
+    roughness = np.median([anchor.noise / np.linalg.norm(anchor.pixels[0] - anchor.pixels[1]) for anchor in agreeing])
+    if abs(best.print_scale - 1) > max(0.035, 3 * roughness):
         warnings.append(
             f"The anchors look {best.print_scale:.0%} of their stated size. Print tags at 100%, and check the table's "
             "size: if that is wrong, so is every distance."

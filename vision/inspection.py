@@ -1,10 +1,9 @@
 """Judging the camera's picture for someone who is setting up: what is wrong, and what to change."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from calibration.camera import Camera
@@ -14,14 +13,14 @@ from calibration.pose import Optics, Pose
 from rules.table.description import Table
 from rules.table.lengths import MM
 from rules.table.words import listed
+from vision.diagnosis.faults import Diagnosis, Fault, smallest_tag_in_use
+from vision.diagnosis.searching import find_tag_quads
 from vision.frames import Frame, Picture
-from vision.overhead import sample, shrunk
+from vision.overhead import shrunk
 from vision.tags.anchors import PoseError, find_anchors, locate_camera
 from vision.tags.codebook import cells_across
 
-_MOST_BLUR = 1.9  # pixels
-_DIMMEST_PAPER, _BURNT_OUT = 90, 252  # grey levels
-_MOST_GLARE = 0.015
+_DIMMEST_PAPER = 90  # grey level
 _TALLEST = 2.0  # inches: a topper
 
 
@@ -45,52 +44,43 @@ class Inspection:
 
 def inspect_picture(frame: Frame, table: Table, optics: Optics) -> Inspection:
     grey = frame.grey
-    quads = {tag: copies[0] for tag, copies in find_anchors(grey, table, thorough=True).items()}
+    found = set(find_anchors(grey, table, thorough=True))
     try:
         pose = locate_camera(grey, table, frame.optics(optics))
     except PoseError as error:
-        checks = [Check("Anchors", False, str(error)), *_focus_and_light(grey, list(quads.values()), table)]
-        return Inspection(tuple(sorted(quads)), tuple(checks), None)
-    found = sorted({*quads, *pose.anchors})
-    faults = list(pose.warnings)
-    if absent := [anchor.tag for anchor in table.anchors if anchor.tag not in found]:
-        faults.append(f"Anchor {listed(absent)} cannot be seen. Lay it flat in its place, with nothing on it.")
+        faults = (diagnosis := Diagnosis(grey, table, None)).faults()
+        anchors = Check("Anchors", False, faults[0].explain(str(error)) if faults else str(error))
+        return Inspection(tuple(sorted(found)), (anchors, *_picture(grey, diagnosis, faults)), None)
+    found |= set(pose.anchors)
+    diagnosis = Diagnosis(grey, table, pose, find_tag_quads(grey, pose.camera, table, table.tagged.values()))
+    faults = diagnosis.faults()
     checks = [
-        Check("Anchors", not faults, " ".join(faults) or f"All {len(found)} are in place."),
-        *_focus_and_light(grey, list(quads.values()), table),
-        _glare(grey, pose.camera, table),
+        _anchors(table, pose, found, faults),
+        *_picture(grey, diagnosis, faults),
         _coverage(pose.camera, table),
         _tag_size(pose.camera, table),
     ]
-    return Inspection(tuple(found), tuple(checks), pose)
+    return Inspection(tuple(sorted(found)), tuple(checks), pose)
 
 
-def _focus_and_light(grey: Picture, quads: Sequence[Array], table: Table) -> list[Check]:
-    """Focus and light, from the edges between the anchors' black rings and white margins."""
-    if not quads:
-        lit = np.percentile(shrunk(grey, 3), 98) > _DIMMEST_PAPER / 2
-        return [] if lit else [Check("Light", False, "The picture is dark. Uncover the lens, and turn on more lights.")]
-    blurs, papers = [], []
-    for quad in quads:
-        sides = np.roll(quad, -1, axis=0) - quad
-        lengths = np.hypot(*sides.T)
-        reach = max(0.55 * lengths.mean() / cells_across(table.dictionary), 2)
-        steps = np.arange(-reach, reach, 0.5)
-        outward = sides[:, ::-1] * np.array([1, -1]) / lengths[:, None]
-        along = quad[:, None] + np.linspace(0.3, 0.7, 9)[:, None] * sides[:, None]
-        x, y = np.moveaxis(along[:, :, None] + steps[:, None] * outward[:, None, None], -1, 0).astype(np.float32)
-        profiles = sample(grey, x, y).mean(axis=1)
-        rise, steepest = np.ptp(profiles, axis=1), (profiles[:, 2:] - profiles[:, :-2]).max(axis=1)
-        blurs.append(np.median(rise / np.maximum(steepest, 1)) / math.sqrt(2 * math.pi))
-        papers.append(profiles.max())
-    return [_focus(float(np.median(blurs))), _light(min(papers))]
+def _anchors(table: Table, pose: Pose, found: Collection[int], faults: Sequence[Fault]) -> Check:
+    wrong = list(pose.warnings)
+    if absent := listed(anchor.tag for anchor in table.anchors if anchor.tag not in found):
+        remedy = f"See {faults[0].name}." if faults else "Lay it flat in its place, with nothing on it."
+        wrong.append(f"Anchor {absent} cannot be seen. {remedy}")
+    return Check("Anchors", not wrong, " ".join(wrong) or f"All {len(found)} are in place.")
 
 
-def _focus(blur: float) -> Check:
-    says = f"Edges blur by {blur:.1f} pixels."
-    if blur < _MOST_BLUR:
-        return Check("Focus", True, f"{says} That is sharp.")
-    return Check("Focus", False, f"{says} Focus the camera on the table, wipe its lens, and stop it swaying.")
+def _picture(grey: Picture, diagnosis: Diagnosis, faults: Sequence[Fault]) -> list[Check]:
+    """Focus, light and glare where the anchors show them, and any other fault."""
+    checks: dict[str, Check] = {}
+    if diagnosis.blur is not None:
+        checks["Focus"] = Check("Focus", True, f"Edges spread by {diagnosis.blur:.1f} pixels. That is sharp enough.")
+        checks["Light"] = _light(float(diagnosis.anchors.white.max(axis=1).min()))
+        checks["Glare"] = Check("Glare", True, "There is none.")
+    elif np.percentile(shrunk(grey, 3), 98) <= _DIMMEST_PAPER / 2:
+        checks["Light"] = Check("Light", False, "The picture is dark. Uncover the lens, and turn on more lights.")
+    return list((checks | {fault.name: Check(fault.name, False, fault.says) for fault in faults}).values())
 
 
 def _light(dimmest_paper: float) -> Check:
@@ -101,18 +91,6 @@ def _light(dimmest_paper: float) -> Check:
 
 def _grid(table: Table, count: int) -> Array:
     return np.stack(np.meshgrid(*(np.linspace(0, side, count) for side in table.size)), axis=-1)
-
-
-def _glare(grey: Picture, camera: Camera, table: Table) -> Check:
-    points = _grid(table, 150)
-    x, y = np.moveaxis(camera.to_pixels(points), -1, 0).astype(np.float32)
-    # White paper may burn out too, but only in strips narrower than this.
-    burnt = cv2.erode((sample(grey, x, y) >= _BURNT_OUT).astype(np.uint8), np.ones((4, 4), np.uint8)) > 0
-    if burnt.mean() < _MOST_GLARE / 3:
-        return Check("Glare", True, "There is none.")
-    across, along = (np.median(points[burnt], axis=0) / table.size * 3).clip(0, 2).astype(int)
-    where = f"{('near', '', 'far')[along]} {('left', 'middle', 'right')[across]}".strip()
-    return Check("Glare", False, f"A light glares at the {where} of the table. Move it to one side, or shade it.")
 
 
 def _coverage(camera: Camera, table: Table) -> Check:
@@ -129,7 +107,7 @@ def _coverage(camera: Camera, table: Table) -> Check:
 
 def _tag_size(camera: Camera, table: Table) -> Check:
     smallest = smallest_tag(float(camera.pixels_per_inch(_grid(table, 3)).min()), cells_across(table.dictionary))
-    used = min((piece.mount.size for piece in table.tagged.values()), default=12 * MM)
+    used = smallest_tag_in_use(table)
     says = f"Tags of {math.ceil(smallest / MM)} mm and over will read."
     if used >= 0.97 * smallest:
         return Check("Tag size", True, says)

@@ -12,6 +12,7 @@ from calibration.camera import Camera
 from calibration.pose import Optics, Pose
 from rules.table.description import Table
 from rules.table.positions import Position, Positions, State
+from vision.diagnosis.watch import PictureWatch
 from vision.frames import Frame, Picture
 from vision.overhead import Region
 from vision.tags.anchors import PoseError, locate_camera
@@ -24,6 +25,7 @@ from vision.tracking.review import Review
 from vision.tracking.sway import Sway
 from vision.tracking.tag_follower import TagFollower
 from vision.tracking.tracks import Tracks
+from vision.tracking.unread_spots import UnreadSpots
 from vision.tracking.viewpoint import BLURRIER, Viewpoint
 
 _WHILE_BUSY = 0.9  # seconds between searches while an arm is about, since most of what rests then is its shadow
@@ -56,7 +58,8 @@ class Tracker:
     def __init__(self, table: Table, optics: Optics) -> None:
         self._table, self._lens = table, LensCheck(optics, cells_across(table.dictionary))
         self._tracks = Tracks(table)
-        self._tags = TagFollower(table.tagged, self._tracks)
+        self._unread, self._picture = UnreadSpots(table), PictureWatch(table)
+        self._tags = TagFollower(table.tagged, self._tracks, self._unread)
         self._viewpoint: Viewpoint | None = None
         self._changes: ChangeDetector | None = None
         self._problem: str | None = None
@@ -80,7 +83,10 @@ class Tracker:
         if self._problem or not (viewpoint and changes):
             positions, _ = self._tracks.positions(busy=())
             positions = {piece: unseen(position) for piece, position in positions.items()}
-            return Tracked(positions, problem=self._problem, stage_ms=self._stage_ms)
+            with self._stage("diagnosis"):
+                self._picture.look_without_pose(taken)
+            problem = self._problem and self._picture.explain(self._problem)
+            return Tracked(positions, problem=problem, stage_ms=self._stage_ms)
         with self._stage("changes"):
             changes.update(frame.grey, frame.seconds)
         with self._stage("search"):
@@ -93,8 +99,11 @@ class Tracker:
                 track for track in self._tracks.all if track.moved_at > lately or not (track.seen or track.searched)
             ]
             positions, copy_warnings = self._tracks.positions(busy)
+            positions = self._unread.told(positions)
+        with self._stage("diagnosis"):
+            self._picture.look(frame, viewpoint.pose, positions, self._unread.squares, changes.busy)
         settled = not (busy or changes.busy)
-        warnings = (*viewpoint.pose.warnings, *viewpoint.warnings, *copy_warnings)
+        warnings = (*self._picture.warnings(viewpoint.pose), *viewpoint.warnings, *copy_warnings)
         return Tracked(positions, settled, viewpoint.pose, None, warnings, self._stage_ms)
 
     @contextmanager

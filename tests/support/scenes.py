@@ -61,9 +61,9 @@ class Scene:
         self.change(places={other: place for other, place in self.truth.items() if other != piece})
 
     def frames(self, count):
-        return [self.tracker.track(self._lit(self.camera.read())) for _ in range(count)]
+        return [self.tracker.track(self.lit(self.camera.read())) for _ in range(count)]
 
-    def _lit(self, frame):
+    def lit(self, frame):
         """The frame under `lamp`, a function of the grey levels and each pixel's share of the way across and down."""
         if not self.lamp:
             return frame

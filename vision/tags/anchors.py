@@ -21,6 +21,7 @@ from vision.tags.patches import Squares
 
 _SEARCH_WIDTH = 1700  # pixels: anchors are large, so a small picture usually shows them all
 _CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
+TOO_FEW = ("Too few anchors are in view", "No anchors are in view")  # how those two problems begin
 
 
 class PoseError(TablesightError):
@@ -56,11 +57,11 @@ def _too_few(table: Table, tags: list[int]) -> str:
     absent = listed(anchor.tag for anchor in table.anchors if anchor.tag not in tags)
     if tags:
         return (
-            f"Too few anchors are in view: {counted(len(tags), 'anchor')} ({listed(tags)}), and four are needed. "
+            f"{TOO_FEW[0]}: {counted(len(tags), 'anchor')} ({listed(tags)}), and four are needed. "
             f"Uncover {absent}, or move the camera until it sees the whole table."
         )
     return (
-        f"No anchors are in view. Lay tags {absent} flat in their places, point the camera at the table, "
+        f"{TOO_FEW[1]}. Lay tags {absent} flat in their places, point the camera at the table, "
         f"and check its focus, the light, and that the tags are from {table.dictionary}."
     )
 

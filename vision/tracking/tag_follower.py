@@ -14,6 +14,7 @@ from vision.tags.reader import TagReader, TagReading
 from vision.tags.templates import Template, TemplateMatcher, TemplateMatches, make_templates
 from vision.tracking.changes import ChangeDetector
 from vision.tracking.tracks import Track, Tracks
+from vision.tracking.unread_spots import UnreadSpots
 from vision.tracking.viewpoint import Viewpoint
 
 # Less than this is noise, and leaves a piece exactly where it was.
@@ -52,8 +53,8 @@ LostTags = dict[FollowedTag, Floats]
 class TagFollower:
     """Checks each known tag every frame, searches for the others where asked, and tells `tracks` what has moved."""
 
-    def __init__(self, listed: Collection[int], tracks: Tracks) -> None:
-        self._listed, self._tracks = frozenset(listed), tracks
+    def __init__(self, listed: Collection[int], tracks: Tracks, unread: UnreadSpots) -> None:
+        self._listed, self._tracks, self._unread = frozenset(listed), tracks, unread
         self._tags: list[FollowedTag] = []
         # These two are in the order of `_tags`, and are made again after any tag has changed.
         self._matcher: TemplateMatcher | None = None
@@ -72,6 +73,7 @@ class TagFollower:
         reader = viewpoint.reader
         self._take(reader.search(grey, [reader.whole_table]), grey, reader, _LONG_AGO)
         viewpoint.averager.begin(reader.near_misses, grey)
+        self._unread.note(reader, [reader.whole_table], changed=True)
 
     def carry_over(self, old: Camera, grey: Picture, reader: TagReader) -> None:
         """Finds each tag again after the camera has moved, and leaves its piece's place alone."""
@@ -160,6 +162,7 @@ class TagFollower:
         likely_sizes = reader.sizes_for(absent)
         readings = reader.search(frame.grey, regions, known, likely_sizes)
         viewpoint.averager.begin([guess for guess in reader.near_misses if guess.tag in absent], frame.grey)
+        self._unread.note(reader, regions, changed=True)
         explained = [*readings, *(tag.reading for tag in lost)]
         unexplained = [region for region in regions if not any(region.holds(each.centre) for each in explained)]
         if unexplained:
@@ -207,6 +210,7 @@ class TagFollower:
         if absent := self._listed - {reading.tag for reading in known}:
             readings = reader.search(grey, [region], known, reader.sizes_for(absent))
             viewpoint.averager.begin([guess for guess in reader.near_misses if guess.tag in absent], grey)
+            self._unread.note(reader, [region], changed=False)
             self._take(readings, grey, reader, _LONG_AGO)
 
     def _drop(self, tag: FollowedTag) -> None:
@@ -219,6 +223,7 @@ class TagFollower:
         if not readings:
             return
         self._matcher = None
+        self._unread.forget(readings)
         templates = make_templates(grey, reader.camera, readings, reader.cells)
         moved: list[tuple[TagReading, Template]] = []
         old_tracks: list[Track | None] = []
