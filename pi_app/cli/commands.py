@@ -185,19 +185,20 @@ def print_tags(
 def calibrate(
     photos: Annotated[list[Path], typer.Argument(help="Photos of the board, or a folder of them.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.yml", help="Where to save the lens.")],
-    squares: Annotated[str, typer.Option(metavar="9x6", help="The board's squares, across and down.")] = "9x6",
+    squares: Annotated[str | None, typer.Option(metavar="9x6", help="The board's squares, across and down.")] = None,
     square: Annotated[str, typer.Option(metavar="LENGTH", help="The side of a square.")] = "27mm",
     marker: Annotated[str, typer.Option(metavar="LENGTH", help="The side of a marker.")] = "20mm",
     dictionary: Annotated[str, typer.Option(metavar="D", help="The markers' dictionary.")] = "DICT_5X5_100",
     legacy: Annotated[bool, typer.Option("--legacy", help="The board is from OpenCV before 4.6.")] = False,
+    chessboard: Annotated[bool, typer.Option("--chessboard", help="Look only for a plain chessboard.")] = False,
 ) -> None:
-    """Calibrate a lens from photos of a ChArUco board. The defaults fit the one that Tablesight prints."""
-    from pi_app.cli.calibrate import describe_board, run
+    """Calibrate a lens from photos of the board that Tablesight prints, any chessboard, or another ChArUco board."""
+    from pi_app.cli.calibrate import board_finder, run
     from vision.sources.stream_address import is_address
 
     if any(is_address(str(photo)) for photo in photos):
         raise TablesightError("To calibrate a stream, choose it in Set-up, whose last step takes the board's pictures.")
-    run(photos, output, describe_board(squares, square, marker, dictionary, legacy))
+    run(photos, output, board_finder(squares, square, marker, dictionary, legacy, chessboard))
 
 
 @app.command("import")

@@ -68,6 +68,14 @@ def test_a_photo_of_the_board_is_added_once_and_never_takes_the_camera_s_place(t
         assert (station.ask("/api/calibration")["taken"], station.screen["live"]["uploaded"]) == (1, False)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("options", ["", "--squares 10x7", "--chessboard", "--chessboard --squares 10x7 --square 15mm"])
+def test_the_command_takes_a_plain_chessboard(tmp_path, options):
+    photos = folder_of([photo_of_board(n, board=chessboard(10, 7)) for n in range(10)], tmp_path)
+    run("calibrate", photos, "-o", tmp_path / "lens.yml", *options.split())
+    assert read_lens(tmp_path / "lens.yml").focal == pytest.approx(LENS.focal, rel=0.005)
+
+
 def test_the_page_takes_a_plain_chessboard_of_a_size_that_is_told_or_not(tmp_path):
     photo = cv2.imencode(".png", photo_of_board(1, board=chessboard(8, 8)))[1].tobytes()
     with station_in(tmp_path) as station:
