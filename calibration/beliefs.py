@@ -74,7 +74,7 @@ class Belief:
         """The belief in the light of the raised tags' sizes. `name` is that of the stated lens, if there is one."""
         times = zoom.focal / self.lens.relative_focal
         if not zoom.sure:
-            doubt = abs(math.log(times)) / 2
+            doubt = abs(times - 1) / 1.5  # so that the stated error reaches past where the tags would have a piece
             lenses = tuple(zoomed(lens, 1.0, max(doubt, lens.doubt.focal)) for lens in self.lenses)
             warning = self.warning
             if (name or self.height) and abs(times - 1) > _WORTH_SAYING * zoom.doubt:

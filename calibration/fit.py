@@ -17,7 +17,7 @@ _TWIST = np.radians(4)
 _PRINT_SCALE = 0.03
 STATED_HEIGHT = 0.012
 _NINETEEN_IN_TWENTY = 2.45  # standard deviations, for a round error in a plane
-# In order: turn (3), position (3), log focal length, the lens's centre (2), its bend (2), and the print's scale.
+# In order: turn (3), position (3), focal length, the lens's centre (2), its bend (2), and the print's scale.
 # Where the pixels' stretch is in doubt, it comes after these, and then the third radial term.
 _PARAMETERS = 12
 
@@ -76,7 +76,8 @@ class Fit:
 
 def _adjusted(start: Camera, values: Array) -> Camera:
     lens = start.lens
-    focal = np.array(lens.focal) * np.exp(values[6])
+    # Linear, like the height that it trades against, so that a step along both stays a good fit.
+    focal = np.array(lens.focal) * max(1 + values[6], 0.05)
     centre = np.array(lens.centre) + values[7:9] * lens.focal[0]
     bend = [lens.distortion[0] + values[9], lens.distortion[1] + values[10], *lens.distortion[2:]]
     if len(values) > _PARAMETERS:

@@ -16,7 +16,6 @@ from vision.diagnosis.watch import PictureWatch
 from vision.frames import Frame, Picture
 from vision.overhead import Region
 from vision.tags.anchors import PoseError, locate_camera
-from vision.tags.codebook import cells_across
 from vision.tags.templates import TemplateMatches
 from vision.tracking.changes import QUIET, RESTING, ChangeDetector
 from vision.tracking.lens_check import LensCheck
@@ -56,7 +55,7 @@ class Tracker:
     """Turns the frames of one table, given in order, into the positions of its pieces."""
 
     def __init__(self, table: Table, optics: Optics) -> None:
-        self._table, self._lens = table, LensCheck(optics, cells_across(table.dictionary))
+        self._table, self._lens = table, LensCheck(optics, table.dictionary)
         self._tracks = Tracks(table)
         self._unread, self._picture = UnreadSpots(table), PictureWatch(table)
         self._tags = TagFollower(table.tagged, self._tracks, self._unread)

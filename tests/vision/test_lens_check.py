@@ -66,3 +66,11 @@ def test_tags_printed_too_small_do_not_pass_for_a_zoom():
     tracked = scene.after()
     assert tracked.warnings == ()
     assert max(tracked.positions[piece.id].place.distance(place) for piece, place in pieces) < 0.06
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("light", [1.4, 0.4])
+def test_white_that_spreads_with_the_exposure_does_not_pass_for_a_zoom(light):
+    scene = zoomed_scene(1.0)
+    scene.change(light=light, blur=1.4)
+    assert scene.after().camera.lens.doubt == LENS.doubt

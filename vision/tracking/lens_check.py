@@ -15,13 +15,17 @@ from calibration.errors import CalibrationError
 from calibration.lens import Array
 from calibration.pose import Optics, Pose, solve_pose
 from vision.frames import Frame
+from vision.tags.codebook import cells_across
+from vision.tags.reader import TagReading, squares_of
+from vision.tags.sizes import exact_cells
 from vision.tracking.tag_follower import FollowedTag
 
 _EVERY = 5.0  # seconds
 _FEWEST_TAGS = 5
 _RAISED = 0.01  # of the camera's height: a lower tag says too little
-_PRINTING = 0.0017  # how far ink and paper make all of a sheet's tags differ in size from the anchors
+_PRINTING = 0.0012  # how far paper and its feed make all of a sheet's tags differ in size from the anchors
 _LEAST_ZOOM, _MOST_ZOOM = 0.4, 3.0  # beyond these, a printer that scales is likelier than any lens
+_MOST_DOUBT = 0.2  # of the camera's height: vaguer evidence says more of the light than of the lens
 # Standard deviations.
 _SUSPECT, _SURE = 1.5, 4.0
 
@@ -29,8 +33,9 @@ _SUSPECT, _SURE = 1.5, 4.0
 class LensCheck:
     """Weighs the followed tags now and then, and corrects the `stated` optics by what they show."""
 
-    def __init__(self, stated: Optics, cells: int) -> None:
-        self._stated, self._cells = stated, cells
+    def __init__(self, stated: Optics, dictionary: str) -> None:
+        self._stated, self._dictionary = stated, dictionary
+        self._sides: dict[TagReading, float] = {}
         self._source: object = None
         self._zoom: Zoom | None = None
         self._focal = 1.0  # relative, and without the zoom
@@ -48,7 +53,8 @@ class LensCheck:
         if pose is self._pose and frame.seconds < self._due:
             return None
         self._pose, self._due = pose, frame.seconds + _EVERY
-        zoom = self._zoom_shown(pose, [tag for tag in tags if tag.track.seen])
+        tags = [tag for tag in tags if tag.track.seen]
+        zoom = self._zoom_shown(pose, _nearness(pose, tags, self._measure(frame, pose, tags)))
         if zoom is self._zoom:
             return None
         try:
@@ -58,13 +64,23 @@ class LensCheck:
         self._zoom = zoom
         return self._pose
 
-    def _zoom_shown(self, pose: Pose, tags: Sequence[FollowedTag]) -> Zoom | None:
+    def _measure(self, frame: Frame, pose: Pose, tags: Sequence[FollowedTag]) -> Array:
+        """Each tag's side on the table's plane. One that has not been read again is not measured again."""
+        readings = [tag.reading for tag in tags]
+        if new := [reading for reading in readings if reading not in self._sides]:
+            numbers = np.array([reading.tag for reading in new])
+            cells = exact_cells(frame.grey, pose.camera, squares_of(new), numbers, self._dictionary)
+            self._sides.update(zip(new, cells * cells_across(self._dictionary), strict=True))
+        self._sides = {reading: self._sides[reading] for reading in readings}
+        return np.array([self._sides[reading] for reading in readings])
+
+    def _zoom_shown(self, pose: Pose, found: tuple[float, float] | None) -> Zoom | None:
         """The zoom that the tags show. It is the old one unless they differ from that clearly, so places stay put."""
         old, focal = self._zoom, pose.camera.lens.relative_focal
         was_sure = bool(old and old.sure)
         if not was_sure:
             self._focal = focal
-        if not (found := _nearness(pose, tags, self._cells)):
+        if not found:
             return old
         # It is the inverse of the zoom that is measured, and whose error is the same either way.
         inverse, doubt = (each * self._focal / focal for each in found)
@@ -78,7 +94,7 @@ class LensCheck:
         return old if alike else new
 
 
-def _nearness(pose: Pose, tags: Sequence[FollowedTag], cells: int) -> tuple[float, float] | None:
+def _nearness(pose: Pose, tags: Sequence[FollowedTag], sides: Array) -> tuple[float, float] | None:
     """The pose's height over the height that the tags' sizes give, with its standard deviation, if they give one."""
     mounts = [tag.track.piece.mount for tag in tags]
     expected = np.array([tag.track.place.z + mount.height for tag, mount in zip(tags, mounts, strict=True)])
@@ -87,12 +103,9 @@ def _nearness(pose: Pose, tags: Sequence[FollowedTag], cells: int) -> tuple[floa
     if raised.sum() < _FEWEST_TAGS:
         return None
     printed = np.array([mount.size for mount in mounts]) * pose.fit.print_scale
-    centres, axes = np.array([tag.reading.centre for tag in tags]), np.array([tag.reading.axes for tag in tags])
-    measured = 1 - printed / (cells * _widest_cells(axes, pose.camera.shift(centres)))
-    rough = np.median(measured[raised] / expected[raised])
-    scatter = 1.48 * np.median(np.abs(measured - rough * expected)[raised])
-    # The widest of several noisy widths is too wide, by about half their scatter.
-    nearness = float(np.median((measured[raised] - scatter / 2) / expected[raised]))
+    measured = 1 - printed / sides
+    nearness = float(np.median(measured[raised] / expected[raised]))
+    scatter = 1.48 * np.median(np.abs(measured - nearness * expected)[raised])
     rise = float(np.median(expected[raised]))
     if (~raised).sum() >= 2:
         # Flat tags look the same through any lens. If they are out as well, it is the print.
@@ -101,13 +114,5 @@ def _nearness(pose: Pose, tags: Sequence[FollowedTag], cells: int) -> tuple[floa
             return None
     # Anchors that are not their stated size were misread, or came from a printer that the tags may not have.
     anchors = math.hypot(pose.fit.print_doubt, pose.fit.print_scale - 1)
-    doubt = math.hypot(_PRINTING, anchors, 0.4 * scatter, 1.25 * scatter / math.sqrt(raised.sum()))
-    return nearness, doubt / rise
-
-
-def _widest_cells(axes: Array, shifts: Array) -> Array:
-    """Each tag's cell where it is widest as the camera sees it. Bent paper narrows a tag one way only."""
-    secant = np.sqrt(1 + (shifts**2).sum(axis=1))[:, None, None]
-    # From the table's plane to the plane that faces the camera.
-    facing = np.eye(2) - shifts[:, :, None] * shifts[:, None] / (secant * (secant + 1))
-    return np.asarray(np.linalg.svd(facing @ axes, compute_uv=False)[:, 0])
+    doubt = math.hypot(_PRINTING, anchors, 0.3 * scatter, 1.25 * scatter / math.sqrt(raised.sum()))
+    return (nearness, doubt / rise) if doubt < _MOST_DOUBT * rise else None
