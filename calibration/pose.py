@@ -19,6 +19,7 @@ _MOST_TWIST = 12.0
 # In the same units, squared standard deviations: the price of blaming the lens, and the lead that settles the matter.
 _WRONG_LENS, _CURVED_LENS = 10.0, 6.0
 _CLEARLY = 4.0
+_ROUGH = 1.0  # pixels of noise in an anchor's corners
 _OR_CALIBRATE = "If they are right, calibrate the lens."
 _CHECK_FILE = "Check the table's size, each anchor's place and size, and the camera's model and height."
 
@@ -125,9 +126,12 @@ def _likeliest(seen: Sequence[SeenAnchor], belief: Belief, lens_name: str) -> _V
     price = _WRONG_LENS if lens_name else _CURVED_LENS
     if stated.cost < price + len(seen) / 2:  # no rival could win: even a true lens leaves about this misfit
         return stated
+    all_agree = len(stated.agreeing) == len(seen) and not stated.refusal
+    if all_agree and np.median([anchor.noise for anchor in seen]) > _ROUGH:
+        return stated  # shade or blur has bent their outlines, which the lens must not answer for
     rivals = [_judge(seen, rival) for rival in belief.rivals(lens_name)]
     rivals = [rival for rival in rivals if rival.fit and belief.differs_from(rival.fit.camera.lens)]
-    if len(stated.agreeing) == len(seen) and not stated.refusal:
+    if all_agree:
         # Real paper and lenses leave some misfit, of which a freer lens always takes up a share.
         rivals = [rival for rival in rivals if rival.cost < stated.cost / 2]
     rivals = [replace(rival, cost=rival.cost + price) for rival in rivals]
