@@ -25,7 +25,7 @@ from vision.tags.patches import Squares
 FEW = 3  # tags: fewer may be spoilt by chance, or be look-alikes
 _SHARP = 1.7  # pixels of blur, which a lens in focus stays under
 _MOST_BLUR = 0.55  # cells of the smallest tag: with more, its bits run together
-_SHADED_SHARE = 0.2  # of the unread rings
+_SHADED_SHARE, _SHADED_READ_SHARE = 0.2, 0.4  # of the unread rings, and of the tags that read
 _GREY_INK, _GREY_SMALL_INK = 100, 140  # grey levels. A small tag's ring takes some light from its margin anyway.
 _GLARE_SHARE, _OVEREXPOSED_SHARE = 0.005, 0.03  # of the table, burnt out
 _HEADROOM = 240  # grey level: paper under this cannot have burnt out by itself
@@ -64,18 +64,22 @@ SHADOW = Fault(
 class Diagnosis:
     """What one picture shows to be wrong with it, worked out only as far as it is asked.
 
-    `unread` are the corners of the rings that may be pieces' tags. Without a `pose`, it goes by the anchors alone.
+    `unread` are the corners of the rings that may be pieces' tags, and `read` those of a sample of the tags that
+    were read. Without a `pose`, it goes by the anchors alone.
     """
 
-    def __init__(self, grey: Picture, table: Table, pose: Pose | None, unread: Array = NO_QUADS) -> None:
+    def __init__(
+        self, grey: Picture, table: Table, pose: Pose | None, unread: Array = NO_QUADS, read: Array = NO_QUADS
+    ) -> None:
         self._grey, self._table, self._pose = grey, table, pose
         self._cells = cells_across(table.dictionary)
-        self._unread = unread
+        self._unread, self._read = unread, read
 
     def faults(self, tags_lost: bool = True) -> list[Fault]:
         """The faults, the likeliest cause first, less those that follow from another.
 
-        Unless `tags_lost`, the picture is good enough, and only bands and what spoils an anchor count.
+        Unless `tags_lost`, the picture is good enough, and only bands, widespread shadows and what spoils an
+        anchor count.
         """
         bands = has_bands(self._grey, self.anchors)
         overexposed = tags_lost and self._is_overexposed()
@@ -84,7 +88,7 @@ class Diagnosis:
             overexposed and EXPOSURE,
             tags_lost and self._is_blurred() and FOCUS,
             not (bands or overexposed) and self._glare(tags_lost),
-            not bands and (self._shades_anchors() or (tags_lost and self._shades_tags())) and SHADOW,
+            not bands and (self._shades_anchors() or self._shades_tags()) and SHADOW,
         ]
         return [fault for fault in found if fault]
 
@@ -145,7 +149,9 @@ class Diagnosis:
         return bool(self._unused.is_shaded.any())
 
     def _shades_tags(self) -> bool:
-        return bool(self._tags.is_shaded.sum() >= max(FEW, _SHADED_SHARE * len(self._tags)))
+        # A shaded tag that reads is still placed less exactly.
+        groups = (self._tags, _SHADED_SHARE), (Cards(self._grey, self._read, self._cells), _SHADED_READ_SHARE)
+        return any(len(cards) and cards.is_shaded.sum() >= max(FEW, share * len(cards)) for cards, share in groups)
 
     @cached_property
     def _step(self) -> int:

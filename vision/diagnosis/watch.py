@@ -1,18 +1,19 @@
 """Looking at a running picture now and then, and saying what is wrong with it without flickering."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from calibration.camera import Camera
 from calibration.lens import Array
 from calibration.pose import Pose
-from rules.table.description import Table
+from rules.table.description import Piece, Table
 from rules.table.positions import Positions, State
 from vision.diagnosis.cards import NO_QUADS, Cards, quads_of
 from vision.diagnosis.faults import FEW, FLICKER, Diagnosis, Fault
 from vision.diagnosis.searching import find_tag_quads, turned_to_fit
-from vision.frames import Frame
+from vision.frames import Frame, Picture
 from vision.tags.codebook import cells_across
 from vision.tags.patches import Squares
 
@@ -20,6 +21,7 @@ from vision.tags.patches import Squares
 _USUALLY, _TO_CONFIRM, _WHILE_BUSY = 3.0, 1.0, 10.0
 _WITHOUT_POSE = 20.0
 _LOOKS_TO_RAISE, _LOOKS_TO_CLEAR = 2, 3
+_SAMPLE = 32  # of the tags that are read, at most
 _LOST_SHARE = 0.04  # of the tags: a few are always behind something
 
 
@@ -49,16 +51,20 @@ class PictureWatch:
         wait = _WHILE_BUSY if busy else _TO_CONFIRM if self._agreeing or not self._posed else _USUALLY
         if frame.seconds < self._looked_at + wait:
             return
-        pieces = self._table.tagged.values()
-        lost = [
-            piece for piece in pieces if positions[piece.id].state != State.SEEN and not positions[piece.id].off_table
-        ]
+        grey, camera, pieces = frame.grey, pose.camera, self._table.tagged.values()
+        seen = [piece for piece in pieces if positions[piece.id].state == State.SEEN]
+        lost = [piece for piece in pieces if (at := positions[piece.id]).state != State.SEEN and not at.off_table]
         tags_lost = len(lost) >= max(min(FEW, len(pieces) / 2), _LOST_SHARE * len(pieces), 1)
         if self._rings is None:
-            self._rings = find_tag_quads(frame.grey, pose.camera, self._table, lost) if tags_lost else NO_QUADS
-        quads = self._unread_quads(frame, pose, positions, unread(), self._rings) if tags_lost else NO_QUADS
+            self._rings = find_tag_quads(grey, camera, self._table, lost) if tags_lost else NO_QUADS
+        quads = NO_QUADS
+        if tags_lost:
+            hidden, spots = self._quads_of(lost, positions, camera), turned_to_fit(grey, camera, unread(), self._cells)
+            quads = np.concatenate([hidden, spots, self._rings])
+            quads = self._clear_of(grey, self._quads_of(seen, positions, camera), quads)
+        some_read = self._quads_of(seen[:: len(seen) // _SAMPLE + 1], positions, camera)
         self._posed = True
-        self._weigh(frame, Diagnosis(frame.grey, self._table, pose, quads).faults(tags_lost))
+        self._weigh(frame, Diagnosis(grey, self._table, pose, quads, some_read).faults(tags_lost))
 
     def look_without_pose(self, frame: Frame) -> None:
         if self._posed:
@@ -78,22 +84,16 @@ class PictureWatch:
         if first or self._agreeing >= (_LOOKS_TO_RAISE if worst else _LOOKS_TO_CLEAR):
             self.fault, self._agreeing = worst, 0
 
-    def _unread_quads(self, frame: Frame, pose: Pose, positions: Positions, unread: Squares, rings: Array) -> Array:
-        """The corners of the hidden pieces' tags and of the other unread ones, each once."""
-        camera = pose.camera
-        rays = [(piece, positions[piece.id]) for piece in self._table.tagged.values()]
-        rows = np.array(
-            [
-                (*ray.at, ray.heading, piece.mount.size / (1 - ray.height / camera.height), at.state == State.SEEN)
-                for piece, at in rays
-                if (ray := at.sighting)
-            ]
-        ).reshape(-1, 5)
-        known = quads_of(
-            camera, Squares.facing(rows[:, :2], np.radians(rows[:, 2]), rows[:, 3] / self._cells), self._cells
-        )
-        is_seen = rows[:, 4] > 0
-        turned = turned_to_fit(frame.grey, camera, unread, self._cells)
-        quads = np.concatenate([known[is_seen], known[~is_seen], turned, rings])
-        cards = Cards(frame.grey, quads, self._cells)
-        return np.asarray(quads[cards.is_first & (np.arange(len(quads)) >= is_seen.sum())])
+    def _quads_of(self, pieces: Sequence[Piece], positions: Positions, camera: Camera) -> Array:
+        """The corners of these pieces' tags, where they were last read."""
+        rows = [
+            (*ray.at, math.radians(ray.heading), piece.mount.size / (1 - ray.height / camera.height) / self._cells)
+            for piece in pieces
+            if (ray := positions[piece.id].sighting)
+        ]
+        table = np.array(rows).reshape(-1, 4)
+        return quads_of(camera, Squares.facing(table[:, :2], table[:, 2], table[:, 3]), self._cells)
+
+    def _clear_of(self, grey: Picture, read: Array, quads: Array) -> Array:
+        """The quads that lie on no `read` tag, each once."""
+        return quads[Cards(grey, np.concatenate([read, quads]), self._cells).is_first[len(read) :]]

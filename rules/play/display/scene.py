@@ -20,14 +20,13 @@ def whole_scene(game: Game[Any], view: GameView[Any]) -> Scene:
 def _unread(view: GameView[Any]) -> Scene:
     if view.state.outcome or not (spots := unread_spots(view.board)):
         return Scene()
-    one = len(spots) == 1
-    what, them = ("something like a tag", "it") if one else (f"{len(spots)} things like tags", "them")
+    if len(spots) == 1:
+        what, remedy = "something like a tag", "Flatten or uncover it, or place its piece in Fix."
+    else:
+        what, remedy = f"{len(spots)} things like tags", "Their pieces count once they read, or are placed in Fix."
     return Scene(
         marks=tuple(Mark("ring", (spot.at,), spot.radius, text="?", tone="warn") for spot in spots),
-        warnings=(
-            f"The camera sees {what} that it cannot read, marked ? on the map. "
-            f"Flatten or uncover {them}, or place the {'piece' if one else 'pieces'} in Fix.",
-        ),
+        warnings=(f"The camera sees {what} that it cannot read, marked ? on the map. {remedy}",),
     )
 
 
