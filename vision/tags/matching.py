@@ -7,7 +7,7 @@ other way round, which is what parts a tag from a look-alike.
 
 import math
 from dataclasses import dataclass, fields
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -35,6 +35,9 @@ _LEAST_DENOISED_CORRELATION = 0.985
 _MOST_NOISY_BIT_ERROR = 0.48
 _MOST_NOISY_BLUR = 0.5
 _NOISE_SHARE = 0.3  # of the squared steps between neighbouring residuals: a little over a quarter for pure noise
+# A fit stops early once no step of its warp, or of its blur, is larger than these.
+_SETTLED_ROUGH_STEPS = np.array([0.1, 0.1, *[0.03] * 4])
+_SETTLED_STEPS = np.array([0.03, 0.03, *[0.008] * 4, 0.08])
 # Damping holds each step back, the more so for those that a true tag seldom needs.
 _WARP_DAMPING = np.array([1, 1, 30, 10, 60, 60], np.float32)
 _SHADE_DAMPING = np.array([0, *[0.1] * 4, 0.01, 0], np.float32)
@@ -63,7 +66,7 @@ class Matches:
     def __getitem__(self, which: Flags) -> "Matches":
         return Matches(*(getattr(self, field.name)[which] for field in fields(self)))
 
-    @property
+    @cached_property
     def is_read(self) -> Flags:
         close = (self.correlation > _LEAST_CORRELATION) & (self.bit_error < _MOST_BIT_ERROR)
         close_but_for_noise = (
@@ -101,6 +104,9 @@ def match_tags(grey: Picture, camera: Camera, squares: Squares, dictionary: str,
         squares, correlation = squares.warped(steps)[likely], correlation[likely]
         if not len(squares):
             return Matches.none()
+        if (np.abs(steps[likely]) < _SETTLED_ROUGH_STEPS).all():
+            model = _free_bits_model(dictionary, round(blur * 25) / 25)
+            break
     codes, code_correlation = model.nearest_codes(extract_patches(grey, camera, squares, cells, pixels_a_cell, shaded))
     likely = (code_correlation > _LEAST_CODE_CORRELATION) | (correlation > _SURE_ROUGH_CORRELATION)
     if not likely.any():
@@ -131,6 +137,8 @@ def fit_gauss_newton(
         steps = _damped_least_squares(jacobian, residuals, _DAMPING)
         squares = squares.warped(steps[:, :6].clip(-0.4, 0.4))
         blur = (blur * np.exp(steps[:, 6].clip(-0.4, 0.4))).clip(0.1, 1.0)
+        if (np.abs(steps[:, :7]) < _SETTLED_STEPS).all():
+            break
     correlation, denoised = _correlations(patches, residuals, weights)
     bit_error = _worst_bit_errors(residuals * weights / contrast, pattern, renderer.coverage)
     return Matches(tags, squares, correlation, denoised, bit_error, blur)

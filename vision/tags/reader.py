@@ -129,6 +129,8 @@ class TagReader:
         sizes = np.array(list({size for tag in absent for size in self._cell_sizes[tag]}))
         unread: list[UnreadTag] = []
         for matches in self._tried:
+            if matches.is_read.all():
+                continue
             fits = (np.abs(np.log(matches.squares.cell[:, None] / sizes)) < math.log(_SIZE_TOLERANCE)).any(axis=1)
             candidates = matches[fits & self._is_clear(matches.squares, readings)]
             for tag in unread_tags(grey, self.camera, candidates, self.cells):
@@ -225,6 +227,8 @@ class TagReader:
         near_misses: list[TagReading] = []
         is_read = matches.is_read
         candidates = np.flatnonzero(is_read | matches.is_near_miss)
+        if not len(candidates):
+            return read, near_misses
         cells = levelled(matches.squares, self.camera.shift(matches.squares.centres)).cell
         for index in sorted(candidates, key=lambda index: -matches.correlation[index]):
             centre, axes = matches.squares.centres[index], matches.squares.axes[index]

@@ -37,7 +37,7 @@ def levelled(squares: Squares, shifts: Array) -> Levelled:
     depth = rays * (directions[:, :, 0] * np.sqrt(np.diff(squared_lengths)))[:, None]
     depth *= np.where((seen[:, 2] * depth[:, 2]).sum(axis=1) > 0, -1, 1)[:, None, None]
     tilted, cell = seen + depth, np.sqrt(squared_lengths[:, 1])
-    trust = squares.skew**2 / (squares.skew**2 + _LEVEL_SKEW**2)
+    trust = 1 - _LEVEL_SKEW**2 / (squares.skew**2 + _LEVEL_SKEW**2)
     axes = squares.axes + trust[:, None, None] * (tilted[:, :2] - squares.axes)
     (right_x, down_x), (right_y, down_y) = axes.transpose(1, 2, 0)
     return Levelled(
