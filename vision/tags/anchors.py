@@ -16,7 +16,7 @@ from rules.table.words import counted, listed
 from vision.frames import Picture
 from vision.overhead import shrunk
 from vision.tags.codebook import cells_across, opencv_dictionary
-from vision.tags.matching import match_tags
+from vision.tags.matching import match_in_any_light
 from vision.tags.patches import Squares
 
 _SEARCH_WIDTH = 1700  # pixels: anchors are large, so a small picture usually shows them all
@@ -131,7 +131,7 @@ def _refined(grey: Picture, camera: Camera, table: Table, seen: list[SeenAnchor]
     for size in {anchor.size for anchor in table.anchors}:
         alike = {anchor: square for anchor, square in squares.items() if anchor.size == size}
         centres, axes = np.vstack([s.centres for s in alike.values()]), np.vstack([s.axes for s in alike.values()])
-        matches = match_tags(grey, camera, Squares(centres, axes), table.dictionary)
+        matches = match_in_any_light(grey, camera, Squares(centres, axes), table.dictionary)
         for anchor, square in alike.items():
             near = np.hypot(*(matches.squares.centres - square.centres).T) < size / 2
             for index in np.flatnonzero(matches.is_read & near & (matches.tags == anchor.tag))[:1]:

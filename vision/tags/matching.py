@@ -17,6 +17,8 @@ from vision.frames import Flags, Floats, Indices, Picture
 from vision.tags.codebook import cells_across, tag_bits
 from vision.tags.patches import Squares, TagRenderer, extract_patches, paper_parts, sample_weights, with_split_margin
 
+SURE_IN_SHADE = 0.993  # a denoised correlation that no shadow could give to the wrong code
+
 _LENS_BLUR = 1.05  # pixels, to start from
 _SAMPLING_BLUR = 0.16  # cells
 _LEAST_ROUGH_CORRELATION = 0.62
@@ -25,6 +27,7 @@ _LEAST_CODE_CORRELATION = 0.45
 _LEAST_CORRELATION = 0.92
 _MOST_BIT_ERROR = 0.33
 _MOST_SKEW = 0.2
+_MOST_LEVEL_SKEW = 0.015
 _MOST_BLUR = 0.8
 # The least denoised correlation. A blurred or skewed drawing can pass for more things, so it must fit the better.
 _LEAST_BY_BLUR = (0.4, 0.5, 0.75), (0.97, 0.98, 0.99)
@@ -63,8 +66,18 @@ class Matches:
     def none(cls) -> "Matches":
         return cls(np.zeros(0, np.intp), Squares.none(), *np.zeros((4, 0)))
 
-    def __getitem__(self, which: Flags) -> "Matches":
+    def __getitem__(self, which: Flags | Indices) -> "Matches":
         return Matches(*(getattr(self, field.name)[which] for field in fields(self)))
+
+    def joined(self, other: "Matches") -> "Matches":
+        return Matches(
+            np.concatenate([self.tags, other.tags]),
+            Squares.joined([self.squares, other.squares]),
+            np.concatenate([self.correlation, other.correlation]),
+            np.concatenate([self.denoised_correlation, other.denoised_correlation]),
+            np.concatenate([self.bit_error, other.bit_error]),
+            np.concatenate([self.blur, other.blur]),
+        )
 
     @cached_property
     def is_read(self) -> Flags:
@@ -113,6 +126,22 @@ def match_tags(grey: Picture, camera: Camera, squares: Squares, dictionary: str,
         return Matches.none()
     quarters, tags = np.divmod(codes[likely], len(tag_bits(dictionary)))
     return fit_gauss_newton(grey, camera, squares[likely].turned(quarters), tags, dictionary, shaded)
+
+
+def match_in_any_light(grey: Picture, camera: Camera, squares: Squares, dictionary: str) -> Matches:
+    """As `match_tags` for level tags, with a second try as if shaded for those in doubt. Better fits come first."""
+    plain = match_tags(grey, camera, squares, dictionary)
+    sure = plain.is_read & (plain.denoised_correlation > SURE_IN_SHADE)
+    if sure.sum() == len(squares):
+        return plain
+    apart = np.linalg.norm(squares.centres[:, None] - plain.squares.centres[sure], axis=-1)
+    unsure = (apart > squares.cell[:, None] * cells_across(dictionary) / 2).all(axis=1)
+    if not unsure.any():
+        return plain
+    evened = match_tags(grey, camera, squares[unsure], dictionary, shaded=True)
+    # Something lying on a tag can pass for a shadow, but it pulls the fit askew.
+    both = plain.joined(evened[evened.squares.skew < _MOST_LEVEL_SKEW])
+    return both[np.argsort(-both.denoised_correlation)]
 
 
 def fit_gauss_newton(

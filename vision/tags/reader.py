@@ -17,7 +17,7 @@ from vision.frames import Flags, Picture
 from vision.observations import Observation
 from vision.overhead import Region
 from vision.tags.codebook import cells_across
-from vision.tags.matching import Matches, fit_gauss_newton, match_tags
+from vision.tags.matching import SURE_IN_SHADE, Matches, fit_gauss_newton, match_tags
 from vision.tags.patches import Squares, is_unevenly_lit
 from vision.tags.rings import find_rings, has_even_ring
 from vision.tags.tilt import levelled
@@ -26,7 +26,6 @@ from vision.tags.unread import UnreadTag, unread_tags
 _SIZE_STEP = 1.17  # the ring search copes with sizes this far apart
 _SIZE_TOLERANCE = 1.12
 _FEWEST_PIXELS_A_CELL = 1.0
-_SURE_IN_SHADE = 0.993  # denoised correlation
 _BATCH = 400
 
 
@@ -210,7 +209,7 @@ class TagReader:
 
     def _is_trick_of_shade(self, grey: Picture, matches: Matches) -> Flags:
         """Whether each was read loosely under a shadow, and shows another code once the light is evened out."""
-        doubted = np.flatnonzero(matches.is_read & (matches.denoised_correlation < _SURE_IN_SHADE))
+        doubted = np.flatnonzero(matches.is_read & (matches.denoised_correlation < SURE_IN_SHADE))
         tricks = np.zeros(len(matches.tags), bool)
         if len(doubted) and len(doubted := doubted[self._is_shaded(grey, matches.squares[doubted])]):
             evened = match_tags(grey, self.camera, matches.squares[doubted], self._table.dictionary, shaded=True)
