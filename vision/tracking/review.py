@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.overhead import Region
 
-_CALM = 2.0  # seconds of stillness before the first look: less is only a pause between two moves
+_CALM = 4.0  # seconds of stillness before the first look: less is only a pause between two moves
 _BETWEEN_LOOKS = 1.0  # seconds
 _BETWEEN_LATER_LOOKS = 10.0  # once the whole table has been gone over since anything moved
 _TILE = 16.0  # inches a side at most, searched in one look
