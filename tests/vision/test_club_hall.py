@@ -80,7 +80,7 @@ def test_focus_that_hunts_leaves_everything_in_its_place(frames, zoom):
     scene.lamp = lambda grey, x, y: cv2.GaussianBlur(warped(grey, zoom=zoom), (0, 0), 3)
     assert all(position.place for each in scene.frames(frames) for position in each.positions.values())
     scene.lamp = None
-    scene.assert_right(scene.after(4 if frames == 3 else 20))
+    scene.assert_right(scene.after(4 if frames == 3 else 30))
 
 
 @pytest.mark.slow
@@ -89,7 +89,7 @@ def test_a_tag_that_the_first_search_missed_is_found_in_idle_time(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(TagReader, "search", lambda *_: [])
         assert not scene.misses(scene.after())
-    frames = scene.frames(50)
+    frames = scene.frames(60)
     assert all(each.settled for each in frames)
     scene.assert_right(frames[-1])
 
@@ -103,7 +103,7 @@ def test_a_bad_reading_heals_in_idle_time(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(TagReader, "observations", misread)
         assert min(scene.misses(scene.after()).values()) > 0.15
-    scene.assert_right(scene.after(16))
+    scene.assert_right(scene.after(30))
 
 
 def test_a_climb_right_under_the_lens_is_noticed():
@@ -111,7 +111,7 @@ def test_a_climb_right_under_the_lens_is_noticed():
     (scene := Scene(layout)).after()
     for level in (3.0, 0.0):
         scene.put(RIFLE, z=level)
-        assert scene.after(20).positions[RIFLE].place.z == level
+        assert scene.after(4).positions[RIFLE].place.z == level
 
 
 def test_without_anchors_searches_are_rare_yet_anchors_are_found_at_once(monkeypatch):

@@ -17,13 +17,15 @@ from vision.tags.reader import TagReading, squares_of
 _STEADY_CORRELATION = 0.8
 _SIMILAR_CORRELATION = 0.45
 _STEADY_PIXELS = 0.8
+_STEADY_GROWTH = 0.025  # of its size, which is all that shows of a climb right under the camera
 
 
 @dataclass(frozen=True, eq=False)
 class Template:
     """How a tag looked at the pixels `x` and `y`, and the limits within which it counts as steady.
 
-    The first of `filters` is its normalised samples. The other three turn new samples into its shift and turn.
+    The first of `filters` is its normalised samples. The next three turn new samples into its shift and turn, and
+    the last into its growth, scaled to share their limit.
     """
 
     x: Floats
@@ -33,9 +35,9 @@ class Template:
     most_shift: float
 
     def half_matches(self, samples: Floats) -> bool:
-        """Whether some half of the tag looks as it did."""
+        """Whether some half of the tag looks as it did, or the whole of it nearly so, as when it has blurred."""
         correlations = (_halves(self.filters[0]) * _halves(samples)).sum(axis=1)
-        return bool((correlations > 0.9).any())
+        return bool((correlations > 0.9).any() or self.filters[0] @ samples > self.least_correlation)
 
 
 @dataclass(frozen=True)
@@ -75,18 +77,19 @@ def make_templates(grey: Picture, camera: Camera, readings: Sequence[TagReading]
     dx, dy = (right - left) / 2, (down - up) / 2
     u, v = x - x.mean(axis=1, keepdims=True), y - y.mean(axis=1, keepdims=True)
     by_turn = (dy * u - dx * v) / np.hypot(u, v).mean(axis=1, keepdims=True)
-    jacobian = np.stack([dx, dy, by_turn, samples], axis=1)
-    normal = jacobian @ jacobian.transpose(0, 2, 1) + 1e-6 * np.eye(4)
-    motion_filters = np.linalg.solve(normal, jacobian)[:, :3].astype(np.float32)
+    jacobian = np.stack([dx, dy, by_turn, dx * u + dy * v, samples], axis=1)
+    normal = jacobian @ jacobian.transpose(0, 2, 1) + 1e-6 * np.eye(5)
+    motion_filters = np.linalg.solve(normal, jacobian)[:, :4].astype(np.float32)
     # A noisy tag, which fitted its drawing poorly or differs from pixel to pixel, will match its template poorly too.
     noise = ((samples - (right + left + down + up) / 4) ** 2).sum(axis=1)
     explained = np.array([reading.correlation for reading in readings]) ** 2
     signal = np.minimum(explained, 1 - np.minimum(1.5 * noise, 0.9))
-    jitter = np.sqrt(2 * (1 - signal) / samples.shape[1] * (motion_filters**2).sum(axis=(1, 2)))
+    variances = (2 * (1 - signal) / samples.shape[1])[:, None] * (motion_filters**2).sum(axis=2)
     least_correlations = np.maximum(_STEADY_CORRELATION * signal**1.5, 0.3).tolist()
-    most_shifts = np.hypot(_STEADY_PIXELS, 4 * jitter).tolist()
+    most_shifts = np.hypot(_STEADY_PIXELS, 4 * np.sqrt(variances[:, :3].sum(axis=1)))
+    motion_filters[:, 3] *= (most_shifts / np.hypot(_STEADY_GROWTH, 4 * np.sqrt(variances[:, 3])))[:, None]
     filters = np.concatenate([samples[:, None], motion_filters], axis=1)
-    return list(map(Template, x, y, filters, least_correlations, most_shifts))
+    return list(map(Template, x, y, filters, least_correlations, most_shifts.tolist()))
 
 
 def _sample_pixels(camera: Camera, readings: Sequence[TagReading], cells: int) -> tuple[Floats, Floats]:
