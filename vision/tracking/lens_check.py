@@ -16,9 +16,10 @@ from calibration.lens import Array
 from calibration.pose import Optics, Pose, solve_pose
 from vision.frames import Frame
 from vision.tags.codebook import cells_across
-from vision.tags.reader import TagReading, squares_of
+from vision.tags.reader import squares_of
 from vision.tags.sizes import exact_cells
 from vision.tracking.tag_follower import FollowedTag
+from vision.tracking.tracks import Track
 
 _EVERY = 5.0  # seconds
 _FEWEST_TAGS = 5
@@ -35,7 +36,8 @@ class LensCheck:
 
     def __init__(self, stated: Optics, dictionary: str) -> None:
         self._stated, self._dictionary = stated, dictionary
-        self._sides: dict[TagReading, float] = {}
+        self._sides: dict[Track, float] = {}
+        self._measured_from = 0.0
         self._source: object = None
         self._zoom: Zoom | None = None
         self._focal = 1.0  # relative, and without the zoom
@@ -45,7 +47,7 @@ class LensCheck:
     def optics(self, frame: Frame) -> Optics:
         """The stated optics, with what has been learnt of the camera that took this frame."""
         if (source := (frame.grey.shape, frame.lens, frame.uploaded)) != self._source:
-            self._source, self._zoom = source, None
+            self._source, self._zoom, self._sides = source, None, {}
         return replace(self._stated, zoom=self._zoom) if self._zoom else self._stated
 
     def better_pose(self, frame: Frame, pose: Pose, tags: Sequence[FollowedTag]) -> Pose | None:
@@ -65,14 +67,15 @@ class LensCheck:
         return self._pose
 
     def _measure(self, frame: Frame, pose: Pose, tags: Sequence[FollowedTag]) -> Array:
-        """Each tag's side on the table's plane. One that has not been read again is not measured again."""
-        readings = [tag.reading for tag in tags]
-        if new := [reading for reading in readings if reading not in self._sides]:
-            numbers = np.array([reading.tag for reading in new])
-            cells = exact_cells(frame.grey, pose.camera, squares_of(new), numbers, self._dictionary)
-            self._sides.update(zip(new, cells * cells_across(self._dictionary), strict=True))
-        self._sides = {reading: self._sides[reading] for reading in readings}
-        return np.array([self._sides[reading] for reading in readings])
+        """Each tag's side on the table's plane. It is measured once, unless the tag moves or the camera is raised."""
+        if not math.isclose(pose.camera.height, self._measured_from, rel_tol=0.02):
+            self._sides, self._measured_from = {}, pose.camera.height
+        if new := [tag for tag in tags if tag.track not in self._sides]:
+            squares, numbers = squares_of([tag.reading for tag in new]), np.array([tag.reading.tag for tag in new])
+            sides = exact_cells(frame.grey, pose.camera, squares, numbers, self._dictionary)
+            self._sides.update(zip((tag.track for tag in new), sides * cells_across(self._dictionary), strict=True))
+        self._sides = {tag.track: self._sides[tag.track] for tag in tags}
+        return np.array([self._sides[tag.track] for tag in tags])
 
     def _zoom_shown(self, pose: Pose, found: tuple[float, float] | None) -> Zoom | None:
         """The zoom that the tags show. It is the old one unless they differ from that clearly, so places stay put."""
