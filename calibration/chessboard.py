@@ -36,8 +36,12 @@ def find_chessboard(name: str, grey: Any, squares: Size | None = None) -> View:
         grid = grid[::-1]  # or the board would seem to be seen from behind, and so steeply tilted
     side = min(np.linalg.norm(np.diff(grid, axis=axis), axis=-1).min() for axis in (0, 1))
     reach = int(np.clip(side / 4, 2, 11 / scale))
-    pixels = cv2.cornerSubPix(grey, grid.reshape(-1, 1, 2).astype(np.float32), (reach, reach), (-1, -1), _SETTLED)
-    points = np.array([(x, y, 0) for y in range(grid.shape[0]) for x in range(grid.shape[1])], float)
+    # The search guesses at corners beyond the picture's edge.
+    shown = ((grid > reach) & (grid < np.array(grey.shape[::-1]) - 1 - reach)).all(axis=-1)
+    if shown.sum() < (FEWEST_SQUARES - 1) ** 2:
+        raise CalibrationError(f"{name}: too little of the chessboard is in view.")
+    pixels = cv2.cornerSubPix(grey, grid[shown][:, None].astype(np.float32), (reach, reach), (-1, -1), _SETTLED)
+    points = np.array([(x, y, 0) for y, x in np.argwhere(shown)], float)
     return View(name, (grey.shape[1], grey.shape[0]), points, np.asarray(pixels, float).reshape(-1, 2))
 
 
