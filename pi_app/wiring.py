@@ -38,7 +38,6 @@ from pi_app.storage.preferences import Preferences
 from pi_app.storage.replays import ReplayStore
 from pi_app.tables.camera_checks import CameraChecks
 from pi_app.tables.lens_calibration import LensCalibration
-from pi_app.tables.source import TableSource
 from pi_app.tables.station_table import StationTable
 from pi_app.tables.wizard import SetupWizard
 from rules.table.errors import TablesightError
@@ -147,9 +146,8 @@ def _hotspot() -> Wifi | None:
 def _build(running: ExitStack, settings: Settings, data: DataFolder, stream: EventStream) -> _Parts:
     """Make the application's parts, each posting its news to the stream. Nothing is started yet."""
     preferences = Preferences(data.path)
-    demo_text = TableSource.example(settings.demo).text if settings.demo else None
     table_file = settings.table or data.table
-    station_table = StationTable(table_file, data.copy_of(table_file), demo_text)
+    station_table = StationTable(table_file, data.copy_of(table_file), settings.demo)
     pins = Pins.parse(preferences.chosen.pins if settings.pins is None else settings.pins)
     demo_table = DemoTable() if settings.camera == SIMULATED else None
     fixed_camera: Opener | None = None

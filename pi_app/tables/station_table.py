@@ -22,18 +22,27 @@ game = "free"
 size = ["6ft", "4ft"]
 pointers = [8, 9]
 """
+# A demo's games are found again by these, however its example is edited. They are the first release's fingerprints.
+_DEMO_ORIGINS = {
+    "free": "c1bde10b975874445e9dbd89112fcb7b885064d67cf0947ac3bf2ff3aed261d4",
+    "simple": "2bca04ecfdf2a9b2ae481c1aec169355dc5e59868ae2e8ca666a052edea29883",
+    "ancients": "8c99d43667f97a6de85fec81e08a0e4c1360555fdfee8c7d81da8b714766d79a",
+    "skirmish": "933c42ff0934baa3c69cfe9569826bf8db9a83fd455977f24d293002830f02cf",
+    "crossover": "3976483b1565c4d4e6aca7ee0b62a152af2fd08af4b76490cdaa0a48948f0cc2",
+}
 
 
 class StationTable:
     """The table file, which reads as blank until it is first written. Hold `lock` from reading it to writing it.
 
     `followed` is the file as the open game last heard of it. It is kept in the file `copy`, so that an edit made while
-    the station was off is known for what it is. A demo has a `demo_text` for its blank, and keeps no copy.
+    the station was off is known for what it is. A `demo` game's example is its blank, and it keeps no copy.
     """
 
-    def __init__(self, path: Path, copy: Path | None = None, demo_text: str | None = None) -> None:
-        self.path, self.is_demo, self.lock = path, demo_text is not None, threading.RLock()
-        self._blank, self._copy = demo_text or _BLANK, None if self.is_demo else copy
+    def __init__(self, path: Path, copy: Path | None = None, demo: str | None = None) -> None:
+        self.path, self.is_demo, self.lock = path, demo is not None, threading.RLock()
+        self._blank, self._copy = (TableSource.example(demo).text, None) if demo else (_BLANK, copy)
+        self._demo_origin = demo and _DEMO_ORIGINS.get(demo, f"demo:{demo}")
         self.followed = self._last_followed()
 
     @property
@@ -42,7 +51,7 @@ class StationTable:
         return self.origin_once_following(self.followed)
 
     def origin_once_following(self, source: TableSource) -> str:
-        return origin_of(self.blank() if self.is_demo else source)
+        return self._demo_origin or origin_of(source)
 
     def mark_followed(self, source: TableSource) -> None:
         self.followed = source

@@ -12,7 +12,8 @@ from pi_app.tables.source import TableSource
 from rules.play.automatic.player import answer
 from rules.play.engine.commands import RollFreely
 from rules.table.positions import Position, State
-from tests.support.server import run
+from tests.support.server import Server, run
+from tests.support.stations import games
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 
@@ -31,6 +32,14 @@ def test_a_version_1_game_opens_in_the_middle_of_its_clash_undoes_and_plays_to_i
         while not session.state.outcome:
             session.apply(answer(session.state.question), seen)
         assert session.log[-1].event.kind == "end"
+
+
+@pytest.mark.slow
+def test_a_version_1_demo_resumes_its_game_though_the_example_has_changed_and_another_demo_ran_between(tmp_path):
+    shutil.copy(FIXTURES / "games-1.sqlite3", tmp_path / FILE_NAME)
+    for game, expected in [("free", [(2, True), (1, False)]), ("simple", [(2, False), (1, True)])]:
+        with Server("demo", "--game", game, "--pins", "none", "--data", tmp_path) as demo:
+            assert games(demo) == expected
 
 
 def test_a_full_disk_refuses_the_step_and_keeps_the_game(tmp_path):
