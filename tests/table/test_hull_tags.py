@@ -57,3 +57,10 @@ def test_an_imported_vehicle_gets_a_flat_tag_and_a_rider_a_topper(tmp_path):
     importer = ArmyImporter(tmp_path / "sizes.json", TableSource.example("free").table)
     army = importer.import_army("list.csv", b"Unit,Models\nTank,1\nRider,1\n", ImportRequest(game="free", sizes=sizes))
     assert [unit["mount"] for unit in army.units] == ["hull", "topper"]
+
+
+@pytest.mark.parametrize("game", ["free", "simple"])
+def test_a_ready_made_tank_that_still_wears_its_topper_is_within_its_error_at_the_table_s_corner(game):
+    tank, height, slope = TableSource.example(game).table().tagged[31], 63 * MM, 0.65
+    place = place_on(Sighting((20 - height * slope, 20), (slope, 0), 0, 0.01, 0.0, height, 1.0), tank, 0.0)
+    assert place.distance(Place(20, 20)) < place.error < 0.25
