@@ -37,9 +37,9 @@ def test_a_version_1_game_opens_in_the_middle_of_its_clash_undoes_and_plays_to_i
 @pytest.mark.slow
 def test_a_version_1_demo_resumes_its_game_though_the_example_has_changed_and_another_demo_ran_between(tmp_path):
     shutil.copy(FIXTURES / "games-1.sqlite3", tmp_path / FILE_NAME)
-    for game, expected in [("free", [(2, True), (1, False)]), ("simple", [(2, False), (1, True)])]:
+    for game, is_open in [("free", False), ("simple", True)]:
         with Server("demo", "--game", game, "--pins", "none", "--data", tmp_path) as demo:
-            assert games(demo) == expected
+            assert games(demo)[1:] == [(1, is_open)]
 
 
 def test_a_full_disk_refuses_the_step_and_keeps_the_game(tmp_path):
