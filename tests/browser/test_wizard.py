@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from pi_app.hardware.demo_table import DemoTable
 from pi_app.tables.source import TableSource
 from rules.games.registry import GAMES
 from tests.support.pages import TABLET, pixel_at, press
@@ -113,3 +114,29 @@ def test_a_phone_becomes_the_camera_and_its_password_leaves_the_page(visit, tmp_
             page.get_by_label("Mains electricity").select_option("60")
         assert reply.value.ok
         wait_until(lambda: station.status("/api/wizard/inspection") == 200)
+
+
+def test_no_anchors_in_view_is_said_until_they_are_laid_even_after_a_slow_look_from_another_step(visit, tmp_path):
+    pytest.importorskip("av", reason="PyAV is not installed: run ./setup.sh test")
+    (tmp_path / "table.toml").write_text(TableSource.example("free").text)
+    table = DemoTable().camera.read().grey
+    with (
+        closing(MjpegCamera(table * 0 + 110, pause=0.2)) as phone,
+        Server("serve", "--camera", phone.address, "--data", tmp_path) as station,
+    ):
+        page, looks = visit(f"{station.url}/setup", TABLET), []
+        anchors = page.locator('[data-check="Anchors"]')
+        press(page, "Terrain", exact=True)
+        press(page, "Anchors", exact=True)
+        expect(anchors).to_contain_text("No anchors are in view")
+        press(page, "Terrain", exact=True)
+        expect(page.get_by_role("alert")).to_contain_text("No anchors are in view")
+
+        page.route("**/api/wizard/tags", lambda route: looks.append(route))
+        press(page, "Look again")
+        press(page, "Anchors", exact=True)
+        expect(anchors).to_be_visible()
+        looks[0].fulfill(response=looks[0].fetch())
+        phone.show(table)
+        expect(anchors).to_contain_text("are in place")
+        assert "No anchors" not in page.inner_text("body")

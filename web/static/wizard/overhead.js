@@ -26,16 +26,23 @@ listenForGestures(element, {
 });
 new ResizeObserver(() => drawOverhead()).observe(element);
 
+async function look() {
+  Object.assign(
+    seen,
+    await requestJson(`/api/wizard/tags${seen.sizeMm && `?size_mm=${encodeURIComponent(seen.sizeMm)}`}`),
+  );
+  const blob = await (await request("/api/wizard/overhead")).blob();
+  URL.revokeObjectURL(picture);
+  picture = URL.createObjectURL(blob);
+}
+
+// A slow look may fail after its step has been left. Its error would then stay on a step that nothing clears it from.
 export const refreshOverhead = () =>
-  attempt(async () => {
-    Object.assign(
-      seen,
-      await requestJson(`/api/wizard/tags${seen.sizeMm && `?size_mm=${encodeURIComponent(seen.sizeMm)}`}`),
-    );
-    const blob = await (await request("/api/wizard/overhead")).blob();
-    URL.revokeObjectURL(picture);
-    picture = URL.createObjectURL(blob);
-  });
+  attempt(() =>
+    look().catch((error) => {
+      if (document.getElementById("frame")) throw error;
+    }),
+  );
 
 // The picture with the first of these tags that it shows, or null if it shows none.
 export function viewOf(tags) {
