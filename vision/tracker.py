@@ -85,7 +85,7 @@ class Tracker:
             with self._stage("diagnosis"):
                 self._picture.look_without_pose(taken)
             problem = self._problem and self._picture.explain(self._problem)
-            return Tracked(positions, problem=problem, stage_ms=self._stage_ms)
+            return Tracked(self._picture.told(positions), problem=problem, stage_ms=self._stage_ms)
         with self._stage("changes"):
             changes.update(frame.grey, frame.seconds)
         with self._stage("search"):
@@ -101,6 +101,7 @@ class Tracker:
             positions = self._unread.told(positions)
         with self._stage("diagnosis"):
             self._picture.look(frame, viewpoint.pose, positions, self._unread.squares, changes.busy)
+            positions = self._picture.told(positions)
         settled = not (busy or changes.busy)
         warnings = (*self._picture.warnings(viewpoint.pose), *viewpoint.warnings, *copy_warnings)
         return Tracked(positions, settled, viewpoint.pose, None, warnings, self._stage_ms)

@@ -4,12 +4,13 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from rules.table.board import Board, Standing
 from rules.table.description import Model, Objective, Unit, Zone
 from rules.table.gaps import Spot, gap
 from rules.table.measures import Finding
-from rules.table.unread import unread_spots
+from rules.table.unread import obscured_models, unread_spots
 
 MAYBE = Finding(False, sure=False)  # of a model that may be near, where the camera cannot tell
 
@@ -55,18 +56,11 @@ def leader(counts: Mapping[str, int]) -> str | None:
 def unread_claims(
     board: Board, held: Objective | Zone, reach: float, claim: Callable[[Model], Claim | None], by_unit: bool = False
 ) -> list[Claim]:
-    """Each side's best claims if the unread tags in reach were its missing models.
+    """Each side's best claims if its missing models were at the unread tags, or wherever a bad picture may hide them.
 
     `claim` is what a model that is `MAYBE` there adds. Counting `by_unit`, only one model of a unit adds anything.
     """
-    if not (spots := unread_spots(board)):
-        return []
-    if isinstance(held, Zone):
-        near = [spot.models_within(reach, held.shape) for spot in spots]
-    elif marker := board.standing.get(held.id):
-        centre = shapely.Point(marker.place.x, marker.place.y)
-        near = [spot.models_within(reach + marker.place.error, centre) for spot in spots]
-    else:
+    if not (near := _may_be_near(board, held, reach)):
         return []
     unit_of, claims = board.table.unit_of, list[Claim]()
     for side in board.table.sides:
@@ -75,6 +69,22 @@ def unread_claims(
         best = sorted(filter(None, map(claim, claimants.values())), key=lambda each: (not each.trumps, -each.worth))
         claims += best[: sum(map(bool, own))]
     return claims
+
+
+def _may_be_near(board: Board, held: Objective | Zone, reach: float) -> list[list[Model]]:
+    """For each model that may be in reach without being measured so, the models that it could be."""
+    if isinstance(held, Zone):
+        shape: BaseGeometry = held.shape
+    elif marker := board.standing.get(held.id):
+        shape, reach = shapely.Point(marker.place.x, marker.place.y), reach + marker.place.error
+    elif board.position(held).obscured:
+        # The marker itself is lost, so any model may be at it.
+        models = [model for unit in board.table.units for model in unit.models]
+        return [[model] for model in models if model.id in board.standing or board.position(model).obscured]
+    else:
+        return []
+    at_spots = [spot.models_within(reach, shape) for spot in unread_spots(board)]
+    return at_spots + [[model] for model in obscured_models(board, reach, shape)]
 
 
 def unread_unit_claims(board: Board, held: Objective | Zone, reach: float, settled: Collection[Unit]) -> list[Claim]:
@@ -90,17 +100,17 @@ def unread_unit_claims(board: Board, held: Objective | Zone, reach: float, settl
 def control_by_units(board: Board, reach: float = 6.0, not_counting: Collection[str] = ()) -> tuple[Control, ...]:
     """Control for a game with no rule of its own: the most units with a model in reach of the marker's centre."""
 
-    def claims(objective: Objective, marker: Standing) -> list[Claim]:
+    def claims(objective: Objective, marker: Standing | None) -> list[Claim]:
         near = {
             unit: gap(models, [centre_of(marker)]).within(reach)
             for unit in board.units
-            if (models := [model for model in board.models(unit) if model.piece.id not in not_counting])
+            if marker and (models := [model for model in board.models(unit) if model.piece.id not in not_counting])
         }
         measured = [Claim(unit.side, finding) for unit, finding in near.items()]
         return measured + unread_unit_claims(board, objective, reach, [unit for unit in near if near[unit].surely])
 
     markers = [(objective, board.standing.get(objective.id)) for objective in board.table.objectives]
-    return tuple(count_control(o, reach, board.table.sides, claims(o, at) if at else []) for o, at in markers)
+    return tuple(count_control(o, reach, board.table.sides, claims(o, at)) for o, at in markers)
 
 
 def count_control(

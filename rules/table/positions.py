@@ -59,7 +59,8 @@ class Position:
     A piece has a `place` unless it is missing, when `vanished` is where it last stood, or else it may have been
     seen `off_table`. It is `still` once nothing near it has moved for a moment.
 
-    A missing piece's `unread` are the rays through whatever looks like its tag but cannot be read.
+    A missing piece's `unread` are the rays through whatever looks like its tag but cannot be read. It is
+    `obscured` while the picture has a fault, such as glare, that may be all that keeps it from being seen.
     """
 
     state: State = State.MISSING
@@ -69,6 +70,7 @@ class Position:
     vanished: Place | None = None
     off_table: bool = False
     unread: tuple[Sighting, ...] = ()
+    obscured: bool = False
 
 
 Positions = Mapping[str, Position]

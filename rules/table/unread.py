@@ -1,4 +1,4 @@
-"""Tags that the camera sees but cannot read, and which of the missing pieces each may be."""
+"""Tags that the camera cannot read, and where the missing pieces may therefore be."""
 
 import math
 from dataclasses import dataclass, replace
@@ -7,12 +7,13 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from rules.table.board import Board, Standing
-from rules.table.description import Model, Objective, Piece
+from rules.table.description import Model, Objective, Piece, Unit
 from rules.table.lengths import Point
 from rules.table.positions import Place, Sighting, State
 from rules.table.standing import stand
 
 _OWN_TAG = 0.7  # inches: a spot this near where an unseen piece's tag should be is that tag
+_ONE_MOVE, _IN_FILE = 6.0, 2.0  # inches, the second between the bases of a unit that is strung out
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,28 @@ def unread_spots(board: Board) -> list[UnreadSpot]:
     return board.once(_find_spots)
 
 
+def obscured_models(board: Board, reach: float, of: BaseGeometry) -> list[Model]:
+    """The models lost to a fault of the picture that may be in reach of a point or an area.
+
+    Each is taken to be near its last place or the rest of its unit. With no such clue it may be anywhere.
+    """
+    found = []
+    for unit, lost in board.once(_find_obscured):
+        spread = max(_ONE_MOVE, sum(_IN_FILE + 2 * model.base.reach for model in lost))
+        for model in lost:
+            gaps = [of.distance(shapely.Point(clue.x, clue.y)) for clue in _clues(board, model, unit)]
+            if min(gaps, default=0) <= reach + spread + model.base.reach:
+                found.append(model)
+    return found
+
+
+def _find_obscured(board: Board) -> list[tuple[Unit, list[Model]]]:
+    def is_lost(model: Model) -> bool:
+        return (position := board.position(model)).obscured and not position.place
+
+    return [(unit, lost) for unit in board.table.units if (lost := list(filter(is_lost, unit.models)))]
+
+
 def _find_spots(board: Board) -> list[UnreadSpot]:
     suspects: dict[Sighting, list[Piece]] = {}
     for piece in board.table.pieces.values():
@@ -78,9 +101,14 @@ def _extent(suspect: Standing) -> float:
 
 def _unlikeliness(board: Board, suspect: Standing) -> float:
     """How far it is from where it was last seen, or from the rest of its unit."""
-    unit = board.table.unit_of.get(suspect.piece.id)
-    clues = [board.position(suspect.piece).vanished, *(each.place for each in (board.models(unit) if unit else ()))]
-    return min((suspect.place.distance(clue) for clue in clues if clue), default=math.inf)
+    clues = _clues(board, suspect.piece, board.table.unit_of.get(suspect.piece.id))
+    return min((suspect.place.distance(clue) for clue in clues), default=math.inf)
+
+
+def _clues(board: Board, piece: Piece, unit: Unit | None) -> list[Place]:
+    """Where a missing piece was last seen, and where the rest of its unit is."""
+    places = [board.position(piece).vanished, *(each.place for each in (board.models(unit) if unit else ()))]
+    return [place for place in places if place]
 
 
 def _is_explained(board: Board, spot: UnreadSpot) -> bool:

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from rules.play.control import control_by_units
 from rules.play.display.scene import whole_scene
 from rules.play.engine.commands import PlaceByHand
-from rules.table.positions import Sighting
+from rules.table.board import Board
+from rules.table.positions import Position, Sighting
 from rules.table.unread import unread_spots
 from tests.games.simple.tables import duel, moving
 from tests.support.battles import Battle
@@ -25,6 +27,17 @@ def unread(monkeypatch):
 
     monkeypatch.setattr(Battle, "seen", property(seen))
     return points
+
+
+@pytest.fixture
+def bad_picture(monkeypatch):
+    """Every missing piece may have been lost to a fault of the picture."""
+    plain = Battle.seen.fget
+
+    def seen(battle):
+        return {piece: replace(at, obscured=not at.place) for piece, at in plain(battle).items()}
+
+    monkeypatch.setattr(Battle, "seen", property(seen))
 
 
 def layout():
@@ -73,3 +86,25 @@ def test_the_players_say_what_it_is_before_the_score(unread, answer, winner):
     unread.append((10, 15))
     battle = moving(layout()).lift("C").play_until("account-for-lost")
     assert battle.pick(answer).state.outcome.winner == winner
+
+
+@pytest.mark.parametrize("game", ["free", "simple", "skirmish", "crossover"])
+@pytest.mark.parametrize(("at", "doubt"), [((11, 10), (None, True, ("red",))), ((40, 10), (None, False, ()))])
+def test_a_model_lost_to_a_bad_picture_puts_only_objectives_near_it_in_doubt(bad_picture, game, at, doubt):
+    battle = Battle(duel().unit("C", "red", at).objective("O", 10, 17), game)
+    battle.vanished[C] = battle.view.places[C]
+    assert doubts(battle.lift("C")) == [doubt]
+    assert doubts(battle.tell(PlaceByHand(C, None))) == [(None, False, ())]
+
+
+def test_a_bad_picture_does_not_stop_the_score(bad_picture):
+    battle = moving(layout()).lift("C").play_until("account-for-lost")
+    assert battle.pick("without").state.outcome.winner is None
+
+
+@pytest.mark.parametrize("lost", [C, "objective:O"])
+@pytest.mark.parametrize("obscured", [True, False])
+def test_a_model_or_marker_that_a_bad_picture_never_showed_may_be_anywhere(lost, obscured):
+    battle = Battle(layout(), "free")
+    board = Board(battle.view.table, {**battle.seen, lost: Position(obscured=obscured)})
+    assert [each.in_doubt for each in control_by_units(board)] == [obscured]

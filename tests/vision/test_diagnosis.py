@@ -138,3 +138,25 @@ def test_an_unread_tag_is_marked_where_its_model_stands_until_it_is_lifted():
     assert Place(*spot.at).distance(scene.truth[RIFLE]) < 0.15
     scene.lift(RIFLE)
     assert unread_spots(Board(scene.table, scene.after(5).positions)) == []
+
+
+def test_pieces_lost_to_glare_are_obscured():
+    scene = Scene()
+    scene.lamp = shine(over(scene, tags(scene)))
+    lost = [at for at in scene.after().positions.values() if not at.place]
+    assert lost
+    assert all(at.obscured for at in lost)
+
+
+@pytest.mark.slow
+def test_a_model_lifted_before_a_fault_is_not_obscured_and_none_is_after_it():
+    scene, other = Scene(), "model:Rifles:2"
+    scene.frames(3)
+    scene.lift(RIFLE)
+    scene.frames(30)
+    scene.lamp = bands(0.1, 6)
+    scene.frames(30)
+    scene.lift(other)
+    assert [piece for piece, at in scene.after(15).positions.items() if at.obscured] == [other]
+    scene.lamp = None
+    assert not any(at.obscured for at in scene.after(40).positions.values())

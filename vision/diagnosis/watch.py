@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -36,6 +37,8 @@ class PictureWatch:
         self._agreeing = 0
         self._posed = False
         self._rings: Array | None = None  # the unread ones of the first search
+        self._lifted: set[str] = set()  # the pieces that left the table while the picture was good
+        self._told: tuple[Positions, Positions] = {}, {}
 
     def warnings(self, pose: Pose) -> tuple[str, ...]:
         """The fault, if any. The pose's own warnings wait while the anchors that they rest on may be spoilt."""
@@ -45,6 +48,17 @@ class PictureWatch:
 
     def explain(self, problem: str) -> str:
         return self.fault.explain(problem) if self.fault else problem
+
+    def told(self, positions: Positions) -> Positions:
+        """The positions, in which each missing piece that the fault may have cost is `obscured`."""
+        if not self.fault:
+            return positions
+        if positions is not self._told[0]:
+            lost = {piece for piece, at in positions.items() if not (at.place or at.off_table)}
+            self._lifted &= lost
+            obscured = {piece: replace(positions[piece], obscured=True) for piece in lost - self._lifted}
+            self._told = positions, {**positions, **obscured}
+        return self._told[1]
 
     def look(self, frame: Frame, pose: Pose, positions: Positions, unread: Callable[[], Squares], busy: bool) -> None:
         """Looks if it is time to. `unread` gives the things like tags that the reader has given up on."""
@@ -64,7 +78,10 @@ class PictureWatch:
             quads = self._clear_of(grey, self._quads_of(seen, positions, camera), quads)
         some_read = self._quads_of(seen[:: len(seen) // _SAMPLE + 1], positions, camera)
         self._posed = True
-        self._weigh(frame, Diagnosis(grey, self._table, pose, quads, some_read).faults(tags_lost))
+        faults = Diagnosis(grey, self._table, pose, quads, some_read).faults(tags_lost)
+        if not (faults or self.fault):
+            self._lifted = {piece for piece, at in positions.items() if at.vanished and not at.unread}
+        self._weigh(frame, faults)
 
     def look_without_pose(self, frame: Frame) -> None:
         if self._posed:
