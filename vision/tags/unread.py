@@ -12,6 +12,7 @@ from vision.tags.matching import Matches
 from vision.tags.patches import Squares, is_unevenly_lit, normalised
 
 _LEAST_CORRELATION = 0.9
+_LEAST_BLURRED_CORRELATION = 0.86  # the code that was fitted to a smear is a guess, so it fits less well
 _MOST_SKEW = 0.15
 _WRONG_BIT = 0.5  # a bit that leans further than this is of the other shade
 _WRONG_SHADED_BIT = 0.65
@@ -40,7 +41,8 @@ class UnreadTag:
 
 def unread_tags(grey: Picture, camera: Camera, matches: Matches, cells: int) -> list[UnreadTag]:
     """The matches that were not read, though they have a whole ring around what could be a code."""
-    close = ~matches.is_read & (matches.correlation > _LEAST_CORRELATION) & (matches.squares.skew < _MOST_SKEW)
+    least = np.where(matches.blur > _BLURRED, _LEAST_BLURRED_CORRELATION, _LEAST_CORRELATION)
+    close = ~matches.is_read & (matches.correlation > least) & (matches.squares.skew < _MOST_SKEW)
     if not close.any():
         return []
     squares, blurred = matches.squares[close], matches.blur[close] > _BLURRED
