@@ -48,16 +48,16 @@ class Obstacles:
     climbs: tuple[Terrain, ...] = ()
 
     @cached_property
-    def _shapes(self) -> NDArray[np.object_]:
+    def shapes(self) -> NDArray[np.object_]:
         return np.array([barrier.shape for barrier in self.barriers], dtype=object)
 
     @cached_property
-    def _clearances(self) -> Lengths:
+    def clearances(self) -> Lengths:
         return np.array([barrier.clearance for barrier in self.barriers])
 
     def room(self, shapes: BaseGeometry | NDArray[np.object_]) -> Lengths:
         """How far a shape is beyond each barrier's clearance. A column of shapes gets a row each."""
-        return np.asarray(shapely.distance(shapes, self._shapes) - self._clearances)
+        return np.asarray(shapely.distance(shapes, self.shapes) - self.clearances)
 
 
 @dataclass(frozen=True)
@@ -144,13 +144,12 @@ class _Field:
         self._ends = shapely.points([(end.x, end.y) for end in ends])
         self.counts_height = bool(obstacles.climbs)
         self.low, self.high = np.full(2, radius), np.array(obstacles.size) - radius
-        self.blocked = self._blocked(obstacles.barriers)
+        self.blocked = self._blocked(obstacles)
         self._levels = self._levels_of(obstacles.climbs, [ends[0], *goals])
         self._contours = [(_edges(area), rise) for area, rise in self._levels]
 
-    def _blocked(self, barriers: Sequence[Barrier]) -> BaseGeometry:
-        shapes = np.array([barrier.shape for barrier in barriers], dtype=object)
-        margins = self._radius + np.array([barrier.clearance for barrier in barriers])
+    def _blocked(self, obstacles: Obstacles) -> BaseGeometry:
+        shapes, margins = obstacles.shapes, self._radius + obstacles.clearances
         gaps = shapely.distance(shapes[:, None], self._ends)
         # A base that stands in a barrier must be able to leave it.
         matters = (gaps[:, 0] - margins <= self._limit) & (gaps.min(axis=1) > 0)

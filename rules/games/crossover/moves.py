@@ -81,11 +81,6 @@ moves, move_of = MOVE_RULES.moves, MOVE_RULES.move_of
 allowance = MOVE_RULES.allowance
 
 
-def obstacles_to_move(view: CrossoverView, unit: Unit, model: Model) -> Obstacles:
-    """What would be in a model's way in an ordinary move."""
-    return _obstacles(view, unit, model, _clearances_to_move(view, unit))
-
-
 def obstacles_to_charge(view: CrossoverView, unit: Unit, model: Model, targets: Collection[str]) -> Obstacles:
     """What would be in a model's way in a charge against these targets."""
     return _obstacles(view, unit, model, _clearances_to_charge(view, unit, targets))
