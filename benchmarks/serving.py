@@ -11,9 +11,10 @@ import time
 from pathlib import Path
 from unittest.mock import patch
 
-import pi_app.wiring
+import pi_app.parts
+from pi_app.parts import Settings
 from pi_app.server import address_of
-from pi_app.wiring import Settings, open_station
+from pi_app.wiring import open_station
 from tests.support.server import Client
 from vision.frames import Frame
 from vision.sources.pictures import read_picture
@@ -38,7 +39,7 @@ class PhotoCamera:
 def main(table: str, photo: str) -> bool:
     with (
         tempfile.TemporaryDirectory() as data,
-        patch.object(pi_app.wiring, "camera_opener", lambda *_: lambda: PhotoCamera(photo)),
+        patch.object(pi_app.parts, "camera_opener", lambda *_: lambda: PhotoCamera(photo)),
         open_station(Settings("127.0.0.1", 0, data=Path(data), pins="none", table=Path(table))) as station,
     ):
         threading.Thread(target=station.server.serve, daemon=True).start()

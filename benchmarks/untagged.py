@@ -30,11 +30,12 @@ import cv2
 import numpy as np
 import tomlkit
 
-import pi_app.wiring
+import pi_app.parts
 from benchmarks.tracker import by_opencv
 from calibration.presets import PRESETS
+from pi_app.parts import Settings
 from pi_app.server import address_of
-from pi_app.wiring import Settings, open_station
+from pi_app.wiring import open_station
 from tests.support.bare_scenes import BareScene, bare_unit
 from tests.support.server import Client
 from vision.frames import Frame
@@ -183,7 +184,7 @@ def table_file() -> str:
 @contextmanager
 def served(camera: FilmedCamera, table: Path) -> Iterator[Client]:
     settings = Settings("127.0.0.1", 0, data=table.parent / "data", pins="none", table=table, camera="usb:0")
-    with patch.object(pi_app.wiring, "camera_opener", lambda *_: lambda: camera), open_station(settings) as station:
+    with patch.object(pi_app.parts, "camera_opener", lambda *_: lambda: camera), open_station(settings) as station:
         threading.Thread(target=station.server.serve, daemon=True).start()
         yield Client(address_of(station.server).rstrip("/"))
 

@@ -16,13 +16,13 @@ for source in wheels/*.whl "git+file://$project"; do
   env/bin/python - <<'PYTHON'
 import cv2
 from pi_app.tables.source import TableSource
-from rules.play.phases.deployment import lay_out
+from rules.games.registry import GAMES
 from vision.simulated.camera import SimulatedCamera, World
 from vision.simulated.rig import place_camera
 
 source = TableSource.example("free")
 table = source.table()
-world = World(table, place_camera(table.size, source.optics(table)), lay_out(table, 12))
+world = World(table, place_camera(table.size, source.optics(table)), GAMES["free"].lay_out(table))
 cv2.imwrite("photo.jpg", SimulatedCamera(world).read().grey)
 open("table.toml", "w", encoding="utf-8").write(source.text)
 PYTHON
@@ -30,7 +30,9 @@ PYTHON
   rm -f demo.log
   env/bin/tablesight demo --port 0 >demo.log &
   until address=$(grep -so 'http://[^ ]*' demo.log); do kill -0 $! && sleep 0.2; done
-  for path in "" static/dashboard.js static/map/map.css static/icon.svg; do curl -fsS -o /dev/null "$address$path"; done
+  for path in "" static/{dashboard/dashboard.js,map/map.css,icon.svg,home-screen/{app.webmanifest,icon-180.png}}; do
+    curl -fsS -o /dev/null "$address$path"
+  done
   curl -fsS "${address}api/table" | grep -o '"settled":true'
   kill $! && wait $!
   echo "It works from $source"

@@ -40,7 +40,7 @@ _BETWEEN_NEW_POSES = 10.0  # seconds
 class Tracked:
     """What one frame showed. While the camera's pose is in doubt there is no `pose`, and `problem` says why.
 
-    `dice` is `None` unless they are watched.
+    `dice` is `None` unless they are watched. A table can be `settled` with an `arm_resting` on it.
     """
 
     positions: Positions
@@ -51,6 +51,7 @@ class Tracked:
     stage_ms: Mapping[str, float] = field(default_factory=dict)
     learnt: Learnt = field(default_factory=Learnt)
     dice: SeenDice | None = None
+    arm_resting: bool = False
 
     @property
     def camera(self) -> Camera | None:
@@ -150,7 +151,9 @@ class Tracker:
         settled = not (busy or changes.busy or (self._untagged and self._untagged.busy))
         warnings = (*self._picture.warnings(viewpoint.pose), *viewpoint.warnings, *copy_warnings)
         warnings += self._untagged.warnings if self._untagged else ()
-        return Tracked(positions, settled, viewpoint.pose, None, warnings, self._stage_ms, self._learnt, dice)
+        return Tracked(
+            positions, settled, viewpoint.pose, None, warnings, self._stage_ms, self._learnt, dice, changes.arm_resting
+        )
 
     @property
     def _learnt(self) -> Learnt:

@@ -21,6 +21,6 @@ def last_resort(lost_pin: LostPin) -> Blueprint:
     def page(path: str = "") -> str:
         if path.startswith("api/"):
             abort(503, "Tablesight could not start. Open its Repair page.")
-        return render_template("page.html", title="Repair", script="last-resort.js")
+        return render_template("page.html", title="Repair", script="station/last-resort.js")
 
     return routes

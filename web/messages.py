@@ -28,6 +28,12 @@ class MeantFor(BaseModel):
         return json_body(cls) if request.get_data() else cls()
 
 
+class DeleteRequest(BaseModel):
+    """The `name` of something saved, such as a mission."""
+
+    name: str
+
+
 def json_body(model: type[Model]) -> Model:
     return model.model_validate_json(request.get_data())
 

@@ -10,7 +10,7 @@ from calibration.chessboard import find_any_board, find_chessboard
 from calibration.errors import CalibrationError
 from calibration.lens_file import lens_text
 from pi_app.storage.files import write_whole
-from pi_app.tables.lens_calibration import parse_squares
+from pi_app.tables.wizard.lens_calibration import parse_squares
 from rules.table.dictionaries import TAGS_IN, parse_dictionary
 from rules.table.errors import TablesightError
 from rules.table.lengths import MM, parse_length

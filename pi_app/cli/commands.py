@@ -119,7 +119,8 @@ def serve(
     """Run the dashboard on a real table, or on a problem report."""
     with _importing():
         from pi_app.cli.report import replaying
-        from pi_app.wiring import Settings, run
+        from pi_app.parts import Settings
+        from pi_app.wiring import run
         from vision.sources.archive import is_archive
 
     if camera and is_archive(Path(camera)):
@@ -141,7 +142,8 @@ def demo(
 ) -> None:
     """Run the dashboard on a simulated table, with no hardware."""
     with _importing():
-        from pi_app.wiring import SIMULATED, Settings, run
+        from pi_app.parts import SIMULATED, Settings
+        from pi_app.wiring import run
 
     run(Settings(host, port, name or (), data, pins, camera=SIMULATED, demo=game, untagged=untagged))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from pi_app.hardware.button_items import Correcting, Entry, Marking, MenuItem, StationAction
+from pi_app.hardware.button_items import Correcting, Entry, Marking, MenuItem, Rolling, StationAction
 from pi_app.hardware.button_menu import taken_back
 from rules.play.display.questions import BACK, Question
 from rules.play.engine.commands import Order, Pick
@@ -52,6 +52,8 @@ def effects(
     elif isinstance(cursor.typed, Marking):
         about = cursor.typed.about
         found["back"] = Effect("Another unit" if about else "No mark", Cursor(None, Marking() if about else None))
+    elif isinstance(cursor.typed, Rolling):
+        found["back"] = Effect("No roll", Cursor())
     elif question and cursor.typed and cursor.typed.faces:
         found["back"] = Effect("Take it back", Cursor(None, taken_back(cursor.typed, question)))
     elif question and cursor.typed and question.thrown:

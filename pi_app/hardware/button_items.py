@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Literal
 
-from rules.play.engine.commands import Order
+from rules.play.engine.commands import Order, RollFreely
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,14 @@ class Marking:
     about: str = ""
 
 
+@dataclass(frozen=True)
+class Rolling:
+    """The players are making up a plain `roll`, and have yet to choose what is `lacking`, in this order."""
+
+    roll: RollFreely
+    lacking: tuple[Literal["count", "needs", "side", "camera"], ...]
+
+
 class StationAction(Enum):
     """What a button can do besides giving the game a command."""
 
@@ -41,7 +50,7 @@ class StationAction(Enum):
     NEXT_VISITOR = auto()
 
 
-Entry = TypedSoFar | Correcting | Marking
+Entry = TypedSoFar | Correcting | Marking | Rolling
 Action = Order | Entry | StationAction
 
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from pi_app.hardware.button_dice import correcting_items, thrown_items
-from pi_app.hardware.button_items import Correcting, Entry, Marking, MenuItem, StationAction, TypedSoFar
+from pi_app.hardware.button_items import Correcting, Entry, Marking, MenuItem, Rolling, StationAction, TypedSoFar
 from pi_app.hardware.button_marking import marking_items, offer_marking
+from pi_app.hardware.button_rolls import offer_rolling_on, plain_rolls, rolling_items
 from pi_app.session.snapshot import AppSnapshot
 from rules.play.chance.cards import JOKER, RANKS, SUITS, Draw
 from rules.play.display.questions import Choice, Dice, Question
@@ -15,7 +16,6 @@ from rules.play.engine.commands import (
     Pick,
     PlaceByHand,
     Roll,
-    RollFreely,
     SetCounter,
     SetFloor,
     SpendFate,
@@ -38,6 +38,8 @@ def menu(snapshot: AppSnapshot, typed: Entry | None, takes_turns: bool) -> tuple
         return tuple(correcting_items(snapshot.shown_dice, typed))
     if isinstance(typed, Marking):
         return tuple(marking_items(snapshot, typed))
+    if isinstance(typed, Rolling):
+        return tuple(rolling_items(snapshot, typed))
     items = _answers(snapshot, typed) if snapshot.state.plain_roll or not snapshot.state.outcome else []
     if snapshot.state.outcome:
         items += [replace(item, may_lead=not items) for item in _after_the_end(takes_turns)]
@@ -52,7 +54,9 @@ def menu(snapshot: AppSnapshot, typed: Entry | None, takes_turns: bool) -> tuple
             items.append(MenuItem(f"floor:{height}", label, SetFloor(asked.pieces, height)))
     if snapshot.state.question and not snapshot.match.game.has_rules and not snapshot.state.plain_roll:
         items += offer_marking(snapshot)
-        items += _plain_rolls(snapshot.state.question.side)
+        items += plain_rolls(snapshot.state.question.side)
+    if typed is None and not snapshot.state.outcome and not snapshot.match.game.has_rules:
+        items[:0] = offer_rolling_on(snapshot)
     if snapshot.can_correct_roll:
         items.append(MenuItem("take-back", "Take the last roll back", Undo(), may_lead=False))
     if takes_turns and snapshot.is_under_way:
@@ -66,13 +70,6 @@ def taken_back(typed: TypedSoFar, question: Question) -> TypedSoFar:
     return TypedSoFar(typed.faces[: -2 if is_joker else -1])
 
 
-def _plain_rolls(side: str | None) -> list[MenuItem]:
-    return [
-        MenuItem("plain", "Roll a die", RollFreely(1, side=side)),
-        MenuItem("plain-camera", "Throw a die for the camera", RollFreely(1, camera=True, side=side)),
-    ]
-
-
 def _after_the_end(takes_turns: bool) -> list[MenuItem]:
     if takes_turns:
         return [MenuItem("next-visitor", "Next visitor", StationAction.NEXT_VISITOR)]
@@ -82,7 +79,7 @@ def _after_the_end(takes_turns: bool) -> list[MenuItem]:
 def _answers(snapshot: AppSnapshot, typed: TypedSoFar | None) -> list[MenuItem]:
     question = snapshot.state.question
     if not question:
-        return _plain_rolls(None)
+        return plain_rolls(None)
     override = snapshot.is_apps_turn
     choices = [MenuItem(f"pick:{choice.key}", _worded(choice), Pick(choice.key, override)) for choice in question.legal]
     if not question.is_chance:

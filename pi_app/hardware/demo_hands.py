@@ -13,9 +13,11 @@ from rules.play.display.questions import Question
 from rules.play.learning.progress import is_graded
 from rules.play.overrides.close_calls import Places
 from rules.table.description import Table
+from rules.table.errors import TablesightError
 from rules.table.positions import Place
 
 _TO_LIFT = 3  # frames for which a unit stays off the table before it is set down again
+_SHORT_OF_MARKER = 1.5  # inches, so that a unit does not cover its tag
 _SHIFTS = sorted(((x, y) for x in range(-24, 25) for y in range(-24, 25)), key=lambda shift: math.hypot(*shift))
 
 
@@ -41,6 +43,23 @@ class DemoHands:
         else:
             self._table.move(moves)
         return moves
+
+    def take_an_objective(self, snapshot: AppSnapshot) -> Plan:
+        """Walk the unit that is nearest to a marker up to it, and return what was moved."""
+        table, standing = snapshot.match.table, self._table.camera.world.places
+        markers = [standing[each.id] for each in table.objectives if each.id in standing]
+        walks = [(model, marker) for model in table.unit_of if model in standing for marker in markers]
+        if not walks:
+            raise TablesightError("That needs a unit and an objective marker on the table.")
+        first, marker = min(walks, key=lambda walk: standing[walk[0]].distance(walk[1]))
+        start, stop = standing[first], _SHORT_OF_MARKER + table.pieces[first].base.reach
+        share = 1 - stop / max(start.distance(marker), stop)
+        x, y = share * (marker.x - start.x), share * (marker.y - start.y)
+        own = {piece: at for piece, at in standing.items() if table.unit_of.get(piece) is table.unit_of[first]}
+        walked = {piece: replace(at, x=at.x + x, y=at.y + y) for piece, at in own.items()}
+        places = _on_free_ground(table, walked, {piece: at for piece, at in standing.items() if piece not in own})
+        self._table.set_down_miniatures(places)
+        return places
 
     def set_down_all(self, snapshot: AppSnapshot) -> None:
         """Set down this unit and each that follows, until the game asks for something else."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from pi_app.importers.datasheets import Datasheets
-from pi_app.importers.roster import ModelGroup, Roster, RosterUnit, named
+from pi_app.importers.roster import ModelGroup, Roster, RosterUnit, is_plural, named, short_name
 from pi_app.importers.selections import Troop, categories_of, profiles_of, values_of
 from pi_app.importers.stat_lines import StatLines
 from rules.table.errors import TablesightError
@@ -43,7 +43,7 @@ def read_battlescribe(root: Element) -> Roster:
             )
             # Before its fourth edition, Age of Sigmar names a unit's weapons once, whatever its size.
             weapons = lines.weapons(one_each=bool(re.search(_SYSTEMS["aos"], edition.lower())))
-            is_uncounted = is_sigmar and _is_uncounted(selection, troops)
+            is_uncounted = (_is_uncounted if is_sigmar else _hides_models)(selection, troops)
             roster.squads.append(RosterUnit(name, kinds, points, weapons, is_uncounted))
         elif points:
             roster.spare_points += points
@@ -67,7 +67,18 @@ def _system(root: Element, edition: str) -> str | None:
 def _is_uncounted(unit: Element, troops: list[Troop]) -> bool:
     """Whether a Sigmar unit is a band of models that has no entry for their number."""
     is_bare = [troop.selection for troop in troops] == [unit] and not re.match(r"\d", unit.get("name", ""))
-    return is_bare and unit.get("type") == "unit" and not _LONE_MODELS & categories_of(unit, ())
+    if is_bare:
+        return unit.get("type") == "unit" and not _LONE_MODELS & categories_of(unit, ())
+    # A reinforced unit that has its "5 Spears" only once may be ten.
+    is_reinforced = any(child.get("name", "").lower().startswith("reinforced") for child in _children(unit))
+    return is_reinforced and len(troops) == 1 and _number(troops[0].selection) == 1
+
+
+def _hides_models(unit: Element, troops: list[Troop]) -> bool:
+    """Whether a squad reads as one model, though it holds several of something that has no profile."""
+    if sum(troop.count for troop in troops) > 1 or unit.get("type") == "model" or not is_plural(unit.get("name", "")):
+        return False
+    return any(_number(child) > 1 and not profiles_of(child) for child in _children(unit))
 
 
 def _children(element: Element) -> list[Element]:
@@ -110,12 +121,15 @@ def _troops(selection: Element, inherited: list[Element], is_sigmar: bool) -> It
     inner = [troop for child in _children(selection) for troop in _troops(child, own or inherited, is_sigmar)]
     each, name = _counted(named(selection.get("name")), own or inherited, is_sigmar)
     is_model = selection.get("type") == "model" or bool(each and inherited and _is_rank(selection, name, inherited))
+    if not (is_sigmar or is_model or profiles_of(selection)) and (_children(selection) or _number(selection) > 1):
+        is_model = bool(inherited) and _is_rank(selection, short_name(name), inherited)
     # A model may have drones or a mount of its own, which have profiles that are not its own.
-    if inner and not (is_model and own and all(troop.profile not in own for troop in inner)):
+    is_lone = _has_name_of(name, own) and not is_plural(name) and not any(_is_named_like(t.name, own) for t in inner)
+    if inner and not ((is_model or is_lone) and own and all(troop.profile not in own for troop in inner)):
         yield from inner
     elif own or is_model:
         words = Counter(name.lower().split())
-        profile = max(own or inherited, key=lambda p: _likeness(words, p.get("name", "")), default=None)
+        profile = max(own or inherited, key=lambda each: _likeness(words, each), default=None)
         yield Troop(name, _number(selection) * (each or 1), selection, profile, [t.selection for t in inner])
         yield from inner
 
@@ -138,11 +152,15 @@ def _is_rank(selection: Element, name: str, profiles: list[Element]) -> bool:
     """Whether a counted selection is some of its unit's models, whatever its type, and not their gear."""
     if selection.get("type") == "unit":
         return True
-    stems = [_stems(profile.get("name", "")) for profile in profiles]
-    if any(_stems(name) == each for each in stems):
+    if _has_name_of(name, profiles):
         return True
+    stems = [_stems(profile.get("name", "")) for profile in profiles]
     # Gear has a profile, and ends in a word of its own, as "2 Liberator Grandhammers" does.
     return not profiles_of(selection) and any(set(_stems(name)[-1:]) & set(each) for each in stems)
+
+
+def _has_name_of(name: str, profiles: list[Element]) -> bool:
+    return any(_stems(name) == _stems(profile.get("name", "")) for profile in profiles)
 
 
 def _is_named_like(name: str, profiles: list[Element]) -> bool:
@@ -156,6 +174,10 @@ def _stems(name: str) -> list[str]:
     ]
 
 
-def _likeness(words: Counter[str], name: str) -> tuple[int, int]:
-    theirs = Counter(name.lower().split())
-    return (words & theirs).total(), -(theirs - words).total()
+def _likeness(words: Counter[str], profile: Element) -> tuple[bool, int, int, int]:
+    """How well a profile suits a model. Of one for each stage of damage, it is that with the most wounds left."""
+    name, values = profile.get("name", "").lower(), values_of(profile)
+    theirs = Counter(name.split())
+    stage = re.search(r"(\d{1,2})\+? ?w(?:ounds?)?\b", name)
+    is_whole = values.get("w", "").lower() != "n/a"
+    return is_whole, (words & theirs).total(), int(stage[1]) if stage else 0, -(theirs - words).total()

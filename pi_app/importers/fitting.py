@@ -9,8 +9,8 @@ from rules.table.words import plain, quoted
 _SIZE_KEYS = ("base", "height", "mount")
 _NAMES = {
     "move": ("move", "m", "mv", "mov", "movement"),
-    "wounds": ("wounds", "w", "health", "hp"),
-    "control": ("control", "oc", "objectivecontrol", "controlvalue"),
+    "wounds": ("wounds", "w", "health", "hp", "tough"),
+    "control": ("control", "oc", "objectivecontrol", "controlvalue", "apl"),
 }
 NOTHING = ("-", "n/a", "–")
 _INCHES = r"""(\d{1,3}(?:\.\d)?) ?(?:["”″]|''|in)?"""
@@ -64,7 +64,9 @@ def _fill_free_profile(kind: ModelGroup, notes: list[str]) -> None:
 
 
 def _stat(kind: ModelGroup, key: str) -> str:
-    return next((value for name, value in kind.stats.items() if plain(name) in _NAMES[key]), "")
+    """By the likeliest of its names, since Tough beside W is short for Toughness."""
+    stats = {plain(name): value for name, value in kind.stats.items()}
+    return next((stats[name] for name in _NAMES[key] if name in stats), "")
 
 
 def _count(text: str) -> int:

@@ -1,5 +1,6 @@
 """An army list as read, and the units of a table file that it becomes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
@@ -13,6 +14,9 @@ from rules.table.sections import LONGEST_NAME, MOST_TAGS, MOST_WEAPONS
 from rules.table.words import tidy
 
 MOST_COPIES = 999  # of one weapon in a unit
+_MOST_NAMED = 8  # in one note
+_GROUPS = {"squad", "team", "mob", "pack", "brood", "squadron"}
+_AFTERTHOUGHT = re.compile(r" (?:with |w/|on |in |[(\[])", re.IGNORECASE)
 
 
 @dataclass
@@ -102,8 +106,12 @@ class Roster:
             raise TablesightError("it lists no units. Is it an army list?")
         if sum(squad.models for squad in self.squads) > MOST_TAGS:
             raise TablesightError(f"it has over {MOST_TAGS:,} models, which is the limit.")
-        for squad in self.squads:
-            self._fit_limits(squad)
+        if shortened := list(dict.fromkeys(each for squad in self.squads for each in self._fit_limits(squad))):
+            more = f"; and {len(shortened) - _MOST_NAMED} more" if len(shortened) > _MOST_NAMED else ""
+            self.stat_notes.append(
+                f"A stat holds {LONGEST_NAME} characters, so these are cut short or left out: "
+                f"{'; '.join(shortened[:_MOST_NAMED])}{more}."
+            )
         self.to_check = list(dict.fromkeys([*self.count_notes(), *self.to_check]))
         return self
 
@@ -112,8 +120,18 @@ class Roster:
         units = "; ".join(dict.fromkeys(f"{each.name} ({each.models})" for each in self.squads if each.count_unknown))
         return [f"The list does not count these units' models, so give each count. For now: {units}."] if units else []
 
-    def _fit_limits(self, squad: RosterUnit) -> None:
-        """Cut a unit's stats and weapons down to what a table file holds, and say what is lost."""
+    def check_total(self, added: float) -> None:
+        """Compare the points that the list states, if it does, with what its parts have `added` up to."""
+        if not self.points:
+            self.to_check.append("The list gives no total. Check that all of it was copied.")
+            self.points = added
+        elif self.points != added:
+            doubt = " Is a part missing?" if added < self.points else ""
+            self.to_check.append(f"The list says {self.points:g} points, but its units add up to {added:g}.{doubt}")
+
+    def _fit_limits(self, squad: RosterUnit) -> list[str]:
+        """Cut a unit's stats and weapons down to what a table file holds. Returns the stats that were too long."""
+        shortened = []
         if len(squad.weapons) > MOST_WEAPONS:
             self.to_check.append(f"{squad.name} has over {MOST_WEAPONS} weapons, so the rest are left out.")
             del squad.weapons[MOST_WEAPONS:]
@@ -122,8 +140,10 @@ class Roster:
             stats = [(named(name), text) for name, value in owner.stats.items() if (text := _printable(value))]
             if len(stats) > MOST_STATS:
                 self.to_check.append(f"{owner.name} has over {MOST_STATS} stats, so the rest are left out.")
-            # What is longer than a name is a rule's wording, and no stat.
-            owner.stats = {name: text for name, text in stats[:MOST_STATS] if len(text) <= LONGEST_NAME}
+            owner.stats = {name: kept for name, text in stats[:MOST_STATS] if (kept := _fitted(text))}
+            if cut := [name for name, text in stats[:MOST_STATS] if owner.stats.get(name) != text]:
+                shortened += [f"{owner.name} ({', '.join(cut)})"]
+        return shortened
 
     def summary(self) -> RosterSummary:
         units = [UnitSummary(squad.name, squad.models, _plain(squad.points)) for squad in self.squads]
@@ -154,6 +174,13 @@ class Roster:
         return units
 
 
+def _fitted(text: str) -> str:
+    """As many of a list's keywords as a stat has room for. A rule's wording that is too long is left out whole."""
+    if len(text) <= LONGEST_NAME:
+        return text
+    return "" if "." in text else text[: LONGEST_NAME + 1].rpartition(",")[0]
+
+
 def _without_blanks(entry: Form) -> Form:
     return {key: value for key, value in entry.items() if value not in ([], {}, "", None)}
 
@@ -182,6 +209,17 @@ def _with_mount(body: Form) -> Form:
 def named(text: str | None) -> str:
     """A name made fit for a table file, and for a list with commas."""
     return _printable(text or "")[: LONGEST_NAME - 10].strip() or "Unnamed"
+
+
+def short_name(name: str) -> str:
+    """A name up to any "with" or "on", as "Scout" is of "Scout w/ rifle"."""
+    return _AFTERTHOUGHT.split(name, maxsplit=1)[0]
+
+
+def is_plural(name: str) -> bool:
+    """Whether a unit's name speaks of several models, as "Scouts" and "Scout Squad" do."""
+    last_word = short_name(name).casefold().rpartition(" ")[2]
+    return last_word in _GROUPS or bool(re.search(r"[^sui][sz]$", last_word))
 
 
 def _printable(text: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 _NO_ROW = re.compile(r"unit|model|(melee |ranged )?weapons?")  # another model's or weapon's own profile
+_NUMBERED = re.compile(r"(characteristic|variable) \d+")
 _IN_FULL = {"m": ("move", "movement"), "move": ("movement",), "a": ("attacks",), "s": ("strength",)}
 
 
@@ -58,10 +59,37 @@ class DamageTable:
     """The rows in which a unit gives the values that its profiles mark with `*`."""
 
     def __init__(self, unit: Element) -> None:
-        rows = [values_of(each) for each in unit.iter("profile") if not _NO_ROW.fullmatch(type_of(each))]
-        self._rows = [row for row in rows if not {"save", "sv", "type"} & row.keys()]
+        profiles = [each for each in unit.iter("profile") if not _NO_ROW.fullmatch(type_of(each))]
+        rows = [(each.get("name", ""), values_of(each)) for each in profiles]
+        rows = [(name, row) for name, row in rows if not {"save", "sv", "type"} & row.keys()]
+        headings = next((row for _, row in rows if _is_headings(row)), {})
+        headed = [
+            (
+                name,
+                {
+                    headings[key].lower() if _NUMBERED.fullmatch(key) and key in headings else key: row[key]
+                    for key in row
+                },
+            )
+            for name, row in rows
+            if not _is_headings(row)
+        ]
+        self._rows = [row for _, row in sorted(headed, key=lambda each: _damage(*each))]
 
     def column(self, stat: str, of: str) -> list[str]:
         """The values, undamaged first. A column is headed by the stat, or by the weapon that it is `of`."""
         headings = (stat.lower(), *_IN_FULL.get(stat.lower(), ()), of.lower())
         return [row[key] for row in self._rows for key in headings if row.get(key, "*") != "*"]
+
+
+def _is_headings(row: dict[str, str]) -> bool:
+    """Where a table's columns are only numbered, a row of words says what they hold."""
+    cells = [value for key, value in row.items() if _NUMBERED.fullmatch(key)]
+    return bool(cells) and not re.search(r"\d", "".join(cells))
+
+
+def _damage(name: str, row: dict[str, str]) -> int:
+    """What puts rows in order, as rosters do not: the wounds that remain or were suffered, or else the row's number."""
+    heading, wounds = next((cell for cell in row.items() if re.search("remain|suffer", cell[0])), (name.lower(), name))
+    numbers = re.findall(r"\d{1,3}", wounds) or ["0"]
+    return int(numbers[-1]) * (-1 if "remain" in heading else 1)

@@ -52,6 +52,8 @@ class StatLines:
             for profile in filter(_is_weapon, profiles_of(part)):
                 name = named(profile.get("name", "").lstrip("➤>⌖⚔ "))
                 stats = self._undamaged(name, profile)
+                if profile.get("name", "").startswith("⚔"):  # all that tells Kill Team's knives from its guns
+                    stats.setdefault("Range", "Melee")
                 weapon = found.setdefault((name, *stats.items()), RosterWeapon(name, 0, stats))
                 copies = sum(models.values()) if part is self._unit else models.get(part) or _copies(part)
                 weapon.count = None if one_each else min((weapon.count or 0) + copies, MOST_COPIES)

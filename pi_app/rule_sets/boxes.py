@@ -72,6 +72,7 @@ def _box(key: Key, value: Any, path: KeyPath) -> Box:
     if key.kind == "switch":
         return replace(box, value="true" if plain(shown or str(key.default)) in ("true", "yes", "on") else "false")
     if key.kind == "choice":
+        shown = ("yes" if value else "no") if isinstance(value, bool) and "yes" in key.choices else shown
         shown = next((word for word in key.choices if plain(word) == plain(shown)), shown)
     usual = f"{key.default:g}in" if key.kind == "length" and key.default else _shown(key.default or None)
     return replace(box, value=shown, usual=usual, choices=key.choices)

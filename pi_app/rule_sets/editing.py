@@ -105,7 +105,7 @@ def _add_entry(section: Any, key: str) -> None:
 
 def _typed(key: Key, text: str) -> Any:
     """What was typed into a key's box, as the value to write."""
-    if text[0] in "[{" and key.name not in ("name", "about"):
+    if text[0] in "[{" and key.name not in ("name", "about", "text"):
         with suppress(TablesightError):
             return parse_toml(f"value = {text}", "value")["value"]
     if key.kind == "switch":

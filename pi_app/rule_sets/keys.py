@@ -48,6 +48,8 @@ def _key(name: str, field: FieldInfo) -> Key:
     }
     kind: Kind = next((kind for kind, fits in kinds.items() if fits), "text")
     default = None if field.is_required() else field.get_default(call_default_factory=True)
+    if kind == "switch" and default is None:  # a tick box could not show that it is left to the usual
+        return Key(name, "choice", default, field.is_required(), ("yes", "no"))
     return Key(name, kind, default, field.is_required(), words.known if words else (), inner)
 
 

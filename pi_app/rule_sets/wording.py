@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rules.table.words import SIDE_PLACES
+
 
 class Wording(NamedTuple):
     """A key's label and a hint. A list also says what it calls `one` of its entries."""
@@ -12,6 +14,7 @@ class Wording(NamedTuple):
     one: str = "entry"
 
 
+_CAPPED = {"main": "Main points", "side": "Side goals' points", "both": "Both together"}
 # By the end of a key's path. The longest match counts.
 WORDING = {
     "about": Wording("What it is for"),
@@ -61,6 +64,7 @@ WORDING = {
     "steps.best": Wording("And to no better than"),
     "steps.lowest_fails": Wording("A 1 always fails"),
     "steps.highest_succeeds": Wording("The highest face always succeeds"),
+    "steps.inflicts": Wording("Inflicts the condition", "The target has it if any die gets past this step."),
     "steps.dice": Wording("The target's own dice", "Each success cancels a hit. Only in the last step."),
     "modifiers": Wording(
         "Modifiers", "Each is a box to tick. It starts ticked if all that it names is so.", "modifier"
@@ -68,6 +72,12 @@ WORDING = {
     "modifiers.only": Wording("Only for"),
     "modifiers.of": Wording("It goes with the"),
     "modifiers.keyword": Wording("With the keyword"),
+    "modifiers.versus": Wording("Only against some targets", "A keyword names their kind, as in Anti-Vehicle 4+."),
+    "modifiers.unless": Wording("Unless the weapon has", "Keywords, such as Blast, Rending"),
+    "modifiers.per_models": Wording("Its dice count once for every", "So many models in the target"),
+    "modifiers.worsens_next": Wording("A critical worsens the next step by"),
+    "modifiers.hits_times": Wording("Each success becomes", "No more than the target has models"),
+    "modifiers.ignore": Wording("Wounds are ignored on"),
     "modifiers.half_range": Wording("Within half range"),
     "modifiers.moved": Wording("If the unit has moved"),
     "modifiers.condition": Wording("With the condition"),
@@ -91,6 +101,8 @@ WORDING = {
     "charge.dice": Wording("Dice", "Two, unless it has a distance or adds Move"),
     "charge.add_move": Wording("Add the unit's Move"),
     "coherency.neighbours": Wording("Of so many others"),
+    "coherency.from_models": Wording("In units of at least", "So many models. In smaller ones, one other is enough."),
+    "coherency.spread": Wording("And of all the others within"),
     "control": Wording("Holding an objective"),
     "control.from": Wording("From the marker's"),
     "control.sticky": Wording("Remembered", "It stays held until another side takes it."),
@@ -109,11 +121,13 @@ WORDING = {
     "mission.lines": Wording("Other ways to score", "What one leaves empty is as above.", "way to score"),
     "lines.holding": Wording("For holding"),
     "lines.names": Wording("Only these objectives"),
-    "lines.side": Wording("Only this side"),
+    "lines.side": Wording("Only this side", "First or second, which suits any armies, or its name"),
     "mission.caps": Wording("The most points that count"),
-    "caps.main": Wording("Main points"),
-    "caps.side": Wording("Side goals' points"),
-    "caps.both": Wording("Both together"),
+    **{f"{whose}.{kind}": Wording(label) for whose in ("caps", *SIDE_PLACES) for kind, label in _CAPPED.items()},
+    **{
+        f"caps.{place}": Wording(f"The {place} side's own", "What it leaves empty is as above.")
+        for place in SIDE_PLACES
+    },
     "turn": Wording("In a turn"),
     "round": Wording("In a round"),
     "game": Wording("In the game"),
@@ -124,6 +138,26 @@ WORDING = {
     "mission.counters": Wording("Counters kept by hand"),
     "from_round": Wording("Scored from round"),
     "mission.clock": Wording("Chess clock: minutes each"),
+    "side_goals": Wording("Side goals", "Cards that score side points. Each side has its own deck of them."),
+    "side_goals.deal": Wording("The cards are dealt", "Fixed for the game, to refill a hand, or a handful each turn"),
+    "side_goals.hand": Wording("Cards to hold or draw"),
+    "side_goals.by": Wording("Drawn by the"),
+    "side_goals.discard": Wording("A card may be discarded"),
+    "side_goals.reshuffle": Wording("Reshuffle a deck that runs out"),
+    "cards": Wording("Cards", one="card"),
+    "cards.text": Wording("In your own words"),
+    "cards.side": Wording("Only this side has it"),
+    "cards.scored": Wording("At the end of the"),
+    "cards.most": Wording("Most in a game"),
+    "tiers": Wording("Tiers", "Only the best that is met scores. A card needs one at least.", "tier"),
+    "tiers.needs": Wording("Checks", "With none, the players judge it.", "check"),
+    "needs.check": Wording("The camera checks"),
+    "needs.names": Wording("Or these zones or objectives", "Their names, with commas between"),
+    "needs.count": Wording("How many"),
+    "needs.within": Wording("How near the centre or edge"),
+    "needs.beyond": Wording("Quarters: clear of the centre by"),
+    "needs.wholly": Wording("Wholly inside"),
+    "needs.away": Wording("Leave out units in their own zone"),
 }
 
 

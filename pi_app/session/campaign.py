@@ -64,7 +64,7 @@ class Campaign:
                     self._refuse_twin(event)
                 self._add([_rolled(None, replace(event, who=secrets.token_hex(8)))], battle)
             case "burn" if character and is_safe(character):
-                raise RefusedError(f"{character.name} is already recuperating, so it keeps its Fate (C11).")
+                raise RefusedError(f"{character.name} is already recuperating, so it keeps its Fate.")
             case _:
                 require(character, "There is no such character.")
                 self._add([_rolled(character, event)], battle)

@@ -1,5 +1,6 @@
 """One open game. Each step is on disk before anyone hears of it."""
 
+import secrets
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -58,7 +59,7 @@ class GameSession:
         setup = replace(setup, source=with_spare_units(setup.source).checked())
         match = _match(setup)
         state, events = match.start(options)
-        state = replace(state, automatic=setup.automatic, gentle=setup.gentle)
+        state = replace(state, automatic=setup.automatic, gentle=setup.gentle, shuffle=_shuffle(setup))
         state = _with_chosen_dice(state, setup, match)
         return cls(store, setup, match, store.begin(setup, origin, _title(match), state, events, replacing))
 
@@ -83,7 +84,9 @@ class GameSession:
         state, events = match.start(
             {field.name: field.typed(chosen.get(field.name, field.default)) for field in options_of(match.game)}
         )
-        state = replace(state, automatic=automatic, gentle=gentle, number=self.state.number + 1)
+        state = replace(
+            state, automatic=automatic, gentle=gentle, shuffle=_shuffle(setup), number=self.state.number + 1
+        )
         state = _with_chosen_dice(state, setup, match)
         session = GameSession(self._store, setup, match, replace(self.saved, state=state))
         session._save(session.state, events, None, setup=setup)
@@ -197,7 +200,7 @@ class GameSession:
     def spend_fate(self, command: SpendFate, seen: Positions) -> None:
         offers = {(offer.character, offer.which): offer for offer in self.fate_offers(seen)}
         if not (offer := offers.get((command.character, command.which))):
-            raise RefusedError("Fate cannot re-roll that now (C10).")
+            raise RefusedError("Fate cannot re-roll that now.")
         again: Command
         if offer.which is None:
             rolled = self.log[-1].event
@@ -267,6 +270,10 @@ class GameSession:
 
 def _title(match: Match[Any]) -> str:
     return f"{match.game.title}: {listed(map(match.table.side_name, match.table.sides)) or 'an empty table'}"
+
+
+def _shuffle(setup: Setup) -> int:
+    return secrets.randbits(48) if setup.seed is None else setup.seed
 
 
 def _with_chosen_dice(state: GameState[Any], setup: Setup, match: Match[Any]) -> GameState[Any]:

@@ -36,7 +36,7 @@ class NewGame(pydantic.BaseModel):
     `open_game` is the id of the game that the page saw open, so that a second tap starts no second game.
     The app plays the `automatic` sides, at full strength unless they are also `gentle`.
     Sides with `real_dice` type them in, and those with `camera_dice` have them read.
-    A free game takes the `rule_set` of this key, or none if it is empty. Without one, it keeps its table's.
+    A free game takes the `rule_set` of this key, or none if it is empty, whatever rules the `form` has.
     """
 
     game: str
@@ -201,7 +201,14 @@ class GameSetup:
         """The chosen table with the players' changes."""
         source = self._source(new.table, new.game, new.rule_set)
         form = form_of(source, new.game) if new.form is None else new.form
+        if new.rule_set is not None and (form.get("rules") or {}) != form_of(source).get("rules", {}):
+            # The form was read for other rules, so the rule set goes over it as it would over a table.
+            drafted = edited(self._source(new.table, new.game, None), form | {"game": new.game})
+            return self._with_rule_set(drafted, new.rule_set)
         return edited(source, form | {"game": new.game})
+
+    def _with_rule_set(self, source: TableSource, key: str) -> TableSource:
+        return with_rule_set(source, key and rule_set_text(self._data.rule_sets, key))
 
     def _table_file(self) -> TableSource | None:
         """The station's table file, if there is one that can be read."""
@@ -224,7 +231,7 @@ class GameSetup:
         """One of the tables that are offered, with the station's camera and anchors, and any chosen rule set."""
         source, table_file = self._stored_source(table, game), self._table_file()
         if rule_set is not None:
-            source = with_rule_set(for_game(source, game), rule_set and rule_set_text(self._data.rule_sets, rule_set))
+            source = self._with_rule_set(for_game(source, game), rule_set)
         return on_station(table_file, source) if table_file else source
 
     def _stored_source(self, table: str, game: str) -> TableSource:

@@ -12,7 +12,16 @@ def record_of(store: GameStore, game: int) -> Record:
     """All that a replay or a report of this game needs."""
     summary, table = store.summary(game), store.setup(game).source.table()
     log, frames, sheet = store.log(game), store.replay_frames(game), score_sheet_of(store, game, table)
-    return Record(game, summary.title, summary.started, summary.progress, table, log, frames, sheet)
+    rules = GAMES[table.game]
+    title = table.rules.name or rules.title
+    return Record(
+        game, summary.title, summary.started, summary.progress, table, log, frames, sheet, title, rules.score_counts
+    )
+
+
+def score_counts_of(table: Table) -> str:
+    """What the score of a game on this table counts, unless it is points."""
+    return GAMES[table.game].score_counts
 
 
 def score_sheet_of(store: GameStore, game: int, table: Table) -> ScoreSheet | None:

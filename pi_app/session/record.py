@@ -37,6 +37,8 @@ class Record:
     log: tuple[LogEntry, ...]
     frames: Mapping[int, ReplayFrame]
     sheet: ScoreSheet | None = None
+    game: str = ""  # the title of its rules
+    score_counts: str = ""  # what the score is, unless it is points
 
     @cached_property
     def steps(self) -> list[RecordedStep]:

@@ -65,6 +65,12 @@ class AppSnapshot:
         return self.undo_to is not None
 
     @property
+    def latest_roll(self) -> LogEntry | None:
+        """The last roll, until the players' next command."""
+        rolls = [entry for entry in self.log if entry.event.kind == "roll" and not entry.undone]
+        return rolls[-1] if rolls and rolls[-1].step > (self.undo_to or 0) else None
+
+    @property
     def shown_dice(self) -> tuple[ThrownDie, ...]:
         """The real dice that the screens show with the open question."""
         question = self.state.question

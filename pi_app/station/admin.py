@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from pi_app.club.publisher import Publisher
 from pi_app.hardware.power import Power
+from pi_app.photos.album import Album
 from pi_app.station.seats import LETTERS, with_check_letter
 from pi_app.station.visitors import Visitors
 from pi_app.storage.automatic_backups import AutomaticBackup, BackupKeeper, automatic_backups
@@ -26,6 +27,7 @@ class SettingsChange(BaseModel):
 
     station_mode: bool | None = None
     card_only: bool | None = None
+    turn_photos: bool | None = None
     shutdown_button: bool | None = None
     replay_after: str | None = None
     name: str | None = None
@@ -50,10 +52,14 @@ class StationPage:
     pin: str
     backups: list[AutomaticBackup]
     backup_trouble: str
+    turn_photos: bool
+    photos: int  # how many are kept
+    photos_mb: float
+    photo_trouble: str
 
 
 class StationAdmin:
-    """The owner's settings, pairing, backups and shutting down."""
+    """The owner's settings, pairing, photos, backups and shutting down."""
 
     def __init__(
         self,
@@ -63,13 +69,14 @@ class StationAdmin:
         publisher: Publisher,
         power: Power,
         owner_file: OwnerFile,
+        album: Album,
     ) -> None:
         self._database, self._preferences, self._visitors = database, preferences, visitors
         self._publisher, self._power, self._owner_file = publisher, power, owner_file
-        self.backup_keeper = BackupKeeper(database)
+        self._album, self.backup_keeper = album, BackupKeeper(database)
 
     def page(self) -> StationPage:
-        chosen = self._preferences.chosen
+        chosen, photo_sizes = self._preferences.chosen, self._album.sizes()
         return StationPage(
             station_mode=chosen.station_mode,
             card_only=chosen.card_only,
@@ -85,10 +92,16 @@ class StationAdmin:
             pin=self._owner_file.pin,
             backups=automatic_backups(self._database.path.parent),
             backup_trouble=self.backup_keeper.trouble,
+            turn_photos=chosen.turn_photos,
+            photos=len(photo_sizes),
+            photos_mb=round(sum(photo_sizes) / 10**6, 1),
+            photo_trouble=self._album.trouble,
         )
 
     def change(self, settings: SettingsChange) -> None:
         changes = settings.model_dump(exclude_none=True)
+        if settings.turn_photos is False:
+            changes["turn_photos"] = None  # without the key, an older release can read the file again
         self._preferences.change(**{key: None if value == "" else value for key, value in changes.items()})
         if settings.station_mode is None:
             self._visitors.access_changed()
@@ -105,6 +118,9 @@ class StationAdmin:
             paired = list(dict.fromkeys([*self._preferences.chosen.screens, code]))[-_MOST_PAIRED:]
         self._preferences.change(screens=paired)
         self._visitors.access_changed()
+
+    def remove_photos(self) -> None:
+        self._album.remove()
 
     def back_up(self) -> IO[bytes]:
         return new_backup(self._database)

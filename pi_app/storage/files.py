@@ -76,3 +76,13 @@ class TomlFolder:
             if path.exists():
                 self.before_replacing(path)
             write_whole(path, text)
+
+    def remove(self, name: str) -> None:
+        with self._lock:
+            if not (path := self.files().get(name)):
+                raise TablesightError(f"There is no saved {self.kind} called {quoted(name)}.")
+            self.before_replacing(path)
+            try:
+                path.unlink()
+            except OSError as error:
+                raise StorageError(f"{path.name} could not be deleted: {error.strerror}.") from None

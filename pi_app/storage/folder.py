@@ -17,6 +17,7 @@ class DataFolder:
         self.table = self.path / "table.toml"
         self.sizes = self.path / "sizes.json"
         self.dice = self.path / "dice.json"
+        self.photos = self.path / "photos"
         self.tables = TomlFolder(self.path / "tables", "layout")
         self.armies = TomlFolder(self.path / "armies", "army")
         self.missions = TomlFolder(self.path / "missions", "mission")

@@ -16,12 +16,16 @@ OWNER_FILE = "owner.json"
 
 
 class Owner(BaseModel):
-    """What `owner.json` holds. A browser stays signed in for as long as the `generation` is the one that it met."""
+    """What `owner.json` holds. A browser stays signed in for as long as the `generation` is the one that it met.
+
+    The `camera_key`, if the owner has made one, opens the camera's view for a stream and nothing else.
+    """
 
     version: Literal[1] = 1
     pin: str = Field(min_length=4)
     key: str = Field(min_length=32)
     generation: int = 1
+    camera_key: str = ""
 
 
 class DamagedOwnerError(StorageError):
@@ -65,12 +69,22 @@ class OwnerFile:
     def replace_pin(self, sign_out: bool = False) -> bool:
         """Make a new PIN, which works at once, and say whether it will outlast a restart.
 
-        The key stays, and with it the seats and the paired screens. So do the owner's browsers, unless they `sign_out`.
+        The key stays, and with it the seats and the paired screens. So do the owner's browsers and the camera key,
+        unless they `sign_out`.
         """
         with self._lock:
             changes = {"pin": _new_pin(), "generation": self.owner.generation + sign_out}
+            changes["camera_key"] = "" if sign_out else self.owner.camera_key
             self.owner, self.is_damaged = self.owner.model_copy(update=changes), False
             return self._save_or_report()
+
+    def replace_camera_key(self, wanted: bool) -> None:
+        """Withdraw the camera key, and make another if one is `wanted`."""
+        with self._lock:
+            if self.is_damaged:
+                raise TablesightError("The station cannot read its PIN. Make a new one first, on the Repair page.")
+            self.owner = self.owner.model_copy(update={"camera_key": secrets.token_hex(16) if wanted else ""})
+            self._save_or_report()
 
     def _save_or_report(self) -> bool:
         try:

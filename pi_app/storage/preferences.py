@@ -53,7 +53,8 @@ def without_stream_password(settings: bytes) -> bytes:
 class Chosen(Section):
     """The settings. `focus` is the lens position that autofocus found, and `screens` are the paired ones' codes.
 
-    With `card_only`, neither the buttons nor the display can replace a lost PIN.
+    With `card_only`, neither the buttons nor the display can replace a lost PIN. With `turn_photos`, battle reports
+    hold photos of the table.
     """
 
     version: Annotated[int, Field(ge=1, le=1)] = 1
@@ -63,6 +64,7 @@ class Chosen(Section):
     pins: str = ""
     station_mode: Switch = False
     card_only: Switch = False
+    turn_photos: Switch = False
     screens: Annotated[tuple[str, ...], Field(max_length=20)] = ()
     shutdown_button: Switch | None = None
     replay_after: Annotated[int, PlainValidator(_seconds)] = 60

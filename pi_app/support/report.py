@@ -123,7 +123,7 @@ def _settings(folder: Path, hide: Redactor) -> Files:
     """Only settings that are known to be harmless, and never the file itself."""
     chosen = Preferences(folder).chosen
     harmless = chosen.model_dump(include={"mains", "focus", "pins", "station_mode", "shutdown_button", "replay_after"})
-    harmless |= {"card_only": chosen.card_only, "has_broker": bool(chosen.broker)}
+    harmless |= {"card_only": chosen.card_only, "turn_photos": chosen.turn_photos, "has_broker": bool(chosen.broker)}
     harmless |= {"camera": chosen.camera and hide.text(shown(chosen.camera))}
     yield "settings.json", json.dumps(hide.values(harmless), indent=1)
 

@@ -38,6 +38,11 @@ class SideStyle:
     sign: str
     hollow: bool
 
+    @property
+    def bgr(self) -> tuple[int, ...]:
+        """The colour as OpenCV takes it: blue, green, red."""
+        return tuple(bytes.fromhex(self.colour[1:]))[::-1]
+
 
 def side_styles(sides: Sequence[str]) -> dict[str, SideStyle]:
     """Each side's style. A side that is named after a colour wears it."""

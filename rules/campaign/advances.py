@@ -30,8 +30,8 @@ def needs_third_die(total: int) -> bool:
 
 def swear(who: Character, event: CampaignEvent) -> Result:
     """C13: swear an Oath, which brings an Advance."""
-    require(not who.shirked, f"{who.name} has shirked an Oath, and may never swear another (C14).")
-    require(not who.oath, f"{who.name} already has an Oath pending (C13).")
+    require(not who.shirked, f"{who.name} has shirked an Oath, and may never swear another.")
+    require(not who.oath, f"{who.name} already has an Oath pending.")
     require(tidy(event.text), "Say what the Oath is.")
     who = replace(who, oath=tidy(event.text), owed="roll")
     sentence = f"Swears: {who.oath} (C13)."
@@ -64,13 +64,11 @@ def choose_advance(who: Character, event: CampaignEvent) -> Result:
     """Take the characteristic or special rule that the player names, when the roll left a choice."""
     if who.owed == "characteristic":
         stat = next((stat for stat in below_limit(who) if stat == event.text), None)
-        require(stat, "Choose a characteristic that is below its limit (C16).")
+        require(stat, "Choose a characteristic that is below its limit.")
         return _gain(who, Advance(stat))
     require(who.owed == "rule", "No Advance is owed.")
     require(tidy(event.text), "Name the special rule.")
-    require(
-        all(plain(each.rule) != plain(event.text) for each in who.advances), f"{who.name} already has that rule (C17)."
-    )
+    require(all(plain(each.rule) != plain(event.text) for each in who.advances), f"{who.name} already has that rule.")
     return _gain(who, Advance(None, tidy(event.text), tidy(event.detail)))
 
 

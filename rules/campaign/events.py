@@ -59,9 +59,9 @@ def faces_for(who: Character | None, event: CampaignEvent) -> tuple[int, ...]:
     rolled = who.last_roll if who and event.do == "reroll" else event
     if not (rolled and rolled.do == "advance" and event.faces) or len(event.faces) == 3:
         return event.faces
-    require(len(event.faces) == 2, "An Advance takes two dice, and a third if they come to 5 to 9 (C15).")
+    require(len(event.faces) == 2, "An Advance takes two dice, and a third if they come to 5 to 9.")
     total = sum(event.faces)
-    require(not advances.needs_third_die(total), f"An Advance of {total} needs a third die. Roll it, and add it (C15).")
+    require(not advances.needs_third_die(total), f"An Advance of {total} needs a third die. Roll it, and add it.")
     return (*event.faces, 1)  # never read
 
 
@@ -117,10 +117,10 @@ def _rerolled(who: Character, event: CampaignEvent) -> Character:
     C10: every die is rolled again, and no roll is re-rolled twice by any means. C6: support's re-roll is free.
     """
     if not (who.last_roll and who.stood):
-        raise RefusedError("That roll stands (C10).")
+        raise RefusedError("That roll stands.")
     before = replace(who.stood, history=who.history)
     if event.do == "support":
-        require(who.last_roll.do == "recover", "Support re-rolls only a recovery (C6).")
+        require(who.last_roll.do == "recover", "Support re-rolls only a recovery.")
         before = replace(before, history=(*before.history, "Support gives a re-roll (C6)."))
     else:
         before = after(before, CampaignEvent("spend", who.id, "its last roll", options=event.options))

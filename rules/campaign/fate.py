@@ -13,7 +13,7 @@ def starting_fate(face: int) -> int:
 
 def spend(who: Character, event: CampaignEvent) -> Result:
     """C10: spend a point of Fate on a re-roll."""
-    require(event.options.fate and who.fate, f"{who.name} has no Fate to spend (C10).")
+    require(event.options.fate and who.fate, f"{who.name} has no Fate to spend.")
     return replace(who, fate=who.fate - 1), f"Spends Fate to re-roll: {event.text} (C10)."
 
 
@@ -32,7 +32,7 @@ def _has_fate_to_burn(who: Character, event: CampaignEvent) -> bool:
 
 def burn(who: Character, event: CampaignEvent) -> Result:
     """C11: burn a point of Fate, even a spent one. The character lives, and takes no further part in that battle."""
-    require(_has_fate_to_burn(who, event), f"{who.name} has no Fate to burn (C11).")
+    require(_has_fate_to_burn(who, event), f"{who.name} has no Fate to burn.")
     unspent = who.fate - 1 if event.options.burn_needs_unspent else who.fate
     most_fate = who.most_fate - 1
     who = replace(who, fate=min(unspent, most_fate), most_fate=most_fate, condition="recuperating", wounds=0)

@@ -56,21 +56,25 @@ def lay_out(table: Table, depth: float, from_anchors: float = 2.0, in_zones: boo
 
 
 def _in_zones(table: Table, unit: Unit, taken: list[shapely.Polygon]) -> Iterator[tuple[Places, shapely.Polygon]]:
-    """Ways to draw a unit up on free ground in its side's zones, the nearest to the table's centre first."""
+    """Ways to draw a unit up on free ground in its side's zones, the nearest to the table's centre first.
+
+    A unit that does not fit in its usual ranks is tried in ever less usual ones.
+    """
     if not (zones := table.zones_of(unit.side)):
         return
     markers = [shapely.Point(objective.at).buffer(1) for objective in table.objectives if objective.at]
     free = shapely.union_all([zone.shape for zone in zones]) - shapely.union_all(taken + markers)
     shapely.prepare(free)
-    ranks, reach = _ranks(unit)
     fronts = np.mgrid[0 : table.size[0], 0 : table.size[1]].reshape(2, -1).T
-    least, most = ranks.min(axis=0) - reach - _SPACING / 2, ranks.max(axis=0) + reach + _SPACING / 2
-    grounds = shapely.box(*(fronts + least).T, *(fronts + most).T)
-    fitting = np.flatnonzero(shapely.covers(free, grounds)).tolist()
-    for n in sorted(fitting, key=lambda n: math.dist(2 * fronts[n], table.size)):
-        heading = 90.0 if 2 * fronts[n, 1] < table.size[1] else 270.0
-        spots = zip(unit.models, (ranks + fronts[n]).tolist(), strict=True)
-        yield {model.id: Place(x, y, 0.0, heading) for model, (x, y) in spots}, grounds[n]
+    for files in sorted(range(1, len(unit.models) + 1), key=lambda files: abs(files - _usual_files(unit))):
+        ranks, reach = _ranks(unit, files)
+        least, most = ranks.min(axis=0) - reach - _SPACING / 2, ranks.max(axis=0) + reach + _SPACING / 2
+        grounds = shapely.box(*(fronts + least).T, *(fronts + most).T)
+        fitting = np.flatnonzero(shapely.covers(free, grounds)).tolist()
+        for n in sorted(fitting, key=lambda n: math.dist(2 * fronts[n], table.size)):
+            heading = 90.0 if 2 * fronts[n, 1] < table.size[1] else 270.0
+            spots = zip(unit.models, (ranks + fronts[n]).tolist(), strict=True)
+            yield {model.id: Place(x, y, 0.0, heading) for model, (x, y) in spots}, grounds[n]
 
 
 def _formations(
@@ -81,7 +85,7 @@ def _formations(
     heading = 90.0 if across else 0.0
     if far_edge:
         heading += 180
-    ranks, reach = _ranks(unit)
+    ranks, reach = _ranks(unit, _usual_files(unit))
     base = unit.models[0].base
     is_tray = len(unit.models) == 1 and base.shape == "rect"
     for front in _near(along, depth - (base.depth / 2 if is_tray else reach)):
@@ -98,10 +102,13 @@ def _formations(
         yield {model.id: Place(x, y, 0.0, heading) for model, (x, y) in spots}, ground
 
 
-def _ranks(unit: Unit) -> tuple[Points, float]:
+def _usual_files(unit: Unit) -> int:
+    return len(unit.models) if len(unit.models) <= 3 else math.ceil(math.sqrt(1.5 * len(unit.models)))
+
+
+def _ranks(unit: Unit, files: int) -> tuple[Points, float]:
     """Each model's offset from the middle of the front rank, and the reach of the largest base."""
     reach = max(max(model.base.reach, math.hypot(*model.mount.offset) + model.mount.size / 2) for model in unit.models)
-    files = len(unit.models) if len(unit.models) <= 3 else math.ceil(math.sqrt(1.5 * len(unit.models)))
     rank, file = np.divmod(np.arange(len(unit.models)), files)
     return np.column_stack([file - (files - 1) / 2, -rank]) * (2 * reach + _SPACING), reach
 

@@ -18,7 +18,7 @@ from rules.table.rule_set.scoring import Caps, RisingCounter, ScoringLine
 from rules.table.rule_set.stats import Weapon
 from rules.table.terrain import STOOD_ON, Terrain
 from rules.table.words import SIDE_PLACES as SIDE_PLACES
-from rules.table.words import capital
+from rules.table.words import capital, plain
 
 
 @dataclass(frozen=True)
@@ -235,6 +235,15 @@ class Table:
     def side_of(self, zone: Zone) -> str | None:
         """The side that deploys in a zone, if the table has such a side."""
         return dict(zip(SIDE_PLACES, self.sides, strict=False)).get(zone.side or "")
+
+    def place_of(self, side: str) -> str | None:
+        """Which of `SIDE_PLACES` a side has among the units."""
+        return dict(zip(self.sides, SIDE_PLACES, strict=False)).get(side)
+
+    def side_called(self, word: str) -> str | None:
+        """The side that a mission means by its place, such as `first`, or else by its name."""
+        known = {plain(side): side for side in self.sides} | dict(zip(SIDE_PLACES, self.sides, strict=False))
+        return known.get(plain(word))
 
     def zones_of(self, side: str) -> tuple[Zone, ...]:
         """A side's deployment zones."""

@@ -31,7 +31,11 @@ def parse_name(value: object) -> str:
 
 def up_to(most: int, least: int = 0) -> PlainValidator:
     def parse(value: object) -> int:
-        if not least <= (count := fields.parse_count(value)) <= most:
+        try:
+            count = fields.parse_count(value)
+        except ValueError:
+            raise ValueError(f"{quoted(value)} is not a whole number from {least} to {most}. Write one.") from None
+        if not least <= count <= most:
             raise ValueError(f"write a number from {least} to {most}.")
         return count
 

@@ -108,6 +108,14 @@ def spans_to_area(ours: Sequence[Standing], area: shapely.Polygon, size: Point) 
     ]
 
 
+def widest_gap(models: Sequence[Standing], straight: bool) -> tuple[Measure, Standing, Standing]:
+    """The gap between the two models that are furthest apart, and those two."""
+    gaps, errors = gaps_and_errors(models, models, straight)
+    np.fill_diagonal(gaps, -np.inf)
+    i, j = divmod(int(gaps.argmax()), len(models))
+    return Measure(float(gaps[i, j]), float((gaps + errors).max() - gaps[i, j])), models[i], models[j]
+
+
 def loosest_link(models: Sequence[Standing], neighbours: int, straight: bool) -> tuple[Measure, Standing, Standing]:
     """The least distance at which the models are one group and each has so many neighbours, and the two that set it."""
     gaps, errors = gaps_and_errors(models, models, straight)

@@ -27,8 +27,8 @@ _RULED_OUT = 3.0
 def mount_warnings(table: Table) -> tuple[str, ...]:
     """A warning, if any vehicle is placed only roughly because nobody has said where its tag lies."""
     names = [unit.name for unit in table.units if any(is_anywhere_on(m.mount, m.base) for m in unit.models)]
-    remedy = "Open the unit in Set-up or New game, and tap where its tag lies."
-    return (f"The place of {listed(names)} may be a few inches out. {remedy}",) if names else ()
+    who = listed(names) if len(names) <= 2 else f"{len(names)} vehicles"
+    return (f"{who} may be a few inches out. Mark each tag's spot in New game.",) if names else ()
 
 
 def place_on(sighting: Sighting, piece: Piece, level: float) -> Place:

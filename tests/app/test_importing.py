@@ -138,7 +138,7 @@ def test_an_endless_spell_counts_in_its_armys_points(tmp_path):
     summary = read_roster("host.ros", data, "crossover").summary()
     assert (summary.points, [unit.points for unit in summary.units]) == (300, [140, 60])
     table = table_with("crossover", enlisted(tmp_path, "host.ros", data, "crossover"))
-    assert GAMES["crossover"].describe_army(table, "red") == "300 points, which count as 150 (X3)."
+    assert GAMES["crossover"].describe_army(table, "red") == "300 points, which count as 150."
 
 
 @needs_shared

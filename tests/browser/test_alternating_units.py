@@ -26,6 +26,7 @@ def test_a_game_of_alternating_units_ends_on_the_score_worked_out_by_hand(demo, 
     press(page, "One page")
     press(page, "Start the game")
     answer(page, "pick:first:red")
+    press(page, "Drag: unit")
 
     def asks(prompt):
         expect(page.locator("#question h2")).to_have_text(prompt)

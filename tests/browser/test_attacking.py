@@ -43,8 +43,10 @@ def test_an_attack_with_the_apps_dice_and_then_with_real_ones(demo, visit):
     expect(asked(page, "take-wounds").locator('[data-key="pick:apply"]')).to_be_in_viewport()
     answer(page, "pick:leave")
 
-    for key in ("attack", "unit:Red Rifles", "target:Blue Scouts", "number:all", "more"):
+    for key in ("attack", "unit:Red Rifles", "target:Blue Scouts", "number:all"):
         answer(page, f"pick:{key}")
+    expect(asked(page, "aim-attack")).to_contain_text("6 × Rifle")  # the card has grown, and its buttons have moved
+    answer(page, "pick:more")
     for key in ("pick:one-by-one", "real", "tally:2", "pick:criticals:2", "real", "face:1", "face:6"):
         answer(page, key)
     expect(asked(page, "take-wounds")).to_contain_text("Blue Scouts: 1 wound, 1 slain")

@@ -18,6 +18,7 @@ def test_dragging_a_model_into_range_takes_the_objective(visit):
         page, other = visit(demo.url), visit(demo.url, TABLET)
         shrine = '[data-objective="Shrine"]'
         expect(page.locator(shrine)).to_contain_text("Held by nobody")
+        press(page, "Drag: unit")
         drag(page, "model:Red Guard:1", 23, 20)
         expect(page.locator(shrine)).to_contain_text(re.compile("Held by .*Red"))
         drag(page, "model:Blue Walker:1", 22, 26.5)
@@ -41,13 +42,15 @@ def test_a_unit_s_distances_and_what_blocks_its_sight(visit, demo):
 
 def test_a_ruler_on_a_turned_map_in_inches_and_centimetres(visit, demo):
     page = visit(demo.url, TABLET)
-    press(page, "Turn the map")
+    for label in ("More", "Right", "Measure"):
+        press(page, label, exact=True)
     (left, top), (right, bottom) = pixel_at(page, 16, 4), pixel_at(page, 22, 12)
     assert (left < right, top < bottom) == (True, True)
     page.mouse.click(left, top)
     page.mouse.click(right, bottom)
     expect(page.locator(".reading")).to_have_text(re.compile(r'^(9\.9|10\.[01])"$'))
-    press(page, "inches")
+    for label in ("More", "Centimetres", "Measure"):
+        press(page, label, exact=True)
     expect(page.locator(".reading")).to_have_text(re.compile(r"^25\.\d cm$"))
 
 

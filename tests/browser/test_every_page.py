@@ -44,8 +44,8 @@ def views(visit, demo):
     for path in page_paths():
         if path == "/mission":
             demo.ask("/api/games", {"game": "free"})
-        page = visit(demo.url + path.replace("/1", f"/{game}"), TV if path == "/tv" else PHONE)
-        page.locator("main :is(.card, .cards, h2)").first.wait_for()
+        page = visit(demo.url + path.replace("/1", f"/{game}"), TV if path in ("/tv", "/overlay", "/camera") else PHONE)
+        page.locator("main :is(.card, .cards, h2, .plaque, #source img)").first.wait_for()
         if path == "/":
             tap(page, demo.screen["layout"]["units"][0]["models"][0])
         for button in page.locator("nav button").all() or [None]:
@@ -94,7 +94,7 @@ def test_a_game_is_replayed_and_its_report_opens_offline(visit, demo, browser, t
         page.on("request", lambda request: fetched.append(request.url))
         page.goto(report.as_uri())
         expect(page.locator("h2")).to_have_text(
-            ["The score, turn by turn", "Turning points", "The luck of the dice", "The battle"]
+            ["The score, turn by turn", "Turning points", "The luck of the dice", "The armies", "The battle"]
         )
         assert (fetched, page.locator("svg.map").count() > 1, page.locator(".planted").count()) == (
             [report.as_uri()],

@@ -58,6 +58,7 @@ def test_an_imported_army_plays_five_rounds_of_a_mission(demo, visit):
     press(page, "Play this mission")
     expect(page.locator("#question")).to_contain_text('Wreck goes 37" from the left and 25" from the near edge')
     settle(demo)
+    press(page, "Drag: unit")
     move(demo, page, "objective:Wreck", 37, 25)
     move(demo, page, "model:Jumpers:1", 48.4, 20)
     answer(page, "pick:first:red")

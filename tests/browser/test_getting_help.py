@@ -29,12 +29,10 @@ def test_a_station_that_could_not_start_shows_its_code_for_a_lost_pin_and_saves_
             phone.get_by_role("button", name=label).click()
         phone.get_by_label("The code on the display").fill(display.locator("#owner-code").text_content())
         assert phone.evaluate("fetch('/api/lost-pin/display').then((reply) => reply.json())") == {"owner_code": None}
-        display.screenshot(path="/tmp/scratch/use2/tv.png")  # S
         for label in ("Get a new PIN", "Go on"):
             phone.get_by_role("button", name=label).click()
         expect(display.locator("#owner-code")).to_have_count(0)
         with phone.expect_download() as download:
             phone.get_by_role("link", name="Save a problem report").click()
-        phone.screenshot(path="/tmp/scratch/use2/ph.png", full_page=True)  # S
         with zipfile.ZipFile(download.value.path()) as report:
             assert b"ZeroDivisionError" in report.read("log.txt")

@@ -11,7 +11,7 @@ ANSWERS = {
     "simple": {"Assault": "An assault is a move into contact", "Contact": "Not locked"},
     "ancients": {"Charge": "One pivot of up to 45°", "Contact": "Not engaged"},
     "skirmish": {"Reach": "Out of reach", "Contact": "Not in contact"},
-    "crossover": {"Charge": "(X7, X20)", "Coherency": "Not engaged"},
+    "crossover": {"Charge": "by the shortest legal way", "Coherency": "Not engaged"},
 }
 
 
@@ -55,7 +55,7 @@ def test_a_metric_screen_answers_and_counts_moves_in_centimetres(visit):
     with Server("demo", "--game", "simple") as demo:
         play(demo, over_http(demo), asks("movement"))
         page = visit(demo.url)
-        for label in ("More", "inches", "Measure", "Measure Red Tank", "Assault"):
+        for label in ("More", "Centimetres", "Measure", "Measure Red Tank", "Assault"):
             press(page, label, exact=True)
         expect(page.locator("#measurement")).to_contain_text("It may go 15.2 cm.")
         move_models(demo)

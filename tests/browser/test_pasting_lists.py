@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import press
+from tests.support.real_armies import LISTS, TAU, WOLVES
 from tests.support.server import Server
 from tests.support.shared import SHARED, needs_shared
 
@@ -12,8 +13,6 @@ pytestmark = pytest.mark.slow
 # The page counts every touch for itself, so that none of a test's can go uncounted.
 COUNT_TAPS = "addEventListener('pointerdown', () => (sessionStorage.taps = +(sessionStorage.taps ?? 0) + 1), true)"
 HIDDEN_TAPS = 4  # in a phone's own menus: Paste for each list, and No tags for each army
-TAU = ["60mm"] * 4 + ["60mm", "50mm", "50mm", "50mm", "105x70mm oval", "28.5mm", "50mm", "25mm", "32mm", "28.5mm"]
-WOLVES = ["60mm", "75x42mm oval", "40mm", "120x92mm oval", "60mm", "60mm", "100mm", "32mm", "28.5mm", "60mm", "32mm"]
 
 
 @pytest.fixture
@@ -59,7 +58,7 @@ def open_units(station):
 
 @needs_shared
 def test_two_lists_reach_deployment_in_under_forty_taps_with_a_base_chosen_for_every_squad(page, station):
-    for side, (name, bases) in enumerate((("40k-app-tau.txt", TAU), ("40k-app-wolves.txt", WOLVES))):
+    for side, (name, bases) in enumerate(LISTS.values()):
         importing = paste(page, side, shared(name))
         for base in bases:
             importing.get_by_role("button", name=base, exact=True).tap()
@@ -109,3 +108,12 @@ def test_text_that_is_no_list_stays_in_the_box_beside_the_reason(page):
     paste(page, 0, "Milk <b>and</b> eggs")
     expect(page.get_by_role("alert").filter(has_text="Pasted list")).to_contain_text("Army Forge")
     expect(page.get_by_label("Paste a list").first).to_have_value("Milk <b>and</b> eggs")
+
+
+def test_a_guessed_count_is_shown_and_confirmed_with_one_tap(page):
+    importing = paste(page, 0, "Lamplighters (120 points)\n1x Wick Sergeant\n1x Pole\n6x Lamplighter\n6x Pole")
+    expect(importing).to_contain_text("probably 7")
+    press(importing, "The rest are as guessed")
+    importing.get_by_role("button", name="25mm", exact=True).tap()
+    use(importing)
+    expect(page.locator("summary", has_text="Lamplighters")).to_contain_text("7 × 25mm")

@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.in_view import SMALL_PHONE, faults_of_view, on_the_phone
 from tests.support.pages import TABLET, answer, asked, drag, pixel_at, press, tap
 from tests.support.players import PLAYABLE, asks, logged, over_http, play, second_turn, settle
 from tests.support.server import Server, wait_until
@@ -23,22 +24,18 @@ def demo(server):
 
 
 @pytest.mark.parametrize("game", PLAYABLE)
-def test_a_turn_or_with_full_a_game_through_the_simulated_camera(visit, game, full):
+def test_a_turn_or_with_full_a_game_through_the_simulated_camera_with_the_question_always_in_view(visit, game, full):
     with Server("demo", "--game", game) as demo:
         demo.ask("/api/games", {"game": game, "seed": 3})
-        page = visit(demo.url)
-
-        def give(key):
-            expect(page.locator("#question h2")).to_have_text(demo.game["question"]["prompt"])
-            answer(page, key)
-
-        taps = play(demo, give, until=lambda game: not full and second_turn(game))
+        page = visit(demo.url, SMALL_PHONE)
+        taps = play(demo, on_the_phone(page, demo), until=lambda game: not full and second_turn(game))
         print(f"{game}: {len(taps)} taps")
         assert not [
             entry for entry in demo.ask(f"/api/games/{demo.game['id']}/log")["log"] if entry["kind"] == "warning"
         ]
         if full:
             expect(page.locator("#outcome")).to_contain_text(demo.game["outcome"]["reason"])
+            assert faults_of_view(page) == []
 
 
 def test_moving_takes_no_tap_and_a_shot_takes_three(visit, demo):
@@ -51,10 +48,10 @@ def test_moving_takes_no_tap_and_a_shot_takes_three(visit, demo):
     answer(page, "pick:done")
     asked(page, "choose-shooter").locator('[data-key="pick:done"][aria-disabled="false"]').wait_for()
     tap(page, "model:Blue Scouts:1")
-    press(page, "Red Riders 5+ to hit, 22% to harm")
+    press(page, "Red Riders 5+ to hit, 22% to wound")
     page.locator('[data-key="roll"]').dblclick()
     for screen in (page, other):
-        expect(screen.locator("#roll")).to_contain_text(re.compile("A (hit|miss)"))
+        expect(screen.locator("#roll")).to_contain_text(re.compile("Hit|Miss"))
         expect(asked(screen, "choose-shooter")).to_be_visible()
     assert len(logged(demo.game["log"], "shot")) == 1
 

@@ -36,7 +36,7 @@ def test_a_re_rolled_miss_shows(demo, visit):
     phone.get_by_text("Each roll, and re-rolls").click()
     press(phone, "Re-roll:")
     answer(phone, "face:2")
-    expect_both_to_say(phone, tv, "Re-rolled. A miss")
+    expect_both_to_say(phone, tv, "Re-rolled. Miss")
     demo.tell("pick", key="done")
     expect(phone.locator("#roll")).to_have_count(0)
 
@@ -108,6 +108,7 @@ def test_the_apps_answers_are_folded_away(demo, visit):
 def test_points_added_after_the_end_change_the_result_everywhere(demo, visit):
     phone, tv = begin(demo, visit, "free")
     answer(phone, "pick:first:red")
+    phone.get_by_text("Other choices").click()
     answer(phone, "pick:finish")
     expect(asked(phone, "confirm-end")).to_be_visible()
     demo.tell("set-counter", key="points:red", value=43)

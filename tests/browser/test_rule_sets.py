@@ -43,8 +43,8 @@ def test_one_tap_chooses_a_rule_set_whose_stats_and_questions_show_in_play(demo,
     for words in ("Quality 4+", "Carbine", 'Range 18"'):
         expect(page.locator("#measurement")).to_contain_text(words)
     press(page, "Coherency")
-    expect(page.get_by_label("Coherent within")).to_have_value("1")
-    fill(page, "Coherent within (inches)", "0")
+    expect(page.get_by_label("Coherency (inches)")).to_have_value("1")
+    fill(page, "Coherency (inches)", "0")
     expect(page.locator("#measurement")).to_contain_text("Out of coherency")
 
 
@@ -70,6 +70,12 @@ def test_a_file_is_taken_in_edited_saved_shared_and_played(demo, visit, tmp_path
     press(page, "Save", exact=True)
     wait_until((saved := tmp_path / "rule-sets/Raid.toml").exists)
     assert saving.value.path().read_text() == saved.read_text() == whole
+    page.get_by_label("Start from").select_option("saved:Raid")
+    page.once("dialog", lambda dialog: dialog.accept())
+    press(page, "Delete Raid")
+    wait_until(lambda: not saved.exists())
+    expect(page.get_by_role("button", name="Delete Raid")).to_be_hidden()
+    expect(text).to_have_value(whole)
     press(page, "Use in the open game")
     page.wait_for_url(demo.url + "/")
     assert "Rush" in [query["label"] for query in demo.game["queries"]]

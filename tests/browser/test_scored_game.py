@@ -44,7 +44,7 @@ def move(demo, unit, *spots):
 
 
 def fill(within, label, text):
-    box = within.get_by_label(label)
+    box = within.get_by_label(label, exact=True)
     box.fill(text)
     box.press("Tab")
 
@@ -73,6 +73,10 @@ def test_five_rounds_end_on_the_score_worked_out_by_hand(visit):
         write_the_mission(demo, phone)
         settle(demo)
         answer(phone, "pick:first:red")
+        tv = visit(demo.url + "/tv", TV)
+        expect(tv.locator("#goals p")).to_contain_text(["Goals: Middle · Raid"] * 2)
+        expect(tv.locator("#goals")).to_be_visible()
+        tv.close()
 
         def end_turn(goal, then, red, blue):
             """End the turn, take the one goal that the camera offers if any, and check the score as the next begins."""
@@ -80,8 +84,6 @@ def test_five_rounds_end_on_the_score_worked_out_by_hand(visit):
             if goal:
                 expect(asked(phone, "score-goals")).to_contain_text(f"score {goal.partition(':')[0]}?")
                 answer(phone, f"pick:score:{goal}")
-            expect(asked(phone, "goals-unmet")).to_be_visible()
-            answer(phone, "pick:done")
             expect(phone.locator("#question, #outcome")).to_contain_text(then)
             expect(phone.locator("#score .number")).to_have_text([str(red), str(blue)])
 

@@ -207,14 +207,14 @@ def test_armies_typed_in_new_game_outlast_leaving_the_page_until_their_game_star
     fill(page.locator("details[open]"), "Models", "7")
     page.goto(demo.url + "/games")
     page.goto(demo.url + "/new")
-    expect(page.get_by_text("Your armies have come with you.")).to_be_visible()
+    expect(page.get_by_text("Your unsaved changes are back.")).to_be_visible()
     expect(page.get_by_label("The app plays this side").last).to_be_checked()
     press(page, "Start the game")
     page.wait_for_url(demo.url + "/")
     assert units(demo)["Veterans"] == 7
     page.goto(demo.url + "/new")
     expect(page.locator("summary", has_text="Veterans")).to_be_visible()
-    expect(page.get_by_text("Your armies have come with you.")).to_have_count(0)
+    expect(page.get_by_text("Your unsaved changes are back.")).to_have_count(0)
 
 
 def test_terrain_added_in_set_up_while_new_game_is_open_is_in_the_game_that_it_starts(visit, demo):

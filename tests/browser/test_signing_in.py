@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -25,7 +27,7 @@ def test_an_owner_who_has_lost_the_pin_gets_a_new_one_by_the_display_and_by_the_
         assert phone.locator("#new-pin").text_content() == owner_of(tmp_path).pin
         expect(display.locator("#owner-code")).to_have_count(0)
         press(phone, "Go on")
-        expect(phone.get_by_label("Station mode")).to_be_checked()
+        expect(phone.get_by_role("checkbox", name=re.compile("^Station mode"))).to_be_checked()
 
         second = visit(station.url + "/station")
         press(second, "I have lost the PIN")

@@ -30,7 +30,7 @@ def test_a_turn_of_shooting_with_an_unsure_die_and_some_left_over(visit):
             expect(page.locator("#question h2")).to_have_text(question["prompt"])
             if question["thrown"]:
                 expect(page.locator("#thrown")).to_contain_text(question["thrown"]["says"])
-                expect(page.locator("#thrown [data-die]")).to_have_count(len(question["thrown"]["dice"]))
+                expect(page.locator("#question [data-die]")).to_have_count(len(question["thrown"]["dice"]))
             if key.startswith("shows:"):
                 picture = page.locator("#one-die img")
                 pictures.append(wait_until(lambda: picture.evaluate("image => image.naturalWidth")))

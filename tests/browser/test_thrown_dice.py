@@ -135,7 +135,7 @@ def test_the_plain_roller_asks_the_camera_and_offers_typing_where_it_is_too_coar
     press(phone, "The camera reads my dice")
     expect(says(phone)).to_have_text("Throw 1 die")
     table.seen = SeenDice(too_coarse=True)
-    expect(says(phone)).to_contain_text("too coarse")
+    expect(says(phone)).to_contain_text("too small")
     for key in ("real", "camera", "real", "face:3"):
         answer(phone, key)
     expect(phone.locator("#roll")).to_contain_text("Plain roll: 3")
@@ -158,5 +158,5 @@ def test_the_camera_is_chosen_at_set_up_at_a_roll_and_on_the_dice_tab_and_early_
     table.seen = SeenDice(tuple(handful(4)), still=True)
     table.await_frames()
     answer(phone, "pick:start")
-    expect(phone.locator("#thrown")).to_contain_text("thrown before the question")
+    expect(phone.locator("#question")).to_contain_text("thrown before the question")
     assert take(table, phone) == [4]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -35,7 +37,7 @@ def test_the_guided_game_with_the_buttons_alone_then_a_replay_and_a_clean_start(
 
         def give(key):
             expect(tv.locator("#now h2")).to_have_text(demo.game["question"]["prompt"])
-            cut_off.append(tv.locator("#now").evaluate("(now) => now.scrollHeight > now.clientHeight"))
+            cut_off.append(tv.locator("#panel").evaluate("(panel) => panel.scrollHeight > panel.clientHeight"))
             demo.give(key)
             if key == "roll":
                 expect(tv.locator("#last .die").first).to_be_visible()
@@ -66,7 +68,7 @@ def test_the_owner_pairs_a_screen_and_a_watcher_takes_a_seat_with_its_code(visit
     with Server("demo", "--game", "simple", "--pins", "none") as demo:
         owner, tv = visit(demo.url + "/station"), visit(demo.url + "/tv", TV)
         pin = demo.ask("/api/station")["pin"]
-        owner.get_by_label("Station mode").check()
+        owner.get_by_role("checkbox", name=re.compile("^Station mode")).check()
         owner.get_by_label("Pairing code").fill(tv.locator("#pairing-code").text_content())
         press(owner, "Pair", exact=True)
         owner.get_by_role("dialog").locator("input").fill(pin)

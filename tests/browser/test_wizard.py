@@ -73,6 +73,7 @@ def test_from_an_empty_data_folder_to_a_measured_table(visit, tmp_path):
         press(page, "Save army")
 
         press(page, "Next: Check")
+        expect(page.get_by_label("From").locator("option:checked")).to_have_text("Rifles #1")
         page.get_by_label("From").select_option(label="Rifles #1")
         page.get_by_label("To").select_option(label="Unit 2 #1")
         gap = truth["model:Red Rifles:1"].distance(truth["model:Blue Scouts:1"]) - 25 / 25.4

@@ -109,7 +109,7 @@ def test_a_side_chooses_the_camera_and_types_where_that_is_too_coarse(table):
     table.seen = SeenDice(too_coarse=True)
     for key in ("pick:start", "camera"):
         table.demo.give(key)
-    wait_until(lambda: "too coarse" in table.thrown["says"])
+    wait_until(lambda: "too small" in table.thrown["says"])
     assert (table.demo.game["camera_dice"], table.demo.buttons["next"]) == (["red"], "Type the dice")
     for key in ("real", "face:4"):
         table.demo.give(key)

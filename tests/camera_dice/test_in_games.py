@@ -118,7 +118,7 @@ def test_dice_that_an_ability_may_reroll_are_counted_until_they_have_been():
 @pytest.mark.parametrize(
     ("wanted", "says"),
     [
-        (Dice(2, None, "sum"), "2 and 5, making 7"),
+        (Dice(2, None, "sum"), "2 and 5, total 7"),
         (Dice(2, 4, "worst"), "2 and 5, keeping 2"),
         (Dice(2), "2 and 5, from left to right"),
     ],

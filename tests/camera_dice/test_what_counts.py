@@ -201,7 +201,7 @@ def test_a_press_never_takes_other_dice_than_those_on_show():
     assert table.battle.look().state.number > number
 
 
-@pytest.mark.parametrize(("dice", "says"), [(None, "cannot see"), (SeenDice(too_coarse=True), "too coarse")])
+@pytest.mark.parametrize(("dice", "says"), [(None, "cannot see"), (SeenDice(too_coarse=True), "too small")])
 def test_a_camera_that_cannot_read_says_so_and_the_dice_can_be_typed(dice, says):
     table = DiceTable().ask(1).change(row(2)).see(dice)
     assert says in table.says

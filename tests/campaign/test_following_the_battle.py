@@ -213,7 +213,7 @@ def test_a_second_tap_does_nothing_more(club):
 def test_an_advance_takes_a_third_die_only_when_it_needs_one(club):
     club.do("swear", text="Hold the gate")
     assert "7 needs a third die" in club.refusal("advance", faces=[3, 4])
-    assert club.do("advance", faces=[6, 5])["history"][-1] == "Rolls 11 for an Advance (C15)."
+    assert club.do("advance", faces=[6, 5])["history"][-1] == "Rolls 11 for an Advance."
 
 
 @pytest.mark.slow

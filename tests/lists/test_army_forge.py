@@ -70,7 +70,7 @@ def test_army_forge_gives_stats_weapons_combined_units_and_heroes(text):
         *[("Wind-up Dogs", 3, 100)] * 2,
     ]
     marshal, soldiers, dogs, _ = roster.squads
-    assert marshal.kinds[0].stats == {"Quality": "3+", "Defense": "4+", "Tough": "6", "Special": "Hero"}
+    assert marshal.kinds[0].stats == {"Quality": "3+", "Defense": "4+", "Tough": "6", "Special": "Hero, Flying"}
     assert marshal.kinds[0].profile == {"wounds": 6, "flies": True}
     assert (dogs.kinds[0].profile["wounds"], "wounds" in soldiers.kinds[0].profile) == (3, False)
     assert [(each.name, each.count, each.stats) for each in marshal.weapons + soldiers.weapons] == [
@@ -81,11 +81,27 @@ def test_army_forge_gives_stats_weapons_combined_units_and_heroes(text):
     assert [note.split()[:3] for note in roster.to_check] == [
         ["Marshal", "joins", "Tin"],
         ["Marshal", "is", "Tough(6),"],
+        ["Tin", "Soldiers", "is"],
     ]
 
 
 def test_army_forges_json_brings_its_bases():
     assert [unit.kinds[0].profile.get("base") for unit in read(JSON).squads[:3]] == [None, "25mm", "60x35mm oval"]
+
+
+def test_armour_improves_defense_and_the_largest_items_base_is_taken():
+    plate = {"name": "Plate", "count": 1, "bases": {"round": "32"}, "content": [rule("Defense", 1) | {"count": 1}]}
+    loadout = [plate, KITE | {"bases": {"round": "60x35"}}, {"name": "Pet", "bases": None, "content": [rule("Bark")]}]
+    roster = read(json.dumps({"units": [MARSHAL | {"loadout": loadout}, DOGS | {"loadout": [plate]}]}))
+    found = [(unit.usual.stats["Defense"], unit.usual.profile["base"]) for unit in roster.squads]
+    assert found == [("3+", "60x35mm oval"), ("5+", "60x35mm oval")]
+    assert "An upgrade improves Defense in Wind-up Dogs. It is 5+ until you edit the unit." in roster.to_check
+    assert "It is 4+ until" in read("Marshal [1] Q3+ D4+ | 5pts | 1x Plate(Defense(1))").to_check[0]
+
+
+def test_each_of_several_items_brings_its_weapon():
+    (gunners,) = read('Gunners [5] Q4+ D4+ | 90pts | 2x Gun Team(Mortar (30", A1))').squads
+    assert [(each.name, each.count) for each in gunners.weapons] == [("Mortar", 2)]
 
 
 def test_an_upgrade_for_one_of_a_squad_toughens_none_of_them_unasked():
@@ -125,3 +141,14 @@ def test_new_recruits_json_reads_as_its_xml_does():
 def test_what_cannot_be_read_is_refused_with_its_cause(text, cause):
     with pytest.raises(TablesightError, match=f"^pasted: .*{cause}"):
         read(text)
+
+
+def test_army_forges_first_text_gives_a_lone_model_no_size():
+    roster = read("++ Tins [150pts] ++\nMarshal | Qua 3+ Def 4+ | 50pts\nSabre (A3)\nDogs [3] | Qua 5+ Def 5+ | 100pts")
+    assert [(unit.name, unit.models) for unit in roster.squads] == [("Marshal", 1), ("Dogs", 3)]
+    assert (roster.name, roster.points, roster.to_check) == ("Tins", 150, [])
+
+
+def test_an_upgrade_that_adds_a_model_is_asked_about():
+    dogs = DOGS | {"selectedUpgrades": [{"upgrade": {"isModel": True}, "option": {"cost": 30}}]}
+    assert [unit.count_unknown for unit in read(json.dumps({"units": [dogs, DOGS]})).squads] == [True, False]

@@ -93,7 +93,7 @@ def test_an_operative_has_its_stats_and_a_key_to_symbols_is_no_model():
     boss = selection("Boss", "model", profiles=profile("Operative", "Boss", APL=3, Move='6"', Save="4+", Wounds=12))
     key = selection("Key", "upgrade", profiles=profile("Operative", "Key", APL="⌖", Move="⚔", Save="▶", Wounds="◆"))
     [squad] = read_roster("a", roster("Kill Team", key, boss), None).squads
-    assert (squad.usual.profile, squad.usual.stats["APL"]) == ({"move": "6in", "wounds": 12}, "3")
+    assert (squad.usual.profile, squad.usual.stats["APL"]) == ({"move": "6in", "wounds": 12, "control": 3}, "3")
 
 
 def test_a_sigmar_band_with_no_count_is_asked_for_and_a_hero_is_not():
@@ -163,3 +163,65 @@ def test_two_large_lists_fill_a_small_part_of_a_table_file(tmp_path):
     army = importer.import_army("", data, ImportRequest(game="free", sizes=sizes, tagging="none"))
     units = [unit | {"side": side, "name": f"{side} {unit['name']}"} for side in ("red", "blue") for unit in army.units]
     assert len(edited(source, form_of(source) | {"units": units}).text) < LARGEST / 10
+
+
+def wound_track(*rows):
+    return "".join(
+        f"<profile typeName='Wound Track' name='{name}'><characteristics>"
+        + "".join(f"<characteristic name='{key}'>{value}</characteristic>" for key, value in cells.items())
+        + "</characteristics></profile>"
+        for name, cells in rows
+    )
+
+
+GIANT = profile("Unit", "Giant", M="*", W=12, Save="3+")
+
+
+@pytest.mark.parametrize(
+    "profiles",
+    [
+        GIANT + wound_track(("Hurt", {"Remaining W": "1-6", "M": '4"'}), ("Hale", {"Remaining W": "7-12+", "M": '9"'})),
+        GIANT + wound_track(("07+", {"Move": '4"'}), ("00-06", {"Move": '9"'})),
+        GIANT
+        + wound_track(
+            ("Giant2", {"Remaining W": "1-6", "Characteristic 1": '4"'}),
+            ("Giant", {"Remaining W": "-", "Characteristic 1": "M"}),
+            ("Giant1", {"Remaining W": "7-12", "Characteristic 1": '9"'}),
+        ),
+        GIANT
+        + wound_track(
+            ("Table", {"Variable 1": "Wounds Suffered", "Variable 2": "Move"}),
+            ("Table", {"Variable 1": "7+", "Variable 2": '4"'}),
+            ("Table", {"Variable 1": "0-6", "Variable 2": '9"'}),
+        ),
+        profile("Unit", "Giant 2", M='4"', W="N/A") + profile("Unit", "Giant 1", M='9"', W=12),
+        profile("Unit", "Giant (1-6 Wounds)", M='4"', W=12) + profile("Unit", "Giant (7-12+ Wounds)", M='9"', W=12),
+    ],
+    ids=["worst first", "named rows", "numbered columns", "wounds suffered", "a profile a stage", "named stages"],
+)
+def test_a_model_that_weakens_starts_at_its_best_however_its_table_is_written(profiles):
+    data = roster("Warhammer 40,000 9th Edition", selection("Giant", "model", profiles=profiles))
+    assert read_roster("a.ros", data, "free").squads[0].kinds[0].profile == {"move": "9in", "wounds": 12}
+
+
+TROOPER, DRONE = (profile("Unit", name, M='6"', W=1) for name in ("Storm Trooper", "Spy Drone"))
+
+
+@pytest.mark.parametrize(
+    ("name", "child", "models", "is_asked"),
+    [
+        ("Storm Troopers", selection("Trooper w/ Rifle", "upgrade", number=9), 9, False),
+        ("Storm Troopers", selection("Recruit", "upgrade", number=9), 1, True),
+        ("Storm Trooper", selection("Spy Drone", "model", number=2, profiles=DRONE), 3, False),
+        ("Storm Trooper", selection("Veteran Trooper", "upgrade"), 1, False),
+    ],
+)
+def test_models_are_counted_or_asked_about_whatever_their_selections_type(name, child, models, is_asked):
+    (unit,) = read_roster("a.ros", roster(TENTH, selection(name, "unit", child, profiles=TROOPER)), None).squads
+    assert (unit.models, unit.count_unknown) == (models, is_asked)
+
+
+@pytest.mark.parametrize(("number", "is_asked"), [(1, True), (2, False)])
+def test_a_reinforced_unit_whose_models_are_not_doubled_is_asked_about(number, is_asked):
+    unit = band(selection("10 Bone Guard", "upgrade", number=number), selection("Reinforced", "upgrade"))
+    assert read_roster("a.ros", roster(SIGMAR, unit), None).squads[0].count_unknown == is_asked

@@ -67,3 +67,11 @@ def test_what_a_table_file_cannot_hold_is_left_out_with_a_note():
     roster = Roster("Mine", "free", 0, [squad]).checked()
     assert (kind.stats, len(squad.weapons)) == ({"T": "9"}, 40)
     assert roster.to_check == ["Tank has over 40 weapons, so the rest are left out."]
+    assert roster.stat_notes == ["A stat holds 80 characters, so these are cut short or left out: Tank (Lore)."]
+
+
+def test_long_keywords_keep_the_whole_ones_that_fit():
+    gun = RosterWeapon("Gun", stats={"Keywords": ", ".join(f"Keyword number {n}" for n in range(6))})
+    roster = Roster("Mine", "free", 0, [RosterUnit("Tank", [ModelGroup("Tank", 1)], weapons=[gun])]).checked()
+    assert gun.stats["Keywords"].endswith("number 2, Keyword number 3")
+    assert roster.stat_notes[0].endswith("Gun (Keywords).")

@@ -6,10 +6,9 @@ import re
 
 import pytest
 
-from pi_app.cli.import_list import Saving, run
 from pi_app.importers.reading import read_roster
-from pi_app.storage.folder import DataFolder
 from rules.table.errors import TablesightError
+from tests.lists.pasting import PASTINGS, SIGMAR, read, unindented, units
 from tests.support.shared import SHARED, needs_shared
 
 APP = """Night watch (1,015 Points)
@@ -129,64 +128,6 @@ Moths [300 pts]:
 Beacon Wagon [500 pts]: Iron wheels, 2x Beacon lance
 """
 UNITS = [("Warden with Long Gun", 1, 95), ("Lamplighter Squad", 10, 120), ("Moths", 3, 300), ("Beacon Wagon", 1, 500)]
-SIGMAR = """Marsh muster 990/1000 pts
------
-Grand Alliance Order | Fen Folk | Reed Cutters (10 Points)
-Auxiliaries: 1 (+20 Points)
-Season 2025/26
-Drops: 3
-Manifestation Lore - Wisps (20 Points)
------
-General's Regiment
-Reeve of the Fen: Old Maud (150)
-• General
-Maud's Hounds
-Eel Spears (240)
-• Reinforced
-• 1 Net
------
-Regiments of Renown
-The Ferrymen (300)
-Ferry Master
-Polers
------
-Auxiliary Units
-Heron Riders (2 models) (230)
------
-Faction Terrain
-Sunken Bell (20)
------
-Created with Warhammer Age of Sigmar: The App
-App: v1.30.0 (1) | Data: v400
-"""
-
-
-def read(text):
-    return read_roster("pasted", text.encode(), None)
-
-
-def units(roster):
-    return [(unit.name, unit.models, unit.points) for unit in roster.squads]
-
-
-def unindented(text):
-    return re.sub(r"(?m)^ +", "", text)
-
-
-PASTINGS = {
-    "as written": str,
-    "from Windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
-    "in a code fence": lambda text: f"```text\n{text}```",
-    "in a fence on its first line": lambda text: f"```{text}```",
-    "quoted": lambda text: re.sub(r"(?m)^", "> ", text),
-    "with no-break spaces": lambda text: text.replace("  ", "\u00a0\u00a0").replace(" P", "\u202fP"),
-    "unindented": unindented,
-    "with stars": lambda text: text.replace("•", "*"),
-    "with no empty lines": lambda text: re.sub(r"\n+", "\n", text),
-    "double spaced": lambda text: text.replace("\n", "\n\n"),
-    "with remarks": lambda text: "Name:\n" + re.sub(r"(?mi)(\(\d+ (points|pts)\))$", r"\1 hits on 2+", text),
-    "with bold headings": lambda text: re.sub(r"(?m)^(\w.*\))$", r"**\1**", text),
-}
 
 
 @pytest.mark.parametrize("pasting", PASTINGS)
@@ -271,35 +212,6 @@ def test_another_builders_text_is_refused_rather_than_miscounted():
         read("++ Army Roster [90pts] ++\nPorters [90pts]\n. Porter Sergeant: Pole\n. 4x Porter: 4x Pole")
 
 
-@pytest.mark.parametrize("pasting", PASTINGS)
-def test_the_sigmar_app_gives_units_and_points_and_asks_for_counts(pasting):
-    roster = read(PASTINGS[pasting](SIGMAR))
-    assert (roster.name, roster.points, roster.spare_points) == ("Marsh muster", 990, 70)
-    assert [(unit.name, unit.points, None if unit.count_unknown else unit.models) for unit in roster.squads] == [
-        ("Reeve of the Fen: Old Maud", 150, None),
-        ("Maud's Hounds", 0, None),
-        ("Eel Spears", 240, None),
-        ("Ferry Master", 300, None),
-        ("Polers", 0, None),
-        ("Heron Riders (2 models)", 230, 2),
-    ]
-    assert "Eel Spears (1)" in roster.to_check[0]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "- Army Faction: Fen Folk\nLEADER\nReeve (150)*\n  - General\nBATTLELINE\n10 x Eel Spears (240)**\n"
-        "ENDLESS SPELLS & INVOCATIONS\n1 x Wisp (30)\nTOTAL POINTS: (420/1000)",
-        "Fen Folk\n[Lore of Mud]\nReeve (150)\n[General]\n- 10 x Eel Spears (240)\n\n420/1000pts\n1 drops",
-    ],
-)
-def test_older_sigmar_lists_and_other_builders_keep_the_counts_that_they_give(text):
-    roster = read(text)
-    assert (roster.points, units(roster)) == (420, [("Reeve", 1, 150), ("Eel Spears", 10, 240)])
-    assert [unit.count_unknown for unit in roster.squads] == [True, False]
-
-
 def test_an_unknown_form_is_told_which_forms_work():
     with pytest.raises(TablesightError, match=r"40,000 app.*Sigmar app.*New Recruit.*Army Forge.*BattleScribe.*spread"):
         read("Ten spears and a big horse")
@@ -308,20 +220,6 @@ def test_an_unknown_form_is_told_which_forms_work():
 def test_a_text_past_the_limit_is_refused():
     with pytest.raises(TablesightError, match="200,000 characters"):
         read(APP * 300)
-
-
-def test_saving_takes_the_counts_that_a_list_lacks(tmp_path, capsys):
-    (path := tmp_path / "marsh.txt").write_text(SIGMAR)
-    saving = Saving(DataFolder(tmp_path / "data"), "Marsh", "25mm", "30mm", "none")
-    for counts in ("", "1,3", "1,3,lots,1,5"):
-        with pytest.raises(TablesightError, match=r"of 5 units\. Give --counts .* Maud's Hounds; Eel Spears"):
-            run(path, None, True, saving, counts)
-    run(path, None, True, saving, "1,3,20, 1,5")
-    printed = json.loads(capsys.readouterr().out)
-    assert [unit["models"] for unit in printed["units"]] == [1, 3, 20, 1, 5, 2]
-    assert not any("give each count" in note for note in printed["to_check"])
-    (saved,) = (tmp_path / "data" / "armies").glob("*.toml")
-    assert "count = 20" in saved.read_text()
 
 
 @pytest.mark.parametrize("separator", ",\t")

@@ -84,3 +84,11 @@ def test_the_demo_sets_each_army_down_in_its_zone(deployment):
         at = places[model]
         base = shapely.Polygon(table.pieces[model].base.outline(at.x, at.y, at.heading))
         assert table.zones_of(unit.side)[0].shape.covers(base)
+
+
+def test_a_unit_too_deep_for_its_zone_is_set_down_in_a_line():
+    table = TableSource.example("free").table()
+    unit = max(table.units, key=lambda each: len(each.models))
+    strip = Zone("Strip", ((8, 0), (40, 0), (40, 3), (8, 3)), side="first")
+    places = GAMES["free"].lay_out(replace(table, units=(unit,), zones=(strip,)))
+    assert all(strip.shape.covers(shapely.Point(places[model.id].x, places[model.id].y)) for model in unit.models)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from pi_app.storage.files import TomlFolder
-from pi_app.tables.missions import mission_page, save_mission, with_mission
+from pi_app.tables.missions.missions import mission_page, save_mission, with_mission
 from pi_app.tables.source import TableSource
 from rules.games.registry import SCHEMAS
 from rules.table.errors import TablesightError
@@ -53,6 +53,8 @@ def test_keys_and_words_may_be_in_any_letter_case():
         (needing('check = "units", where = "edge", names = "Yard"'), "not both"),
         (needing('check = "units", where = "own zone", within = "3in"'), '"within" is for the centre or an edge'),
         (needing('check = "no enemy", where = "edge", count = 2'), 'takes no "count"'),
+        (needing('check = "no enemy", where = "edge", away = true'), 'takes no "away"'),
+        (needing('check = "quarters", count = "all"'), '"all" is not a whole number from 1 to 99\\.'),
         (needing('check = "quarters", count = 5'), "four quarters"),
         (needing('check = "objectives", where = "edge"'), '"where" an objective lies'),
         (needing('check = "objectives", names = ["A"], count = 2'), "names only 1"),
@@ -65,6 +67,10 @@ def test_keys_and_words_may_be_in_any_letter_case():
 def test_a_mistake_is_named(text, message):
     with pytest.raises(TablesightError, match=message):
         source(text).table()
+
+
+def test_a_tick_that_was_taken_off_again_is_no_mistake():
+    assert source(needing('check = "no enemy", where = "edge", away = false')).table().side_goals.cards
 
 
 def test_the_page_edits_goals_and_a_saved_mission_brings_them_to_another_table(tmp_path):

@@ -1,7 +1,13 @@
 """Side goals in play, on a table of 60×44" whose deployment zones run 12" in from the long edges."""
 
+from collections import Counter
+from dataclasses import replace
+
 import pytest
 
+from rules.play.chance.dice import seeded
+from rules.play.engine.commands import Pick
+from rules.play.engine.match import Match
 from rules.table.description import Mission, Zone
 from rules.table.positions import Position, State
 from rules.table.rule_set.goals import Goals
@@ -68,7 +74,7 @@ def test_it_asks_to_score_and_shows_the_units_on_the_map():
     ],
 )
 def test_where_our_units_must_be(need, met, unmet):
-    asked = [begun(armies(card(need), red=red)).pick("end").question for red in (met, unmet)]
+    asked = [begun(armies(card(need), red=red, deal="refill")).pick("end").question for red in (met, unmet)]
     assert [question.type for question in asked] == ["score-goals", "goals-unmet"]
     assert not asked[0].warnings
 
@@ -84,7 +90,7 @@ def test_where_our_units_must_be(need, met, unmet):
 def test_where_the_enemy_may_be(need, met, unmet):
     red = [(5, 20), (9, 20)]
     asked = [begun(armies(card(need), red=red, blue=blue)).pick("end").question.type for blue in (met, unmet)]
-    assert asked == ["score-goals", "goals-unmet"]
+    assert asked == ["score-goals", "take-turn"]
 
 
 @pytest.mark.parametrize(
@@ -100,7 +106,7 @@ def test_where_the_enemy_may_be(need, met, unmet):
     ],
 )
 def test_objectives_by_name_and_by_where_they_lie(keys, asks):
-    layout = armies(card({"check": "objectives"} | keys), red=[(30, 4), (10, 20)])
+    layout = armies(card({"check": "objectives"} | keys), red=[(30, 4), (10, 20)], deal="refill")
     layout.objective("Home", 30, 6).objective("Ford", 10, 22).objective("Keep", 30, 38)
     assert begun(layout).pick("end").asks == asks
 
@@ -141,12 +147,13 @@ def test_a_hidden_model_counts_where_it_stood_and_that_is_said():
 
 @pytest.mark.parametrize(("key", "value"), [("counts:R1", 0), ("reserve:R1", 1), ("dead:R1", 1)])
 def test_a_unit_that_does_not_count_is_left_out(key, value):
-    battle = begun(armies(card(RAID), red=[(5, 35), (5, 5)])).set(key, value)
+    battle = begun(armies(card(RAID), red=[(5, 35), (5, 5)], deal="refill")).set(key, value)
     assert battle.pick("end").question.type == "goals-unmet"
 
 
 def test_the_players_may_overrule_either_way():
-    battle = begun(armies(card(RAID), red=[(5, 35)])).pick("end", "Score nothing", "end", "Score 4 for")
+    battle = begun(armies(card(RAID), red=[(5, 35)], deal="refill"))
+    battle.pick("end", "Score nothing", "end", "Score 4 for")
     assert (battle.score, battle.logged("goal-overruled", "points")) == ({"red": 0, "blue": 4}, [0, 4])
 
 
@@ -193,9 +200,16 @@ def three_cards(**deal):
     return begun(armies(*(card(RAID, name=name) for name in "ABC"), **deal))
 
 
-def test_each_side_chooses_its_fixed_cards_once():
-    battle = three_cards(hand=2).pick("card:C", "card:A", "end", "done", "card:B", "none", "end", "done")
+def test_each_side_chooses_its_fixed_cards_once_before_the_first_turn():
+    battle = three_cards(hand=2).pick("card:C", "card:A", "card:B", "none", "end", "end")
     assert (hand(battle), hand(battle, "blue"), battle.question.type) == (["C", "A"], ["B"], "take-turn")
+
+
+def test_a_fixed_card_that_the_mission_loses_is_chosen_afresh_once():
+    battle = three_cards(hand=2).pick("card:A", "card:B", "card:B", "card:C")
+    battle.match = Match(battle.game, armies(*(card(RAID, name=name) for name in "BCD"), hand=2).table)
+    battle.look().pick("end", "card:D", "end")
+    assert (hand(battle), hand(battle, "blue"), battle.question.type) == (["B", "D"], ["B", "C"], "take-turn")
 
 
 def test_a_hand_is_refilled_after_a_discard_until_the_deck_runs_out():
@@ -219,9 +233,51 @@ def test_spent_cards_may_be_shuffled_back():
     assert sorted(hand(battle.pick("end", "Score 4", "Score 4", "Score 4", "end", "done"))) == ["A", "B", "C"]
 
 
+def test_a_card_that_has_scored_its_most_is_not_drawn_again():
+    battle = begun(armies(card(RAID, most=4), red=[(5, 35)], deal="refill", reshuffle=True))
+    assert hand(battle.pick("end", "Score 4", "end", "done")) == []
+
+
 def test_discarding_may_be_forbidden():
-    choices = three_cards(deal="refill", discard=False).pick("end").question.choices
-    assert [choice.key.partition(":")[0] for choice in choices] == ["done", "score", "score"]
+    choices = three_cards(deal="refill", discard=False, red=[(5, 35)]).pick("end").question.choices
+    assert [choice.key.partition(":")[0] for choice in choices] == ["score", "pass"]
+
+
+def test_an_unmet_card_that_leaves_nothing_to_decide_costs_no_tap():
+    battle = begun(armies(card(RAID))).pick("end")
+    assert battle.asks == "Round 1: Blue's turn"
+    assert "Red has not met “Goal”: 0 of 1 unit wholly in Blue's zone." in battle.log
+
+
+def test_cards_go_back_when_the_other_side_goes_first_but_chosen_ones_stay():
+    battle = three_cards(deal="refill", by="players").pick("card:A", "card:B", "first:blue", "card:C", "none")
+    assert (hand(battle), hand(battle, "blue")) == ([], ["C"])
+    assert [choice.label for choice in battle.pick("end", "done").question.choices] == ["A", "B", "C", "No more"]
+    assert hand(three_cards(hand=1).pick("card:B", "card:A", "first:blue")) == ["B"]
+
+
+def shuffled(shuffle, **deal):
+    battle = Battle(armies(*(card(RAID, name=name) for name in "ABCDE"), **deal), "free")
+    battle.state = replace(battle.state, shuffle=shuffle)
+    return battle.pick("first:red")
+
+
+def test_every_card_is_as_likely_to_be_drawn():
+    start = Battle(armies(*(card(RAID, name=name) for name in "ABC"), deal="refill", hand=1), "free")
+    states = (replace(start.state, shuffle=shuffle) for shuffle in range(300))
+    begun = (start.match.apply(state, Pick("first:red"), start.seen, seeded(1))[0] for state in states)
+    drawn = Counter(state.rules_state.goals["red"].held for state in begun)
+    assert len(drawn) == 3 and all(75 < count < 125 for count in drawn.values())
+
+
+@pytest.mark.parametrize("shuffle", range(4))
+def test_swapping_the_first_player_fishes_for_no_other_cards_even_across_a_reshuffle(shuffle):
+    battle = shuffled(shuffle, deal="refill", hand=3, reshuffle=True)
+    for _ in range(2):
+        drawn = battle.rules_state.goals["red"]
+        assert battle.pick("first:blue", "first:red").rules_state.goals["red"] == drawn
+        battle.pick("end", "Discard", "Discard", "Discard", "end", "done")
+    assert battle.logged("goals-reshuffled")
 
 
 def test_a_turn_that_is_begun_again_draws_no_more():
@@ -243,6 +299,14 @@ def test_a_unit_whose_condition_stops_it_holding_is_left_out():
     battle = under_rules(armies(card(RAID), red=[(5, 35)]), conditions=[{"name": "Shaken", "holds": False}])
     assert battle.row("Goal") == "would score 4"
     assert battle.set("condition:Shaken:R1", 1).row("Goal") == "0 of 1 unit wholly in Blue's zone"
+
+
+def test_a_condition_that_a_turn_s_start_ended_is_back_when_the_other_side_goes_first():
+    battle = under_rules(armies(), conditions=[{"name": "Pinned", "ends": "own turn", "stacks": True}])
+    battle.pick("end").set("condition:Pinned:R1", 2).set("condition:Pinned:B1", 1).pick("end")
+    assert battle.rules_state.marked.conditions == {"B1": {"Pinned": 1}}
+    assert battle.pick("first:blue").rules_state.marked.conditions == {"R1": {"Pinned": 2}}
+    assert battle.pick("first:red").rules_state.marked.conditions == {"B1": {"Pinned": 1}}
 
 
 def test_a_leader_is_part_of_the_unit_that_it_joins():

@@ -4,8 +4,9 @@ import pytest
 
 from pi_app.storage.files import TomlFolder
 from pi_app.tables.forms import edited, form_of
-from pi_app.tables.missions import mission_page, save_mission, with_mission
+from pi_app.tables.missions.missions import mission_page, save_mission, with_mission
 from pi_app.tables.source import TableSource
+from rules.play.standard_deployments import standard_deployments
 
 OUTLINE = [["1in", "1in"], ["9in", "1in"], ["9in", "9in"]]
 AS_RELEASED = 'version = 1\ngame = "free"\n\n[table]\nsize = ["4ft", "4ft"]\n\n[mission]\nrounds = 3\n'
@@ -15,9 +16,9 @@ def piece(name, kind, **more):
     return {"name": name, "kind": kind, "height": "2in", "outline": OUTLINE, **more}
 
 
-def table(*terrain, pointers=(), sides=("red", "blue"), **sections):
+def table(*terrain, pointers=(), sides=("red", "blue"), size="4x4ft", **sections):
     units = [{"name": side, "side": side, "count": 1, "base": "25mm", "height": "30mm"} for side in sides]
-    blank = TableSource(f'[table]\nsize = "4x4ft"\npointers = {list(pointers)}\n', "table.toml")
+    blank = TableSource(f'[table]\nsize = "{size}"\npointers = {list(pointers)}\n', "table.toml")
     return edited(blank, form_of(blank) | {"terrain": list(terrain), "units": units, **sections})
 
 
@@ -62,6 +63,27 @@ def test_a_deployment_zone_goes_to_whoever_is_that_side_tonight(folder):
     save_mission(folder, "Raid", table(zones=[{"name": "Gate", "outline": OUTLINE, "side": "Second"}]), True)
     found, _ = loaded(folder, table(sides=("orks", "elves")))
     assert [[zone.name for zone in found.zones_of(side)] for side in ("orks", "elves")] == [[], ["Gate"]]
+
+
+def test_a_side_s_own_line_goes_to_whoever_is_that_side_tonight(folder):
+    save_mission(folder, "Raid", table(mission={"lines": [{"side": "Blue"}, {"holding": "more"}]}), True)
+    found, _ = loaded(folder, table(sides=("blue", "elves")))
+    assert [line.side and found.side_called(line.side) for line in found.mission.lines] == ["elves", None]
+
+
+@pytest.mark.parametrize("number", [0, 5])
+def test_a_standard_deployment_is_stretched_to_a_smaller_table_and_other_places_stay(folder, number):
+    def typed(point):
+        return [f"{length}in" for length in point]
+
+    large, small = (standard_deployments(size)[number] for size in ((72, 48), (30, 22)))
+    zones = [{"name": name, "outline": list(map(typed, corners))} for name, corners in large.zones.items()]
+    markers = [{"name": name, "at": typed(at)} for name, at in (large.markers | {"Ours": (3, 4)}).items()]
+    save_mission(folder, "Raid", table(size="72x48in", zones=zones, objectives=markers), True)
+    found, note = loaded(folder, table(size="30x22in"))
+    assert {zone.name: zone.outline for zone in found.zones} == small.zones
+    assert {marker.name: marker.at for marker in found.objectives} == small.markers | {"Ours": (3, 4)}
+    assert note.endswith(f"Its deployment, {small.name}, is stretched to this one.")
 
 
 def test_terrain_is_an_objective_only_if_the_mission_says_so(folder):

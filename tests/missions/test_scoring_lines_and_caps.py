@@ -68,6 +68,12 @@ def test_a_turn_s_start_scores_what_was_held_before_anything_moved():
     assert score(end(battle.move("A", (40, 8)).move("D", (40, 38)))) == (10, 10)
 
 
+def test_a_side_s_own_cap_takes_the_place_of_that_one_cap():
+    caps = "caps = { main = { turn = 8, game = 17 }, First.main.turn = 9, second.main.turn = 0 }"
+    battle = begun(f"points = 5\n{caps}")
+    assert [score(end(battle, 2)) for _ in range(2)] == [(9, 0), (17, 0)]
+
+
 def test_a_phase_s_end_scores_once_in_each_turn():
     battle = begun('rounds = 1\nscored = "phase"\nphase = "command"' + PHASES)
     scores = [score(battle)]
@@ -110,6 +116,7 @@ def test_cutting_the_game_short_does_not_score_the_second_player_twice():
         ("{ from_round = 2, until_round = 2 }", (2, 1)),
         ('{}, { scored = "game", points = 10 }', (26, 13)),
         ('{ side = "Red" }, { side = "blue", names = ["mill", "Tower"], points = 7 }', (6, 21)),
+        ('{ side = "First" }, { side = "second", points = 7 }', (6, 21)),
         ('{ holding = "more", names = ["Well", "Mill"] }', (0, 0)),
     ],
 )
@@ -159,7 +166,7 @@ def test_a_shipped_rule_set_s_usual_mission(name, red, blue):
 
 def test_a_cut_is_told_in_the_log_and_on_the_sheet():
     battle = begun(FIVE_EACH + "caps.main.turn = 8")
-    assert "Red holds Well and Ford: 10 points, cut to 8 by the cap of 8 main points a turn, making 8." in battle.log
+    assert "Red holds Well and Ford: 10 points, cut to 8 by the cap of 8 main points a turn, now 8." in battle.log
     assert battle.scene.sheet.rows[0].boxes[0].is_capped
     assert battle.scene.sheet.notes == ("* Caps cut 2 of Red's.",)
 
@@ -183,7 +190,7 @@ def test_a_close_call_is_asked_only_if_it_changes_what_counts(mission, is_asked)
 def test_points_by_hand_go_in_a_box_and_meet_the_caps():
     battle = end(begun("rounds = 3\ncaps = { side.round = 6, both.game = 12 }"), 2)
     battle.tell(SetCounter("box:side:1:blue", 8, "Raid")).set("box:main:2:blue", 9).set("points:blue", 22)
-    assert "Blue's side points, round 1: +8 (Raid), making 8." in battle.log
+    assert "Blue's side points, round 1: +8 (Raid), now 8." in battle.log
     assert "The cap of 6 side points a round cuts Blue's 8 points by hand to 6." in battle.log
     assert sheet(battle) == {
         "red Main": [2, None, None],

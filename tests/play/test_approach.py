@@ -32,7 +32,7 @@ def facing(*terrain, **profile):
 
 @pytest.mark.parametrize(
     ("height", "flies", "says"),
-    [(1, False, "Needs 6: 72%"), (6, False, "No way there within reach"), (6, True, "Needs 4: 92%")],
+    [(1, False, "Needs 6: 72%"), (6, False, "No route in reach"), (6, True, "Needs 4: 92%")],
 )
 def test_free_plays_charge_pays_for_a_wall_unless_it_flies(height, flies, says):
     layout = facing(block("wall", 5, 12, 35, 12.5, height), flies=flies)

@@ -86,7 +86,7 @@ def test_a_marker_stays_until_it_is_seen_elsewhere_or_removed():
 @pytest.mark.parametrize(("answer", "points"), [("there", 1), ("gone", 0)])
 def test_a_marker_with_nothing_on_it_is_asked_about_once(answer, points):
     battle = started().lose(WELL).pick("end")
-    assert battle.asks == battle.restart().asks == "Is Well where the outline is?"
+    assert battle.asks == battle.restart().asks == "Is Well on its outline?"
     assert battle.pick(answer).score["red"] == points
     assert battle.pick("end").asked == ("take-turn", "red")
 
@@ -108,7 +108,7 @@ def test_a_restart_keeps_a_covered_model_and_asks_before_it_scores():
     battle = started().cover(A)
     question = battle.question
     assert (battle.restart().question, battle.holders) == (question, ["red"])
-    assert battle.pick("end").asks == "Is A #1 where the outline is?"
+    assert battle.pick("end").asks == "Is A #1 on its outline?"
     assert battle.pick("there").score["red"] == 1
 
 

@@ -1,6 +1,7 @@
 """Games stored by each version open as they were left, and can be played to their ends."""
 
 import json
+import re
 import shutil
 import zlib
 from contextlib import closing
@@ -22,6 +23,30 @@ from rules.table.positions import Position, standing_at
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 EXPECTED = json.loads((FIXTURES / "every-task-1" / "expected.json").read_text("utf-8"))
 QUICK = {3, 8, 33, 66}
+# Version 1's prompts that are now put in other words.
+REWORDED = {
+    r" shoots at whom\?|: on whom\?": ": pick a target",
+    r" charges whom\?": ": charge which unit?",
+    r" concentrates on whom\?": ": pick a unit to fire at",
+    r" fires its (.+) at whom\?": r": pick a target for the \1",
+    r"pile in, and fight whom\?": "pile in and pick a target",
+    r"for the initiative": "for initiative",
+    r" adds to its move": ": roll the extra move",
+    r" tests, having lost (\d+)": r": battleshock test, \1 lost",
+    r" tests its resolve, needing": ": resolve test on",
+    r" tests its morale, needing more than": " tests morale, needing over",
+    r" saves against (\d+ hits?), needing": r": save \1 on",
+    r"( shoots .+), needing": r"\1: hit on",
+    r" deals (.+) for each": r": roll \1 damage each",
+    r"assault, if you wish": "any assaults?",
+    r"tries the armour": "tests the armour",
+}
+
+
+def in_todays_words(question):
+    for old, new in REWORDED.items() if question else ():
+        question = question | {"prompt": re.sub(old, new, question["prompt"])}
+    return question
 
 
 def opened(fixture, folder):
@@ -110,7 +135,7 @@ def test_a_version_1_game_opens_at_the_same_question(database, saved):
     stage = match.game.stage(state.rules_state, match.table)
     assert (summary(state.question), stage) == (saved["question"], saved["stage"])
     asked = match.observe(state, standing_at(state.places))[0].question
-    assert summary(asked) == saved["after_look"]
+    assert summary(asked) == in_todays_words(saved["after_look"])
     if asked and saved["question"] == saved["after_look"]:
         assert state.question.type == asked.type
 

@@ -16,4 +16,4 @@ def test_only_rulings_about_such_a_unit_are_marked_as_approximate():
     layout = duel().unit("C", "blue", (5, 40), base="6x3in rect")
     layout.units[-1] = replace(layout.units[-1], approximate=True)
     assert [aiming(layout).pick(target).question.approximate for target in "BC"] == [False, True]
-    assert [event.approximate for event in aiming(layout).pick("C").roll(1).events if "A miss" in event.text] == [True]
+    assert [event.approximate for event in aiming(layout).pick("C").roll(1).events if "Miss" in event.text] == [True]

@@ -38,7 +38,7 @@ def test_a_ruling_waits_only_for_its_own_pieces():
 def test_the_players_need_not_wait_for_a_camera_that_is_lost():
     battle = aiming(duel())
     battle.moving = ("model",)
-    assert battle.pick("B", "Go on").question.kind == "roll"
+    assert battle.pick("B", "Don't wait").question.kind == "roll"
 
 
 def test_an_illegal_choice_may_be_overridden_and_the_log_marks_it():

@@ -1,5 +1,7 @@
 """A choice names what it is about, so a tap on a list that has since changed does what its label said."""
 
+from dataclasses import replace
+
 import pytest
 
 from rules.play.engine.commands import Pick
@@ -27,6 +29,20 @@ def test_a_tap_on_a_clash_that_has_gone_is_refused():
     tap = Pick(battle.choice("A against B").key)
     with pytest.raises(RefusedError, match="not one of the choices"):
         battle.move("A", (10, 5)).tell(tap)
+
+
+def test_a_tap_is_refused_if_the_table_has_just_brought_another_question():
+    battle = three_clashes()
+    tap = Pick(battle.choice("E against F").key)
+    battle.layout.move("A", (10, 5)).move("C", (20, 5))
+    with pytest.raises(RefusedError, match="The table changed"):
+        battle.tell(tap)
+
+
+def test_a_tap_is_taken_if_the_question_was_only_stored_in_other_words():
+    battle = three_clashes()
+    battle.state = replace(battle.state, question=replace(battle.question, prompt="Whither next?"))
+    assert battle.pick("C against D").asks == "C fights D"
 
 
 def test_ending_an_ability_twice_leaves_the_next_one_alone():

@@ -70,7 +70,7 @@ def test_it_is_marked_only_while_a_piece_is_missing(unread):
     assert unread_spots(battle.view.board) == []
     scene = whole_scene(battle.game, battle.lift("C").view)
     assert [mark.points for mark in scene.marks if mark.text == "?"] == [((10, 15),)]
-    assert "cannot read" in scene.warnings[-1]
+    assert "Cannot read" in scene.warnings[-1]
     assert unread_spots(battle.tell(PlaceByHand(C, None)).view.board) == []
 
 

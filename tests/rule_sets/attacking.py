@@ -26,7 +26,11 @@ def facing(rule_set, weapon, target, *terrain, own=None, models=5, targets=5, wo
 
 
 def aimed(layout, real_dice=True):
-    return Battle(layout, "free", real_dice).pick("attack", "Squad", "Horde")
+    """The Squad aims at the Horde or, where models act singly, the first model of one at the nearest of the other."""
+    battle = Battle(layout, "free", real_dice).pick("attack")
+    if battle.question.choices[0].piece:
+        return battle.pick(battle.question.choices[0].key).pick(battle.question.choices[0].key)
+    return battle.pick("Squad", "Horde")
 
 
 def tick(battle, *names):

@@ -82,6 +82,34 @@ FAR_FUTURE = {
         10 @ Die([0, 0, DEVASTATING, DEVASTATING, DEVASTATING, UNSAVED + 2 @ DEVASTATING]),
         Die([2]),
     ),
+    "a roll for each critical's extra hits": (
+        {"Keywords": "Sustained Hits D3"},
+        {},
+        (),
+        (10 @ Die([0, 0, 1, 1, 1, 1 + d3])) @ passes(4) @ UNSAVED,
+        d(1),
+    ),
+    "a shot more for every five models, and no cover": (
+        {"A": "D3", "Keywords": "Blast, Ignores Cover"},
+        {},
+        (),
+        (5 @ (d3 + 1)) @ passes(3) @ passes(4) @ UNSAVED,
+        d(1),
+    ),
+    "critical wounds on a lower face, against the target's kind": (
+        {"S": "2", "Keywords": "Anti-Vehicle 2+, ANTI-INFANTRY 4+, Devastating Wounds"},
+        {"Keywords": "Infantry, Grenades"},
+        (),
+        10 @ passes(3) @ passes(4),
+        d(1),
+    ),
+    "critical wounds on a lower face, by a tick": (
+        {"S": "2"},
+        {},
+        ("Critical wounds on 3+",),
+        10 @ passes(3) @ passes(3) @ UNSAVED,
+        d(1),
+    ),
     "no roll to hit": ({"BS": "N/A", "A": "D6", "Keywords": "Torrent"}, {}, (), 5 @ d6 @ passes(4) @ UNSAVED, d(1)),
 }
 
@@ -114,6 +142,25 @@ def test_one_page(weapon, ticks, apart, hit, block, damage):
     layout = facing("one-page", weapon, {"Defense": "5+"}, own={"Quality": "4+"}, wounds=3, apart=apart)
     unblocked = 15 @ passes(hit) @ (1 - passes(block))
     assert_same(odds(tick(aimed(layout), *ticks)).wounds, lost(unblocked, Die([damage]), 3, 5))
+
+
+BLOCKED_ON_3, BLOCKED_ON_6 = 1 - passes(3), 1 - passes(6)
+
+
+@pytest.mark.parametrize(
+    ("special", "own", "targets", "one_die"),
+    [
+        ("Blast(3)", "-", 5, (3 * passes(4)) @ BLOCKED_ON_3),
+        ("Blast(6)", "-", 2, (2 * passes(4)) @ BLOCKED_ON_3),
+        ("Rending", "Regeneration", 5, Die([0, 0, 0, BLOCKED_ON_3, BLOCKED_ON_3, BLOCKED_ON_6])),
+        ("Rending, Blast(2)", "-", 5, Die([0, 0, 0, 2 @ BLOCKED_ON_3, 2 @ BLOCKED_ON_3, 2 @ BLOCKED_ON_6])),
+        ("-", "Fearless, Regeneration", 5, passes(4) @ BLOCKED_ON_3 @ (1 - passes(5))),
+    ],
+)
+def test_one_pages_special_rules(special, own, targets, one_die):
+    weapon, target = {"Range": '24"', "Attacks": "A1", "Special": special}, {"Defense": "3+", "Special": own}
+    battle = aimed(facing("one-page", weapon, target, own={"Quality": "4+"}, targets=targets, wounds=3))
+    assert_same(odds(battle).wounds, (5 @ one_die).clip(0, 3 * targets))
 
 
 @cache
@@ -175,15 +222,16 @@ def test_other_dice_with_the_excess_carried(sides):
     [
         (
             "far-future",
-            RIFLE | {"A": "D3", "D": "D3", "Keywords": "Lethal Hits, Sustained Hits 1, Devastating Wounds"},
+            RIFLE | {"A": "D3", "D": "D3", "Keywords": "Lethal Hits, Sustained Hits D3, Devastating Wounds"},
             ARMOURED | {"Ignores wounds": "5+"},
             ("Re-roll hits",),
         ),
+        ("one-page", {"Range": "24", "A": "1", "Special": "Rending, Blast(3)"}, {"Defense": "2+"}, ()),
         ("kill-squad", {"ATK": "2", "HIT": "3+", "DMG": "1/3", "WR": "Lethal 5+"}, {"Save": "5+"}, ("Cover",)),
     ],
 )
 def test_the_dice_fall_as_the_odds_say(rule_set, weapon, target, ticks):
-    battle = tick(aimed(facing(rule_set, weapon, target, models=2, targets=2, wounds=3)), *ticks)
+    battle = tick(aimed(facing(rule_set, weapon, target, own={"Q": "4+"}, models=2, targets=2, wounds=3)), *ticks)
     state, tries = replace(battle.state, real_dice=()), 600
     results = (battle.match.apply(state, Pick("roll"), battle.seen, seeded(seed))[0] for seed in range(tries))
     found = Counter(int(first) if (first := each.question.prompt.split()[1]).isdecimal() else 0 for each in results)

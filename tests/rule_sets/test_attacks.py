@@ -11,6 +11,7 @@ from rules.play.engine.commands import Reroll, Roll
 from rules.table.rule_set.amounts import Amount, read_amount
 from rules.table.rule_set.conditions import Condition
 from rules.table.rule_set.rule_set import RuleSet
+from rules.table.rule_set.stats import Weapon
 from tests.rule_sets.attacking import ARMOURED, RIFLE, aimed, facing, tick, ticked
 from tests.rule_sets.tables import SHIPPED, table_with
 from tests.support.battles import Battle
@@ -67,6 +68,26 @@ def test_a_tally_is_followed_by_its_criticals_only_if_they_matter():
     assert battle.asks == "How many of the 7 show 6?"
     assert battle.pick("criticals:3").question.dice.count == 4
     assert tally(battle, 1).question.dice.count == 4
+
+
+def test_each_critical_rolls_for_its_extra_hits():
+    battle = tally(aimed(squads({"Keywords": "Sustained Hits D3, Lethal Hits"})).pick("roll"), 7).pick("criticals:2")
+    assert (battle.question.dice.count, battle.question.dice.sides) == (2, 3)
+    assert battle.roll((3, 2)).question.dice.count == 5 + 5
+    assert tally(battle, 4).question.dice.count == 4 + 2
+
+
+def test_a_unit_that_hits_pins_once_however_many_weapons_it_fires():
+    gun = {"Range": "24", "Shots": "1"}
+    battle = aimed(facing("order-dice", gun, {"Damage value": "Regular"}, Mortar=gun))
+    assert tally(battle.pick("roll"), 3, 0).asks == "Horde: no damage, and Pinned"
+    tally(battle.pick("next", "roll"), 3, 0).pick("apply")
+    assert battle.rules_state.marked.conditions == {"Horde": {"Pinned": 1}}
+    tally(battle.pick("attack", "Squad", "Horde", "roll"), 0).pick("apply")
+    tally(battle.pick("attack", "Squad", "Horde", "roll"), 4, 0).pick("leave")
+    assert battle.rules_state.marked.conditions == {"Horde": {"Pinned": 1}}
+    tally(battle.pick("attack", "Squad", "Horde", "roll"), 0).pick("next", "roll")
+    assert tally(battle, 4, 0).pick("apply").rules_state.marked.conditions == {"Horde": {"Pinned": 2}}
 
 
 def test_excess_damage_is_lost_and_a_hurt_model_is_hit_first():
@@ -196,6 +217,10 @@ def test_amounts_as_lists_write_them(written, amount):
         ({"steps": [{"name": "Save", "by": "target", "dice": 3}]}, "must come last"),
         ({"modifiers": [{"name": "Aim", "step": "Hti", "add": 1}]}, 'Did you mean "Hit"'),
         ({"modifiers": [{"name": "Aim", "add": 1}]}, '"add" does nothing without a "step"'),
+        ({"steps": [{"name": "Hit", "needs": 4, "inflicts": "Pined"}]}, '"Pined", which is not among the "conditions"'),
+        ({"modifiers": [{"name": "Aim", "dice": 1, "condition": "Calm"}]}, '"Calm", which is not among'),
+        ({"modifiers": [{"name": "Aim", "per_models": 5}]}, '"per_models" counts "dice"'),
+        ({"modifiers": [{"name": "Aim", "step": "Hit", "worsens_next": 1}]}, '"worsens_next" does nothing'),
         ({"modifiers": [{"name": "Aim"}, {"name": "aim"}]}, "named twice"),
     ],
 )
@@ -237,3 +262,97 @@ def test_a_unit_with_one_tag_loses_its_models_one_by_one():
     assert not battle.pick("apply").state.overrides.removed
     assert tally(battle.pick("attack", "Squad", "Horde", "roll"), 5, 4, 0).asks == "Horde: 3 wounds, 2 slain"
     assert battle.pick("apply").state.overrides.removed == ("model:Horde:1",)
+
+
+def one_page(special, target=None, **more):
+    weapon = {"Range": '24"', "A": "2", "Special": special}
+    return facing("one-page", weapon, {"Defense": "3+"} | (target or {}), own={"Quality": "4+"}, **more)
+
+
+def test_hits_are_multiplied_and_criticals_are_blocked_apart():
+    battle = aimed(one_page("Rending, Blast(3)", targets=2, wounds=9))
+    assert summary(battle).startswith("10 attacks, Hit 4+ (each makes 2), Block 3+ (6+ against criticals)")
+    tally(battle.pick("roll"), 5).pick("criticals:2")
+    assert (battle.asks, battle.question.dice.count) == ("Horde: Block criticals on 6+", 4)
+    assert (tally(battle, 1).asks, battle.question.dice.count) == ("Horde: Block on 3+", 6)
+    assert tally(battle, 4).asks == "Horde: 5 wounds, none slain"
+
+
+def test_a_weapons_keyword_bars_a_tick_that_holds_for_the_other_weapons():
+    battle = tick(aimed(one_page("-", Mortar={"Range": '24"', "A": "1", "Special": "Blast(3)"})), "Cover")
+    assert ticked(battle.pick("weapon:Mortar")) == ["Hits times 3"]
+    assert ticked(tick(battle, "Cover", "Cover").pick("weapon:Gun")) == ["Cover"]
+
+
+def test_the_players_say_once_what_kind_of_target_it_is():
+    battle = aimed(squads({"Keywords": "Anti-Vehicle 2+"}, Bomb=RIFLE | {"Keywords": "Anti-vehicle 3+"}))
+    assert "Wound 4+" in summary(battle)
+    assert not any("Anti" in note for note in battle.question.notes)
+    assert "Wound 2+" in summary(battle.pick("Critical wounds on 2+ against Vehicle"))
+    assert "Wound 3+" in summary(battle.pick("weapon:Bomb"))
+
+
+def pasted():
+    """Two units a side, as a list in text leaves them: wargear by name, and no stats."""
+    layout = facing("far-future", {}, {}, wounds=0).unit("Squad 2", "red", (20, 5)).unit("Horde 2", "blue", (20, 21))
+    for n in (0, 2):
+        layout.units[n] = replace(layout.units[n], weapons=(Weapon(name="Shield Drone"), Weapon(name="Rifle")))
+    return aimed(layout)
+
+
+def test_wargear_is_dismissed_for_every_unit_and_can_be_brought_back():
+    battle = pasted()
+    assert (battle.asks, battle.pick("dismiss").asks) == ("Shield Drone: Range?", "Rifle: Range?")
+    assert battle.pick("back", "back", "unit:Squad 2", "target:Horde").asks == "Rifle: Range?"
+    battle.pick('give:24"', "give:2", "give:3+", "give:4", "give:1", "give:1", "give:4", "give:3+", "give:2")
+    assert battle.pick("more", "recall:Shield Drone").asks == "Shield Drone: Range?"
+
+
+def test_stats_are_asked_for_card_by_card_and_one_tap_copies_another_units():
+    battle = pasted().pick("dismiss", 'give:24"')
+    assert battle.question.notes[0].endswith(": Skill, Strength, Penetration, Damage, Toughness, Save and Wounds.")
+    battle.pick("give:2", "give:3+", "give:4", "give:1", "give:1", "give:4", "give:3+", "give:2")
+    battle.pick("back", "back", "unit:Squad 2", "target:Horde 2")
+    assert battle.pick("same:Squad").choice("same:Horde").detail == "Toughness 4, Save 3+, Wounds 2"
+    assert summary(battle.pick("same:Horde")) == "2 attacks, Hit 3+, Wound 4+, Save 4+, damage 1."
+
+
+def test_a_rare_value_is_on_a_second_pad():
+    battle = pasted().pick("dismiss", "pad", 'give:16"')
+    assert battle.asks == "Rifle: Attacks?"
+    assert "dismiss" not in [choice.key for choice in battle.question.choices]
+    battle.pick("pad", "give:2D6+3", "give:3+", "give:4", "give:1", "give:1", "give:4", "give:3+", "give:2")
+    assert summary(battle).startswith("10D6+15 attacks")
+
+
+def test_where_models_act_singly_one_shoots_at_one_and_that_is_its_go():
+    layout = facing("kill-squad", {"ATK": "4", "HIT": "3+", "DMG": "3/4"}, {"Save": "4+"}, wounds=8)
+    layout.units[0] = replace(layout.units[0], weapons=(layout.units[0].weapons[0].model_copy(update={"count": 5}),))
+    battle = Battle(layout, "free").pick("first:red").set("condition:Injured:model:Squad:1", 1)
+    battle.pick("attack", "unit:model:Squad:2")
+    assert battle.question.choices[0].piece == "model:Horde:2"
+    assert summary(battle.pick("target:model:Horde:4")) == "4 attacks, Hit 3+, Save 4+, damage 3/4."
+    battle.pick("roll").roll((6, 6, 6, 6), (1, 1, 1)).pick("apply")
+    assert battle.rules_state.wounds == {"model:Horde:4": 8}
+    assert [each.models for each in battle.rules_state.progress.acted] == [("model:Squad:2",)]
+    assert ticked(battle.pick("attack", "unit:model:Squad:1", "target:model:Horde:1")) == ["Injured"]
+
+
+def test_shooting_ends_an_enemys_go_that_nobody_closed():
+    layout = one_page("-", {"Quality": "4+"})
+    layout.units[1] = replace(layout.units[1], weapons=layout.units[0].weapons)
+    battle = Battle(layout, "free").pick("first:red", "attack", "Squad", "Horde", "roll", "stop")
+    battle.pick("attack", "Horde", "Squad", "give:4+", "roll", "stop")
+    assert battle.asks == "Round 1: Horde is acting"
+    assert not any(each.is_out_of_turn for each in battle.rules_state.progress.acted)
+
+
+def test_damage_is_not_rolled_when_its_least_would_slay():
+    assert tally(aimed(squads({"D": "D6+1"})).pick("roll"), 5, 4, 1).asks == "Horde: 6 wounds, 3 slain"
+    assert tally(aimed(squads({"D": "D6"})).pick("roll"), 5, 4, 1).asks == "Squad: D6 damage"
+
+
+def test_no_next_weapon_is_offered_against_a_target_that_dies():
+    battle = tally(aimed(squads(Cannon=RIFLE, targets=1)).pick("roll"), 5, 4, 0)
+    assert [choice.key for choice in battle.question.choices] == ["apply", "leave"]
+    assert battle.pick("apply").question.type == "prepare"

@@ -53,6 +53,17 @@ def test_a_rule_set_is_built_from_nothing_a_box_at_a_time():
     assert [(each.name, each.holds) for each in table.rules.conditions] == [("[Hidden]", False)]
 
 
+def test_a_card_is_built_a_box_at_a_time():
+    card = ("side_goals", "cards", 0)
+    need = (*card, "tiers", 0, "needs", 0)
+    text = after(after(after("", "add", *card[:-1]), "add", *card, "tiers"), "add", *need[:-1])
+    typed = {(*card, "name"): "Raid", (*card, "text"): "[1]", (*need[:-2], "points"): "4", (*need, "check"): "units"}
+    for path, value in (typed | {(*need, "where"): "enemy zone", (*need, "wholly"): "no"}).items():
+        text = after(text, "set", *path, value=value)
+    (made,) = table_with(text).side_goals.cards
+    assert (made.text, made.tiers[0].points, made.tiers[0].needs[0].is_wholly) == ("[1]", 4, False)
+
+
 def test_entries_are_raised_and_removed():
     def names(text):
         return [each.name for each in table_with(text).rules.conditions]

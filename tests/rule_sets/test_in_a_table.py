@@ -6,7 +6,7 @@ from pi_app.rule_sets.copying import rule_set_of, with_rule_set
 from pi_app.storage.files import TomlFolder
 from pi_app.tables.carrying_over import carried_over, for_game
 from pi_app.tables.forms import edited, form_of
-from pi_app.tables.missions import mission_page, save_mission, with_mission
+from pi_app.tables.missions.missions import mission_page, save_mission, with_mission
 from pi_app.tables.source import TableSource
 from rules.table.rule_set.rule_set import RuleSet
 from tests.rule_sets.tables import SHIPPED, table_with
@@ -32,6 +32,15 @@ def test_a_rule_set_replaces_the_last_one_whole_and_can_be_copied_out_again(name
 def test_a_table_keeps_what_its_first_rule_set_lacks_and_its_mission_if_asked():
     assert (OURS.table().control.range, OURS.table().mission) == (2, PLAIN.table().mission)
     assert with_rule_set(OURS, SHIPPED["one-page"], keep_mission=True).table().mission == PLAIN.table().mission
+
+
+def test_a_rule_set_brings_its_deck_and_takes_it_away_again():
+    def deck(source):
+        return [card.name for card in source.table().side_goals.cards]
+
+    dealt = with_rule_set(OURS, 'name = "Raid"\n[["Side Goals".Cards]]\nName = "Slay"\nTiers = [{ Points = 2 }]')
+    assert deck(dealt) == deck(with_rule_set(OURS, rule_set_of(dealt))) == ["Slay"]
+    assert [deck(with_rule_set(dealt, 'name = "Other"', keep)) for keep in (False, True)] == [[], ["Slay"]]
 
 
 def test_a_form_that_knows_nothing_of_rules_keeps_them():

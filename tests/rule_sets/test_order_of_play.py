@@ -115,6 +115,16 @@ def test_a_roll_off_lets_its_winner_choose():
     assert battle.pick("second").asks == "Round 2: Blue to act"
 
 
+def test_of_three_sides_only_those_that_tie_roll_off_again():
+    layout = Layout(rules=RuleSet.model_validate({"order": {"first": "roll-off"}}))
+    for n, side in enumerate(("red", "blue", "green")):
+        layout.unit(side, side, (10 + 10 * n, 10))
+    battle = Battle(layout, "free").pick("first:red", "end", "end", "end").roll(2, 5, 5)
+    assert battle.asked == ("roll-for-round", "blue")
+    assert battle.roll(1, 4).asks == "Green: who starts?"
+    assert battle.pick("first:blue").rules_state.order == ("blue", "green", "red")
+
+
 def test_a_unit_moved_in_two_halves_keeps_the_clock():
     battle = begun().move("A", (10, 14), (12, 14))
     assert (acted(battle), battle.asks) == (["A"], "Round 1: A is acting")
@@ -233,8 +243,9 @@ def test_a_real_bag_is_told_or_inferred():
 
 def test_the_apps_bag_gives_each_unit_one_die_in_a_fair_order():
     start, firsts = begun(by="bag"), []
-    for seed in range(300):
-        firsts.append(start.match.apply(start.state, Pick("draw"), start.seen, seeded(seed))[0].rules_state.active)
+    for shuffle in range(300):
+        shuffled = replace(start.state, shuffle=shuffle)
+        firsts.append(start.match.apply(shuffled, Pick("draw"), start.seen, seeded(1))[0].rules_state.active)
     assert 155 <= firsts.count("red") <= 205  # 180, and three standard deviations
     battle = start.pick("draw")
     for _ in range(5):

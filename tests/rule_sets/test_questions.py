@@ -8,7 +8,7 @@ from rules.play.chance.odds import total_of
 from rules.play.engine.match import Match
 from rules.table.errors import TablesightError
 from tests.rule_sets.tables import layout_with, table_with
-from web.views.questions import MeasuringQuery, answer, queries_of
+from web.views.measuring.questions import MeasuringQuery, answer, queries_of
 
 FREE = GAMES["free"]
 
@@ -72,3 +72,26 @@ def test_it_names_its_questions_and_leaves_some_out():
     offered = queries_of(FREE, rules.questions)
     assert [each.label for each in offered] == ["Within", "Assault", "Coherency", "View"]
     assert offered[1].usual == {"engaged": 0}
+
+
+def in_a_row(rules, models, step):
+    layout = layout_with(rules).unit("A", "red", *((2 + step * n, 10) for n in range(models)))
+    match = Match(FREE, layout.table)
+    view = match.view(match.start({})[0], layout.positions)
+    return answer(FREE, view, MeasuringQuery(what="coherency", about="model:A:1")).replies[0].claims
+
+
+@pytest.mark.parametrize(("models", "step", "tone"), [(6, 2.5, "good"), (7, 2.5, "bad"), (7, 1.4, "good")])
+def test_a_big_unit_needs_two_neighbours(models, step, tone):
+    assert [claim.tone for claim in in_a_row("far-future", models, step)] == [tone]
+
+
+def test_a_unit_may_spread_only_so_far():
+    assert [claim.says for claim in in_a_row("one-page", 6, 1.9)] == ["In coherency", 'All within 9" of each other']
+    near, spread = in_a_row("one-page", 7, 1.9)
+    assert (near.says, spread.tone, spread.margin) == ("Each is near enough to the next", "bad", pytest.approx(1.4))
+
+
+def test_a_size_for_neighbours_needs_their_number():
+    with pytest.raises(TablesightError, match="from_models"):
+        table_with("[questions.coherency]\nfrom_models = 7")

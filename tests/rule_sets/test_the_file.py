@@ -82,6 +82,8 @@ def test_a_saved_rule_set_is_backed_up_played_and_repaired(tmp_path):
         station.ask("/api/rule-sets", {"name": "Raid", "text": VERSION_1})
         assert station.status("/api/rule-sets", {"name": "Raid", "text": 'name = "Other"', "replace": False}) == 409
         (backup := tmp_path / "backup.zip").write_bytes(station.open("/api/station/backup.zip").read())
+        assert station.status("/api/rule-sets/delete", {"name": "../rule-sets/Raid"}) == 400
+        assert len(station.ask("/api/rule-sets/delete", {"name": "Raid"})["choices"]) == len(SHIPPED)
     assert run("restore", backup, "--data", tmp_path / "second").returncode == 0
     with serving("second") as station:
         stale = station.ask("/api/rule-sets")["revision"]

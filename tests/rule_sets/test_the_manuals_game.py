@@ -34,7 +34,7 @@ def test_well_raid_goes_as_the_manual_tells_it():
     assert battle.move("Guards", (23, 26.5), (25, 26.5)).holders == [None]
     assert battle.pick("Shoot", "Raiders", "Guards", "roll").asks == "Raiders: Hit on 4+"
     assert battle.roll((2, 4, 9)).asks == "Guards: Save on 7+"
-    battle.roll((7, 3)).pick("Put the wounds on")
+    battle.roll((7, 3)).pick("Apply the wounds")
     assert "1 wound, 1 slain" in battle.log
     battle.set("condition:Rattled:Guards", 1)
     assert battle.pick("end").score == {"red": 2, "blue": 0}

@@ -7,7 +7,7 @@ from itertools import islice
 import pytest
 
 from pi_app.hardware.button_effects import Cursor, chosen_item, effects
-from pi_app.hardware.button_items import StationAction, TypedSoFar
+from pi_app.hardware.button_items import Rolling, StationAction, TypedSoFar
 from pi_app.hardware.button_menu import menu
 from pi_app.session.snapshot import AppSnapshot
 from pi_app.storage.games import Setup
@@ -89,6 +89,19 @@ def check_command(snapshot, label, command):
         assert re.fullmatch(rf"{entered}( of \d+ made it)?|(.* shows|They total) {entered}", label)
 
 
+def check_handful(snapshot, step):
+    """The first choice at each step leads to a roll that is as their labels said, and Back leaves at any step."""
+    labels = []
+    while isinstance(step, Cursor):
+        buttons = bar(snapshot, step)[2]
+        assert (buttons["back"].label, buttons["back"].does) == ("No roll", Cursor())
+        labels.append(buttons["confirm"].label)
+        step = buttons["confirm"].does
+    roll = snapshot.match.apply(snapshot.state, step, snapshot.view.seen, seeded(1))[1][-1]
+    side = snapshot.view.table.side_name(roll.side)
+    assert labels == [f"{len(roll.faces)} dice", f"On {roll.dice.needs}+", f"{side} rolls", "The app rolls them"]
+
+
 def check_buttons(snapshot, cursor):
     """Check each button with the cursor on each item, and then with the last item that enters a die or a card."""
     items, deeper = bar(snapshot, cursor)[0], None
@@ -97,7 +110,9 @@ def check_buttons(snapshot, cursor):
         here = replace(cursor, key=item.key)
         buttons = bar(snapshot, here)[2]
         confirm, onward, back = buttons["confirm"], buttons.get("next"), buttons.get("back")
-        if isinstance(confirm.does, Cursor):
+        if isinstance(item.action, Rolling):
+            check_handful(snapshot, confirm.does)
+        elif isinstance(confirm.does, Cursor):
             entered, _, then = bar(snapshot, deeper := confirm.does)
             assert entered[0].key.startswith(("face:", "tally:", "ten:", "suit:", "card:"))
             assert bar(snapshot, then["back"].does)[0] == items

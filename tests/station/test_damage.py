@@ -13,13 +13,10 @@ import pytest
 from calibration.lens_file import lens_text
 from calibration.presets import PRESETS
 from pi_app.hardware.power import Power
-from pi_app.repair.settings import open_preferences
+from pi_app.parts import Settings
 from pi_app.server import address_of
-from pi_app.storage.damage import Damages
 from pi_app.storage.owner import owner_of
-from pi_app.storage.preferences import HEADING
-from pi_app.wiring import Settings, open_station
-from rules.table.errors import TablesightError
+from pi_app.wiring import open_station
 from tests.support.server import Client, wait_until
 
 MODEL = next(iter(PRESETS))
@@ -360,10 +357,10 @@ def test_a_file_that_was_mended_by_hand_is_not_set_aside(data):
 @pytest.mark.parametrize("repair", ["try-again", "set-aside"])
 def test_an_unforeseen_error_leaves_a_repair_page_that_is_still_locked(repair, data, used_station, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr("pi_app.wiring.CommandQueue", lambda *_: 1 / 0)
+        broken.setattr("pi_app.parts.CommandQueue", lambda *_: 1 / 0)
         with serving(data) as watcher:
             asked, owner = {"thing": "start", "repair": repair}, signed_in(watcher, data)
-            assert [watcher.status(path) for path in ("/", "/tv", "/static/repair.js")] == [200] * 3
+            assert [watcher.status(path) for path in ("/", "/tv", "/static/station/repair.js")] == [200] * 3
             told = ["ZeroDivisionError" in str(who.ask("/api/repair")) for who in (watcher, owner)]
             assert (told, [who.status("/api/repair", asked) for who in (watcher, owner)]) == ([False, True], [401, 200])
     with serving(data) as watcher:
@@ -371,48 +368,3 @@ def test_an_unforeseen_error_leaves_a_repair_page_that_is_still_locked(repair, d
         assert watcher.screen["damage"] == []
     assert games == (used_station[2]["games"] if repair == "try-again" else [1])
     assert (data / "tablesight.sqlite3.damaged-1").exists() == (repair == "set-aside")
-
-
-@pytest.mark.parametrize(
-    ("text", "is_locked"),
-    [
-        ("version = 1\nmains = 55\n", False),
-        ("station_mode = false\nmains = 55\n", False),
-        ("station_mode = true\nmains = 55\n", True),
-        ('station_mode = "perhaps"\n', True),
-        ("mains = 60\nstation_mo", True),
-        (HEADING + "mains = 60", True),
-        ("# Only a comment is le", True),
-    ],
-)
-def test_damaged_settings_with_no_copy_are_locked_unless_they_show_that_they_were_not(text, is_locked, tmp_path):
-    (tmp_path / "station.toml").write_text(text)
-    chosen = open_preferences(tmp_path, damages := Damages()).chosen
-    assert (chosen.station_mode, "station.toml" in damages) == (is_locked, True)
-
-
-def test_settings_cut_at_any_byte_stay_locked_and_whole(tmp_path):
-    (path := tmp_path / "station.toml").write_text(text := FILES["station.toml"])
-    whole = open_preferences(tmp_path, Damages()).chosen
-    for length in range(len(text)):
-        path.write_text(text[:length])
-        assert open_preferences(tmp_path, Damages()).chosen == whole, length
-
-
-@pytest.mark.parametrize("argument", [{"table": Path("gone.toml")}, {"camera": "gone.jpg"}, {"pins": "next=99"}])
-def test_a_bad_argument_is_still_an_error(argument, tmp_path):
-    settings = Settings("127.0.0.1", 0, data=tmp_path, **argument)
-    with pytest.raises(TablesightError, match=r"gone|--pins"), open_station(settings):
-        pass
-
-
-def test_a_server_that_is_stopped_before_it_serves_says_nothing(tmp_path, monkeypatch):
-    errors = []
-    monkeypatch.setattr(threading, "excepthook", errors.append)
-    with open_station(Settings("127.0.0.1", 0, data=tmp_path, pins="none", camera="usb:63")) as station:
-        pass
-    station.server.serve()
-    for thread in threading.enumerate():
-        if thread.name == "server":
-            thread.join(5)
-    assert errors == []

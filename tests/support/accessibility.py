@@ -9,8 +9,20 @@ needs_axe = pytest.mark.skipif(not AXE.exists(), reason="axe-core is not install
 
 
 def serious_faults(page):
+    """What is wrong with a page as it stands, and with its colours in the other theme: (where, rule, element)."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text(encoding="utf-8"))
-    found = page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })")["violations"]
+    is_dark = page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
+    own, other = ("dark", "light") if is_dark else ("light", "dark")
+    faults = _faults(page, own)
+    page.emulate_media(color_scheme=other)
+    faults += _faults(page, other, runOnly=["color-contrast", "link-in-text-block"])
+    page.emulate_media(color_scheme=own)
+    return faults
+
+
+def _faults(page, theme, **options):
+    options |= {"preload": False, "resultTypes": ["violations"]}
+    found = page.evaluate("(options) => axe.run(options)", options)["violations"]
     serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
-    return [(page.url, fault["id"], fault["nodes"][0]["html"]) for fault in serious]
+    return [(f"{page.url} in the {theme} theme", fault["id"], fault["nodes"][0]["html"]) for fault in serious]

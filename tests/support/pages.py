@@ -8,14 +8,14 @@ TV = {"width": 1920, "height": 1080}
 
 
 def pixel_at(page, x, y, on="#map"):
-    """The pixel at which a point on the table shows."""
+    """The pixel at which a point on the table shows, once the map is at rest."""
     script = "(map, [x, y]) => new DOMPoint(x, y).matrixTransform(map.getScreenCTM()).toJSON()"
-    point = page.locator(f"{on} > g").first.evaluate(script, [x, y])
+    point = page.locator(f"{on}:not(.gliding) > g").first.evaluate(script, [x, y])
     return point["x"], point["y"]
 
 
 def pixel_of(page, piece):
-    box = page.locator(f"[data-piece={json.dumps(piece)}] .base").bounding_box()
+    box = page.locator(f"#map:not(.gliding) [data-piece={json.dumps(piece)}] .base").bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 

@@ -11,8 +11,9 @@ from gpiozero.pins.mock import MockFactory
 
 from pi_app.hardware.buttons import TIME_TO_SEE
 from pi_app.hardware.gpio import HOLD, Pins
+from pi_app.parts import SIMULATED, Settings
 from pi_app.server import address_of
-from pi_app.wiring import SIMULATED, Settings, open_station
+from pi_app.wiring import open_station
 from tests.support.server import Client, wait_until
 
 WIRING = "next=5, confirm=6, back=16, led=23, buzzer=24"

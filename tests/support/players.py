@@ -60,8 +60,8 @@ def move_models(server):
 
 
 def best_answer(question):
-    """The key of the best answer, as the page and the buttons name it."""
-    legal = [choice for choice in question["choices"] if not choice["why_not"]]
+    """The key of the best answer, as the page and the buttons name it. A tick is none, since it leads nowhere."""
+    legal = [each for each in question["choices"] if not each["why_not"] and not each["look"].endswith("ticked")]
     chance = (question["dice"] or question["draw"]) and not any(choice["worth"] > 0 for choice in legal)
     return "roll" if chance else "pick:" + max(legal, key=lambda choice: choice["worth"])["key"]
 
@@ -85,6 +85,10 @@ def play(server, give, until=lambda game: False):
             "Lift" in warning or "cannot find" in warning for warning in game["scene"]["warnings"]
         ):
             move_models(server)
+            if any(choice["key"] == "outlined" for choice in question["choices"]):
+                # The camera answers this itself once the models are gone, and a tap would race it.
+                with suppress(AssertionError):
+                    wait_until(lambda: server.game["token"] != game["token"], patience=10)
         if (now := server.game)["token"] == game["token"]:
             give(key := best_answer(now["question"]))
             answers.append((now["question"]["prompt"], key))

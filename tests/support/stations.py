@@ -3,8 +3,9 @@
 import threading
 from contextlib import contextmanager
 
+from pi_app.parts import Settings
 from pi_app.server import address_of
-from pi_app.wiring import Settings, open_station
+from pi_app.wiring import open_station
 from tests.support.server import Client
 
 POND = {"name": "Pond", "kind": "lake", "outline": [["1in", "1in"], ["5in", "1in"], ["3in", "4in"]]}

@@ -165,3 +165,14 @@ def test_blind_spots_lie_behind_tall_terrain_and_beyond_the_picture():
         False,
     ]
     assert blind(overhead_camera(position=(18.0, 12.0, 28.0)), (1, 12), (10, 12)) == [True, False]
+
+
+@pytest.mark.parametrize("size", [(60.0, 44.0), (44.0, 60.0), (48.0, 48.0), (72.0, 48.0), (44.0, 30.0)])
+def test_only_what_is_out_of_the_picture_is_blind_on_a_bare_table_of_any_shape(size):
+    points = np.random.default_rng(0).uniform((0, 0), size, (2000, 2))
+    high, low = (overhead_camera(LENS, (size[0] / 2, size[1] / 3, up * max(size)), size) for up in (1.8, 0.6))
+    assert blind_spots(high, size, (), 0.0) == []
+    rings = blind_spots(low, size, (), 0.0)
+    shaded = sum(shapely.contains_xy(shapely.Polygon(ring), *points.T) for ring in rings) % 2 == 1
+    assert shaded.mean() > 0.1
+    assert (shaded == (low.shows(points) == 0)).mean() > 0.995

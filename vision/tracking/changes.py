@@ -17,6 +17,7 @@ from vision.tracking.lighting import Lighting, corrected, sharp_changes, shows_t
 STEP = 0.16  # inches a pixel: a topper's card is four across
 QUIET = 0.15  # seconds without motion before a place is read: one frame at five a second
 RESTING = 3.0  # seconds without motion before an arm counts as furniture
+_LONGEST_REST = 60.0  # seconds: what lies over the edge for longer is a book or a tray, and no arm
 _SMALLEST_ARM = 3.0  # square inches
 _SHORTEST_ARM = 2.5  # inches over the table: less is a player leaning on its edge
 _FEWEST_PIXELS = 4  # fewer is noise: even a tab's card and its base are a dozen
@@ -70,7 +71,7 @@ class ChangeDetector:
         self._gain = 1.0  # of the picture now, over the background
         self._epoch = 0.0  # the second from which `_moved_at` counts
         self._correction: Picture | None = None
-        self._relit_at = -np.inf
+        self._relit_at = self._seconds = self._rested_at = -np.inf
         self.blobs: list[Blob] = []
         self.busy = False
 
@@ -109,6 +110,7 @@ class ChangeDetector:
 
     def update(self, grey: Picture, seconds: float) -> None:
         """Compares a new frame with the background and with the last frame."""
+        self._seconds = seconds
         before, picture = self._now, self._overhead.rectify_quickly(grey)
         uncorrected_before, self._uncorrected = self._uncorrected, picture
         was_even, gain_before = self._correction is None, self._gain
@@ -215,6 +217,7 @@ class ChangeDetector:
             if blob.from_edge:
                 np.copyto(self._before_arm, self._background, where=~self._under_arm)
                 self._under_arm[box] |= blob.mask
+                self._rested_at = self._seconds
             self._searched[box] |= blob.mask
             np.copyto(self._background[box], scaled(self._now[box], 1 / self._gain), where=taken)
             self._tolerance[box] = tolerance_of(self._background[box])
@@ -227,6 +230,13 @@ class ChangeDetector:
         last = np.subtract(self._overhead.shape[::-1], 1)
         columns, rows = np.minimum(np.maximum(self._overhead.to_samples(points) + 0.5, 0), last).astype(int).T
         return np.asarray(self._busy[rows, columns])
+
+    @property
+    def arm_resting(self) -> bool:
+        """Whether what seems to be an arm lies on the table, too still to keep it `busy`."""
+        if self._seconds >= self._rested_at + _LONGEST_REST:
+            return False
+        return bool(np.count_nonzero(self._under_arm & self._on_table) * STEP**2 > _SMALLEST_ARM)
 
     def is_under_arm(self, point: Array) -> bool:
         """Whether an arm has rested over a point for so long that it counts as furniture."""

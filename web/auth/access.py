@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 
 from flask import abort, request
 
-Level = Literal["watch", "press", "play", "owner"]  # a paired screen may press the buttons, and no more
+# A paired screen may `press` the buttons, and no more. `camera` is the owner, or whoever has the owner's camera key.
+Level = Literal["watch", "press", "play", "camera", "owner"]
 View = Callable[..., Any]
 
 _HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain", ".fritz.box")

@@ -67,6 +67,11 @@ class Auth:
         """Whether this browser's keys stand in for the buttons."""
         return self.may_play() or self.is_paired()
 
+    def has_camera_key(self) -> bool:
+        """Whether the request bears the key to the camera's view, as a source in a streaming program does."""
+        key, given = self._owner().camera_key, request.authorization
+        return bool(key and given and given.token and hmac.compare_digest(given.token.encode(), key.encode()))
+
     def is_watcher(self) -> bool:
         return not self.may_press()
 
@@ -100,7 +105,7 @@ class Auth:
         address = request.remote_addr or ""
         if self.station_mode and address not in self._favoured_addresses and (self.is_owner() or self.is_paired()):
             self._favoured_addresses = (*self._favoured_addresses[-_MOST_ADDRESSES:], address)
-        if level == "owner" and not self.is_owner():
+        if (level == "owner" or (level == "camera" and not self.has_camera_key())) and not self.is_owner():
             raise NotAdmitted("This needs the owner's PIN.", "pin")
         if (level == "play" and not self.may_play()) or (level == "press" and not self.may_press()):
             raise NotAdmitted("You are watching. To play, take a seat with the code on the big screen.", "seat")

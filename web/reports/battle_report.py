@@ -1,44 +1,28 @@
 """The battle report: one HTML file, with no script and nothing to fetch."""
 
+import base64
 import math
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 
 from flask import render_template
+from markupsafe import Markup
 
 from pi_app.session.record import Record
-from pi_app.tables.colours import MAT, TERRAIN, side_styles
+from pi_app.session.rulebooks import RULEBOOK
 from rules.play.chance.luck import Luck, luck_of
-from rules.play.engine.replay import Held
-from rules.table.bases import Base
 from rules.table.description import Table
 from rules.table.lengths import Point
 from rules.table.words import counted
-from web.reports.story import Turn, turning_points, turns_of
+from web.reports.maps import points_text, table_svg
+from web.reports.result import fielded, photo_step, standing_of
+from web.reports.story import SET_UP, Turn, turning_points, turns_of
+from web.views.citations import Citations
 
-Placing = tuple[float, float, float]  # x, y and heading
-_CHART = (600, 200)
+_CHART = (400, 170)
 _FEWEST_TRIES = 5
-_STRIDE = 0.75  # inches: a shorter move gets no line
-
-
-@dataclass(frozen=True)
-class _MapUnit:
-    """A unit on a turn's map: its bases, the moves that they made, and where its name goes."""
-
-    name: str
-    side: str
-    models: list[tuple[Base, Placing]]
-    moves: list[tuple[Point, Point]]
-    label: Point
-
-
-@dataclass(frozen=True)
-class _TurnMap:
-    """The table at the end of a turn."""
-
-    units: list[_MapUnit]
-    held: list[tuple[Held, Placing | None, tuple[Point, ...] | None]]  # with a marker's place, or a zone's outline
 
 
 @dataclass(frozen=True)
@@ -49,38 +33,59 @@ class _ScoreChart:
     levels: list[tuple[int, float]]  # each grid line's score and y
 
 
-def battle_report(record: Record) -> str:
-    table, turns = record.table, turns_of(record)
+def battle_report(record: Record, photos: Mapping[int, bytes], at_station: bool = False) -> str:
+    """The report, with these `photos` of its steps. One that is read `at_station` links to the game's own page."""
+    table, turns, units = record.table, turns_of(record), fielded(record)
     events = [event for step in record.steps for event in step.events]
+    numbers = {unit.name: number for number, unit in enumerate(units, 1)}
+
+    def map_of(turn: Turn) -> Markup:
+        step = photo_step(turn, photos)
+        photo = None if step is None else f"data:image/jpeg;base64,{base64.b64encode(photos[step]).decode()}"
+        return table_svg(table, turn.after, turn.before, numbers, photo)
+
+    standing, luck = standing_of(record), {side: luck_of(side, events) for side in table.sides}
+    has_dice = any(each.faces or each.other_faces or each.tries for each in luck.values())
     return render_template(
-        "report.html",
+        "report/report.html",
         record=record,
         table=table,
-        looks=side_styles(table.sides),
-        capital=table.side_name,
-        path=_path,
-        colours={"mat": MAT, **TERRAIN},
-        turns=[(turn, _map(table, turn)) for turn in turns],
+        styles=_styles(),
+        at_station=at_station,
+        standing=standing,
+        sides={side.name: side for side in standing.sides},
+        points=points_text,
+        counted=counted,
+        uncited=Citations(table).event,
+        rulebook=RULEBOOK,
+        units=units,
+        numbers=numbers,
+        lost_in=_lost_in(turns),
+        turns=[(turn, map_of(turn)) for turn in _with_set_up(record, turns)],
         turning_points=turning_points(table, turns),
         chart=_chart(table, turns),
-        luck={side: _luck_in_words(luck_of(side, events)) for side in table.sides},
+        luck={side: _luck_in_words(each) for side, each in luck.items()},
+        is_by_cards=not has_dice and any(each.ranks for each in luck.values()),
     )
 
 
-def _path(points: Iterable[Iterable[float]]) -> str:
-    return " ".join(",".join(f"{each:.5g}" for each in point) for point in points)
+@cache
+def _styles() -> Markup:
+    sheets = (files("web") / "static" / name for name in ("base.css", "history/report.css"))
+    return Markup("".join(sheet.read_text("utf-8") for sheet in sheets))
 
 
-def _map(table: Table, turn: Turn) -> _TurnMap:
-    before, after, units = turn.before.places, turn.after.places, []
-    for unit in table.units:
-        if models := [(model.base, after[model.id]) for model in unit.models if model.id in after]:
-            ways = [(before[m.id][:2], after[m.id][:2]) for m in unit.models if m.id in before and m.id in after]
-            x, y = sum(at[0] for _, at in models) / len(models), max(at[1] + base.reach for base, at in models)
-            moves = [way for way in ways if math.dist(*way) > _STRIDE]
-            units.append(_MapUnit(unit.name, unit.side, models, moves, (x, y)))
-    zones = {zone.id: zone.outline for zone in table.areas}
-    return _TurnMap(units, [(each, after.get(each.id), zones.get(each.id)) for each in turn.after.objectives])
+def _with_set_up(record: Record, turns: list[Turn]) -> list[Turn]:
+    """The turns, led by the armies as they were set out, even if nothing was logged until the first turn."""
+    if not turns or turns[0].title == SET_UP:
+        return turns
+    return [Turn(SET_UP, turns[0].before, turns[0].before, [], [record.steps[0].entries[0].step]), *turns]
+
+
+def _lost_in(turns: list[Turn]) -> dict[str, str]:
+    """For each unit that is out at the end, the last turn that it began in play."""
+    gone = turns[-1].after.gone if turns else ()
+    return {unit: turn.title for turn in turns for unit in gone if unit not in turn.before.gone}
 
 
 def _chart(table: Table, turns: list[Turn]) -> _ScoreChart | None:

@@ -1,46 +1,59 @@
 """A game told turn by turn, and the turns on which it turned."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pi_app.session.record import Record
 from rules.play.control import leader
-from rules.play.engine.events import Event
+from rules.play.engine.events import Event, begins_turn
 from rules.play.engine.replay import ReplayFrame
 from rules.table.description import Table
 from rules.table.words import listed
 
+SET_UP = "Before the first turn"
 _MOST_TURNING_POINTS = 6
 
 
 @dataclass
 class Turn:
-    """One turn of a battle: its events, and the table before and after them."""
+    """One turn of a battle: its events, and the table before and after them.
+
+    `endings` are the steps that ended it. The last turn has several if its result was changed.
+    """
 
     title: str
     before: ReplayFrame
     after: ReplayFrame
     events: list[Event]
+    endings: list[int] = field(default_factory=list)
 
 
 def turns_of(record: Record) -> list[Turn]:
     """Split a game into its turns.
 
-    A turn ends where the next is announced. What comes before the first is the set-up. A result that has
-    since been changed is left out.
+    A turn ends where the next is announced, and holds all its phases. What comes before the first is the set-up. A
+    result that has since been changed is left out.
     """
     turns: list[Turn] = []
     for step in record.steps:
         for number, event in enumerate(step.events):
-            frame = _before(step.frame, step.events[number:]) if event.kind == "stage" else step.frame
+            is_first = begins_turn(event)
+            frame = _before(step.frame, step.events[number:]) if is_first else step.frame
             if turns:
                 turns[-1].after = frame
-            if event.kind == "stage" or not turns:
-                title = event.text.rstrip(".") if event.kind == "stage" else "Before the first turn"
-                turns.append(Turn(title, frame, frame, []))
-            if event.kind != "stage" and (event.kind != "end" or event.text == record.progress):
+                if is_first or event.kind == "end":
+                    turns[-1].endings.append(step.entries[0].step)
+            if is_first or not turns:
+                turns.append(Turn(_title(record.table, event) if is_first else SET_UP, frame, frame, []))
+            if not is_first and (event.kind != "end" or event.text == record.progress):
                 turns[-1].events.append(event)
     return turns
+
+
+def _title(table: Table, announced: Event) -> str:
+    """A turn's heading, less the phase that it opens with."""
+    title, phases = announced.text.rstrip("."), table.rules.order.phases
+    return title.removesuffix(f", {phases[0]}") if phases else title
 
 
 def _before(frame: ReplayFrame, events: list[Event]) -> ReplayFrame:

@@ -9,15 +9,21 @@ export const sendCommand = (command) => send("/api/command", { token: state.game
 
 // Sends a command that answers the game's question.
 export const sendAnswer = (command) =>
-  sendOnce(command, { picked: [], measured: null, query: null, queryResult: null });
+  sendOnce(
+    command,
+    (state.picked.length > 0 || state.query) && { picked: [], measured: null, query: null, queryResult: null },
+  );
 
 // Sends a command that a double tap must not repeat, and makes these changes to the screen's state.
 // The next state can appear within a double tap, under the same finger, so taps are ignored for a moment.
 export function sendOnce(command, changes) {
   if (state.tapsLocked) return;
+  const reply = sendCommand(command);
   setState({ ...changes, tapsLocked: true });
+  // The page is not drawn again until the result comes.
+  document.querySelectorAll("[aria-disabled]").forEach((each) => each.setAttribute("aria-disabled", "true"));
   setTimeout(() => setState({ tapsLocked: false }), DOUBLE_TAP);
-  return sendCommand(command);
+  return reply;
 }
 
 // Presses one of the station's three buttons, from a screen or a key. A replay has no token, and a press ends it.

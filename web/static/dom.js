@@ -1,18 +1,31 @@
 // Building elements. Children are nodes or text, never markup, so a player's text stays text.
 
+import { inEitherTheme } from "./side-colours.js";
+
+const HANDLERS = ["onclick", "onchange", "oninput", "onsubmit"];
+
 function fill(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes ?? {})) {
+  for (const name in attributes) {
+    const value = attributes[name];
     if (value === undefined || value === null || value === false) continue;
     if (name.startsWith("on")) element[name] = value;
-    else if (name === "colour") element.style.setProperty("--side", value);
-    else if (name === "class") element.setAttribute(name, [value].flat().filter(Boolean).join(" "));
+    else if (name === "colour") element.style.setProperty("--side", inEitherTheme(value));
+    else if (name === "class" && Array.isArray(value))
+      element.setAttribute(name, withoutBlanks(value).filter(Boolean).join(" "));
     else element.setAttribute(name, value === true ? "" : value);
   }
-  element.append(...withoutBlanks(children));
+  if (children.length) element.append(...withoutBlanks(children));
   return element;
 }
 
-const withoutBlanks = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+// Flattens nested lists by hand: flat() took a good part of each press on a slow phone.
+function withoutBlanks(children, kept = []) {
+  for (const child of children) {
+    if (Array.isArray(child)) withoutBlanks(child, kept);
+    else if (child || child === 0) kept.push(child);
+  }
+  return kept;
+}
 
 // Makes an element. Attributes and children that are `false` or `null` are left out.
 export const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
@@ -51,28 +64,56 @@ export function stepper(what, value, [least, most], set) {
 // Makes an element's children match these.
 // Those that are still wanted stay in place, so that an update arriving under a finger does not swallow its tap.
 export function show(parent, ...children) {
+  const had = childrenOf(parent);
   const wanted = withoutBlanks(children).map((child) => (child instanceof Node ? child : new Text(child)));
-  const had = [...parent.childNodes];
   wanted.forEach((node, index) => (had[index] ? patch(had[index], node) : parent.append(node)));
   had.slice(wanted.length).forEach((node) => node.remove());
 }
 
 // Changes a node in place to match a fresh one, or replaces it if its tag or `data-key` differs.
 function patch(old, fresh) {
-  if (old.nodeName !== fresh.nodeName || old.dataset?.key !== fresh.dataset?.key) return old.replaceWith(fresh);
-  if (old instanceof Text) return void (old.data !== fresh.data && (old.data = fresh.data));
+  // Most of a page is as it was, which the browser can tell far quicker than a script.
+  if (old.isEqualNode(fresh)) return void (old instanceof Element && refreshWithin(old, fresh));
+  if (old.nodeName !== fresh.nodeName) return old.replaceWith(fresh);
+  if (old instanceof Text) return void (old.data = fresh.data);
+  if (old.getAttribute("data-key") !== fresh.getAttribute("data-key")) return old.replaceWith(fresh);
   const own = (name) => name === "style" || (name === "open" && old instanceof HTMLDetailsElement);
-  for (const { name } of [...old.attributes]) if (!own(name) && !fresh.hasAttribute(name)) old.removeAttribute(name);
-  for (const { name, value } of fresh.attributes)
+  for (const name of old.getAttributeNames()) if (!own(name) && !fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const name of fresh.getAttributeNames()) {
+    const value = fresh.getAttribute(name);
     if (!own(name) && old.getAttribute(name) !== value) old.setAttribute(name, value);
-  old.style.setProperty("--side", fresh.style.getPropertyValue("--side"));
-  for (const handler of ["onclick", "onchange", "oninput", "onsubmit"]) old[handler] = fresh[handler];
-  const { value, checked } = fresh;
-  if (!fresh.hasAttribute("data-own-children")) show(old, [...fresh.childNodes]);
+  }
+  if (old.getAttribute("style") !== fresh.getAttribute("style"))
+    old.style.setProperty("--side", fresh.style.getPropertyValue("--side"));
+  // A list's value goes with its options, which may be moved out of it.
+  const { onclick, onchange, oninput, onsubmit, value, checked } = fresh;
+  if (!fresh.hasAttribute("data-own-children")) show(old, childrenOf(fresh));
+  refresh(old, { onclick, onchange, oninput, onsubmit, value, checked });
+}
+
+function childrenOf(parent) {
+  const children = [];
+  for (let child = parent.firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
+// Gives an element what markup does not show: its handlers, and what is in its box.
+function refresh(old, fresh) {
+  for (const handler of HANDLERS) if (old[handler] !== fresh[handler]) old[handler] = fresh[handler];
   // What a player is typing is theirs until they leave the box.
-  if (old instanceof HTMLSelectElement) old.value = value;
-  else if (old instanceof HTMLInputElement && old.type !== "file")
-    Object.assign(old, old === document.activeElement ? { checked } : { value, checked });
+  if (old instanceof HTMLSelectElement) old.value = fresh.value;
+  else if (old instanceof HTMLInputElement && old.type !== "file") {
+    old.checked = fresh.checked;
+    if (old !== document.activeElement && old.value !== fresh.value) old.value = fresh.value;
+  }
+}
+
+// Refreshes an element and all within it, from one whose markup is the same.
+function refreshWithin(old, fresh) {
+  refresh(old, fresh);
+  let [child, twin] = [old.firstElementChild, fresh.firstElementChild];
+  if (!child || fresh.hasAttribute("data-own-children")) return;
+  for (; child; child = child.nextElementSibling, twin = twin.nextElementSibling) refreshWithin(child, twin);
 }
 
 let toastTimer;
@@ -84,3 +125,5 @@ export function toast(message) {
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (element.hidden = true), 2500 + 45 * message.length);
 }
+
+export const byId = (id) => document.getElementById(id);

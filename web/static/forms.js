@@ -1,6 +1,7 @@
 // Labelled form controls. Each calls `set` with its new value.
 
 import { html, small } from "./dom.js";
+import { isRuleNumber, rulesButton } from "./rulebook.js";
 
 const labelled = (label, control) => html("label", { class: "field" }, html("span", {}, label), control);
 
@@ -29,8 +30,12 @@ export const tickBox = (label, checked, set, { note, ...attributes } = {}) =>
     html("span", {}, label, note && small(note)),
   );
 
+// A control, beside the button for the rule that it changes.
+export const withRule = (number, control) => html("div", { class: "with-rule" }, control, rulesButton([number]));
+
 // The control for one of a game's options or profile fields.
 export function fieldBox(field, value, set) {
+  if (isRuleNumber(field.help)) return withRule(field.help, fieldBox({ ...field, help: "" }, value, set));
   const label = field.help ? `${field.label} (${field.help})` : field.label;
   if (field.kind === "choice") return dropDown(label, value ?? field.default, Object.entries(field.choices), set);
   if (field.kind === "switch") return tickBox(label, value ?? field.default, set);

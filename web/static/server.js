@@ -1,9 +1,12 @@
 // Requests to the server, and its stream of updates.
 
 import { html, toast } from "./dom.js";
-import { promptForSecret } from "./sign-in.js";
+import { promptForSecret } from "./sign-in/sign-in.js";
 
 export const SHUTTING_DOWN = "Shutting down. Unplug the station once its green light has stopped flashing.";
+
+// The status of a refusal because the station holds something else, such as a newer file or a name in use.
+export const CONFLICT = 409;
 
 const SILENCE = 8000; // ms: the server sends an update every three seconds, even an empty one
 

@@ -8,6 +8,7 @@ const STORAGE_KEY = "tablesight.1";
 const PREFERENCES = {
   metric: false,
   quarterTurns: 0,
+  photoGround: false,
   sound: true,
   distances: { within: 6, engaged: 1, coherency: 2, neighbours: 1, arrive: 9 },
 };
@@ -20,13 +21,18 @@ export const state = {
   tab: "table",
   picked: [], // up to two items tapped on the map
   measured: null, // the server's measurement of them
+  allEnemies: false, // whether a tapped unit's further enemies are shown too
+  oneEnemy: null, // the only enemy whose sight lines are drawn
   tapsLocked: false,
   faces: null, // the real dice or cards tapped in so far
   facesFor: null, // the key of the question that they answer
   tappedDie: null, // the key of the thrown die that is being corrected
   wrongFace: null, // the face of the die that a roll is being taken back for
   roller: { count: 1, needs: null, sides: 6 },
-  dragged: [],
+  dragged: [], // in the demo: pieces in the hand, or set down and not yet found by the tracker
+  inHand: null, // the piece that the demo's turning handle is on
+  dragSwitchedFrom: null, // what a drag usually took (true for a unit) when the demo's switch was tapped
+  hasBegun: false, // whether the demo's visitor has tried anything
   placing: null, // the piece that is being placed by hand
   query: null, // a question about the table, such as who is within 6"
   queryResult: null,

@@ -8,6 +8,8 @@ from rules.campaign.advances import below_limit
 from rules.campaign.battles import fallen
 from rules.campaign.fate import can_burn
 from rules.campaign.records import CampaignEvent, Character, Options, Stat
+from rules.campaign.rulebook import CAMPAIGN_RULEBOOK
+from rules.play.display.rulebook import lift_citations
 from rules.play.engine.events import Outcome
 from rules.play.identity.kinds import look_alikes
 from rules.table.words import plain
@@ -33,6 +35,7 @@ class CharacterSheet(Character):
     can_burn: bool
     shares_model_with: list[str]
     blends_in: bool
+    history_rules: list[tuple[str, ...]]  # the rules that each line of its history rests on
 
 
 @dataclass(frozen=True)
@@ -72,9 +75,12 @@ def campaign_page(snapshot: AppSnapshot, would_lose: Sequence[str] = ()) -> Camp
 
 def _sheet(who: Character, everyone: Sequence[Character], options: Options, alike: Collection[str]) -> CharacterSheet:
     linked = [other for other in everyone if other.model and "dead" not in (who.condition, other.condition)]
+    history = [lift_citations(line, CAMPAIGN_RULEBOOK, (who.name, who.oath)) for line in who.history]
+    shown = replace(who, stood=None, history=tuple(line for line, _ in history))
     return CharacterSheet(
-        **{name: value for name, value in vars(replace(who, stood=None)).items() if name != "advances"},
+        **{name: value for name, value in vars(shown).items() if name != "advances"},
         advances=tuple(AdvanceView(str(advance), advance.description) for advance in who.advances),
+        history_rules=[rules for _, rules in history],
         below_limit=list(below_limit(who)),
         can_burn=can_burn(who, CampaignEvent("burn", options=options)),
         shares_model_with=[each.name for each in linked if each is not who and plain(each.model) == plain(who.model)],

@@ -12,8 +12,9 @@ from rules.play.engine.view import GameView
 from rules.play.overrides.close_calls import Call
 from rules.play.overrides.matters import doubt_about
 from rules.table.errors import without_folders
+from web.views.citations import Citations
 from web.views.log import LogLine, log_lines
-from web.views.questions import QueryView, queries_of
+from web.views.measuring.questions import QueryView, queries_of
 
 
 @dataclass(frozen=True)
@@ -81,18 +82,20 @@ class OpenGameView:
 
 def game_view(snapshot: AppSnapshot) -> OpenGameView:
     game, state, view = snapshot.match.game, snapshot.state, snapshot.view
+    citations = Citations(view.table)
+    scene = citations.scene(snapshot.scene)  # first, so that the question offers its warnings' rules too
     return OpenGameView(
         token=snapshot.token,
         id=snapshot.game_id,
         title=game.title,
         has_rules=game.has_rules,
         queries=queries_of(game, view.table.rules.questions),
-        question=_question_view(view, state.question) if state.question else None,
+        question=_question_view(view, citations.question(state.question)) if state.question else None,
         question_key=snapshot.question_key,
         stage=game.stage(state.rules_state, snapshot.match.table),
-        scene=snapshot.scene,
+        scene=scene,
         score=dict(snapshot.score),
-        score_counts=game.score_counts,
+        score_counts=game.score_counts or ("" if game.score(view) else "objectives held"),
         epoch=snapshot.epoch,
         calls=[_call_view(view, call) for call in game.calls(view)],
         outcome=state.outcome,
@@ -108,15 +111,10 @@ def game_view(snapshot: AppSnapshot) -> OpenGameView:
         sitting_out=[who.name for who in sitting_out(view.table, snapshot.characters)],
         can_undo=snapshot.can_undo,
         can_correct_roll=snapshot.can_correct_roll,
-        latest_roll=_latest_roll(snapshot),
-        log=log_lines(snapshot.log),
+        latest_roll=snapshot.latest_roll.step if snapshot.latest_roll else None,
+        log=[citations.event(line) for line in log_lines(snapshot.log)],
         trouble=without_folders(snapshot.trouble),
     )
-
-
-def _latest_roll(snapshot: AppSnapshot) -> int | None:
-    steps = [entry.step for entry in snapshot.log if entry.event.kind == "roll" and not entry.undone]
-    return steps[-1] if steps and steps[-1] > (snapshot.undo_to or 0) else None
 
 
 def _question_view(view: GameView[Any], question: Question) -> QuestionView:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pi_app.tables.colours import MAT, TERRAIN, side_styles
-from pi_app.tables.mission_warnings import scoring_warnings
+from pi_app.tables.missions.slips import scoring_warnings
 from rules.table.bases import Base
 from rules.table.description import Model, Piece, Pointer, Table
 from rules.table.lengths import Point
@@ -35,12 +35,13 @@ class TerrainView:
 
 @dataclass(frozen=True)
 class ZoneView:
-    """A zone, as the map draws it."""
+    """A zone, as the map draws it, and the `side` that deploys in it."""
 
     id: str
     name: str
     use: str
     outline: tuple[Point, ...]
+    side: str | None
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ class LayoutView:
     zones: list[ZoneView]
     units: list[UnitView]
     pieces: list[PieceView]
+    models_act_singly: bool
 
 
 @dataclass(frozen=True)
@@ -107,12 +109,13 @@ def layout_view(table: Table) -> LayoutView:
             SideView(side, table.side_name(side), each.colour, each.sign, each.hollow) for side, each in styles.items()
         ],
         terrain=[TerrainView(t.name, t.kind, t.height, t.floors, t.outline, TERRAIN[t.kind]) for t in table.terrain],
-        zones=[ZoneView(zone.id, zone.name, zone.use, zone.outline) for zone in table.areas],
+        zones=[ZoneView(zone.id, zone.name, zone.use, zone.outline, table.side_of(zone)) for zone in table.areas],
         units=[
             UnitView(u.name, u.side, [model.id for model in u.models], u.approximate, profiles_of(table, u))
             for u in table.units
         ],
         pieces=[_piece_view(table, piece) for piece in table.pieces.values()],
+        models_act_singly=table.rules.order.by == "models",
     )
 
 

@@ -13,6 +13,7 @@ from rules.table.errors import without_folders
 from rules.table.lengths import Point
 from rules.table.standing import mount_warnings
 from vision.blind_spots import blind_spots
+from vision.diagnosis.faults import FLICKER
 from vision.live import CameraSnapshot
 from web.views.table_report import ObjectiveReport, PieceReport, objective_report, piece_report
 
@@ -61,6 +62,7 @@ class LiveView:
 
     camera: CameraStatus
     warnings: tuple[str, ...]
+    set_up_advice: tuple[str, ...]  # those of the warnings that are mended on a set-up page, which a TV cannot open
     blind: Sequence[Sequence[Point]]
     lurkers: list[CoveredModelView]
     in_doubt: list[str]  # the pieces that count where they last stood, with nothing seen over them
@@ -73,9 +75,11 @@ class LiveView:
 def live_view(snapshot: AppSnapshot) -> LiveView:
     board, camera = snapshot.view.board, snapshot.camera_snapshot
     own = {model.id for models in look_alikes(board.table) for model in distinct(snapshot.view, models)}
+    of_mounts = mount_warnings(board.table)
     return LiveView(
         camera=camera_status(camera),
-        warnings=(*camera.tracked.warnings, *mount_warnings(board.table)),
+        warnings=(*camera.tracked.warnings, *of_mounts),
+        set_up_advice=(*(each for each in camera.tracked.warnings if each == FLICKER.says), *of_mounts),
         blind=_blind_spots(snapshot),
         lurkers=[
             CoveredModelView(each.standing.piece.id, each.under.name, (each.standing.place.x, each.standing.place.y))
@@ -96,9 +100,9 @@ def live_view(snapshot: AppSnapshot) -> LiveView:
 
 def camera_status(camera: CameraSnapshot) -> CameraStatus:
     if camera.health == "lost":
-        return CameraStatus("lost", "Camera lost", f"{without_folders(camera.trouble)} The map shows the last places.")
+        return CameraStatus("lost", "Camera lost", f"{without_folders(camera.trouble)} The map may be out of date.")
     if camera.health == "stale":
-        return CameraStatus("stale", "Picture stale", "No new picture is coming. The map shows the last places.")
+        return CameraStatus("stale", "Picture frozen", "No new picture is coming. The map may be out of date.")
     if camera.health == "starting":
         return CameraStatus("starting", "Looking…")
     if camera.tracked.problem:

@@ -5,21 +5,29 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
 from pi_app.importers.pasted.lines import NUMBER, Line, merged, number, split_count, split_items
-from pi_app.importers.roster import ModelGroup, Roster, RosterUnit, RosterWeapon, named
+from pi_app.importers.roster import MOST_COPIES, ModelGroup, Roster, RosterUnit, RosterWeapon, named
 from rules.table.errors import TablesightError
-from rules.table.sections import LONGEST_NAME, MOST_TAGS
+from rules.table.sections import MOST_TAGS
 
-_UNIT = re.compile(rf"\[(\d{{1,4}})\] ?Q ?(\d\+) ?D ?(\d\+) ?\| ?({NUMBER}) ?pts", re.IGNORECASE)
-_TOTAL = re.compile(rf"\[[a-z:]{{2,8}} ({NUMBER}) ?pts\]", re.IGNORECASE)
+# The first versions wrote "| Qua 4+ Def 4+ |", and no size for a lone model.
+_UNIT = re.compile(
+    rf"(?:\[(\d{{1,4}})\] ?(?:\| )?|\| )Q(?:ua)? ?(\d\+) ?D(?:ef)? ?(\d\+) ?\| ?({NUMBER}) ?pts", re.IGNORECASE
+)
+_TOTAL = re.compile(rf"\[(?:[a-z:]{{2,8}} )?({NUMBER}) ?pts\]", re.IGNORECASE)
 _TOUGH = re.compile(r"Tough ?\(\+?(\d{1,2})\)")
 _RANGE = re.compile(r"(\d{1,3}) ?(?:[\"”″“]|'')")
 _ATTACKS = re.compile(r"A(\d{1,3})")
+_ARMOUR = re.compile(r"Defense ?\(\+?(\d)\)")
+_PACES = ("Fast", "Very Fast", "Slow", "Immobile", "Aircraft")
 _PIERCING = re.compile(r"AP ?\((\d{1,2})\)")
 
 
 @dataclass
 class ForgeUnit:
-    """A unit as Army Forge has it. Its `rules` are its own, and its `gear_rules` come with its items."""
+    """A unit as Army Forge has it. Its `rules` are its own, and its `gear_rules` come with its items.
+
+    Those of them that every model has are also `shared_rules`. Its `defense` may be known to be `before_items`.
+    """
 
     name: str
     size: int
@@ -30,11 +38,14 @@ class ForgeUnit:
     gear_rules: list[str]
     weapons: list[RosterWeapon] = field(default_factory=list)
     base: str | None = None
+    shared_rules: list[str] = field(default_factory=list)
+    before_items: bool = False
+    count_unknown: bool = False
 
     def roster_unit(self, to_check: list[str]) -> RosterUnit:
         name = named(self.name)
         kind = ModelGroup(name, self.size, stats={"Quality": self.quality, "Defense": self.defense})
-        tough, from_gear = _toughness(self.rules), _toughness(self.gear_rules)
+        tough, from_gear = _total(_TOUGH, self.rules), _total(_TOUGH, self.gear_rules)
         if from_gear and self.size == 1:
             tough += from_gear
             to_check.append(f"{name} is Tough({tough}), counting {from_gear} from its upgrades.")
@@ -42,12 +53,21 @@ class ForgeUnit:
             to_check.append(f"An upgrade makes some of {name} tougher. Set those models' Wounds in the unit.")
         if tough:
             kind.stats["Tough"], kind.profile["wounds"] = str(tough), tough
-        if "Flying" in self.rules or (self.size == 1 and "Flying" in self.gear_rules):
+        rules = self.rules + (self.gear_rules if self.size == 1 else self.shared_rules)
+        if "Flying" in rules:
             kind.profile["flies"] = True
+        armour = _total(_ARMOUR, rules)
+        if armour and self.before_items and self.defense[:-1].isdecimal():
+            kind.stats["Defense"] = f"{max(int(self.defense[:-1][:2]) - armour, 2)}+"
+            to_check.append(f"{name} has Defense {kind.stats['Defense']}, counting {armour} from its upgrades.")
+        elif armour or _total(_ARMOUR, self.gear_rules):
+            to_check.append(f"An upgrade improves Defense in {name}. It is {self.defense} until you edit the unit.")
+        if pace := next((rule for rule in rules if rule in _PACES), None):
+            to_check.append(f"{name} is {pace}, and the list gives no Move. Set that in the unit.")
         if self.base:
             kind.profile["base"] = self.base
-        kind.stats |= _special([rule for rule in self.rules if not _TOUGH.fullmatch(rule)])
-        return RosterUnit(name, [kind], self.points, merged(self.weapons))
+        kind.stats |= _special([rule for rule in rules if not _TOUGH.fullmatch(rule)])
+        return RosterUnit(name, [kind], self.points, merged(self.weapons), self.count_unknown)
 
 
 def weapon(name: str, count: int, reach: int, attacks: str, rules: list[str]) -> RosterWeapon:
@@ -62,14 +82,13 @@ def joining_note(hero: str, squad: str) -> str:
     return f"{named(hero)} joins {named(squad)} in the list. They are two units until you join them in the game."
 
 
-def _toughness(rules: list[str]) -> int:
-    return sum(int(found[1]) for rule in rules if (found := _TOUGH.fullmatch(rule)))
+def _total(rated: re.Pattern[str], rules: list[str]) -> int:
+    return sum(int(found[1]) for rule in rules if (found := rated.fullmatch(rule)))
 
 
 def _special(rules: list[str]) -> dict[str, str]:
-    """Special rules as one stat, with as many whole ones as a stat has room for."""
-    text = ", ".join(dict.fromkeys(rules))
-    text = text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME + 1].rpartition(",")[0]
+    """Special rules as one stat."""
+    text = ", ".join(dict.fromkeys(filter(None, rules)))
     return {"Special": text} if text else {}
 
 
@@ -101,29 +120,24 @@ def read_army_forge_text(name: str, lines: list[Line]) -> Roster:
         squad = unit.roster_unit(roster.to_check)
         for _ in range(copies if unit.size else 0):
             roster.squads.append(replace(squad, kinds=deepcopy(squad.kinds), weapons=list(squad.weapons)))
-    return with_total(roster)
-
-
-def with_total(roster: Roster) -> Roster:
-    """The list with its units' points as its total, or with a note if it states another."""
-    added = sum(squad.points for squad in roster.squads)
-    roster.points = roster.points or added
-    if roster.points != added:
-        roster.to_check.append(f"The list says {roster.points:g} points, but its units add up to {added:g}.")
+    roster.check_total(sum(squad.points for squad in roster.squads))
     return roster
 
 
 def _unit(text: str, heading: re.Match[str]) -> tuple[int, ForgeUnit]:
     """A unit, and how many of it the list has. The points on a line such as "2x Guards" are for each."""
     copies, name = split_count(text[: heading.start()].lstrip("|# "))
-    unit = ForgeUnit(name, int(heading[1]), heading[2], heading[3], number(heading[4]), [], [])
+    unit = ForgeUnit(name, int(heading[1] or 1), heading[2], heading[3], number(heading[4]), [], [])
     for item in split_items(text[heading.end() :].replace("|", ",")):
         holders, rule = split_count(item)
         _, _, inside = rule.removesuffix(")").partition("(")
         if any(map(str.isalpha, inside)):
             contents = split_items(inside)
-            unit.gear_rules += contents
-            unit.weapons += filter(None, map(_weapon, contents))
+            rules = [each for each in contents if not _weapon(each)]
+            unit.gear_rules += rules
+            unit.shared_rules += rules if (holders or unit.size) >= unit.size else []
+            for each in filter(None, map(_weapon, contents)):
+                unit.weapons.append(replace(each, count=min((each.count or 1) * (holders or 1), MOST_COPIES)))
         elif holders and holders < unit.size:
             unit.gear_rules.append(rule)
         else:

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
-from pi_app.importers.pasted.army_forge import ForgeUnit, joining_note, weapon, with_total
+from pi_app.importers.pasted.army_forge import ForgeUnit, joining_note, weapon
 from pi_app.importers.roster import Roster, named
 from rules.table.bases import parse_base
 from rules.table.errors import TablesightError
@@ -41,6 +41,7 @@ class _Gear(_Part):
     attacks: str = ""
     special_rules: list["_Gear"] = []
     content: list["_Gear"] = []
+    bases: dict[str, str | None] = {}
 
     @property
     def as_rule(self) -> str:
@@ -58,10 +59,14 @@ class _Option(_Part):
     cost: _Points = 0
     costs: list[_Price] = []
     gains: list[_Gear] = []
+    is_model: bool = False
 
 
 class _Upgrade(_Part):
+    """The `option` that was chosen from a group, the `upgrade`. Either may say that it adds a model."""
+
     option: _Option | None = None
+    upgrade: _Option | None = None
 
 
 class _Unit(_Part):
@@ -107,20 +112,29 @@ def read_army_forge_json(name: str, document: object) -> Roster:
         host = hosts.get(entry.join_to_unit)
         if host and entry.combined:
             host.size += unit.size
+            host.count_unknown |= unit.count_unknown
             host.points += unit.points
             host.weapons += unit.weapons
             host.gear_rules += unit.gear_rules
+            host.shared_rules = [rule for rule in host.shared_rules if rule in unit.shared_rules]
             continue
         if host:
             roster.to_check.append(joining_note(unit.name, host.name))
         separate.append(unit)
     roster.squads = [unit.roster_unit(roster.to_check) for unit in separate]
-    return with_total(roster)
+    added = sum(squad.points for squad in roster.squads)
+    roster.points = roster.points or added  # JSON that was cut short is refused, so it needs no total
+    roster.check_total(added)
+    return roster
 
 
 def _unit(entry: _Unit) -> ForgeUnit:
     options = [upgrade.option for upgrade in entry.selected_upgrades if upgrade.option]
     prices = (next((each.cost for each in option.costs if each.unit_id == entry.id), option.cost) for option in options)
+    loadout = (entry.weapons or entry.equipment) + entry.items if entry.loadout is None else entry.loadout
+    # A mount or a suit of armour brings its own base. Of several, the largest is stood on.
+    bases = [gear.bases.get("round") or "" for gear in loadout if (gear.count or 1) >= entry.size]
+    base = max(filter(_base, bases), key=lambda size: int(size.partition("x")[0]), default=entry.bases.get("round"))
     unit = ForgeUnit(
         entry.custom_name or entry.name,
         entry.size,
@@ -129,15 +143,19 @@ def _unit(entry: _Unit) -> ForgeUnit:
         entry.cost + sum(prices),
         [rule.as_rule for rule in entry.rules or entry.special_rules],
         [gain.as_rule for option in options for gain in option.gains if not (gain.attacks or gain.content)],
-        base=_base(entry.bases.get("round") or ""),
+        base=_base(base or ""),
+        before_items=True,
+        count_unknown=any(
+            part and part.is_model for each in entry.selected_upgrades for part in (each.option, each.upgrade)
+        ),
     )
-    loadout = (entry.weapons or entry.equipment) + entry.items if entry.loadout is None else entry.loadout
     for gear, count in _unpacked(loadout, 1):
         if gear.attacks:
             rules = [rule.as_rule for rule in gear.special_rules]
             unit.weapons.append(weapon(gear.name or gear.label, count, gear.range, gear.attacks, rules))
         else:
             unit.gear_rules.append(gear.as_rule)
+            unit.shared_rules += [gear.as_rule] if count >= entry.size else []
     return unit
 
 

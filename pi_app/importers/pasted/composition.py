@@ -10,14 +10,14 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from pi_app.importers.pasted.lines import Line, merged, split_count, split_items
-from pi_app.importers.roster import ModelGroup, RosterUnit, RosterWeapon, named
+from pi_app.importers.roster import ModelGroup, RosterUnit, RosterWeapon, is_plural, named, short_name
 
 _HOLLOW_BULLETS = ("◦", "○", "▫", "o")
 _WITH = re.compile(r"(\d{1,4}) with (?=\S)")
 _NO_WEAPON = re.compile(r"warlord$|enhancements?\b|.* upgrade$", re.IGNORECASE)
-_AFTERTHOUGHT = re.compile(r" (?:with |w/|on |in |[(\[])")
-_RANKS = {"sergeant", "champion", "leader", "superior", "exarch", "nob", "alpha", "prime", "commander", "captain"}
-_GROUPS = {"squad", "team", "mob", "pack", "brood", "squadron"}
+_SQUAD_LEADERS = {"sergeant", "champion", "leader", "superior", "exarch", "nob"}
+_RANKS = {*_SQUAD_LEADERS, "alpha", "prime", "commander", "captain", "ancient"}
+_MOST_ON_ONE_MODEL = 4  # of one weapon, on all but the very largest
 _NESTING_LOST = "The list has lost its indentation, so models were told from weapons by their names. Check each count."
 
 
@@ -71,17 +71,30 @@ def units_of(blocks: list[Block]) -> tuple[list[RosterUnit], list[str]]:
             is_guess = bool(models) and any(entry.count > 1 for entry in set(_outermost(body)) - set(models))
         elif has_runs:
             models = _by_runs(block, body)
+            # With a bullet on every line it may be in another style, so the names must agree.
+            is_guess = all(entry.line.bullet for entry in body) and not set(_by_names(block, body)) <= set(models)
+            is_guess |= any(short_name(entry.name).rpartition(" ")[2].islower() for entry in models)
         elif not has_squads:
             models = []
         else:
             models = _by_names(block, body)
-            may_be_squad = bool(models) or _is_plural(block.name) or any(entry.count > 2 for entry in body)
+            may_be_squad = bool(models) or is_plural(block.name) or any(entry.count > 2 for entry in body)
+            may_be_squad |= len({entry.name for entry in body}) < len(body)  # as two models with the same weapon have
             is_guess = may_be_squad and len(models) < len(body)
             to_check += [_NESTING_LOST] if len(body) > max(1, len(models)) else []
         unit = _unit(block, body, models)
+        is_guess |= block.count is None and unit.models == 1 and _may_be_more(block, body, models)
         unit.count_unknown |= is_guess or not (block.has_details or has_counts or any(bodies))
         units.append(unit)
     return units, to_check
+
+
+def _may_be_more(block: Block, body: list[_Entry], models: list[_Entry]) -> bool:
+    """Whether a unit that reads as one model shows signs of a squad, whose lines were cut short or misread."""
+    has_only_leader = any(not _SQUAD_LEADERS.isdisjoint(_nouns(entry.name)[-1:]) for entry in models or body)
+    has_troops = any(entry.count > 2 for entry in _parents(body))
+    has_many = any(entry.count > _MOST_ON_ONE_MODEL for entry in body)
+    return has_troops or has_many or (is_plural(block.name) and (has_only_leader or not (body or block.gear)))
 
 
 def _entries(block: Block) -> list[_Entry]:
@@ -127,7 +140,7 @@ def _parents(body: list[_Entry]) -> list[_Entry]:
 def _by_nesting(block: Block, body: list[_Entry]) -> list[_Entry]:
     outermost, parents = _outermost(body), set(_parents(body))
     alike = {entry for entry in outermost if _is_named_after(block, entry)}
-    if not (alike or _is_plural(block.name)) and len(outermost) >= 2 * len(parents):
+    if not (alike or is_plural(block.name)) and len(outermost) >= 2 * len(parents):
         return []  # one model, whose drones have guns of their own
     # A model that carries nothing has nothing under it.
     bare = {entry for entry in outermost if (entry in alike and entry.count > 1) or " w/" in entry.name}
@@ -152,8 +165,11 @@ def _by_runs(block: Block, body: list[_Entry]) -> list[_Entry]:
 
 def _by_names(block: Block, body: list[_Entry]) -> list[_Entry]:
     likely = {entry for entry in body if _is_named_after(block, entry) or _has_rank(entry)}
-    if not likely and _is_plural(block.name):  # such as a "Siege Pilot" of the "Siege Walkers"
-        likely = {entry for entry in body if entry.name.partition(" ")[0] == block.name.partition(" ")[0]}
+    if is_plural(block.name):  # a "Siege Pilot" is of the "Siege Walkers", but "Siege claws" are not
+        kin = {entry for entry in body if entry.name.startswith(block.name.partition(" ")[0] + " ")}
+        is_short = sum(entry.count for entry in likely) < 2
+        likely |= {entry for entry in kin if entry.name.istitle() and is_short}
+        likely |= {body[0]} if likely and body[0].name.istitle() else set()
     if sum(entry.count for entry in likely) < 2:
         return []
     return [entry for entry in body if entry.count and (entry in likely or entry is body[0])]
@@ -161,17 +177,12 @@ def _by_names(block: Block, body: list[_Entry]) -> list[_Entry]:
 
 def _nouns(name: str) -> list[str]:
     """A name's words, up to any "with" or "on", roughly in the singular."""
-    words = _AFTERTHOUGHT.split(name.casefold(), maxsplit=1)[0].split()
+    words = short_name(name).casefold().split()
     return [re.sub(r"(?:ies|ves|es|[szeyf])$", "", word) if word not in _RANKS else word for word in words]
 
 
 def _has_rank(entry: _Entry) -> bool:
     return not _RANKS.isdisjoint(_nouns(entry.name)[-1:])
-
-
-def _is_plural(name: str) -> bool:
-    last_word = _AFTERTHOUGHT.split(name.casefold(), maxsplit=1)[0].rpartition(" ")[2]
-    return last_word in _GROUPS or bool(re.search(r"[^sui][sz]$", last_word))
 
 
 def _is_named_after(block: Block, entry: _Entry) -> bool:
@@ -210,4 +221,4 @@ def _gear(text: str, carriers: int) -> Iterator[RosterWeapon]:
 def _count_from_gear(name: str, weapons: list[RosterWeapon]) -> int | None:
     """A guess at the size of a squad whose weapons are listed but whose models are not, as the first app did."""
     counts = [weapon.count or 1 for weapon in weapons] or [1]
-    return max(counts) if _is_plural(name) and (min(counts) > 1 or max(counts) > 4) else None
+    return max(counts) if is_plural(name) and (min(counts) > 1 or max(counts) > 4) else None

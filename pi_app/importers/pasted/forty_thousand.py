@@ -5,6 +5,7 @@ by a line's shape rather than its words, since the app writes in the phone's lan
 """
 
 import re
+from collections.abc import Iterator
 
 from pi_app.importers.pasted.composition import Block, units_of
 from pi_app.importers.pasted.lines import NUMBER, POINTS_WORD, Line, number, split_count
@@ -22,6 +23,7 @@ _NO_UNIT = re.compile(
 _BATTLE_SIZE = re.compile(r"combat patrol|incursion|strike force|onslaught|boarding patrol", re.IGNORECASE)
 _SIZE_STEP = 500  # every size of battle is a multiple of it
 _MOST_TITLES = 3
+_FULL = 0.95  # of a battle's size
 
 
 def unit_headings(lines: list[Line]) -> int:
@@ -32,16 +34,38 @@ def unit_headings(lines: list[Line]) -> int:
 def read_forty_thousand(name: str, lines: list[Line]) -> Roster:
     blocks = _blocks(lines)
     titles = blocks[: _title_count(blocks)]
-    # Some forms put "Leader + Squad (200 pts)" above the two units.
-    squads, to_check = units_of([each for each in blocks[len(titles) :] if each.has_details or " + " not in each.name])
+    squads, to_check = units_of([each for each in blocks[len(titles) :] if _is_unit(each)])
     added = sum(squad.points for squad in squads)
     title = next((each for each in titles if not _BATTLE_SIZE.fullmatch(each.name)), None)
     total = _labelled(_TOTAL, lines)
-    points = number(total) if total else title.points if title else added
-    if points != added:
-        to_check.append(f"The list says {points:g} points, but its units add up to {added:g}. Is a part missing?")
     name = title.name if title else _labelled(_FACTION, lines) or name
-    return Roster(named(name), "free", points, squads, to_check=to_check)
+    roster = Roster(named(name), "free", number(total) if total else title.points if title else 0, squads)
+    roster.to_check = to_check
+    # The short form never has a total, and a list that fills its battle needs none.
+    is_short_form = not titles and not any(block.lines for block in blocks)
+    if not roster.points and (is_short_form or any(added > _FULL * size.points for size in titles)):
+        roster.points = added
+    roster.check_total(added)
+    return roster
+
+
+def beginnings(lines: list[Line]) -> Iterator[int]:
+    """Where each of the app's lists begins: at the size of its battle, or at a title just above that."""
+    above = None
+    for at, line in enumerate(lines):
+        if (block := _heading(line)) and _BATTLE_SIZE.fullmatch(block.name):
+            yield at if above is None else above
+        if block:
+            above = at
+        elif line.bullet or split_count(line.text)[0]:
+            above = None
+
+
+def _is_unit(block: Block) -> bool:
+    """Some forms put "Leader + Squad (200 pts)" above the two units, or list a free reminder of a rule."""
+    if not block.points and block.name.endswith(" Reference"):
+        return False
+    return block.has_details or " + " not in block.name
 
 
 def _labelled(label: re.Pattern[str], lines: list[Line]) -> str | None:
@@ -72,7 +96,7 @@ def _title_count(blocks: list[Block]) -> int:
     """How many of the first headings are no units, but the list's name and the size of its battle."""
     count = 0
     for at, block in enumerate(blocks[:_MOST_TITLES]):
-        if block.has_details:
+        if block.has_details and not any(_BATTLE_SIZE.fullmatch(each.name) for each in blocks[at + 1 : _MOST_TITLES]):
             break
         is_size = _BATTLE_SIZE.fullmatch(block.name) or (block.points and block.points % _SIZE_STEP == 0)
         others = sum(each.points for each in blocks[at + 1 :])

@@ -16,8 +16,14 @@ MOST_OF_A_WEAPON = 999
 NUMBER = r"(?:\d{1,3}(?:[,.'’ ]\d{3})|\d{1,6})"
 POINTS_WORD = r"(?:pts?\.?|points?|punkte?|pkte?\.?|puntos?|ptos?\.?|punti|pontos?|ポイント)"
 
-_MARKUP = re.compile(r"```(?:[a-z]{1,12}$)?|`|\*\*(?=\w)|(?<=[\w)\]:])\*\*|^(?:> ?)+|[\u200b-\u200f\u2060\ufeff]")
-_BULLET = re.compile(r"[•◦·∙●○▪▫■‣⁃・] *|[-–*+o] +(?=\S)")
+_MARKUP = re.compile(
+    r"```(?:[a-z]{1,12}$)?|`|\*\*(?=\w)|(?<=[\w)\]:])\*\*|^(?:> ?)+|[\u200b-\u200f\u2060\ufeff]|<br ?/?>|\\(?=\W)"
+)
+# Before a count, any sign will do: a bullet that a program could not keep becomes "?" or "â€¢".
+_BULLET = re.compile(r"[•◦·∙●○▪▫■‣⁃・►▸] *|[-–—*+o] +(?=\S)|(?:[^\w\s]|â\S){1,3} +(?=\d{1,6}x )")
+# Forums run a unit's lines together into one paragraph.
+_RUN_TOGETHER = re.compile(r"[)\]:] +[•◦] |\w +[•◦] \d{1,6}x ")
+_LOST_BREAK = re.compile(r"(?<=\S) +(?=[•◦] )|(?<=[^\s•◦:,])(?<!with) +(?=\d{1,6}x )")
 _COUNT = re.compile(r"(\d{1,6}) ?[x×] +(?=\S)", re.IGNORECASE)
 
 
@@ -31,7 +37,10 @@ class Line:
 
 
 def lines_of(text: str) -> list[Line]:
-    lines = [_line(each[:LONGEST_LINE]) for each in text.splitlines()]
+    typed = (each[:LONGEST_LINE] for each in text.splitlines())
+    lines = [
+        _line(part) for each in typed for part in (_LOST_BREAK.split(each) if _RUN_TOGETHER.search(each) else [each])
+    ]
     is_double_spaced = not any(a.text and b.text for a, b in pairwise(lines))
     return [line for line in lines if line.text or not is_double_spaced]
 

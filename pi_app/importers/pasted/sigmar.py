@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 
 from pi_app.importers.pasted.lines import NUMBER, POINTS_WORD, Line, number, split_count
-from pi_app.importers.roster import ModelGroup, Roster, RosterUnit, named
+from pi_app.importers.roster import ModelGroup, Roster, RosterUnit, is_plural, named
 
 
 class _Part(Enum):
@@ -30,18 +30,20 @@ _TITLE = re.compile(rf"\(({NUMBER}) {POINTS_WORD}\)", re.IGNORECASE)
 _SIZE = re.compile(r"\((\d{1,3}) models?\)", re.IGNORECASE)
 _FOOTER = re.compile(r"(created|exported|generated) (with|by)|app( version)? ?:", re.IGNORECASE)
 _SETTING = re.compile(r"(spell|prayer|manifestation) lores?\b|battle (tactic|formation)|auxiliaries:", re.IGNORECASE)
+_SURCHARGE = re.compile(rf"\(\+?({NUMBER}) {POINTS_WORD}\)", re.IGNORECASE)  # for a lore, or for auxiliaries
 _SIGNS = re.compile(r"sigmar|r[ée]gg?imi?ent|drops|auxiliar|grand alliance|battleline|listbot", re.IGNORECASE)
 
 
 def unit_headings(lines: list[Line]) -> int:
     """How many lines look like a unit in this form, as "Spears (120)" does."""
+    lines = _condensed(lines)
     if not any(_SIGNS.search(line.text) or _TOTAL.search(line.text) for line in lines):
         return 0
     return sum(bool(cost and not cost[2]) for cost in (_COST.search(line.text) for line in lines))
 
 
 def read_sigmar(name: str, lines: list[Line]) -> Roster:
-    roster = Roster(named(name), "free", 0, [])
+    roster, lines = Roster(named(name), "free", 0, []), _condensed(lines)
     has_headings = any(_part(line) for line in lines)
     has_bullets = any(line.bullet for line in lines)
     part = _Part.HEADER if has_headings else _Part.UNITS
@@ -67,18 +69,50 @@ def read_sigmar(name: str, lines: list[Line]) -> Roster:
             else:
                 roster.squads.append(unit)
                 hired, follows_unit = unit if part is _Part.RENOWN and unit.points else None, True
+        elif follows_unit and line.text.casefold() == "reinforced":
+            roster.squads[-1].count_unknown |= bool(_SIZE.search(roster.squads[-1].name))  # its size before doubling
         elif part is _Part.RENOWN and follows_unit and line.bullet in ("", "-"):
             _add_member(roster, _unit(line.text, 0), hired)
             hired = None
         elif part is _Part.UNITS and follows_unit and has_headings and has_bullets and _is_bare_name(line):
             roster.squads.append(_unit(line.text, 0))
             roster.to_check.append(f"{named(line.text)} has no points, and is taken for a unit that comes free.")
-    added = sum(squad.points for squad in roster.squads)
-    roster.points = roster.points or added + roster.spare_points
-    if roster.points < added:
-        roster.to_check.append(f"The list says {roster.points:g} points, but its units add up to {added:g}.")
-    roster.spare_points = max(0, roster.points - added)
+    _check_total(roster, lines)
     return roster
+
+
+def _check_total(roster: Roster, lines: list[Line]) -> None:
+    """Say so if the list's total is not explained by its units, and what it pays for beside them."""
+    added = sum(squad.points for squad in roster.squads)
+    prices = [number(price) for line in lines for price in _SURCHARGE.findall(line.text)]
+    # An enhancement's price may be part of its unit's already.
+    most = added + roster.spare_points + sum(price for price in prices if price != roster.points)
+    roster.check_total(roster.points if added <= roster.points <= most else added + roster.spare_points)
+    roster.spare_points = max(0, roster.points - added)
+
+
+def _condensed(lines: list[Line]) -> list[Line]:
+    """The app's first form, which has a line for a unit's role and another for its cost, as later ones write it."""
+    if not any(line.text.startswith("Points Cost:") for line in lines):
+        return lines
+    condensed, title, unit, above = [Line("Units")], "", "", ""
+    for line in lines:
+        label, _, value = line.text.partition(": ")
+        points = value.partition(" ")[0]
+        if label in ("Battalion Slot Filled", "Battlefield Role"):
+            unit = unit or above
+        elif label == "Points Cost":
+            condensed.append(Line(f"{(unit or above).removesuffix(' (General)')} ({points})"))
+            unit = ""
+        elif label == "Army Name":
+            title = value
+        elif label == "Total Points":
+            condensed.insert(0, Line(f"{title} {points}/{points} pts"))
+        elif _part(line):
+            condensed.append(Line("Units") if label == "Core Battalions" else line)  # here they hold their units
+        elif line.text and not value:
+            above = line.text
+    return [Line("Age of Sigmar"), *condensed]
 
 
 def _part(line: Line) -> _Part | None:
@@ -103,7 +137,9 @@ def _unit(text: str, points: int) -> RosterUnit:
     count, name = split_count(text)
     if not count and (size := _SIZE.search(name)):
         count = int(size[1])
-    return RosterUnit(named(name), [ModelGroup(named(name), count or 1)], points, count_unknown=not count)
+    # One version of the app writes "1 x" for one unit, of whatever size.
+    is_unknown = not count or (count == 1 and is_plural(name) and not _SIZE.search(name))
+    return RosterUnit(named(name), [ModelGroup(named(name), count or 1)], points, count_unknown=is_unknown)
 
 
 def _add_member(roster: Roster, unit: RosterUnit, hired: RosterUnit | None) -> None:

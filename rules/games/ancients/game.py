@@ -17,6 +17,7 @@ from rules.games.ancients.tactics.planning import plan_moves
 from rules.games.ancients.troops import PROFILE, SPARE, TRAY, rolled_army
 from rules.play.control import Control, control_by_units
 from rules.play.display.marks import Scene
+from rules.play.display.rulebook import read_rulebook
 from rules.play.engine.game import Entry, Game
 from rules.play.engine.state import GameState, Task
 from rules.play.layout import lay_out
@@ -40,9 +41,10 @@ class Ancients(Game[RulesState]):
     summary = "Romans against Britons, on trays, where facing is everything. After Neil Thomas's One-Hour Wargames."
     profile = PROFILE
     options = Options.form()
+    rulebook = read_rulebook("rules.games.ancients")
     sight = measuring.AncientsSight()
     queries = measuring.QUERIES
-    score_counts = "eliminated"
+    score_counts = "enemies out"
     rules_state = RulesState
 
     def check(self, table: Table) -> None:

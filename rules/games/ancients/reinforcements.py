@@ -125,6 +125,7 @@ class Arrive(Arrival, tag="arrive"):
             (Choice("done", "It is placed"),),
             marks=(Mark("zone", tuple((x, y) for x, y in area.exterior.coords), tone="good"),),
             warnings=(fault,) if fault else (),
+            about=tuple(ids_of(unit)),
         )
 
     def picked(self, step: AncientsStep, key: str) -> None:

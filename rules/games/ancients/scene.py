@@ -25,7 +25,7 @@ def scene(view: AncientsView) -> Scene:
     if rules_state.rain:
         rows.insert(0, Row("Rain", "all shooting is halved", tone="warn"))
     marks = [mark for unit in view.board.units for mark in _marks(view, unit, moves_made.get(unit))]
-    warnings = [f"{move.fault} {_remedy(move)}, or go on." for move in moves_made.values() if move.fault]
+    warnings = [f"{move.fault} {_remedy(move)}, or play on." for move in moves_made.values() if move.fault]
     spares = ids_of(*filter(rules_state.is_spare, view.table.units))
     readouts = tuple(
         move_readout(u.name, move.distance, move.allowance, bool(move.fault)) for u, move in moves_made.items()

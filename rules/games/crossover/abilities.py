@@ -8,7 +8,7 @@ from rules.games.crossover.state import Ability, CrossoverStep
 from rules.play.display.questions import BACK, Choice, Question
 from rules.play.engine.state import Task
 
-ABILITY = Choice("ability", "Enter an ability", worth=-1)
+ABILITY = Choice("ability", "Use an ability", worth=-1)
 STATS = {
     "hit": "hit rolls",
     "wound": "wound rolls",

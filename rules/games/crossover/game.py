@@ -27,6 +27,7 @@ from rules.games.crossover.profiles import (
 from rules.games.crossover.state import CrossoverStep, CrossoverView, RulesState
 from rules.play.control import Control
 from rules.play.display.marks import Scene
+from rules.play.display.rulebook import read_rulebook
 from rules.play.engine.game import Game
 from rules.play.engine.state import Task
 from rules.play.layout import lay_out
@@ -49,6 +50,7 @@ class Crossover(Game[RulesState]):
     profile = PROFILE
     lists = (WEAPONS, POWERS)
     options = Options.form()
+    rulebook = read_rulebook("rules.games.crossover")
     has_reserves = True
     sight = measuring.CrossoverSight()
     queries = measuring.QUERIES
@@ -75,7 +77,7 @@ class Crossover(Game[RulesState]):
         units = [unit for unit in table.units if unit.side == side]
         full = sum(int(unit.profile.get("points") or 0) for unit in units)
         sigmar = sum(int(unit.profile.get("points") or 0) for unit in units if is_sigmar(unit))
-        return f"{full:g} points, which count as {full - sigmar / 2:g} (X3)." if sigmar else f"{full:g} points."
+        return f"{full:g} points, which count as {full - sigmar / 2:g}." if sigmar else f"{full:g} points."
 
     def begin(self, table: Table, options: Mapping[str, Value]) -> tuple[RulesState, tuple[Task, ...]]:
         return RulesState(), (sequence.Deploy(),)

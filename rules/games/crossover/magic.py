@@ -75,9 +75,7 @@ def _why_not(view: CrossoverView, caster: Model, power: Power) -> str | None:
         name == power.name and (who == caster.id or is_sigmar(view.table.unit_of[caster.id])) for who, name in tried
     ):
         return "It has been attempted this turn (X9)."
-    return (
-        None if power.target == "none" or _targets(view, caster, power) else "It has no visible target in range (X12)."
-    )
+    return None if power.target == "none" or _targets(view, caster, power) else "No visible target in range (X12)."
 
 
 @dataclass(frozen=True)
@@ -158,7 +156,9 @@ class Cast(Task, tag="cast"):
                 )
                 for u in everyone
             ]
-            return Question("pick", f"{self.power.name}: on whom?", unit.side, rules=("X12",), choices=(*choices, BACK))
+            return Question(
+                "pick", f"{self.power.name}: pick a target", unit.side, rules=("X12",), choices=(*choices, BACK)
+            )
         needs = casting_value(step, unit, self.power)
         on_target = f" on {self.target}" if self.target else ""
         prompt = f"{_named(step, caster)} casts {self.power.name}{on_target}, needing {needs}"

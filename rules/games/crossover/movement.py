@@ -86,7 +86,7 @@ class Movement(Task, tag="movement"):
             if len(groups(unit, step.board.models(unit))) > 1
         ]
         choices = (DONE_MOVING, *advances, ABILITY)
-        detail = "Just move them. To add a d6, and give up shooting and charging, choose the unit first."
+        detail = "Just move them. To advance or run, pick the unit first."
         return Question(
             "move",
             f"{step.table.side_name(side)}: move your units",
@@ -116,7 +116,7 @@ class Advance(Task, tag="advance"):
             return None
         return Question(
             "roll",
-            f"{self.unit} adds to its move",
+            f"{self.unit}: roll the extra move",
             unit.side,
             rules=("X7",),
             dice=Dice(runs_on=True),

@@ -22,9 +22,9 @@ class Options(GameOptions):
     ap_bonus: Annotated[
         Literal["table", "example"],
         Label(
-            "The source contradicts itself on Strength 9 against Sigmar",
+            "Strength 9 against Sigmar",
             "X17",
-            "Follow its table: 1 more AP",
-            "Follow its example: 2 more AP",
+            "1 more AP, as in the rules' table",
+            "2 more AP, as in their example",
         ),
     ] = "table"

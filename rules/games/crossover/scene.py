@@ -33,7 +33,7 @@ def scene(view: CrossoverView) -> Scene:
         _row(view, unit, moves_made.get(unit))
         for unit in sorted(view.table.units, key=lambda unit: unit.side != rules_state.active)
     ]
-    warnings = tuple(f"{move.fault} Put them back, or go on." for move in moves_made.values() if move.fault)
+    warnings = tuple(f"{move.fault} Put them back, or play on." for move in moves_made.values() if move.fault)
     readouts = tuple(leg_readout(unit.name, move.legs, move.fault) for unit, move in moves_made.items())
     return reminders(view, rules_state.reserve) + Scene(
         tuple(rows), tuple(marks), warnings, _counters(view), readouts=readouts

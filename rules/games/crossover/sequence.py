@@ -52,7 +52,7 @@ class RollForInitiative(RollOff, tag="roll-off"):
     """X5: the winner chooses who goes first. A tie goes to whoever went first last round."""
 
     rule = "X5"
-    prize = "the initiative"
+    prize = "initiative"
 
     def winner_chooses(self, view: CrossoverView) -> bool:
         return True

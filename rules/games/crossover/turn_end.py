@@ -74,9 +74,9 @@ class Battleshock(Task, tag="battleshock"):
             or self._highest_safe_roll(step) >= 6
         ):
             return None
-        prompt = f"{self.unit} tests, having lost {step.rules_state.this_turn.slain[self.unit]}"
+        prompt = f"{self.unit}: battleshock test, {step.rules_state.this_turn.slain[self.unit]} lost"
         safe = self._highest_safe_roll(step)
-        detail = f"One flees for each point above {safe}: {percent(at_least(safe + 1))} that any do."
+        detail = f"One flees for each point above {safe}: {percent(at_least(safe + 1))} to lose any."
         return Question("roll", prompt, unit.side, detail, ("X24",), dice=Dice(), about=ids_of(unit))
 
     def rolled(self, step: CrossoverStep, faces: tuple[int, ...]) -> None:

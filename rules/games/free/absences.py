@@ -130,7 +130,7 @@ class AccountForMissing(AccountForLost, tag="account-for-missing"):
             dead.append(Choice("all-dead", f"No, all {count} lifted from {unit.name} are dead"))
         return replace(
             question,
-            detail="It vanished beside it. Fix places it more exactly.",
+            detail="It was last seen there.",
             choices=(under, *dead, replace(gone, label="No, it is off the table, but alive")),
         )
 

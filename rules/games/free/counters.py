@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules.games.free.absences import bring_back, is_dead, kill, living, send_away, whereabouts
 from rules.games.free.goals.hands import set_held
 from rules.games.free.order import marking
+from rules.games.free.order.actors import together
 from rules.games.free.scoring.ledger import set_total
 from rules.games.free.scoring.rising import counter_key, counter_value, kept_counters
 from rules.games.free.scoring.sheet import write_in_box
@@ -87,10 +88,12 @@ def set_counter(step: FreeStep, key: str, value: int) -> None:
             kill(step, models)
         else:
             bring_back(step, models)
-    elif value:
-        send_away(step, living(step, step.table.unit[which]), _REASONS[kind])
     else:
-        bring_back(step, living(step, step.table.unit[which]))
+        models = [model for each in together(step, step.table.unit[which]) for model in living(step, each)]
+        if value:
+            send_away(step, models, _REASONS[kind])
+        else:
+            bring_back(step, models)
 
 
 def _wound(step: FreeStep, which: str, taken: int) -> None:

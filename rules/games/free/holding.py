@@ -94,8 +94,12 @@ def _counted(
         return None if counts_already else Claim(unit.side, MAYBE)
 
     def claims() -> Iterator[Claim]:
+        nearby = {view.table.unit_of[model].name for model, finding in near.items() if finding.possibly}
         for unit in view.table.units:
-            models = counted_with(unit) if together(view, unit)[0].name == unit.name else []
+            joined = together(view, unit)
+            if joined[0].name != unit.name or nearby.isdisjoint(each.name for each in joined):
+                continue
+            models = counted_with(unit)
             if rule.count != "units":
                 yield from (claim(model, near[model.id]) for model in models)
             elif models:

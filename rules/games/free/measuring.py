@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
-from rules.games.free.order.actors import together
+from rules.games.free.absences import living
+from rules.games.free.order.actors import as_one, enemies_as_one
 from rules.games.free.order.allowances import move_of
 from rules.games.free.state import FreeView
 from rules.games.free.trails import terrain_in_the_way
@@ -30,16 +31,18 @@ from rules.table.description import Model, Unit
 from rules.table.gaps import tape
 from rules.table.measures import ROUNDING, Measure
 from rules.table.obstacles import Obstacles
-from rules.table.ranges import loosest_link
+from rules.table.ranges import loosest_link, widest_gap
 
 _DICE = ("", "one die", "two dice", "three dice", "four dice")
 
 
 def _charge(view: FreeView, asked: Asked) -> Answer:
-    board, unit, rule = view.board, asked.unit, view.table.rules.questions.charge
+    board, unit, rule = view.board, as_one(view, asked.unit), view.table.rules.questions.charge
+    enemies = enemies_as_one(view, unit)
     moves = [move_of(view, cast(Model, each.piece)) for each in board.models(unit)] if rule.add_move else []
     if None in moves:
-        return Answer(note=f"A charge goes by Move, and {unit.name} has none. Give it one under New game.")
+        lacking = view.table.unit_of[board.models(unit)[moves.index(None)].piece.id]
+        return Answer(note=f"A charge goes by Move, and {lacking.name} has none. Give it one under New game.")
     dice, fixed = rule.dice_rolled, (rule.distance or 0) + min((move or 0 for move in moves), default=0)
     furthest = fixed + 6 * dice
 
@@ -54,17 +57,18 @@ def _charge(view: FreeView, asked: Asked) -> Answer:
         straight = Measure(between.value - asked.engaged, between.error)
         if straight.value <= 0 or not straight.within(furthest).possibly:
             return verdict(straight), ()
-        others = [model for other in board.enemies(unit) if other != enemy for model in board.models(other)]
+        others = [model for other in enemies if other != enemy for model in board.models(other)]
         target = Target(board.models(enemy), asked.engaged)
         way = approach(view.table, board.models(unit), target, partial(_in_the_way, view, others), lambda _: furthest)
         if not way:
-            return Claim("No way there within reach", "bad"), ()
+            return Claim("No route in reach", "bad"), ()
         # Measuring in a straight line, the height of the enemy counts too.
         return verdict(way.length if way.length.value > straight.value + ROUNDING else straight), way.line
 
     reach = " plus ".join(filter(None, (_DICE[dice], f'{fixed:g}"' if fixed else "")))
     slowest = " for its slowest model" if len(set(moves)) > 1 else ""
-    return reach_answer(board, unit, claim, f"On {reach}{slowest}, by the shortest way past terrain and other enemies.")
+    note = f"On {reach}{slowest}, by the shortest way past terrain and other enemies."
+    return reach_answer(board, unit, claim, note, enemies)
 
 
 def _in_the_way(view: FreeView, enemies: Sequence[Standing], charger: Standing) -> Obstacles:
@@ -88,17 +92,29 @@ def _odds(to_go: Measure, dice: int) -> Claim:
 
 
 def _coherency(view: FreeView, asked: Asked) -> Answer:
-    board, unit, claims, marks = view.board, asked.unit, [], []
-    if len(models := [model for each in together(view, unit) for model in board.models(each)]) > 1:
-        link, loose, nearest = loosest_link(models, asked.neighbours, board.table.measuring.straight)
+    board, unit, claims, marks = view.board, as_one(view, asked.unit), [], []
+    rule, straight, note = view.table.rules.questions.coherency, board.table.measuring.straight, ""
+    if len(models := board.models(unit)) > 1:
+        neighbours = asked.neighbours
+        if rule.from_models and neighbours > 1 and len(living(view, unit)) < rule.from_models:
+            neighbours, note = 1, f"With fewer than {rule.from_models} models, one neighbour is enough."
+        link, loose, nearest = loosest_link(models, neighbours, straight)
         claims.append(claim_within(link, asked.coherency, "In coherency", f"Out of coherency at {loose.piece.name}"))
         marks.append(Mark("line", tape([loose], [nearest]), tone=claims[0].tone))
         marks.append(Mark("ghost", piece=loose.piece.id, place=loose.place, tone=claims[0].tone))
-    enemies = enemies_by_distance(board, unit)
+        if rule.spread:
+            width, one, other = widest_gap(models, straight)
+            too_wide = f'Out of coherency: {one.piece.name} is over {rule.spread:g}" from {other.piece.name}'
+            claims.append(claim_within(width, rule.spread, f'All within {rule.spread:g}" of each other', too_wide))
+            if not width.within(rule.spread).surely:
+                marks.append(Mark("line", tape([one], [other]), tone=claims[1].tone))
+            if not width.within(rule.spread).measured and link.within(asked.coherency).measured:
+                claims[0] = claim_within(link, asked.coherency, "Each is near enough to the next", "")
+    enemies = enemies_by_distance(board, unit, enemies_as_one(view, unit))
     for between, enemy in [each for each in enemies if each[0].within(asked.engaged).possibly] or enemies[:1]:
         yes, no = f"Engaged with {enemy.name}", f"Not engaged: {enemy.name} is nearest"
         claims.append(claim_within(between, asked.engaged, yes, no, wanted=False))
-    return Answer((UnitAnswer(unit.name, tuple(claims)),), tuple(marks))
+    return Answer((UnitAnswer(unit.name, tuple(claims)),), tuple(marks), note=note)
 
 
 QUERIES = (

@@ -14,6 +14,7 @@ from rules.games.free.order.watching import has_begun_moving, watch
 from rules.games.free.scoring.ending import ask_to_end, closing_moments
 from rules.games.free.scoring.ledger import outcome
 from rules.games.free.scoring.moments import announce
+from rules.games.free.scoring.opening import note_ended
 from rules.games.free.scoring.record import Moment
 from rules.games.free.state import FreeStep, FreeView, RulesState
 from rules.games.free.trails import count_afresh, log_moves
@@ -25,7 +26,8 @@ from rules.play.phases.roll_off import RollOff
 from rules.table.description import Table
 from rules.table.words import counted
 
-_RECOUNT = Choice("recount", "Count moves afresh")
+_FINISH = Choice("finish", "End the game", worth=-1, look="rare")
+_RECOUNT = Choice("recount", "Reset moves")
 
 
 def stage(table: Table, rules_state: RulesState) -> str:
@@ -59,7 +61,7 @@ def _begin_turn(step: FreeStep, round_: int, turn: int, first: str | None = None
     progress = Progress(seed=step.rules_state.progress.seed)
     step.update(round=round_, turn=turn, order=order, since=step.state.time, progress=progress)
     step.log(f"{stage(step.table, step.rules_state)}.", kind="stage", side=order[turn], type="turn-began", round=round_)
-    starting = _turns_in_hand(step)
+    starting, had = _turns_in_hand(step), step.rules_state.marked.conditions
     # A side that takes whole turns activates all its units at once.
     ending = ("own turn",) if step.table.rules.order.has_activations else ("own turn", "activation")
     for side in starting:
@@ -68,6 +70,7 @@ def _begin_turn(step: FreeStep, round_: int, turn: int, first: str | None = None
         activations.pass_on(step)
     step.push(TakeTurn())
     announce(step, *([] if turn else [Moment("round-start")]), *(Moment("turn-start", side) for side in starting))
+    note_ended(step, had)
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ class Prepare(SettingUp, tag="prepare"):
         starts = [Choice(f"first:{side}", f"Start: {step.table.side_name(side)} first") for side in step.table.sides]
         if step.table.rules.order.by == "bag":
             starts = [Choice(starts[0].key, "Start: fill the bag")]
-        detail = "Move a model, and its distance shows. Start, to count turns and keep the score."
+        detail = "Move a model to measure it. Start the game to keep score."
         return with_guides(
             step, Question("pick", "Free play", detail=detail, choices=(*starts, *attack_choices(step), _RECOUNT))
         )
@@ -117,12 +120,12 @@ class TakeTurn(Task, tag="take-turn"):
             rounds = step.table.mission.rounds
             detail = f"The game has {counted(rounds, 'round')}." if rounds else ""
             prompt, onward = stage(step.table, step.rules_state), _ways_to_end(step)
-        choices = (*onward, *attack_choices(step), *_adjustments(step), Choice("finish", "End the game", worth=-1))
+        choices = (*onward, *attack_choices(step), *_adjustments(step), _FINISH)
         return Question("pick", prompt, step.rules_state.active, detail, choices=choices)
 
     def picked(self, step: FreeStep, key: str) -> None:
         rules_state, (kind, _, which) = step.rules_state, key.partition(":")
-        if kind == "finish":
+        if kind == _FINISH.key:
             step.push(ConfirmEnd())
         elif kind == ATTACK:
             step.push(ChooseAttacker(), self)
@@ -143,7 +146,7 @@ def _ways_to_end(view: FreeView) -> list[Choice]:
     phases = _phases_left(view.table, view.rules_state)
     if len(phases) < 2:
         return [turn]
-    return [Choice(f"phase:{phases[0]}", f"End {phases[0]}, and go on to {phases[1]}", worth=1), turn]
+    return [Choice(f"phase:{phases[0]}", f"End {phases[0]}, start {phases[1]}", worth=1), turn]
 
 
 def _adjustments(view: FreeView) -> list[Choice]:
@@ -153,7 +156,7 @@ def _adjustments(view: FreeView) -> list[Choice]:
         choices.append(Choice("clock", "Start the clock" if rules_state.since is None else "Pause the clock"))
     if not (rules_state.turn or progress.phase or progress.acted or view.table.rules.order.by == "bag"):
         choices += [
-            Choice(f"first:{each}", f"{view.table.side_name(each)} goes first this round")
+            Choice(f"first:{each}", f"{view.table.side_name(each)} goes first this round", look="rare")
             for each in rules_state.order[1:]
         ]
     return choices
@@ -255,7 +258,7 @@ class EndTurn(Task, tag="end-turn"):
         end_conditions(step, ("turn", "round") if _ends_round(step) else ("turn",))
         if not _ends_round(step):
             _begin_turn(step, rules_state.round, rules_state.turn + 1)
-        elif first == "roll-off" and len(rules_state.order) == 2:
+        elif first == "roll-off" and len(rules_state.order) > 1:
             step.push(RollForRound())
         else:
             starter = activations.finished_first(step) if first == "finished first" else None
@@ -264,10 +267,30 @@ class EndTurn(Task, tag="end-turn"):
 
 @dataclass(frozen=True)
 class RollForRound(RollOff, tag="roll-for-round"):
-    """The roll-off whose winner chooses who starts the next round."""
+    """The roll-off whose winner chooses who starts the next round. After a tie, only the sides that are `tied` roll."""
 
     rule = ""
     prize = "the next round"
+
+    tied: tuple[str, ...] = ()
+
+    def rollers(self, view: FreeView) -> tuple[str, ...]:
+        return tuple(side for side in view.table.sides if side in self.tied) or view.table.sides
+
+    def after_tie(self, tied: tuple[str, ...]) -> "RollForRound":
+        return RollForRound(again=True, tied=tied)
+
+    def ways_to_start(self, view: FreeView, winner: str) -> tuple[str, tuple[Choice, ...]]:
+        if len(view.table.sides) == 2:
+            return super().ways_to_start(view, winner)
+        sides = _order_from(view.table, winner)
+        return "who starts?", tuple(Choice(f"first:{side}", f"{view.table.side_name(side)} starts") for side in sides)
+
+    def picked(self, step: FreeStep, key: str) -> None:
+        if side := key.partition(":")[2]:
+            _begin_turn(step, step.rules_state.round + 1, 0, side)
+        else:
+            super().picked(step, key)
 
     def winner_chooses(self, view: FreeView) -> bool:
         return True

@@ -20,6 +20,7 @@ from rules.games.simple.state import RulesState, SimpleStep, SimpleView
 from rules.play.control import Control
 from rules.play.display.marks import Scene
 from rules.play.display.reminders import not_yet_lifted
+from rules.play.display.rulebook import read_rulebook
 from rules.play.engine.game import Game
 from rules.play.engine.state import GameState, Task
 from rules.play.engine.view import ids_of
@@ -38,6 +39,7 @@ class Simple(Game[RulesState]):
     summary = "Four turns each to move, shoot and fight. Hold the most objectives at the end. By Revenant."
     profile = PROFILE
     options = Options.form()
+    rulebook = read_rulebook("rules.games.simple")
     sight = measuring.SimpleSight()
     queries = measuring.QUERIES
     rules_state = RulesState

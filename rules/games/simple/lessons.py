@@ -36,7 +36,7 @@ _HINTS = {
     "roll-to-hit": "Roll that number or more to hit. Cover makes it harder.",
     "saves": "Each die that reaches the number is a hit that the armour stops.",
     "assaults": "Only if you want to: move a unit until it touches an enemy.",
-    "roll-clash": "The higher roll wins, and the difference is how many hits it inflicts.",
+    "roll-clash": "The higher roll wins, and the difference is how many hits it deals.",
     "resolve": "A unit that loses a fight and takes hits must make this roll, or fall back.",
     "roll-fall-back": "It lost the fight and its nerve. The two dice add up to how far it goes.",
     "fall-back": "Move the models onto their outlines.",

@@ -64,9 +64,7 @@ def _assault(view: SimpleView, asked: Asked) -> Answer:
 
     def claim(between: Measure, enemy: Unit) -> Reached:
         if not (found := reach(view, unit, enemy)):
-            return Claim(
-                "Out of reach" if between.value - CONTACT > furthest else "No way there within reach", "bad"
-            ), ()
+            return Claim("Out of reach" if between.value - CONTACT > furthest else "No route in reach", "bad"), ()
         if must_roll:
             return Claim(f"Can reach in {inches(found.distance)}, if it rolls enough", "warn"), found.line
         return Claim(f"Can reach in {inches(found.distance)}", "good"), found.line

@@ -225,9 +225,9 @@ class Assaults(Task, tag="assaults"):
         can = " ".join(f"{each.unit} can reach {each.enemy} ({inches(each.distance)})." for each in open_to)
         return Question(
             "move",
-            f"{step.table.side_name(side)}: assault, if you wish",
+            f"{step.table.side_name(side)}: any assaults?",
             side,
-            f"Move into base contact. {can}" if self.reaches else "No unit can quite reach an enemy.",
+            f"Move into base contact. {can}" if self.reaches else "No unit can reach an enemy.",
             ("S17",),
             (Choice("done", "Done assaulting" if moved else "No assaults"),),
             marks=tuple(Mark("line", each.line, text=inches(each.distance), tone="good") for each in open_to),

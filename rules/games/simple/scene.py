@@ -18,7 +18,7 @@ def scene(view: SimpleView) -> Scene:
     rules_state = view.rules_state
     moves_made = {move.unit.name: move for move in moves(view)} if rules_state.phase != "over" else {}
     marks = [mark for move in moves_made.values() for mark in _move_marks(move)]
-    warnings = [f"{move.fault} Put them back, or go on." for move in moves_made.values() if move.fault]
+    warnings = [f"{move.fault} Put them back, or play on." for move in moves_made.values() if move.fault]
     for unit in view.table.units:
         if unit.name not in moves_made and not view.is_removed(unit) and (hits := rules_state.hits.get(unit.name)):
             broken = rules_state.is_broken(unit)

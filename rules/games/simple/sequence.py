@@ -58,7 +58,7 @@ class Deploy(Deployment, tag="deploy"):
     rule = "S2"
 
     def instructions(self, view: SimpleView) -> str:
-        return "Take turns to place objectives; the small rings are suggestions. Each army takes a shaded zone."
+        return "Take turns to place objectives (try the small rings), then deploy in the shaded zones."
 
     def marks(self, view: SimpleView) -> tuple[Mark, ...]:
         table = view.table

@@ -17,6 +17,7 @@ from rules.games.skirmish.state import RulesState, SkirmishStep, SkirmishView, c
 from rules.games.skirmish.weapons import WEAPONS, armoury, carried_by
 from rules.play.control import Control
 from rules.play.display.marks import Scene
+from rules.play.display.rulebook import read_rulebook
 from rules.play.engine.game import Game
 from rules.play.engine.state import Task
 from rules.play.layout import lay_out
@@ -37,6 +38,7 @@ class Skirmish(Game[RulesState]):
     profile = PROFILE
     lists = (WEAPONS, GOALS)
     options = Options.form()
+    rulebook = read_rulebook("rules.games.skirmish")
     sight = measuring.SkirmishSight()
     queries = measuring.QUERIES
     score_counts = "models left"

@@ -124,7 +124,7 @@ class Claim(Task, tag="claim"):
             self._record(step)
             return None
         # Going on comes first, so that a second press of Confirm ends nothing.
-        choices = replace(BACK, label="Go on playing"), Choice("end", "It is done: end the game")
+        choices = replace(BACK, label="Keep playing"), Choice("end", "It is done: end the game")
         detail = f"If this is done, {step.table.side_name(claimed.side)} wins: {claimed}."
         return Question("pick", "End the game now?", claimed.side, detail, ("K21",), choices)
 

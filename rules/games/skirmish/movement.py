@@ -117,7 +117,7 @@ class Movement(Task, tag="movement"):
         price = f"{counted(cost, 'point')}, leaving {max(points - cost, 0)}" if cost else ""
         choices = [replace(DONE_MOVING, detail=price, worth=1)]
         if cost < cost_apart <= points:
-            choices.append(Choice("apart", "Done; those that walked may shoot", counted(cost_apart, "point")))
+            choices.append(Choice("apart", "Done: walkers may still shoot", counted(cost_apart, "point")))
         if Options.of(step).repeat_moves and made and cost < points:
             choices.append(Choice("again", "Pay, and move again"))
         return Question(
@@ -162,7 +162,7 @@ class RecordMoves(movement.RecordMoves, tag="record-moves"):
         rules_state, side, cost = step.rules_state, move.unit.side, move.cost(self.apart)
         text, facts = f"{move}, for {counted(cost, 'point')}", move.facts | {"cost": cost}
         if cost > rules_state.points[side]:
-            step.log(f"{text}, which it has not got.", "K6", kind="warning", side=side, type="unpaid-move", **facts)
+            step.log(f"{text}, more than it has left.", "K6", kind="warning", side=side, type="unpaid-move", **facts)
         else:
             step.log(f"{text}.", "K6", kind="ruling", side=side, type="unit-moved", **facts)
         spend(step, cost)

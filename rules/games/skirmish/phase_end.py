@@ -71,6 +71,8 @@ class EndPhase(Task, tag="end-phase"):
         morale = [TestMorale(step.table.sides)] if step.state.options["morale"] else []
         tests = [*morale, *casualties] if step.state.options["morale_first"] else [*casualties, *morale]
         find_lost = [AccountForLost(6.0, "K21")] if step.table.objectives else []
+        phase = step.rules_state.phases
+        step.log(f"End of phase {phase}.", "K5", kind="stage", type="phase-ended", phase=phase)
         step.push(*tests, *find_lost, CountHeld(), Reshuffle())
 
 
@@ -126,7 +128,7 @@ class TestMorale(Task, tag="test-morale"):
             leaders = [model_of(step, each.piece.id) for each in upright_models(step, side)]
             best = max(leaders, key=lambda model: number(model, "leader"), default=None)
             rating = min(number(best, "leader"), MOST_CARDS) if best else 0
-            prompt = f"{step.table.side_name(side)} tests its morale, needing more than {self._dead(step)}"
+            prompt = f"{step.table.side_name(side)} tests morale, needing over {self._dead(step)}"
             about = (best.id,) if best and rating else ()
             return Question(
                 "draw", prompt, side, rules=("K20",), draw=cards(step, 1 + rating, replaced=True), about=about
@@ -136,7 +138,7 @@ class TestMorale(Task, tag="test-morale"):
     def drew(self, step: SkirmishStep, cards: tuple[str, ...]) -> None:
         holds = max(map(rank, cards)) > self._dead(step)
         step.log(
-            f"{step.table.side_name(self.sides[0])} {'fights on' if holds else 'loses heart'}.",
+            f"{step.table.side_name(self.sides[0])} {'fights on' if holds else 'fails its morale test'}.",
             "K20",
             side=self.sides[0],
             type="morale-tested",
@@ -152,4 +154,4 @@ class Reshuffle(Task, tag="reshuffle"):
     def run(self, step: SkirmishStep) -> None:
         step.change(cards_out={})
         step.update(phases=step.rules_state.phases + 1)
-        step.log("All cards are returned, and both decks are shuffled.", "K5", type="decks-shuffled")
+        step.log("Both decks are reshuffled.", "K5", type="decks-shuffled")

@@ -37,7 +37,7 @@ def scene(view: SkirmishView) -> Scene:
     ]
     units = sorted(view.table.units, key=lambda unit: unit.side != rules_state.active)
     rows += [_model_row(view, model, unit.side) for unit in units for model in unit.models]
-    warnings = tuple(f"{move.fault} Put them back, or go on." for move in moves_made if move.fault)
+    warnings = tuple(f"{move.fault} Put them back, or play on." for move in moves_made if move.fault)
     if rules_state.phase == "deployment":
         warnings += over_the_limit(view)
     readouts = tuple(leg_readout(move.unit.name, move.legs, move.fault) for move in moves_made)

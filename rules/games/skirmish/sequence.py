@@ -45,9 +45,7 @@ class DrawInitiative(Task, tag="draw-initiative"):
     def run(self, step: SkirmishStep) -> Question:
         side = step.table.sides[1] if self.first else step.table.sides[0]
         draw = cards(step, 1, runs_on=bool(self.first) or self.again)
-        return Question(
-            "draw", f"{step.table.side_name(side)} draws for the initiative", side, rules=("K3",), draw=draw
-        )
+        return Question("draw", f"{step.table.side_name(side)} draws for initiative", side, rules=("K3",), draw=draw)
 
     def drew(self, step: SkirmishStep, cards: tuple[str, ...]) -> None:
         drawn = dict(zip(step.table.sides, (self.first, cards[0]), strict=True))
@@ -56,7 +54,7 @@ class DrawInitiative(Task, tag="draw-initiative"):
         elif JOKER in drawn.values():
             joker(step)
         elif self.first == cards[0]:
-            step.log("The cards are the same, so both draw again.", "K2", type="roll-off-tied")
+            step.log("A tie, so both draw again.", "K2", type="roll-off-tied")
             step.push(DrawInitiative(again=True))
         else:
             step.update(points={side: rank(card) for side, card in drawn.items()})
@@ -76,7 +74,9 @@ class BeginSide(Task, tag="begin-side"):
             active=self.side,
             points={side: 0 if side == rules_state.active else n for side, n in rules_state.points.items()},
         )
-        points = rules_state.points[self.side]
-        text = f"Round {rules_state.round}: {step.table.side_name(self.side)} has {counted(points, 'command point')}."
-        step.log(text, "K3", kind="stage", side=self.side, type="turn-began", round=rules_state.round, points=points)
+        name, points = step.table.side_name(self.side), rules_state.points[self.side]
+        heading = f"Phase {rules_state.phases}, round {rules_state.round}: {name}."
+        step.log(heading, "K3", kind="stage", side=self.side, type="turn-began", round=rules_state.round, points=points)
+        text = f"{name} has {counted(points, 'command point')}."
+        step.log(text, "K3", side=self.side, type="command-points", points=points)
         step.push(Movement(), ChooseAttack())

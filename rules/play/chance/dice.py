@@ -27,7 +27,7 @@ def faces_in_words(dice: Dice, faces: tuple[int, ...]) -> str:
     if len(faces) > 1 and dice.keep == "worst":
         result += f", keeping {min(faces)}"
     elif len(faces) > 1 and dice.keep == "sum":
-        result += f", making {sum(faces)}"
+        result += f", total {sum(faces)}"
     elif len(faces) > 1 and dice.needs:
         result += f" ({sum(face >= dice.needs for face in faces)} of {len(faces)} on {dice.needs}+)"
     return result

@@ -99,7 +99,7 @@ def take_back(step: Step[RulesState], which: int) -> None:
         rerolling=True,
         checkpoints=step.state.checkpoints[:which],
     )
-    text = f"Re-roll of “{point.prompt}”. What followed from it is void."
+    text = f"Re-roll of “{point.prompt}”. Everything after it is undone."
     step.log(text, kind="override", side=point.side, type="roll-taken-back", what=point.prompt)
 
 
@@ -147,7 +147,9 @@ def _roll_event(question: Question, result: str, rerolled: bool = False, dice_re
         "rerolled": rerolled,
         "dice_rerolled": dice_rerolled,
     }
-    return Event(f"{label}: {result}.", question.rules, "roll", question.side, type="roll", data=data)
+    # A second colon would make "hit on 5+: 1".
+    text = f"{label}. Rolled {result}." if ": " in label and question.dice else f"{label}: {result}."
+    return Event(text, question.rules, "roll", question.side, type="roll", data=data)
 
 
 def _keep_checkpoint(
@@ -180,7 +182,7 @@ def _roll_dice(
         raise RefusedError(f"This roll takes {counted(dice.count, 'die', 'dice')}.")
     if command.tally is not None:
         if command.tally not in dice.tallies:
-            raise RefusedError("These dice cannot come to that.")
+            raise RefusedError("These dice cannot add up to that.")
         event = _roll_event(question, tally_in_words(dice, command.tally), step.state.rerolling)
         step.events.append(replace(event, dice=dice, tally=command.tally))
         rerolls_failures = dice.needs is not None and dice.reroll_below >= dice.needs

@@ -22,7 +22,7 @@ _BLIND = Thrown(
     why_not="The camera cannot see the table just now. Type in the dice, or wait for it.",
 )
 _COARSE = Thrown(
-    says="The camera is too coarse for dice",
+    says="Dice look too small to read",
     why_not="Dice are too small in this camera's picture to be read. Type them in.",
 )
 _ONLY_DICE = "The camera reads dice, and not cards. Type in the cards."

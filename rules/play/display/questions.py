@@ -18,7 +18,8 @@ class Choice:
 
     Tapping its `unit`, or its `piece`, on the map picks it. One with a `why_not` is illegal, and needs an override.
     `worth` is the game's own sense of it, which the automatic player follows. Its `look` on a page is a button, one
-    `key` of a pad, a box that is `ticked` or `unticked`, or nothing but its piece `on-map`.
+    that is so `rare` that it is folded away, one `key` of a pad, a box that is `ticked` or `unticked`, or nothing but
+    its piece `on-map`.
     """
 
     key: str
@@ -28,7 +29,7 @@ class Choice:
     why_not: str | None = None
     worth: float = 0.0
     piece: str | None = None
-    look: Literal["button", "key", "ticked", "unticked", "on-map"] = "button"
+    look: Literal["button", "rare", "key", "ticked", "unticked", "on-map"] = "button"
 
 
 BACK = Choice("back", "Back", worth=-1)

@@ -30,8 +30,6 @@ def reminders(view: GameView[Any], in_reserve: Collection[str] = (), minds_missi
     minds_missing = minds_missing and not view.state.learning.stage
     if minds_missing and (missing := list(dict.fromkeys(table.group_name(piece.id) for piece in view.missing()))):
         who = listed(missing) if len(missing) <= 4 else f"{len(missing)} units and markers"
-        warnings.append(
-            f"The camera cannot find all of {who}. What it cannot find does not count, unless placed by hand."
-        )
+        warnings.append(f"The camera cannot find all of {who}. Uncover them, or place them in Fix.")
     outlines = tuple(Mark("ghost", piece=piece, place=view.seen[piece].place, tone="bad") for piece in to_lift)
     return Scene(marks=outlines, warnings=tuple(warnings))

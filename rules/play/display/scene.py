@@ -39,12 +39,12 @@ def _unread(view: GameView[Any]) -> Scene:
     if view.state.outcome or not (spots := unread_spots(view.board)):
         return Scene()
     if len(spots) == 1:
-        what, remedy = "something like a tag", "Flatten or uncover it, or place its piece in Fix."
+        what, remedy = "a tag", "Flatten or uncover it, or place it in Fix."
     else:
-        what, remedy = f"{len(spots)} things like tags", "Their pieces count once they read, or are placed in Fix."
+        what, remedy = f"{len(spots)} tags", "Flatten or uncover them, or place them in Fix."
     return Scene(
         marks=tuple(Mark("ring", (spot.at,), spot.radius, text="?", tone="warn") for spot in spots),
-        warnings=(f"The camera sees {what} that it cannot read, marked ? on the map. {remedy}",),
+        warnings=(f"Cannot read {what}, marked ? on the map. {remedy}",),
     )
 
 

@@ -33,6 +33,11 @@ class Event:
     data: Mapping[str, Fact] = field(default_factory=dict, hash=False)
 
 
+def begins_turn(event: Event) -> bool:
+    """Whether an event announces a turn, as against a phase within one."""
+    return event.kind == "stage" and event.type != "phase-began"
+
+
 @dataclass(frozen=True)
 class Outcome:
     """How a game ended. A draw has no `winner`.

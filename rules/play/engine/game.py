@@ -7,6 +7,7 @@ from typing import ClassVar, Generic
 
 from rules.play.control import Control
 from rules.play.display.marks import Scene
+from rules.play.display.rulebook import Rulebook
 from rules.play.display.score_sheet import ScoreSheet
 from rules.play.engine.state import GameState, RulesState, Task
 from rules.play.engine.step import Step
@@ -34,6 +35,7 @@ class Game(ABC, Generic[RulesState]):
     lists: ClassVar[tuple[Listing, ...]] = ()
     options: ClassVar[tuple[Field, ...]] = ()
     has_rules: ClassVar[bool] = True
+    rulebook: ClassVar[Rulebook] = {}  # a sentence for each rule number that it cites
     score_counts: ClassVar[str] = ""  # shown beside a score that may not decide the game, such as "models left"
     has_reserves: ClassVar[bool] = False  # which may arrive anywhere that is far enough from the enemy
     has_casualties: ClassVar[bool] = False  # models that die singly, by `set_dead`

@@ -101,6 +101,16 @@ class Match(Generic[RulesState]):
         is_new = _asks_anew(state, step.state) or _thrown(state) != _thrown(step.state)
         return self._result(step, state.number + 1 if is_new else state.number)
 
+    def _is_reworded(self, stored: GameState[RulesState], now: GameState[RulesState]) -> bool:
+        """Whether only the question's words are new, as in a game that an earlier release stored."""
+        old, new = stored.question, now.question
+        if not (old and new and old.type == new.type):
+            return False
+        if _asks_anew(replace(stored, question=replace(old, prompt=new.prompt)), now):
+            return False
+        unmoved, _ = self.observe(stored, standing_at(stored.places))
+        return not _asks_anew(unmoved, now)
+
     def apply(
         self,
         state: GameState[RulesState],
@@ -114,7 +124,8 @@ class Match(Generic[RulesState]):
         step = self._step(state, seen, learnt)
         undecided = self._carry_on(step, dice)
         before = GameView(self.table, step.state, step.seen, learnt)
-        if isinstance(command, Pick | Roll | TakeDice) and _asks_anew(state, step.state):
+        is_answer = isinstance(command, Pick | Roll | TakeDice)
+        if is_answer and _asks_anew(state, step.state) and not self._is_reworded(state, step.state):
             raise RefusedError("The table changed just then. Look again.")
         if isinstance(command, TakeDice) and _thrown(state) != _thrown(step.state):
             raise RefusedError("The dice changed just then. Look again.")
@@ -126,9 +137,7 @@ class Match(Generic[RulesState]):
         elif not (settles_matter or isinstance(command, FixDie)):
             step.change(checkpoints=())
         if isinstance(command, Pick):
-            step.dice_source = dice_source
             _pick(self.game, step, command, undecided)
-            step.dice_source = None
         elif isinstance(command, Learn):
             lessons.learn(self.game, step, command)
         elif isinstance(command, Roll | TakeDice):
@@ -274,23 +283,23 @@ def _pick(game: Game[RulesState], step: Step[RulesState], command: Pick, undecid
         lessons.picked(game, step, choice.key)
     elif (expected := step.state.expected) is not None and astray(step, expected):
         step.change(expected=None)
-        step.log("The pieces are accepted where they stand.", kind="override", type="places-accepted")
+        step.log("Playing on with the models where they are.", kind="override", type="places-accepted")
     elif isinstance(undecided, Interruption):
         Asking(game, step, undecided.matter).answer(choice.key)
     elif undecided and question.kind == "call":
         call, holds = question.calls[0], choice.key == "yes"
         step.settle(call, holds)
-        text = f"Close call, settled by the players. {stated(call, holds)}"
+        text = f"Close call, checked at the table. {stated(call, holds)}"
         step.log(text, call.rule, type="close-call-settled", call=call.key, holds=holds, by="players")
     elif undecided:
         places = step.places
         for piece in undecided.pieces:
             give_place(step, piece, places.get(piece))
-        text = "Going on with the places on the map, without waiting for the camera."
+        text = "Playing on from the map, without waiting for the camera."
         step.log(text, kind="override", type="wait-skipped", pieces=tuple(undecided.pieces))
     else:
         if choice.why_not:
-            text = f"{choice.label} is allowed, although: {choice.why_not}"
+            text = f"{choice.label} is allowed anyway. {choice.why_not}"
             step.log(
                 text,
                 kind="override",

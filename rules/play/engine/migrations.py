@@ -34,7 +34,7 @@ def _to_version_2(game: str, state: Stored) -> None:
     """Tasks go by tags in place of class names, two keys have plainer names, and the question has a type."""
     state["overrides"] = state.pop("word")
     state["covered"], state["vanished"] = {}, {}
-    state["gentle"] = []
+    state["gentle"], state["shuffle"] = [], 0
     state["camera_dice"], state["plain_roll"], state["plain_roller"] = [], None, None
     state["table_dice"] = {"lying": [], "gone": [], "recalled": [], "throws": 0, "rolls": 0, "symbols": {}}
     state["table_dice"] |= {"asked": None, "full_at": None, "followed": False}
@@ -54,7 +54,13 @@ def _to_version_2(game: str, state: Stored) -> None:
         if game == "free":
             _score_at_version_2(holder)
             holder["rules_state"]["goals"] = {}
-            holder["rules_state"]["habits"] = {"weapon": {}, "ticked": {}, "given": {}}
+            holder["rules_state"]["habits"] = {
+                "weapon": {},
+                "ticked": {},
+                "given": {},
+                "inflicted": [],
+                "dismissed": [],
+            }
             holder["rules_state"]["progress"] = {"phase": 0, "acted": [], "drawn": True, "seed": None}
             holder["rules_state"]["marked"] = {"conditions": {}, "moves": {}, "joined": {}}
     if state["outcome"]:

@@ -83,7 +83,8 @@ class GameState(Generic[RulesState]):
     the bases of others, since they last moved. One that is both was identified where its present move began.
 
     The sides with `camera_dice` are among those with `real_dice`. A `plain_roll` is waiting for the camera to read it,
-    and is the `plain_roller`'s.
+    and is the `plain_roller`'s. `shuffle` is drawn as the game is made, and orders its decks and bags, so that a draw
+    that is undone comes out the same.
     """
 
     rules_state: RulesState
@@ -111,6 +112,7 @@ class GameState(Generic[RulesState]):
     plain_roll: Dice | None = None
     plain_roller: str | None = None
     rolls: int = 0
+    shuffle: int = 0
     checkpoints: tuple[Checkpoint[RulesState], ...] = ()
     rerolling: bool = False
     may_reroll_again: bool = False

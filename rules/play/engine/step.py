@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from rules.play.chance.dice import DiceSource
 from rules.play.display.marks import Mark
 from rules.play.display.questions import Choice, Question
 from rules.play.engine.events import Event, Fact, Kind, Outcome
@@ -28,7 +27,6 @@ CLOSE_CALLS = Field(
     "ask",
     {"ask": "Ask the players", "favour": "Favour the player whose turn it is"},
 )
-_DICE_FOR_LOTS = 16
 _MOST_WEIGHED = 8  # close calls whose every mix is tried, to see whether they matter
 
 
@@ -48,7 +46,6 @@ class Step(GameView[RulesState]):
         super().__init__(table, state, seen, learnt)
         self.events: list[Event] = []
         self.consulted: set[str] = set()
-        self.dice_source: DiceSource | None = None  # there only while a player's choice is taken
 
     @property
     def is_approximate(self) -> bool:
@@ -125,13 +122,6 @@ class Step(GameView[RulesState]):
         if self.state.outcome and self.state.outcome != outcome:
             self.finish(outcome, *rules)
 
-    def draw_lots(self) -> int:
-        """A large number by chance, such as to shuffle by. Only `Task.picked` may ask, and the log shows no roll."""
-        if not self.dice_source:
-            raise TypeError("Lots are drawn only in answer to a choice.")
-        self.change(rolls=self.state.rolls + 1)
-        return sum(6**n * (face - 1) for n, face in enumerate(self.dice_source(self.state.rolls, _DICE_FOR_LOTS)))
-
     def is_forced(self, key: str) -> bool:
         """Whether the choice just picked was an illegal one, taken by an override."""
         question = self.state.question
@@ -143,7 +133,7 @@ class Step(GameView[RulesState]):
         if moving := self.moving(pieces):
             names = list(dict.fromkeys(self.table.group_name(piece) for piece in moving))
             who = listed(names) if len(names) <= 3 else "the table"
-            go_on = Choice("go-on", "Go on without waiting", "Use the places on the map")
+            go_on = Choice("go-on", "Don't wait", "Use the map as it is")
             raise Undecided(Question("wait", f"Waiting for {who} to be still", choices=(go_on,), type="wait"), moving)
 
     def decide(
@@ -210,7 +200,7 @@ def _ask(call: Call, marks: tuple[Mark, ...]) -> Question:
     return Question(
         "call",
         f"Close call. {call.claim}?",
-        detail=f"{call.evidence} The camera cannot be sure, so check it at the table.".strip(),
+        detail=f"{call.evidence} Check it at the table.".strip(),
         rules=(call.rule,) if call.rule else (),
         choices=choices if call.finding.measured else choices[::-1],
         calls=(call,),

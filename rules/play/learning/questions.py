@@ -75,7 +75,7 @@ def ask_to_lift(view: GameView[Any], unit: Unit) -> Question:
     return Question(
         "move",
         f"Lift {unit.name} off the table",
-        detail="The camera will learn the unit afresh as it is set down again.",
+        detail="The camera learns it again as you put it back.",
         choices=(
             _choice("keep", "Keep what was learnt"),
             _choice("outlines", "Learn it in place", "If the map is right"),

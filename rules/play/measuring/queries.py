@@ -1,6 +1,6 @@
 """Questions that players ask about the table. An answer is some rows, marks, and an area to shade."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -47,6 +47,7 @@ class Answer:
     shade: tuple[tuple[Point, ...], ...] = ()
     note: str = ""
     doubt: str = ""  # why the players must settle something before it can be trusted, if they must
+    rules: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -89,16 +90,18 @@ def claim_within(measure: Measure, limit: float, yes: str, no: str, wanted: bool
     return Claim(claim.says, claim.tone, abs(measure.value - limit), measure.error, beyond=not finding.measured)
 
 
-def enemies_by_distance(board: Board, unit: Unit) -> list[tuple[Measure, Unit]]:
-    """A unit's enemies with the gap to each, the nearest first."""
+def enemies_by_distance(board: Board, unit: Unit, enemies: Sequence[Unit] = ()) -> list[tuple[Measure, Unit]]:
+    """A unit's enemies with the gap to each, the nearest first. A game that groups them may give the `enemies`."""
     straight, ours = board.table.measuring.straight, board.models(unit)
-    gaps = [(gap(ours, board.models(enemy), straight), enemy) for enemy in board.enemies(unit)]
+    gaps = [(gap(ours, board.models(enemy), straight), enemy) for enemy in enemies or board.enemies(unit)]
     return sorted(gaps, key=lambda each: each[0].value)
 
 
-def reach_answer(board: Board, unit: Unit, claim: Callable[[Measure, Unit], Reached], note: str) -> Answer:
+def reach_answer(
+    board: Board, unit: Unit, claim: Callable[[Measure, Unit], Reached], note: str, enemies: Sequence[Unit] = ()
+) -> Answer:
     """A row and a line to each enemy, as far as the furthest that may be reached and one more."""
-    claims = [(between, enemy, *claim(between, enemy)) for between, enemy in enemies_by_distance(board, unit)]
+    claims = [(between, enemy, *claim(between, enemy)) for between, enemy in enemies_by_distance(board, unit, enemies)]
     last = max((n for n, (_, _, each, _) in enumerate(claims) if each.tone != "bad"), default=-1)
     shown = claims[: last + 2]
     return Answer(

@@ -124,7 +124,7 @@ def _untagged_base(step: Step[RulesState], piece: str) -> Model:
     """A model whose base the camera is following."""
     model = _piece(step, piece)
     if not (isinstance(model, Model) and model.bare):
-        raise RefusedError(f"The camera does not follow {model.name} by its base.")
+        raise RefusedError(f"{model.name} is not an untagged model.")
     if not (step.seen[model.id].place and model.id in step.board.standing):
         raise RefusedError(f"The camera cannot see {model.name}. Place the right model there by hand.")
     return model
@@ -191,7 +191,7 @@ def _overrule(game: Game[RulesState], step: Step[RulesState], command: Overrule)
         raise RefusedError("That call is not open now.")
     if command.holds is None:
         step.change(verdicts={key: verdict for key, verdict in step.state.verdicts.items() if key != call.key})
-        text = f"Handed back to the camera. {call.claim}?"
+        text = f"Back to the camera's call. {call.claim}?"
         step.log(text, call.rule, kind="override", type="call-handed-back", call=call.key)
     else:
         step.settle(call, command.holds, overruled=True)
@@ -218,9 +218,9 @@ def _set_counter(game: Game[RulesState], step: Step[RulesState], command: SetCou
         change = f"set from {counter.value} to {command.value}"
     else:
         reason = f" ({why})" if why else ""
-        change = f"{command.value - counter.value:+}{reason}, making {command.value}"
+        change = f"{command.value - counter.value:+}{reason}, now {command.value}"
     step.log(
-        f"{label}: {change}.",
+        f"{label} {change}." if ": " in label and change[0] in "+-" else f"{label}: {change}.",
         kind="override" if counter.kind == "fix" else "ruling",
         side=None if counter.kind == "fix" else counter.side,
         type="counter-set",

@@ -58,7 +58,7 @@ class SettleDoubts(Task, tag="settle-doubts"):
         piece = doubtful.piece
         return Question(
             "pick",
-            f"Is {piece.name} where the outline is?",
+            f"Is {piece.name} on its outline?",
             detail="The camera cannot find it. If it is somewhere else, uncover it or place it in Fix.",
             rules=(self.rule,),
             choices=(Choice("there", "Yes, it is there"), Choice("gone", "No, it is off the table")),

@@ -75,7 +75,7 @@ def _place_suspect(step: Step[Any], suspect: Standing, rule: str) -> None:
     piece = suspect.piece
     step.override(given={**step.state.overrides.given, piece.id: HandPlacement(suspect.place)})
     step.log(
-        f"The players say that the tag which the camera cannot read is {piece.name}.",
+        f"The players say that the unread tag is {piece.name}.",
         rule,
         kind="override",
         type="lost-model-placed",
@@ -101,13 +101,13 @@ class AccountForLost(Task, tag="account-for-lost"):
 
     def ask_if_under(self, view: GameView[Any], covered: CoveredModel) -> Question:
         piece, place = covered.standing.piece, covered.standing.place
-        choices = [Choice("under", "Yes, where the outline is"), Choice("gone", "No, it is off the table")]
+        choices = [Choice("under", "Yes, on the outline"), Choice("gone", "No, it is off the table")]
         if len(of_its_unit(view, covered)) > 1:
             choices.append(Choice("all-gone", f"No, nor any of {view.table.unit_of[piece.id].name}"))
         return Question(
             "pick",
             f"Is {piece.name} under {covered.under.name}?",
-            detail="It vanished beside it, and could count at an objective. Fix places it more exactly.",
+            detail="It was last seen there, and could count at an objective.",
             rules=(self.rule,),
             choices=tuple(choices),
             marks=(Mark("ghost", piece=piece.id, place=place, tone="warn"),),
@@ -118,7 +118,7 @@ class AccountForLost(Task, tag="account-for-lost"):
         who = listed([*names[:6], "more"] if len(names) > 6 else names)
         return Question(
             "pick",
-            "Is anything out of the camera's sight?",
+            "Are any models hidden?",
             detail=f"It cannot find {who}. Uncover them or place them by hand, so that they count.",
             rules=(self.rule,),
             choices=(Choice("without", "Score without them"),),

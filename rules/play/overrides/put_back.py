@@ -82,7 +82,7 @@ def ask_to_put_back(view: GameView[Any], expected: Places, pieces: list[str]) ->
         "move",
         "The table has changed",
         detail=f"Put {listed(names) if len(names) <= 4 else 'the pieces'} back on the outlines, and the game goes on.",
-        choices=(Choice("accept", "Accept where they are"),),
+        choices=(Choice("accept", "Leave them where they are"),),
         goals=tuple((piece, expected[piece]) for piece in pieces),
         marks=tuple(marks),
         type="put-back",

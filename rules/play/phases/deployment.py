@@ -67,7 +67,13 @@ class Deployment(SettingUp, tag=None):
     def zones(self, view: GameView[Any]) -> tuple[Mark, ...]:
         zones = zones_of(view.board, self.depth) if len(view.table.sides) == 2 else {}
         return tuple(
-            Mark("zone", tuple((x, y) for x, y in zone.exterior.coords), side=side) for side, zone in zones.items()
+            Mark(
+                "zone",
+                tuple((x, y) for x, y in zone.exterior.coords),
+                text=f"{view.table.side_name(side)}'s zone",
+                side=side,
+            )
+            for side, zone in zones.items()
         )
 
     def instructions(self, view: GameView[Any]) -> str:

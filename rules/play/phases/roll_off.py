@@ -1,12 +1,13 @@
-"""The roll-off: two sides roll a die each, to settle who goes first."""
+"""The roll-off: the sides roll a die each, to settle who goes first."""
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from rules.play.display.questions import Choice, Dice, Question
 from rules.play.engine.state import Task
 from rules.play.engine.step import Step
 from rules.play.engine.view import GameView
+from rules.table.words import listed
 
 
 @dataclass(frozen=True)
@@ -40,23 +41,37 @@ class RollOff(Task, tag=None):
         """Whether the app makes the next roll without another tap."""
         return bool(self.rolls) or self.again
 
+    def rollers(self, view: GameView[Any]) -> tuple[str, ...]:
+        """The sides that roll."""
+        return view.table.sides
+
+    def after_tie(self, tied: tuple[str, ...]) -> Self:
+        """The roll-off that settles a tie between these sides."""
+        return replace(self, rolls=(), again=True)
+
     def run(self, step: Step[Any]) -> Question | None:
         cited = (self.rule,) if self.rule else ()
-        if not self.winner and len(self.rolls) < 2:
-            side, dice = step.table.sides[len(self.rolls)], Dice(runs_on=self.runs_on(step))
+        if not self.winner and len(self.rolls) < len(self.rollers(step)):
+            side, dice = self.rollers(step)[len(self.rolls)], Dice(runs_on=self.runs_on(step))
             return Question(
                 "roll", f"{step.table.side_name(side)} rolls for {self.prize}", side, rules=cited, dice=dice
             )
         if not (winner := self._winner(step)):
-            step.log("A tie, so both roll again.", self.rule, type="roll-off-tied")
-            step.push(replace(self, rolls=(), again=True))
+            tied = self._highest(step)
+            who = "both" if len(step.table.sides) == 2 else listed(map(step.table.side_name, tied))
+            step.log(f"A tie, so {who} roll again.", self.rule, type="roll-off-tied")
+            step.push(self.after_tie(tied))
         elif self.winner_chooses(step):
-            prompt = f"{step.table.side_name(winner)}: first or second?"
-            choices = (Choice("first", "Go first"), Choice("second", "Go second"))
+            what, choices = self.ways_to_start(step, winner)
+            prompt = f"{step.table.side_name(winner)}: {what}"
             return Question("pick", prompt, winner, rules=cited, choices=choices, type="choose-first")
         else:
             self.decided(step, winner, step.other_side(winner))
         return None
+
+    def ways_to_start(self, view: GameView[Any], winner: str) -> tuple[str, tuple[Choice, ...]]:
+        """What the winner is asked, and the answers."""
+        return "first or second?", (Choice("first", "Go first"), Choice("second", "Go second"))
 
     def rolled(self, step: Step[Any], faces: tuple[int, ...]) -> None:
         step.push(replace(self, rolls=self.rolls + faces))
@@ -69,6 +84,10 @@ class RollOff(Task, tag=None):
     def _winner(self, view: GameView[Any]) -> str | None:
         if self.winner:
             return self.winner
-        if self.rolls[0] == self.rolls[1]:
-            return self.tie_goes_to(view)
-        return view.table.sides[self.rolls.index(max(self.rolls))]
+        first, *tied = self._highest(view)
+        return self.tie_goes_to(view) if tied else first
+
+    def _highest(self, view: GameView[Any]) -> tuple[str, ...]:
+        return tuple(
+            side for side, roll in zip(self.rollers(view), self.rolls, strict=False) if roll == max(self.rolls)
+        )

@@ -62,7 +62,8 @@ class AttackStep(Section):
 
     A die `needs` a score. With `against`, that is a strength, and the five `scores` are for one that is double,
     greater, equal, less and half. With `grades`, it may be a word that stands for one of the `scores`.
-    A target who rolls `dice` of their own cancels a success with each.
+    A target who rolls `dice` of their own cancels a success with each. If any die gets past the step, the target has
+    the condition that it `inflicts`.
     """
 
     name: Name
@@ -80,6 +81,7 @@ class AttackStep(Section):
     lowest_fails: Switch = True
     highest_succeeds: Switch = False
     dice: Annotated[int, up_to(10, 1)] | None = None
+    inflicts: Name | None = None
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
@@ -103,12 +105,15 @@ class Modifier(Section):
     of: Annotated[Any, word("owner", "attacker", "target")] = "attacker"
 
     keyword: Name | None = None
+    versus: Switch = False
+    unless: list[Name] = Field(default=[], max_length=12)
     within: Distance | None = None
     beyond: Distance | None = None
     half_range: Switch = False
     moved: Switch = False
     condition: Name | None = None
     each: Switch = False
+    per_models: Annotated[int, up_to(20, 1)] | None = None
 
     add: Annotated[int, _whole(-20, "1 or -1")] = 0
     needs: Score | None = None
@@ -117,11 +122,22 @@ class Modifier(Section):
     critical: Score | None = None
     extra_hits: Few = 0
     skips_next: Switch = False
+    worsens_next: Few = 0
+    hits_times: Few = 0
     dice: Annotated[int, _whole(-20, "1 or -1")] = 0
     sure: Few = 0
     blunts: Switch = False
     damage: Few = 0
     extra_damage: Few = 0
+    ignore: Score | None = None
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        if self.per_models and not self.dice:
+            raise ValueError('"per_models" counts "dice". Add them, such as dice = 1.')
+        if self.versus and self.of == "target":
+            raise ValueError('"versus" goes with the weapon. Remove "of".')
+        return self
 
     @property
     def is_measured(self) -> bool:
@@ -170,19 +186,22 @@ class Attack(Section):
         for each in self.modifiers:
             try:
                 step = steps[one_of(each.step, steps, "step")] if each.step else None
-                _check_place(each, step, next((own for own in self.steps[::-1] if not own.dice), None))
+                _check_place(each, step, self.steps)
             except ValueError as error:
                 raise ValueError(f"modifier {quoted(each.name)}: {error}") from None
         return self
 
 
-def _check_place(modifier: Modifier, step: AttackStep | None, last: AttackStep | None) -> None:
+def _check_place(modifier: Modifier, step: AttackStep | None, steps: list[AttackStep]) -> None:
     """Refuse an effect that would do nothing where it is put."""
-    allowed = ["dice", "damage", "extra_damage"] if not step else ["add", "needs", "fixed", "reroll"]
+    allowed = ["dice", "damage", "extra_damage", "ignore"] if not step else ["add", "needs", "fixed", "reroll"]
     if step and step.dice:
         allowed += ["dice", "sure", "blunts"]
     elif step and step.by == "attacker":
-        allowed += ["critical", "extra_hits"] + ([] if step is last else ["skips_next"])
+        allowed += ["critical", "extra_hits", "hits_times"]
+        following = next(iter(steps[steps.index(step) + 1 :]), None)
+        if following and not following.dice:
+            allowed += ["skips_next", "worsens_next"] if following.by == "target" else ["skips_next"]
     effects = list(Modifier.model_fields)[list(Modifier.model_fields).index("add") :]
     if stray := [key for key in effects if getattr(modifier, key) and key not in allowed]:
         where = f"in the step {quoted(step.name)}" if step else 'without a "step"'

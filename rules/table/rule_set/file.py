@@ -1,4 +1,4 @@
-"""A rule-set file: the keys of `[rules]` at its top level, beside `[control]`, `[measuring]` and `[mission]`."""
+"""A rule-set file: the keys of `[rules]` at its top level, beside the other sections of a table that it fills."""
 
 from typing import Any
 
@@ -7,13 +7,14 @@ from pydantic import ValidationError
 from rules.table.errors import TablesightError
 from rules.table.fields import Schema
 from rules.table.keys import by_known_key
+from rules.table.rule_set.goals import Goals
 from rules.table.rule_set.rule_set import RuleSet
 from rules.table.sections import ControlSection, MeasuringSection, MissionSection, Tag
 from rules.table.table_file import build_table, check_version, explain, parse_toml
 from rules.table.words import plain
 
 LONGEST_FILE = 100_000  # characters
-BESIDE_THE_RULES = ("control", "measuring", "mission")
+BESIDE_THE_RULES = ("control", "measuring", "mission", "side_goals")
 
 
 class RuleSetFile(RuleSet):
@@ -23,6 +24,7 @@ class RuleSetFile(RuleSet):
     control: ControlSection | None = None
     measuring: MeasuringSection | None = None
     mission: MissionSection | None = None
+    side_goals: Goals | None = None
 
 
 def parse_rule_set(text: str) -> dict[str, Any]:

@@ -65,7 +65,8 @@ class Need(Section):
     @model_validator(mode="after")
     def _keys_suit_the_check(self) -> Self:
         takes = _KEYS[self.check]
-        if stray := sorted(self.model_fields_set - {"check", *takes}):
+        unticked = () if self.away else ("away",)  # the editor writes that when a tick is taken off again
+        if stray := sorted(self.model_fields_set - {"check", *takes, *unticked}):
             raise ValueError(f'a check of "{self.check}" takes no "{stray[0]}". It takes: {", ".join(takes)}.')
         if self.where and self.names:
             raise ValueError('give either "where" or "names", and not both.')

@@ -38,9 +38,22 @@ class Charge(Offer):
 
 
 class Coherency(Offer):
-    """Each model must be within the `distance` of so many `neighbours`."""
+    """Each model must be within the `distance` of so many `neighbours`, and within the `spread` of all the others.
+
+    In a unit that is smaller than `from_models`, one neighbour is enough.
+    """
 
     neighbours: Annotated[int, up_to(9, 1)] | None = None
+    from_models: Annotated[int, up_to(99, 2)] | None = None
+    spread: Distance | None = None
+
+    @model_validator(mode="after")
+    def _has_neighbours_to_count(self) -> Self:
+        if self.from_models and not self.neighbours:
+            raise ValueError(
+                '"from_models" is the size from which "neighbours" count. Add them, such as neighbours = 2.'
+            )
+        return self
 
 
 class Questions(Section):

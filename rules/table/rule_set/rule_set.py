@@ -35,3 +35,16 @@ class RuleSet(Section):
             if all(plain(stat.name) != plain(name) for stat in stats):
                 raise ValueError(f'attack: {quoted(name)} is not among the "{key}". Add it there, or mend its name.')
         return self
+
+    @model_validator(mode="after")
+    def _knows_the_attacks_conditions(self) -> Self:
+        conditions = [each.name for each in self.conditions]
+        named = [(step.name, step.inflicts, conditions) for step in self.attack.steps]
+        named += [(each.name, each.condition, [*conditions, *self.order.orders]) for each in self.attack.modifiers]
+        for owner, name, known in named:
+            if name and plain(name) not in map(plain, known):
+                raise ValueError(
+                    f'attack: {quoted(owner)} names {quoted(name)}, which is not among the "conditions". '
+                    "Add it there, or mend its name."
+                )
+        return self

@@ -45,12 +45,27 @@ class Cap(Section):
     game: Amount | None = None
 
 
-class Caps(Section):
-    """The `[mission.caps]` section: on `main` points, on `side` points, and on `both` together."""
+class SideCaps(Section):
+    """The caps on a side's `main` points, on its `side` points, and on `both` together."""
 
     main: Cap | None = None
     side: Cap | None = None
     both: Cap | None = None
+
+
+class Caps(SideCaps):
+    """The `[mission.caps]` section: every side's caps, and those that the `first` side or another has instead."""
+
+    first: SideCaps | None = None
+    second: SideCaps | None = None
+    third: SideCaps | None = None
+    fourth: SideCaps | None = None
+
+    def most(self, place: str | None, kind: str, span: str) -> int | None:
+        """The cap on a `kind` of points in a `span`, such as `main` in a `turn`, for the side in this place."""
+        own = getattr(self, place) if place else None
+        given = (getattr(cap, span) for caps in (own, self) if caps and (cap := getattr(caps, kind)))
+        return next((most for most in given if most is not None), None)
 
 
 class RisingCounter(Section):

@@ -99,7 +99,7 @@ def test_x16_one_tap_rolls_every_die_for_attacks_hits_wounds_saves_and_damage():
     def faces(words):
         return [face for event in rolls if words in event.data["what"] for face in event.faces]
 
-    counts, hits, wounds, saves, damage = map(faces, ("makes", "hits on", "wounds on", "saves", "deals"))
+    counts, hits, wounds, saves, damage = map(faces, ("makes", "hits on", "wounds on", "saves", "damage each"))
     assert (len(counts), len(hits)) == (240, sum(counts))
     assert (len(wounds), len(saves)) == (sum(face >= 3 for face in hits), sum(face >= 3 for face in wounds))
     assert len(damage) == 2 * sum(face < 4 for face in saves) > 200

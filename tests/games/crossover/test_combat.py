@@ -59,7 +59,7 @@ def test_x22_three_chargers_all_fight_before_any_reply_and_then_sides_alternate(
 
 def test_x22_a_pile_in_is_3_inches_and_ends_closer_but_sigmars_only_no_further():
     battle = turn_of("red", apart(4)).move("A", (20, 11.5)).pick("done", "done")
-    assert "No model may reach" in battle.choice("B").why_not
+    assert "No model can reach" in battle.choice("B").why_not
     assert "closer to" in battle.move("A", (22, 11.5)).warnings
     assert "further than its 3" in battle.move("A", (22, 14)).warnings
     assert not battle.move("A", (20, 11.5)).move("A", (20, 13.5)).warnings

@@ -19,7 +19,7 @@ def test_a_unit_found_not_to_be_engaged_does_not_fall_back(moves_first):
 def test_back_keeps_the_allow_of_a_shooter():
     field = apart(10, gun={"type": "heavy", "strength": "4"}).red("C", (30, 10), weapons="Gun")
     battle = turn_of("red", field).pick("advance:A").roll(3).pick("done").pick("A", override=True)
-    assert battle.pick("B", override=True).pick("back").asks == "A shoots at whom?"
+    assert battle.pick("B", override=True).pick("back").asks == "A: pick a target"
 
 
 @pytest.mark.parametrize("unit", "AB")
@@ -39,5 +39,5 @@ def test_a_charge_at_a_unit_marked_dead_is_not_rolled():
 def test_a_model_brought_back_does_not_count_for_battleshock():
     battle = aimed("red", apart(10, gun={"strength": "4", "shots": "2"}, models=3, blue={"leadership": 4}))
     battle.roll((6, 6), (6, 6)).play_until("lift", face=1).pick("outlined").play_until("battleshock")
-    assert battle.asks == "B tests, having lost 2"
-    assert battle.set(f"wounds:{battle.state.overrides.removed[0]}", 1).asks == "B tests, having lost 1"
+    assert battle.asks == "B: battleshock test, 2 lost"
+    assert battle.set(f"wounds:{battle.state.overrides.removed[0]}", 1).asks == "B: battleshock test, 1 lost"

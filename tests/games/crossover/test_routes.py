@@ -91,7 +91,7 @@ def test_x20_a_charge_needs_the_climb_too():
 
 def test_x20_no_roll_takes_a_charge_through_a_high_wall():
     battle = charging(walled(6), "A")
-    assert battle.choice("B").detail == '5": no way there within reach'
+    assert battle.choice("B").detail == '5": no route in reach'
     assert battle.pick("B").roll((6, 6)).logged("charge-failed", "unit") == ["A"]
 
 

@@ -159,18 +159,18 @@ def just_out_of_range():
 
 def test_x13_a_unit_whose_only_shot_is_a_close_call_is_asked_about_it():
     battle = moved("red", just_out_of_range()).pick("A")
-    assert battle.choice("B").detail.endswith("It rests on a close call.")
+    assert battle.choice("B").detail.endswith("Range or sight is a close call.")
     assert battle.pick("B").question.kind == "call"
     assert battle.pick("Yes").asks == "A shoots B. Rifle hits on 3+"
 
 
 def test_x13_a_close_call_that_is_lost_does_not_send_the_shots_elsewhere():
     battle = aimed("red", just_out_of_range().blue("C", (30, 10))).pick("No")
-    assert (battle.asks, bool(battle.choice("B").why_not)) == ("A shoots at whom?", True)
+    assert (battle.asks, bool(battle.choice("B").why_not)) == ("A: pick a target", True)
 
 
 @pytest.mark.parametrize("edge", [10.15, 10.25])
-@pytest.mark.parametrize(("sees", "asks"), [("Yes", "A shoots at whom?"), ("No", "A shoots B. Rifle hits on 3+")])
+@pytest.mark.parametrize(("sees", "asks"), [("Yes", "A: pick a target"), ("No", "A shoots B. Rifle hits on 3+")])
 def test_x15_a_screen_that_is_barely_in_or_out_of_sight_is_a_close_call(edge, sees, asks):
     field = Field(block("wall", 22, 5, 23, edge, height=5), error=0.1).red("A", (20, 10), weapons="Rifle")
     battle = aimed("red", field.blue("B", (20, 21), keywords="Hero").blue("C", (26, 10)))

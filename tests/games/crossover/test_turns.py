@@ -20,7 +20,7 @@ def test_x1_an_ability_is_a_modifier_or_a_reroll_for_one_roll_or_longer():
     assert battle.roll(4).question.dice.reroll_below == 2
     battle.roll(1).play_until("choose-shooter", "red").pick("A", "B")
     assert (battle.question.dice.needs, battle.roll(3).question.dice.reroll_below) == (3, 2)
-    assert "Red's command points: +3, making 3." in battle.set("command:red", 3).log
+    assert "Red's command points: +3, now 3." in battle.set("command:red", 3).log
 
 
 def test_x2_within_includes_the_limit_and_a_d3_is_half_a_d6():
@@ -118,7 +118,7 @@ def test_x24_leadership_7_with_four_slain():
 
     sixth = Fraction(1, 6)
     battle = battleshock(10, 4)
-    assert "50% that any do" in battle.question.detail
+    assert "50% to lose any" in battle.question.detail
     assert chances(battle, flee) == {0: Fraction(1, 2), 1: sixth, 2: sixth, 3: sixth}
     assert battle.roll(6).pick("outlined").question.type != "battleshock"
     assert dead(battle.state) == 7

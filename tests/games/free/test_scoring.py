@@ -38,7 +38,7 @@ def test_when_it_is_scored_matters(scored, score):
 def test_an_objective_may_have_its_own_worth():
     layout = table()
     layout.objectives[0] = replace(layout.objectives[0], points=4)
-    assert "Red holds Well: 4 points, making 4." in begun(layout).pick("end").log
+    assert "Red holds Well: 4 points, now 4." in begun(layout).pick("end").log
 
 
 def test_a_close_call_is_asked_only_when_it_would_change_the_score():
@@ -55,8 +55,8 @@ def test_control_is_remembered_from_the_end_of_a_turn_and_not_from_passing_by():
 
 def test_points_by_hand_keep_their_reason_and_decide_the_game():
     battle = begun(table(counters=("Command points",))).pick("end").tell(SetCounter("points:blue", 3, "Warlord slain"))
-    assert "Blue's points: +3 (Warlord slain), making 3." in battle.log
-    assert "Red: Command points: +2, making 2." in battle.set("counter:red:Command points", 2).log
+    assert "Blue's points: +3 (Warlord slain), now 3." in battle.log
+    assert "Red: Command points +2, now 2." in battle.set("counter:red:Command points", 2).log
     assert battle.pick("finish", "unscored").state.outcome.reason == "Blue wins on points, 3 to 1."
 
 

@@ -12,7 +12,7 @@ def goals(battle):
 def test_s18_s20_s22_six_against_two_and_saves_of_5_1_2_3(resolve, then):
     battle = fighting().roll(6, 2)
     assert battle.question.dice.count == 4
-    assert battle.roll((5, 1, 2, 3)).asks == "B tests its resolve, needing 4+"
+    assert battle.roll((5, 1, 2, 3)).asks == "B: resolve test on 4+"
     assert (battle.rules_state.hits, battle.row("B")) == ({"B": 3}, "broken, locked")
     assert battle.roll(resolve).asked == (then, "blue")
 
@@ -84,7 +84,7 @@ def test_s22_a_unit_breaks_at_its_limit(limit, option, breaks):
 
 def test_s23_a_broken_unit_fights_with_the_worse_die_and_saves_with_one():
     battle = fighting(hits={"B": 3}).roll(3, (6, 2))
-    assert (battle.asks, battle.question.dice.count) == ("B saves against 1 hit, needing 5+", 1)
+    assert (battle.asks, battle.question.dice.count) == ("B: save 1 hit on 5+", 1)
 
 
 def test_s23_or_keeps_the_worse_for_every_roll():

@@ -74,10 +74,10 @@ def test_s17_an_assault_is_a_fresh_move_with_no_need_for_sight():
 
 def test_s17_a_shared_assault_has_only_what_is_left_of_the_move():
     battle = moving(duel(b=[(24, 18)]), assault="shared").move("A", (24, 14)).play_until("assaults")
-    assert battle.question.detail == "No unit can quite reach an enemy."
+    assert battle.question.detail == "No unit can reach an enemy."
     assert 'has moved 3", and may move 2" (S17)' in battle.move("A", (24, 17)).warnings
 
 
 def test_s17_a_broken_unit_rolls_again_and_may_fall_short():
     battle = moving(duel(b=[(24, 15)]), {"A": 3}).roll((6, 6)).play_until("roll-broken-move").roll((2, 6))
-    assert battle.question.detail == "No unit can quite reach an enemy."
+    assert battle.question.detail == "No unit can reach an enemy."

@@ -28,7 +28,7 @@ def test_the_chance_that_a_shot_leaves_an_unsaved_hit(needs, row):
     for save, expected in zip(SAVES, row, strict=True):
         battle = aiming(duel(*COVER[needs], save=SAVES[save]))
         by_icepool = ((d6 >= needs) & (d6 < save)).probability(True)
-        assert f"{needs}+ to hit, {round(100 * by_icepool)}% to harm" in battle.choice("B").detail
+        assert f"{needs}+ to hit, {round(100 * by_icepool)}% to wound" in battle.choice("B").detail
         assert chances(battle.pick("B"), lambda state: state.rules_state.hits.get("B"))[1] == expected == by_icepool
 
 

@@ -68,7 +68,7 @@ def test_a_unit_rolls_to_move_only_while_it_is_broken():
 
 def test_the_assaults_on_offer_follow_a_correction():
     battle = moving(duel(b=[(24, 15)]), hits={"A": 3}).play_until("assaults", face=1)
-    assert "No unit can quite reach" in battle.question.detail
+    assert "No unit can reach" in battle.question.detail
     assert "A can reach B" in battle.set("hits:A", 0).question.detail
 
 

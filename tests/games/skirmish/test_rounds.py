@@ -50,7 +50,7 @@ def test_k4_the_app_stops_drawing_at_a_joker():
 
 def test_k5_casualties_then_morale_then_the_shuffle_with_jokers_replaced():
     battle = ending(patrol(b=((18, 16), (30, 30)))).draw("joker 3♥")
-    assert (states(battle, "B #1"), battle.asks) == (["dead"], "Blue tests its morale, needing more than 1")
+    assert (states(battle, "B #1"), battle.asks) == (["dead"], "Blue tests morale, needing over 1")
     assert battle.draw("2♠").row("Blue") == "0 points; 54 cards, with 2 jokers"
 
 

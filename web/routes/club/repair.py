@@ -42,7 +42,7 @@ def repair(workshop: Workshop, auth: Auth) -> Blueprint:
     @routes.get("/repair")
     @allow("watch")
     def page() -> str:
-        return render_template("page.html", title="Repair", script="repair.js")
+        return render_template("page.html", title="Repair", script="station/repair.js")
 
     @routes.get("/api/repair")
     @allow("watch")

@@ -20,7 +20,7 @@ def station(admin: StationAdmin) -> Blueprint:
     @routes.get("/station")
     @allow("watch")
     def page() -> str:
-        return render_template("page.html", title="Station", script="station.js")
+        return render_template("page.html", title="Station", script="station/station.js")
 
     @routes.get("/api/station")
     @allow("owner")
@@ -37,6 +37,12 @@ def station(admin: StationAdmin) -> Blueprint:
     @allow("owner")
     def pair() -> StationPage:
         admin.pair(json_body(PairRequest).code)
+        return admin.page()
+
+    @routes.post("/api/station/photos/remove")
+    @allow("owner")
+    def remove_photos() -> StationPage:
+        admin.remove_photos()
         return admin.page()
 
     @routes.get("/api/station/backup.zip")

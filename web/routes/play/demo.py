@@ -10,6 +10,7 @@ from pi_app.hardware.demo_dice import DemoDice, Throw
 from pi_app.hardware.demo_hands import DemoHands
 from pi_app.hardware.demo_table import DemoTable
 from pi_app.session.snapshot import AppSnapshot
+from rules.play.automatic.player import Plan
 from rules.play.engine.commands import MOST_DICE, Coordinate, Face
 from rules.table.lengths import Point
 from rules.table.positions import Place
@@ -52,6 +53,10 @@ class MovedPieces:
     moved: list[MovedPiece]
 
 
+def _moved(moves: Plan) -> MovedPieces:
+    return MovedPieces([MovedPiece(piece, (at.x, at.y) if at else None) for piece, at in moves.items()])
+
+
 def demo(table: DemoTable, hands: DemoHands, dice: DemoDice, latest: Callable[[], AppSnapshot]) -> Blueprint:
     routes = Blueprint("demo", __name__, url_prefix="/api/demo")
 
@@ -72,8 +77,12 @@ def demo(table: DemoTable, hands: DemoHands, dice: DemoDice, latest: Callable[[]
     @allow("play")
     def lend_a_hand() -> MovedPieces:
         """Make the moves that the automatic player would, lift what has been removed, or set the next unit down."""
-        moves = hands.lend(latest())
-        return MovedPieces([MovedPiece(piece, (at.x, at.y) if at else None) for piece, at in moves.items()])
+        return _moved(hands.lend(latest()))
+
+    @routes.post("/take-an-objective")
+    @allow("play")
+    def take_an_objective() -> MovedPieces:
+        return _moved(hands.take_an_objective(latest()))
 
     @routes.post("/set-down-all")
     @allow("play")

@@ -1,17 +1,23 @@
-"""Past games: their replays, reports and logs."""
+"""Past games: their replays, reports, photos and logs."""
 
-from flask import Blueprint, Response, render_template
+from contextlib import suppress
+
+from flask import Blueprint, Response, abort, render_template, request
 from pydantic import BaseModel, Field
 
+from pi_app.photos.album import Album
 from pi_app.session.command_queue import CommandQueue
 from pi_app.session.history import record_of
 from pi_app.storage.games import GameStore
 from pi_app.storage.replays import ReplayStore
+from rules.table.errors import TablesightError
 from web.auth.access import allow
 from web.messages import Empty, MeantFor, query
 from web.reports.battle_report import battle_report
 from web.reports.exports import log_csv, log_json
 from web.reports.replay import replay_json
+from web.reports.result import ResultView, result_view
+from web.views.citations import Citations
 from web.views.log import LogView, PastGames, log_lines, past_games
 
 _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
@@ -25,7 +31,7 @@ class GamesWanted(BaseModel):
     finished: bool = False
 
 
-def history(store: GameStore, replays: ReplayStore, queue: CommandQueue) -> Blueprint:
+def history(store: GameStore, replays: ReplayStore, queue: CommandQueue, album: Album) -> Blueprint:
     routes = Blueprint("history", __name__)
 
     @routes.get("/games")
@@ -36,13 +42,14 @@ def history(store: GameStore, replays: ReplayStore, queue: CommandQueue) -> Blue
     @routes.get("/games/<int:game>")
     @allow("watch")
     def replay_page(game: int) -> str:
-        styles = ["game.css", "map/map.css"]
+        styles = ["game.css", "map/map.css", "history/history.css"]
         return render_template("page.html", title="Battle report", script="history/game.js", styles=styles)
 
     @routes.get("/games/<int:game>/report.html")
     @allow("watch")
     def report(game: int) -> Response:
-        return Response(battle_report(record_of(store, game)), headers={"Content-Security-Policy": _REPORT_POLICY})
+        page = battle_report(record_of(store, game), album.photos(game), at_station="here" in request.args)
+        return Response(page, headers={"Content-Security-Policy": _REPORT_POLICY})
 
     @routes.get("/games/<int:game>/log.json")
     @allow("watch")
@@ -64,12 +71,27 @@ def history(store: GameStore, replays: ReplayStore, queue: CommandQueue) -> Blue
     @routes.get("/api/games/<int:game>/log")
     @allow("watch")
     def log(game: int) -> LogView:
-        return LogView(log_lines(store.log(game)))
+        lines = log_lines(store.log(game))
+        with suppress(TablesightError):  # a game whose table is damaged still has its log
+            lines = list(map(Citations(store.setup(game).source.table()).event, lines))
+        return LogView(lines)
 
     @routes.get("/api/games/<int:game>/replay")
     @allow("watch")
     def replay(game: int) -> Response:
         return Response(replay_json(store, replays, game), mimetype="application/json")
+
+    @routes.get("/api/games/<int:game>/result")
+    @allow("watch")
+    def result(game: int) -> ResultView:
+        return result_view(record_of(store, game), album.photos(game))
+
+    @routes.get("/api/games/<int:game>/photos/<int:step>.jpg")
+    @allow("watch")
+    def photo(game: int, step: int) -> Response:
+        if not (jpeg := album.photos(game).get(step)):
+            abort(404, "There is no such photo.")
+        return Response(jpeg, mimetype="image/jpeg")
 
     @routes.post("/api/games/<int:game>/open")
     @allow("play", in_station_mode="owner")
@@ -82,6 +104,7 @@ def history(store: GameStore, replays: ReplayStore, queue: CommandQueue) -> Blue
     @allow("owner")
     def delete(game: int) -> Empty:
         queue.delete_game(game)
+        album.remove(game)
         return Empty()
 
     return routes

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from flask import Blueprint, Response, abort, request
 
@@ -13,10 +13,11 @@ from rules.play.overrides.matters import units_in_doubt
 from vision.overhead import Region
 from web.auth.access import allow
 from web.messages import query
-from web.views.camera_picture import overhead_jpeg, overlay_jpeg
-from web.views.die_pictures import DiePictures
-from web.views.measurements import RulerView, UnitMeasurements, ruler_view, unit_view
-from web.views.questions import MeasuringQuery, answer
+from web.views.measuring.measurements import RulerView, UnitMeasurements, ruler_view, unit_view
+from web.views.measuring.questions import MeasuringQuery, answer
+from web.views.pictures.camera_picture import overhead_jpeg, overlay_jpeg
+from web.views.pictures.die_pictures import DiePictures
+from web.views.pictures.shared_picture import SharedPicture
 from web.views.table_report import TableReport, table_report
 
 
@@ -25,7 +26,7 @@ def measuring(latest: Callable[[], AppSnapshot]) -> Blueprint:
     surveyed: SightSurvey | None = None
     # One picture is encoded for all who look at it.
     picture_of, drawing = lru_cache(maxsize=1)(overlay_jpeg), threading.Lock()
-    die_pictures = DiePictures()
+    die_pictures, straightened = DiePictures(), SharedPicture()
 
     @routes.get("/table")
     @allow("watch")
@@ -80,8 +81,7 @@ def measuring(latest: Callable[[], AppSnapshot]) -> Blueprint:
         seen = latest().camera_snapshot
         if not (seen.frame and seen.tracked.camera):
             abort(503, "The camera cannot see the table yet.")
-        with drawing:
-            picture = overhead_jpeg(seen.frame, seen.tracked.camera, Region(0, 0, *seen.table.size))
-        return Response(picture, mimetype="image/jpeg")
+        straighten = partial(overhead_jpeg, seen.frame, seen.tracked.camera, Region(0, 0, *seen.table.size))
+        return Response(straightened.jpeg(straighten, seen.table.size), mimetype="image/jpeg")
 
     return routes

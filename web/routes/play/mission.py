@@ -6,10 +6,10 @@ from pydantic import BaseModel, Field
 from pi_app.session.command_queue import CommandQueue
 from pi_app.storage.files import TomlFolder
 from pi_app.tables.forms import Form
-from pi_app.tables.missions import MissionPage, mission_page, mission_revision, save_mission, with_mission
+from pi_app.tables.missions.missions import MissionPage, mission_page, mission_revision, save_mission, with_mission
 from rules.play.overrides.corrections import RefusedError
 from web.auth.access import allow
-from web.messages import Empty, json_body
+from web.messages import DeleteRequest, Empty, json_body
 from web.views.deployments import DeploymentsView, deployments_view
 from web.views.layout import MissionPreview, mission_preview
 
@@ -62,9 +62,7 @@ def mission(queue: CommandQueue, missions: TomlFolder) -> Blueprint:
         asked, snapshot = json_body(MissionRequest), queue.latest()
         source = snapshot.setup.source
         if asked.revision not in (None, mission_revision(snapshot.game_id, source)):
-            raise RefusedError(
-                "The game has changed since this page was opened. Save your mission, then reload the page."
-            )
+            raise RefusedError("The game has changed since this page was opened. Reload it: your changes will stay.")
         queue.revise_table(source, with_mission(source, asked.form), "The mission has changed.")
         return Empty()
 
@@ -75,5 +73,11 @@ def mission(queue: CommandQueue, missions: TomlFolder) -> Blueprint:
         source = snapshot.setup.source
         save_mission(missions, asked.name, with_mission(source, asked.form), asked.replace)
         return mission_page(snapshot.game_id, source, missions)
+
+    @routes.post("/api/missions/delete")
+    @allow("owner")
+    def delete() -> Empty:
+        missions.remove(json_body(DeleteRequest).name)
+        return Empty()
 
     return routes

@@ -32,7 +32,7 @@ def new_game(setup: GameSetup) -> Blueprint:
     @allow("watch")
     def page() -> str:
         return render_template(
-            "page.html", title="New game", script="setup/new-game.js", styles=["setup/importing.css"]
+            "page.html", title="New game", script="new-game/new-game.js", styles=["setup/importing.css"]
         )
 
     @routes.get("/api/setup")

@@ -1,4 +1,4 @@
-"""Rule sets: editing one, saving it, and giving it to the open game."""
+"""Rule sets: editing one, saving or deleting it, and giving it to the open game."""
 
 from dataclasses import dataclass
 
@@ -11,11 +11,11 @@ from pi_app.rule_sets.editing import Change, changed
 from pi_app.rule_sets.files import RuleSetChoice, rule_set_choices, rule_set_text, save_rule_set, text_from
 from pi_app.session.command_queue import CommandQueue
 from pi_app.storage.files import TomlFolder
-from pi_app.tables.missions import mission_revision
+from pi_app.tables.missions.missions import mission_revision
 from rules.play.overrides.corrections import RefusedError
 from rules.table.rule_set.file import LONGEST_FILE
 from web.auth.access import allow
-from web.messages import Empty, json_body
+from web.messages import DeleteRequest, Empty, json_body
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,12 @@ def rule_sets(queue: CommandQueue, folder: TomlFolder) -> Blueprint:
     def save() -> RuleSetsPage:
         asked = json_body(SaveRequest)
         save_rule_set(folder, asked.name, asked.text, asked.replace)
+        return on_offer()
+
+    @routes.post("/api/rule-sets/delete")
+    @allow("owner")
+    def delete() -> RuleSetsPage:
+        folder.remove(json_body(DeleteRequest).name)
         return on_offer()
 
     @routes.post("/api/rules")

@@ -4,7 +4,7 @@ from flask import Blueprint, render_template, request
 from pydantic import BaseModel
 
 from pi_app.hardware.cameras import read_upload
-from pi_app.tables.lens_calibration import CalibrationProgress, LensCalibration
+from pi_app.tables.wizard.lens_calibration import CalibrationProgress, LensCalibration
 from web.auth.access import allow
 from web.messages import query
 

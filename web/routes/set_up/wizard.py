@@ -6,16 +6,16 @@ from typing import Annotated
 from flask import Blueprint, Response, abort, render_template, request
 from pydantic import BaseModel, Field
 
-from pi_app.tables.camera_checks import CameraChecks, FoundTags
 from pi_app.tables.form_wording import reworded
 from pi_app.tables.forms import Form
 from pi_app.tables.typed_values import with_units
-from pi_app.tables.wizard import CameraChoice, HangingAdvice, SetupWizard, WizardPage
+from pi_app.tables.wizard.camera_checks import CameraChecks, FoundTags
+from pi_app.tables.wizard.steps import CameraChoice, HangingAdvice, SetupWizard, WizardPage
 from rules.table.lengths import parse_length
 from vision.inspection import Check
 from web.auth.access import allow
 from web.messages import Empty, json_body, query
-from web.views.camera_picture import overhead_jpeg
+from web.views.pictures.camera_picture import overhead_jpeg
 
 
 class SaveRequest(BaseModel):

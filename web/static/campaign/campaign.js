@@ -1,18 +1,18 @@
 // The campaign's page: the end of a battle, every character's sheet, and the campaign's file.
 
 import { button, card, html, show, toast } from "../dom.js";
-import { dropDown, folded, textBox, tickBox } from "../forms.js";
+import { dropDown, folded, textBox, tickBox, withRule } from "../forms.js";
 import { requestJson, request } from "../server.js";
 import { campaign, change, changeButton, draftOf, refresh, sendEvent } from "./store.js";
 import { modelBox, sheet, statBoxes } from "./sheet.js";
 
 const TROOPER = { WS: 3, BS: 3, S: 3, T: 3, W: 1, I: 3, A: 1, Ld: 7 };
 const SWITCHES = {
-  fate: "Characters have Fate (C12)",
-  fate_rerolls_advances: "Fate may re-roll an Advance (C10)",
-  fate_chain: "A re-roll may be re-rolled (C10)",
-  burn_needs_unspent: "Only unspent Fate can be burned (C11)",
-  retry_same_advance: "A retried Oath gives the same Advance (C14)",
+  fate: ["Characters have Fate", "C12"],
+  fate_rerolls_advances: ["Fate may re-roll an Advance", "C10"],
+  fate_chain: ["A re-roll may be re-rolled", "C10"],
+  burn_needs_unspent: ["Only unspent Fate can be burned", "C11"],
+  retry_same_advance: ["A retried Oath gives the same Advance", "C14"],
 };
 
 // The card that ends a battle, while any character has fallen in it.
@@ -88,8 +88,13 @@ function optionsCard() {
   return folded(
     "Options, and moving the campaign",
     {},
-    dropDown("Recovery is (C6)", `${campaign.options.recovery}`, targets, (needs) => set("recovery")(Number(needs))),
-    Object.entries(SWITCHES).map(([key, label]) => tickBox(label, campaign.options[key], set(key))),
+    withRule(
+      "C6",
+      dropDown("Recovery roll", `${campaign.options.recovery}`, targets, (needs) => set("recovery")(Number(needs))),
+    ),
+    Object.entries(SWITCHES).map(([key, [label, rule]]) =>
+      withRule(rule, tickBox(label, campaign.options[key], set(key))),
+    ),
     html(
       "div",
       { class: "line wrap" },

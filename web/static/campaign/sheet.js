@@ -1,7 +1,8 @@
 // One character's sheet. Whatever it needs next comes first.
 
-import { html, rows, small } from "../dom.js";
+import { grow, html, rows, small } from "../dom.js";
 import { dropDown, folded, textBox } from "../forms.js";
+import { rulesButton } from "../rulebook.js";
 import { copyOf, lastOf } from "../values.js";
 import { campaign, changeButton, draftOf, sendEvent, STATS } from "./store.js";
 
@@ -146,6 +147,7 @@ function controls(who, eventButton, box, draft) {
 
 export function sheet(who) {
   const draft = draftOf(who.id, who.history.length);
+  const history = who.history.map((entry, n) => [grow(entry), rulesButton(who.history_rules[n])]);
   const eventButton = (label, action, more) =>
     changeButton(label, () => sendEvent(who, action, typeof more === "function" ? more() : more));
   const box = (label, key) => textBox(label, draft[key], (typed) => (draft[key] = typed));
@@ -174,7 +176,7 @@ export function sheet(who) {
     ),
     who.advances.map(({ text, description }) => small(description ? `${text}: ${description}` : text)),
     who.lingering.map((cause) => small(`Lingering wound: ${cause}`)),
-    html("p", { class: "warn", "aria-live": "polite" }, lastOf(who.history)),
+    html("p", { class: "latest", "aria-live": "polite" }, lastOf(who.history)),
     who.shares_model_with.length > 0 &&
       html(
         "p",
@@ -189,6 +191,6 @@ export function sheet(who) {
       ),
     nextStep(who, eventButton, box, draft),
     html("div", { class: "unprinted stack" }, controls(who, eventButton, box, draft)),
-    folded("History", { class: "history" }, rows(who.history)),
+    folded("History", { class: "history" }, rows(history)),
   );
 }

@@ -37,7 +37,7 @@ function answersFor({ key, face, counts, doubt, symbol }, control) {
 }
 
 // The one die that is asked about or being corrected, with its picture.
-export function oneDie(control) {
+function oneDie(control) {
   const [pointed, ...more] = pointedDice();
   if (!pointed || more.length) return null;
   return html(
@@ -49,7 +49,7 @@ export function oneDie(control) {
   );
 }
 
-export const tappableDice = () =>
+const tappableDice = () =>
   diceTray((drawn, { key }) =>
     button(drawn, () => tapDie(state.tappedDie === key ? null : key), {
       "data-die": key,
@@ -57,23 +57,26 @@ export const tappableDice = () =>
     }),
   );
 
-// The controls for a roll that the camera reads. The first row keeps its place and its height as the dice come in.
-export function thrownControls({ thrown }, control) {
+// What the camera has read so far, and the button that takes it. The row keeps its height as the dice come in.
+export function takeRow({ thrown }, control) {
   const isReady = !thrown.why_not;
   const take = control("take", "Take", () => isReady && sendAnswer({ do: "take-dice" }), isReady && "primary");
   if (!isReady) take.setAttribute("aria-disabled", "true");
   return html(
     "div",
-    { id: "thrown", class: "stack", "data-key": "thrown" },
-    html(
-      "div",
-      { class: "line taking" },
-      html("p", { class: ["grow", !isReady && "warn"], role: "status" }, thrown.says),
-      take,
-      control("real", "Type", () => setState({ faces: [], tappedDie: null })),
-    ),
+    { id: "thrown", class: "line taking", "data-key": "thrown" },
+    html("p", { class: ["grow", !isReady && "warn"], role: "status" }, thrown.says),
+    take,
+    control("real", "Type", () => setState({ faces: [], tappedDie: null })),
+  );
+}
+
+// The dice that the camera has read, under the one that is asked about.
+export const thrownDice = ({ thrown }, control) =>
+  html(
+    "div",
+    { class: "stack thrown-dice", "data-key": "thrown-dice" },
     html("div", { class: "stack" }, oneDie(control)),
     tappableDice(),
     small(thrown.early && `${EARLY} `, hindrance(thrown) || "Tap a die to correct it."),
   );
-}

@@ -1,4 +1,4 @@
-// One stored game: its replay on the map, and its report and log to take away.
+// One stored game: the picture of its result, its report and log to take away, and its replay on the map.
 
 import { button, card, html, show, small, svg } from "../dom.js";
 import { TableMap } from "../map/map.js";
@@ -10,6 +10,7 @@ import { sheetTable } from "../panels/score-sheet.js";
 import { requestJson } from "../server.js";
 import { setState, state } from "../state.js";
 import { stateAt } from "./replay.js";
+import { pictureToShare } from "./sharing.js";
 
 const PACE = 1500; // ms a step
 
@@ -61,27 +62,39 @@ const stepCard = () =>
     logRows(state.game.log),
   );
 
-function downloadsCard() {
+// The result's picture, and beside it all that there is to take away.
+function resultSection() {
   const file = (name, label, classes) =>
-    html("a", { class: ["button", classes], href: `${here}/${name}`, download: `battle-${replay.id}-${name}` }, label);
-  return card(
-    replay.title,
-    html("p", {}, replay.standing),
-    html(
-      "div",
-      { class: "line wrap" },
-      file("report.html", "Save the report", "primary grow"),
-      html("a", { class: "button", href: `${here}/report.html` }, "Read it"),
-      file("log.csv", "Log as CSV"),
-      file("log.json", "Log as JSON"),
+    html("a", { class: classes, href: `${here}/${name}`, download: `battle-${replay.id}-${name}` }, label);
+  const [picture, sharing] = [html("div", { class: "result-picture" }), html("div", { class: "stack" })];
+  pictureToShare(replay.id).then(
+    ({ image, buttons }) => (picture.replaceWith(image), show(sharing, buttons)),
+    (error) => picture.replaceWith(html("p", { class: "notice" }, error.message)),
+  );
+  return html(
+    "div",
+    { class: "columns beside" },
+    picture,
+    card(
+      replay.title,
+      html("p", {}, replay.standing),
+      sharing,
+      html(
+        "div",
+        { class: "pairs" },
+        html("a", { class: "button", href: `${here}/report.html?here` }, "Read the report"),
+        file("report.html", "Save the report", "button"),
+      ),
+      html("p", { class: "logs" }, file("log.csv", "Log as CSV"), file("log.json", "Log as JSON")),
     ),
   );
 }
 
 try {
   replay = await requestJson(`/api${here}/replay`);
-  page.append(downloadsCard());
+  page.append(resultSection());
   if (!replay.frames.length) throw new Error("Nothing has happened in this game yet.");
+  page.append(html("h2", { class: "chapter" }, "The replay"));
   page.append(html("div", { class: "columns beside" }, html("div", { class: "replay" }, map), panel));
   tableMap = new TableMap(map);
   goTo(0);

@@ -2,10 +2,10 @@
 
 import { svg } from "../dom.js";
 import { state } from "../state.js";
+import { path } from "./points.js";
 
 const GRID = 12;
 
-const path = (points) => points.map((point) => point.join(",")).join(" ");
 const placed = ({ x, y, heading }) => `translate(${x} ${y}) rotate(${heading})`;
 export const line = (points, classes, colour) => svg("polyline", { points: path(points), class: classes, colour });
 
@@ -19,17 +19,23 @@ export const outline = (piece, place, classes, colour) =>
   base(piece.base, { class: classes, colour, transform: placed(place) });
 
 // The mat, its grid, the terrain and the zones.
-export function ground({ size: [width, depth], mat, terrain, zones }) {
+export function ground({ size: [width, depth], mat, terrain, zones, sides }) {
+  const area = ({ use, outline, side }) =>
+    svg("polygon", {
+      class: ["area", use, side && "of-a-side"],
+      points: path(outline),
+      colour: sides.find(({ name }) => name === side)?.colour,
+    });
   const every = (length) => Array.from({ length: Math.ceil(length / GRID) - 1 }, (_, n) => GRID * (n + 1));
   const grid = [...every(width).map((x) => `M${x} 0V${depth}`), ...every(depth).map((y) => `M0 ${y}H${width}`)];
   return [
-    svg("rect", { width, height: depth, fill: mat }),
+    svg("rect", { class: "mat", width, height: depth, fill: mat }),
     svg("path", { class: "grid", d: grid.join("") }),
     svg("path", { class: "near-edge", d: `M0 0H${width}` }),
     [...terrain]
       .sort((a, b) => a.height - b.height)
       .map((each) => svg("polygon", { class: ["terrain", each.kind], points: path(each.outline), fill: each.colour })),
-    zones.map((zone) => svg("polygon", { class: ["area", zone.use], points: path(zone.outline) })),
+    zones.map(area),
   ];
 }
 
@@ -65,19 +71,17 @@ export function pieceShape(piece) {
     piece.by_hand ? "by-hand" : piece.state,
     piece.held && "held",
   ];
+  // Points are placed here, since a browser paints a hundred transformed groups slowly.
+  const [{ x, y }, angle] = [piece, (piece.heading * Math.PI) / 180];
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const at = (ahead, left) => [x + ahead * cos - left * sin, y + ahead * sin + left * cos].map((n) => n.toFixed(3));
+  const isRound = piece.base.shape !== "rect" && piece.base.width === piece.base.depth;
+  const arrow = [at(nose, 0), at(nose - 1.8 * wing, wing), at(nose - 1.8 * wing, -wing)];
   return svg(
     "g",
-    { class: classes, transform: placed(piece), colour: piece.side?.colour, "data-piece": piece.id },
-    base(piece.base, { class: "base" }),
-    piece.unit &&
-      svg("polygon", {
-        class: "facing",
-        points: path([
-          [nose, 0],
-          [nose - 1.8 * wing, wing],
-          [nose - 1.8 * wing, -wing],
-        ]),
-      }),
+    { class: classes, colour: piece.side?.colour, "data-piece": piece.id },
+    isRound ? svg("circle", { class: "base", cx: x, cy: y, r: nose }) : outline(piece, piece, "base"),
+    piece.unit && svg("polygon", { class: "facing", points: path(arrow) }),
   );
 }
 

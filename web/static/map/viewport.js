@@ -14,11 +14,13 @@ export class Viewport {
     const scale = Math.min((width - 2 * PADDING) / across, (height - 2 * PADDING) / up);
     this.shape = up / across;
     this.scale = Math.max(scale, 0.01) * this.zoom;
-    // The further in, the nearer the edge the centre may go.
-    const slack = (1 - 1 / this.zoom) / 2;
+    // The inches in view along each of the table's sides, before any zoom.
+    this.span = (quarterTurns % 2 ? [height, width] : [width, height]).map((side) => (side * this.zoom) / this.scale);
+    // The further in, the nearer the edge the centre may go, until the table no longer fills the view.
     this.centre = size.map((side, axis) => {
       const wanted = this.centre?.[axis] ?? side / 2;
-      return Math.min(Math.max(wanted, side * (0.5 - slack)), side * (0.5 + slack));
+      const slack = Math.max((side - this.span[axis] / this.zoom) / 2 + PADDING / this.scale, 0);
+      return Math.min(Math.max(wanted, side / 2 - slack), side / 2 + slack);
     });
     this.matrix = new DOMMatrix()
       .translate(width / 2, height / 2)
@@ -28,8 +30,8 @@ export class Viewport {
   }
 
   toScreen([x, y]) {
-    const point = this.matrix.transformPoint({ x, y });
-    return [point.x, point.y];
+    const { a, b, c, d, e, f } = this.matrix;
+    return [a * x + c * y + e, b * x + d * y + f];
   }
 
   toTable([x, y]) {
@@ -44,6 +46,11 @@ export class Viewport {
     this.#refit();
     const under = this.toTable(to);
     this.centre = this.centre.map((at, axis) => at + held[axis] - under[axis]);
+    this.#refit();
+  }
+
+  look({ zoom, centre }) {
+    Object.assign(this, { zoom, centre });
     this.#refit();
   }
 

@@ -1,11 +1,13 @@
 // The six standard deployments, a tap each, for the mission page and for New game.
 
 import { button, card, html, svg, toast } from "../dom.js";
+import { path } from "../map/points.js";
 import { requestJson } from "../server.js";
 import { once } from "../setup/once.js";
-import { SIDE_PLACES, inches, path, sideNumber } from "./places.js";
+import { SIDE_PLACES, inches, sideNumber } from "./places.js";
 
 const STRIPS = ["near deployment", "far deployment"]; // which the Zones card adds
+const SWAP = "swap";
 const asked = { key: null, offer: null };
 
 const nameOf = (entry) => `${entry.name}`.trim().toLowerCase();
@@ -39,15 +41,27 @@ function layMarkers({ objectives }, { markers }) {
   }
 }
 
+const lay = (form, deployment) => (layZones(form, deployment), layMarkers(form, deployment));
+
 function swapSides({ zones }) {
   for (const zone of zones) zone.side = ["second", "first"][sideNumber(zone)] ?? zone.side;
+}
+
+// Makes the card's `taps` again in another form, which may be of a table of another size.
+export async function deployAgain(form, taps) {
+  if (taps.length === 0) return;
+  const { deployments } = await requestJson("/api/mission/deployments", { size: form.table.size });
+  for (const tap of taps) {
+    if (tap === SWAP) swapSides(form);
+    else lay(form, named(deployments, tap));
+  }
 }
 
 function picture({ size: [width, depth], mat, colours }, { zones, markers }, swapped) {
   const zone = (corners, n) => svg("polygon", { points: path(corners), colour: colours[swapped ? 1 - n : n] });
   return svg(
     "svg",
-    { viewBox: `0 0 ${width} ${depth}`, "aria-hidden": "true" },
+    { class: "on-mat", viewBox: `0 0 ${width} ${depth}`, "aria-hidden": "true" },
     svg(
       "g",
       { transform: `translate(0 ${depth}) scale(1 -1)` },
@@ -72,13 +86,14 @@ function offerFor(size, sides, redraw) {
   return asked.offer?.typedSize === `${size}` ? asked.offer : null;
 }
 
-// `sides` are the sides' names in order. `apply(change)` must call `change` with the form, and draw the page again.
+// `sides` are the sides' names in order. `apply(change, tap)` must call `change` with the form, and draw the page again.
+// It may keep the `tap` for `deployAgain`.
 export function deploymentCard(form, sides, apply, redraw) {
   const offer = offerFor(form.table.size, sides, redraw);
   const choice = (deployment) =>
     button(
       [picture(offer, deployment, isSwapped(form, deployment)), deployment.name],
-      () => apply((each) => (layZones(each, deployment), layMarkers(each, deployment))),
+      () => apply((each) => lay(each, deployment), deployment.name),
       { "aria-pressed": `${isChosen(form, deployment)}` },
     );
   const whose = (name, n) => {
@@ -99,7 +114,7 @@ export function deploymentCard(form, sides, apply, redraw) {
       html("span", { class: "grow" }, holders),
       button(
         "Swap sides",
-        once(() => apply(swapSides)),
+        once(() => apply(swapSides, SWAP)),
       ),
     ),
     html(

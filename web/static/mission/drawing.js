@@ -2,18 +2,19 @@
 
 import { button, card, html, show, svg } from "../dom.js";
 import { listenForGestures } from "../map/gestures.js";
+import { path } from "../map/points.js";
+import { ground } from "../map/shapes.js";
 import { Viewport } from "../map/viewport.js";
 import { once } from "../setup/once.js";
 import { crossesItself, distance, distancesToEdges } from "./outlines.js";
-import { inches, path } from "./places.js";
-import { groundWithZones } from "./plan.js";
+import { inches } from "./places.js";
 
 const SNAP = 0.5; // inches
 const FINGER = 22; // pixels within which a corner is hit
 const ON_EDGE = 10; // pixels
 const MARGIN = 10; // pixels round the table, so that a corner on its edge shows whole
 
-const element = svg("svg", { class: "sketch", role: "img", "aria-label": "The zone that is being drawn" });
+const element = svg("svg", { class: "sketch on-mat", role: "img", "aria-label": "The zone that is being drawn" });
 const view = new Viewport();
 let drawing = null; // { draft, redraw, zone, before, corners, chosen }
 
@@ -79,14 +80,14 @@ function drawSketch() {
   element.style.aspectRatio = size.join("/");
   const box = element.getBoundingClientRect();
   view.fit(size, 0, box.width - 2 * MARGIN, box.height - 2 * MARGIN);
-  const others = { ...draft, layout: { ...draft.layout, zones: zones.filter(({ name }) => name !== zone.name) } };
+  const others = { ...draft.layout, zones: zones.filter(({ name }) => name !== zone.name) };
   const dot = ([cx, cy], pixels, classes) => svg("circle", { cx, cy, r: pixels / view.scale, class: classes });
   show(
     element,
     svg(
       "g",
       { transform: `translate(${MARGIN} ${MARGIN}) ${view.matrix}` },
-      groundWithZones(others),
+      ground(others),
       markers.map(({ at }) => at && dot(at, 4, "marker")),
       svg("polygon", {
         points: path(corners),
@@ -107,6 +108,17 @@ export function startDrawing(draft, zone, redraw) {
   view.zoom = 1;
   redraw();
   requestAnimationFrame(() => document.getElementById("sketch")?.parentNode.scrollIntoView());
+}
+
+// The drawing as JSON can hold it, or nothing. `place` is its zone's in the form, or -1.
+export function drawingSoFar() {
+  if (!drawing) return null;
+  const { draft, zone, before, corners, chosen } = drawing;
+  return { place: draft.form.zones.indexOf(zone), zone, before, corners, chosen };
+}
+
+export function resumeDrawing(draft, { place, zone, ...rest }, redraw) {
+  drawing = { draft, redraw, zone: draft.form.zones[place] ?? zone, ...rest };
 }
 
 // Ends the drawing, as when something else is about to change the zones.

@@ -6,6 +6,7 @@ import { once } from "../setup/once.js";
 import { keyOf } from "../setup/units.js";
 import { copyOf } from "../values.js";
 import { lackedBy, needFields, newNeed } from "./goal-needs.js";
+import { sideChoices } from "./places.js";
 import { STARTER_GOALS } from "./starter-goals.js";
 import { isOn, knownWord, plain } from "./typed.js";
 
@@ -18,7 +19,6 @@ const TIMES = {
   round: "The round",
   game: "The game",
 };
-const SIDE_PLACES = ["first", "second", "third", "fourth"];
 const [MOST_TIERS, MOST_NEEDS] = [4, 4];
 const justAdded = new WeakSet();
 
@@ -84,7 +84,7 @@ const removal = (label, list, entry, redraw) =>
 
 function goalEditor(goal, form, sides, redraw) {
   const set = (key) => (value) => ((goal[key] = value), redraw());
-  const owners = [["", "Every side"], ...sides.slice(0, 4).map(({ label }, n) => [SIDE_PLACES[n], label])];
+  const owners = [["", "Every side"], ...sideChoices(sides)];
   const lacked = new Set(goal.tiers.flatMap(({ needs }) => needs ?? []).flatMap((need) => lackedBy(need, form)));
   const addTier = () => {
     const tier = { points: 1, needs: [newNeed()] };

@@ -3,16 +3,6 @@
 import { svg } from "../dom.js";
 import { ground } from "../map/shapes.js";
 import { centreOf } from "./outlines.js";
-import { path, sideNumber } from "./places.js";
-
-// The table with each deployment zone in its side's colour, in inches.
-export function groundWithZones({ layout, form }) {
-  const tinted = ({ name, outline }) => {
-    const side = layout.sides[sideNumber(form.zones.find((zone) => zone.name === name))];
-    return side && svg("polygon", { class: "deployment", points: path(outline), colour: side.colour });
-  };
-  return [ground(layout), layout.zones.map(tinted)];
-}
 
 export function plan(draft) {
   const { size, markers, reach, zones } = draft.layout;
@@ -31,11 +21,11 @@ export function plan(draft) {
   const placed = markers.filter(({ at }) => at);
   return svg(
     "svg",
-    { class: "plan", viewBox: `0 0 ${width} ${depth}`, role: "img", "aria-label": "A plan of the mission" },
+    { class: "plan on-mat", viewBox: `0 0 ${width} ${depth}`, role: "img", "aria-label": "A plan of the mission" },
     svg(
       "g",
       { transform: `translate(0 ${depth}) scale(1 -1)` },
-      groundWithZones(draft),
+      ground(draft.layout),
       placed.map(({ at: [cx, cy] }) => svg("circle", { class: "reach held", cx, cy, r: reach })),
     ),
     placed.map(({ at, name }) => label(at, name)),

@@ -4,6 +4,7 @@ import { button, card, html } from "../dom.js";
 import { dropDown, folded, textBox } from "../forms.js";
 import { once } from "../setup/once.js";
 import { keyOf } from "../setup/units.js";
+import { sideChoices, sideNumber } from "./places.js";
 import { plain } from "./typed.js";
 
 const TIMES = {
@@ -35,7 +36,9 @@ function controlsOf(section, redraw) {
     // A file may spell a choice in any letter case, or name one that is not offered, which is shown as it is.
     choice(label, key, choices, usual, change = set(key)) {
       const now = isBlank(section[key]) ? usual : section[key];
-      const known = choices.find(([value]) => plain(value) === plain(now));
+      const known =
+        choices.find(([value]) => plain(value) === plain(now)) ??
+        choices.find(([, words]) => plain(words) === plain(now));
       return dropDown(label, known?.[0] ?? now, known ? choices : [...choices, [now, now]], change);
     },
   };
@@ -78,11 +81,11 @@ function entryList(mission, key, redraw, { summary, fields, adding, fresh }) {
   return [html("div", {}, entries.map(editor)), button(adding, once(add))];
 }
 
-function lineSummary(line, mission) {
+function lineSummary(line, mission, { sides }) {
   const points = [line.points, mission.points, 1].find((each) => !isBlank(each));
   const what = { atleast: `at least ${line.count || 1}`, more: "holding more" }[plain(line.holding)];
   const when = Object.keys(TIMES).find((time) => plain(time) === plain(line.scored ?? mission.scored ?? "turn"));
-  const whose = line.side ? `${line.side} only: ` : "";
+  const whose = line.side ? `${sides[sideNumber(line)]?.label ?? line.side} only: ` : "";
   return `${whose}${points} for ${what ?? "each objective"}, ${(TIMES[when] ?? "").toLowerCase()}`;
 }
 
@@ -90,7 +93,7 @@ function lineFields(line, mission, layout, redraw) {
   const { number, choice, set } = controlsOf(line, redraw);
   const setHolding = (holding) => (Object.assign(line, { holding, count: null }), redraw());
   const setNames = (typed) => set("names")(typed ? typed.split(",").map((name) => name.trim()) : null);
-  const sides = [["", "Every side"], ...layout.sides.map(({ label }) => [label, label])];
+  const sides = [["", "Every side"], ...sideChoices(layout.sides)];
   return [
     html(
       "div",
@@ -136,7 +139,7 @@ export function scoringCard({ form: { mission }, layout }, redraw) {
         : "Add lines for holding two, for holding more, or for a mission of each side's own.",
     ),
     entryList(mission, "lines", redraw, {
-      summary: (line) => lineSummary(line, mission),
+      summary: (line) => lineSummary(line, mission, layout),
       fields: (line) => lineFields(line, mission, layout, redraw),
       adding: "Add a scoring line",
       // The way that has scored so far becomes a line too, so that adding one takes nothing away.
@@ -145,25 +148,40 @@ export function scoringCard({ form: { mission }, layout }, redraw) {
   );
 }
 
-export function capsCard({ form: { mission } }, redraw) {
-  const setCap = (kind, span) => (typed) => {
-    const filled = (section) => Object.fromEntries(Object.entries(section).filter(([, each]) => !isBlank(each)));
-    const orNothing = (section) => (Object.keys(filled(section)).length ? filled(section) : null);
-    mission.caps = orNothing({ ...mission.caps, [kind]: orNothing({ ...mission.caps?.[kind], [span]: typed }) });
-    redraw();
-  };
-  const boxes = Object.entries(CAPPED).flatMap(([kind, name]) =>
-    Object.entries(SPANS).map(([span, words]) =>
-      textBox(`${name}, ${words}`, mission.caps?.[kind]?.[span], setCap(kind, span), {
-        placeholder: "No cap",
+// A copy of a section with a value put at the end of a path of keys. What is left empty becomes null.
+function withValue(section, [key, ...rest], value) {
+  const changed = { ...section, [key]: rest.length ? withValue(section?.[key], rest, value) : value };
+  const filled = Object.entries(changed).filter(([, each]) => !isBlank(each));
+  return filled.length ? Object.fromEntries(filled) : null;
+}
+
+export function capsCard({ form: { mission }, layout }, redraw) {
+  // Every side's boxes, or those of the side in a `place`, which is called `label`.
+  const boxes = (place, label) => {
+    const box = (kind, span) => {
+      const path = [place, kind, span].filter(Boolean);
+      const set = (typed) => ((mission.caps = withValue(mission.caps, path, typed)), redraw());
+      const words = `${CAPPED[kind]}, ${SPANS[span]}`;
+      return textBox(words, (place ? mission.caps?.[place] : mission.caps)?.[kind]?.[span], set, {
+        placeholder: place ? `${mission.caps?.[kind]?.[span] ?? "No cap"}` : "No cap",
         inputmode: "numeric",
-      }),
-    ),
-  );
+        "aria-label": place && `${label}: ${words}`,
+      });
+    };
+    const all = Object.keys(CAPPED).flatMap((kind) => Object.keys(SPANS).map((span) => box(kind, span)));
+    return html("div", { class: "threes" }, all);
+  };
+  const own = ([place, label]) =>
+    folded(
+      `Caps for ${label} only${mission.caps?.[place] ? "" : ": none"}`,
+      { class: "entry", "data-key": `caps-${place}` },
+      boxes(place, label),
+    );
   return card(
     "Caps",
     html("p", { class: "quiet" }, "The most points that count. Objectives give main points, and goals side points."),
-    html("div", { class: "threes" }, boxes),
+    boxes(),
+    html("div", {}, sideChoices(layout.sides).map(own)),
   );
 }
 

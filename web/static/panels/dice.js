@@ -12,6 +12,7 @@ import { setState, sideLabel, state } from "../state.js";
 import { lastOf, reversed } from "../values.js";
 
 const MOST_TALLIES = 31;
+const [HEAP, HOARD] = [8, 24]; // more dice than these are drawn smaller, so that the result stays in view
 
 // The dice or cards of some roll events, side by side. `tap` is given the face of a die that the camera read.
 export const rolledDice = (rolls, tap) =>
@@ -44,11 +45,17 @@ export function latestRollCard() {
   const made = stepOf(log, last);
   const { rolls, rulings } = made;
   const mayCorrect = state.game.can_correct_roll;
+  const count = rolls.flatMap(({ faces }) => faces).length;
   const again = (prompt, which) =>
     button(`Re-roll: ${prompt}`, () => sendOnce({ do: "reroll", which }), { "aria-disabled": `${state.tapsLocked}` });
   return html(
     "section",
-    { class: "card", id: "roll", "aria-live": "polite", "data-key": `${last.step}` },
+    {
+      class: ["card", count > HOARD ? "hoard" : count > HEAP && "heap"],
+      id: "roll",
+      "aria-live": "polite",
+      "data-key": `${last.step}`,
+    },
     rolledDice(rolls, mayCorrect && correctTaken),
     html("p", {}, storyOf(made, rulings)),
     mayCorrect &&
@@ -85,7 +92,8 @@ function tallyPad([least, most], control) {
   const numbers = Array.from({ length: most - least + 1 }, (_, n) => least + n);
   const inTen = (ten) => numbers.filter((number) => Math.floor(number / 10) === ten);
   const tallyKey = (tally) => control(`tally:${tally}`, `${tally}`, () => sendAnswer({ do: "roll", tally }));
-  if (numbers.length <= MOST_TALLIES) return html("div", { class: "pad" }, numbers.map(tallyKey));
+  if (numbers.length <= MOST_TALLIES)
+    return html("div", { class: ["pad", numbers.length > 18 && "many"] }, numbers.map(tallyKey));
 
   const [chosen] = enteredFaces();
   if (chosen !== undefined) {

@@ -7,7 +7,6 @@ import { setState, sideLabel, state } from "../state.js";
 import { lastOf } from "../values.js";
 import { isGuest } from "./visitors.js";
 
-const REFRESH = 3000; // ms
 const MOST_POINTS = 400;
 const ROUND_A_TAP = 0.7; // inches
 
@@ -39,26 +38,6 @@ export function tapToLoop([x, y]) {
   if (state.game.question.about.length > 1) return toast("Draw a line right round the unit, without lifting.");
   const angles = Array.from({ length: 12 }, (_, n) => (n * Math.PI) / 6);
   sendLoop(angles.map((angle) => [x + ROUND_A_TAP * Math.cos(angle), y + ROUND_A_TAP * Math.sin(angle)]));
-}
-
-// Keeps `state.overhead`, the picture under the map, while a unit is to be looped.
-// It returns a function to call whenever that may have changed.
-export function watchOverhead() {
-  let [fetching, fetchedAt] = [false, -Infinity];
-  const showPicture = (overhead) => (URL.revokeObjectURL(state.overhead), setState({ overhead }));
-  const refresh = async () => {
-    if (!isLooping() && state.overhead) queueMicrotask(() => showPicture(null));
-    if (!isLooping()) return void (fetchedAt = -Infinity);
-    if (fetching || state.loop || document.hidden || performance.now() - fetchedAt < REFRESH) return;
-    fetching = true;
-    const picture = await fetch("/api/overhead")
-      .then((response) => response.ok && response.blob())
-      .catch(() => null);
-    [fetching, fetchedAt] = [false, performance.now()];
-    if (picture && isLooping()) showPicture(URL.createObjectURL(picture));
-  };
-  setInterval(refresh, REFRESH / 4);
-  return refresh;
 }
 
 // What a phone adds to a question that asks for a loop.

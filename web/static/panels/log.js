@@ -1,6 +1,7 @@
 // The log, with overrides and undone steps marked.
 
-import { card, grow, html, rows, small } from "../dom.js";
+import { card, grow, html, rows } from "../dom.js";
+import { rulesButton } from "../rulebook.js";
 import { reversed } from "../values.js";
 
 const LABELS = { override: "override", warning: "warning" };
@@ -16,11 +17,11 @@ function logRow({ text, rules, kind, undone, approximate }) {
       label(approximate && "approximate"),
       html(kind === "stage" || kind === "end" ? "b" : "span", { class: "sentence" }, text),
     ),
-    rules.length > 0 && small(rules.join("\u00a0")),
+    rulesButton(rules),
   ];
 }
 
 export const logRows = (log) => (log.length ? rows(log.map(logRow)) : html("p", {}, grow("Nothing has happened yet.")));
 
 export const logCard = (log) =>
-  card("Log, the latest first", logRows(reversed(log)), html("a", { href: "/games" }, "The whole log, and past games"));
+  card("Log, newest first", logRows(reversed(log)), html("a", { href: "/games" }, "The whole log, and past games"));

@@ -1,114 +1,16 @@
 // What the game is asking, whichever game it is, and how it ended.
 
-import { sendAnswer, sendCommand, sendOnce } from "../commands.js";
-import { thrownControls } from "../dice/taking.js";
-import { diceChoice } from "../dice/whose.js";
+import { sendCommand } from "../commands.js";
+import { demoMoves, demoThrows } from "../demo/hands.js";
+import { answers, control, isAppsTurn } from "../dock/answers.js";
 import { button, card, grow, html, rows, small } from "../dom.js";
 import { folded } from "../forms.js";
+import { offerPicture } from "../history/sharing.js";
+import { rulesButton } from "../rulebook.js";
 import { send } from "../server.js";
-import { setState, sideLabel, sideOf, state } from "../state.js";
-import { reversed } from "../values.js";
-import { showsButtons } from "./buttons.js";
-import { cardPad } from "./cards.js";
-import { demoHands } from "./demo.js";
-import { dicePad } from "./dice.js";
+import { sideLabel, state } from "../state.js";
 import { loopAdvice } from "./learning.js";
 import { answerOffer, isGuest, isOthersResult, nextVisitor } from "./visitors.js";
-
-// A button that answers the question. `key` is the name that the three buttons' cursor knows it by.
-const control = (key, label, act, classes, attributes) =>
-  button(label, act, {
-    class: ["choice", classes, showsButtons() && state.buttons.cursor === key && "cursor"],
-    "data-key": key,
-    "aria-disabled": `${state.tapsLocked}`,
-    ...attributes,
-  });
-
-const isAppsTurn = () => state.game.automatic.includes(state.game.question?.side);
-const choose = (choice, override = isAppsTurn()) => sendAnswer({ do: "pick", key: choice.key, override });
-const named = ({ label, unit, piece }) => sideLabel(sideOf(unit ?? state.pieces.get(piece)?.unit), label);
-
-// The function that answers for a tap on this model, if just one choice is about it, or else about its unit.
-export function choiceAbout(item) {
-  const offered = (item?.unit && !isAppsTurn() && state.game.question?.choices) || [];
-  const own = offered.filter((choice) => choice.piece === item.id);
-  const about = own.length ? own : offered.filter((choice) => choice.unit === item.unit);
-  return about.length === 1 && !about[0].why_not ? () => choose(about[0]) : null;
-}
-
-// The question's legal choices as buttons, and the illegal ones with their reasons.
-function choices(question) {
-  const looking = (...looks) => question.choices.filter((choice) => !choice.why_not && looks.includes(choice.look));
-  const [legal, keys, ticks] = [looking("button"), looking("key"), looking("ticked", "unticked")];
-  const illegal = question.choices.filter((choice) => choice.why_not);
-  // An offer to teach the camera must not take the weight off the game's own way forward.
-  const own = legal.filter((choice) => !choice.key.startsWith("learn:"));
-  const look =
-    own.length === 1 &&
-    !keys.length &&
-    !question.dice &&
-    !question.draw &&
-    question.kind !== "wait" &&
-    !question.goals.length &&
-    "primary";
-  const leading = !state.game.has_rules && question.side && !question.dice && !keys.length && legal[0];
-  const offer = (choice) =>
-    control(
-      `pick:${choice.key}`,
-      [named(choice), choice.detail && small(choice.detail)],
-      () => choose(choice),
-      (look && choice === own[0] && (legal.length > 1 ? "primary wide" : look)) ||
-        ((choice === leading || choice.key === "learn:clear") && "primary wide"),
-    );
-  const refusal = (choice) => [
-    grow(named(choice), small(choice.why_not)),
-    button("Allow", () => choose(choice, true), { "aria-label": `Allow ${choice.label} anyway` }),
-  ];
-  const brief = legal.length > 1 && legal.every((choice) => choice.detail.length < 25);
-  // To leave room for boxes to tick, all but the leading choice share a row.
-  const [above, below] =
-    ticks.length && !keys.length ? [legal.slice(0, leading ? 1 : 0), legal.slice(leading ? 1 : 0)] : [legal, []];
-  const key = (choice) => control(`pick:${choice.key}`, choice.label, () => choose(choice));
-  const tick = (choice) =>
-    control(`pick:${choice.key}`, choice.label, () => choose(choice), null, {
-      "aria-pressed": `${choice.look === "ticked"}`,
-    });
-  const sharedRows = [ticks.map(tick), below.map(offer)].map(
-    (row) => row.length > 0 && html("div", { class: "ticks" }, row),
-  );
-  return [
-    keys.length > 0 && html("div", { class: "pad" }, keys.map(key)),
-    above.length > 0 && html("div", { class: brief ? "pairs" : "stack" }, above.map(offer)),
-    leading ? sharedRows : reversed(sharedRows),
-    illegal.length > 4
-      ? folded(`${illegal.length} that may not, and why`, { class: "aside" }, rows(illegal.map(refusal)))
-      : illegal.length > 0 && rows(illegal.map(refusal)),
-  ];
-}
-
-// The controls for a roll or a draw: by the app, by the camera, or with real dice or cards typed in.
-function rollControls(question) {
-  const { dice, draw, side, thrown } = question;
-  const isTyping = state.faces || state.buttons?.faces;
-  const [verb, noun, count] = draw ? ["Draw", "cards", draw.count] : ["Roll", "dice", dice.count];
-  const roll = () => sendAnswer({ do: "roll" });
-  const byApp = control("roll", `Let the app ${verb.toLowerCase()}`, roll);
-  if (thrown && !isTyping) return [thrownControls(question, control), byApp];
-  const useCamera = () => (thrown ? setState({ faces: null }) : sendOnce(diceChoice(side, "camera"), { faces: null }));
-  const camera = (label) => dice?.sides <= 6 && (thrown ? state.faces : side) && control("camera", label, useCamera);
-  if (isTyping || state.game.real_dice.includes(side) || question.type === "plain-roll")
-    return [
-      (draw ? cardPad : dicePad)(question, control),
-      html("div", { class: "line answers" }, camera("Use the camera"), byApp),
-    ];
-  return html(
-    "div",
-    { class: "line" },
-    control("roll", count > 1 ? `${verb} ${count} ${noun}` : verb, roll, "primary grow"),
-    control("real", `Real ${noun}`, () => setState({ faces: [] })),
-    camera("Camera"),
-  );
-}
 
 // One of the camera's calls, with the buttons that overrule it.
 export function callRow({ key, claim, rule, evidence, holds, close, by_players: byPlayers }) {
@@ -117,52 +19,70 @@ export function callRow({ key, claim, rule, evidence, holds, close, by_players: 
       "aria-pressed": `${holds === says}`,
       "aria-label": `${claim}: ${label}`,
     });
-  const whose = byPlayers ? "The players' word; tap it again for the camera's. " : close && "A close call. ";
+  const whose = byPlayers ? "Your call. Tap it again for the camera's. " : close && "Check this at the table. ";
   return [
-    grow(rule ? `${claim} (${rule})` : claim, small(whose && html("span", { class: "warn" }, whose), evidence)),
+    grow(claim, " ", rule && rulesButton([rule]), small(whose && html("span", { class: "warn" }, whose), evidence)),
     overruleButton("Yes", true),
     overruleButton("No", false),
   ];
 }
 
+// The prompt, under the stage of the game that it belongs to.
+const heading = (question, stage) =>
+  html(
+    "div",
+    { class: "prompt" },
+    small(
+      [!question.prompt.startsWith(stage) && stage, question.approximate && "approximate: one tag"]
+        .filter(Boolean)
+        .join(" · "),
+      " ",
+      rulesButton(question.rules),
+    ),
+    html("h2", { "aria-live": "polite" }, question.prompt),
+  );
+
+// The question's card. Its prompt and its main controls keep their places, and what lies between them scrolls.
 export function questionCard() {
-  const { question, stage } = state.game;
+  const { question, stage, token } = state.game;
   if (!question) return null;
   const side = state.sides.get(question.side);
   const theApp = isAppsTurn();
   const asksHands = theApp && !state.demo && question.kind === "move";
   const detail = question.detail && !(theApp && question.kind === "move") && html("p", {}, question.detail);
-  const answers = [(question.dice || question.draw) && rollControls(question), choices(question)];
-  return html(
-    "section",
-    { class: "card", id: "question", colour: side?.colour, "data-kind": question.kind, "data-type": question.type },
-    small(
-      [
-        !question.prompt.startsWith(stage) && stage,
-        question.rules.join(", "),
-        question.approximate && "approximate: one tag",
-      ]
-        .filter(Boolean)
-        .join(" · "),
-    ),
-    html("h2", { "aria-live": "polite" }, question.prompt),
-    theApp &&
-      html(
-        "p",
-        { class: "warn" },
-        asksHands ? "Please put the app's models on the outlines." : "The app is playing this.",
-      ),
-    !question.thrown && detail,
+  const { main, list, first, next, last } = answers(question);
+  const appsTurn = asksHands ? "Please put the app's models on the outlines." : "The app is playing this.";
+  const moves = demoMoves();
+  const middle = [
+    theApp ? html("p", { class: "warn" }, appsTurn) : first,
+    question.warnings.map((text) => html("p", { class: "notice" }, text)),
+    moves ? html("div", { class: "with-hands" }, detail, moves) : detail,
     loopAdvice(),
     state.game.scene.hint && html("p", { class: "good" }, state.game.scene.hint),
-    question.warnings.map((text) => html("p", { class: "notice" }, text)),
-    theApp ? folded("Answer for the app", { class: "aside", "data-key": state.game.token }, answers) : answers,
-    question.thrown && detail,
-    demoHands(),
+    theApp ? folded("Answer for the app", { class: "aside", "data-key": token }, first, list, main, next, last) : next,
+    demoThrows(),
     question.notes.length > 0 && rows(question.notes.map((note) => small(note))),
+    !theApp && last,
     question.kind !== "call" &&
       question.calls.length > 0 &&
       folded("Overrule the camera", { class: "aside" }, rows(question.calls.map(callRow))),
+  ];
+  // Another kind of question gets new elements, which start at their tops. A tick keeps the place.
+  const scrolling = (name, children) =>
+    html("div", { class: ["stack scrolls", name], "data-key": `${question.type}:${stage}`, tabindex: "0" }, children);
+  return html(
+    "section",
+    {
+      class: ["card", list && !theApp && "listing"],
+      id: "question",
+      colour: side?.colour,
+      "data-kind": question.kind,
+      "data-type": question.type,
+    },
+    heading(question, stage),
+    scrolling("middle", middle),
+    scrolling("list", !theApp && list),
+    html("div", { class: "stack main" }, !theApp && main),
   );
 }
 
@@ -199,7 +119,8 @@ export function outcomeCard() {
     html(
       "div",
       { class: "pairs" },
-      html("a", { class: "button wide", href: `/games/${state.game.id}` }, "The battle report"),
+      button("Share the result", () => state.tapsLocked || offerPicture(state.game.id), { class: "primary" }),
+      html("a", { class: "button", href: `/games/${state.game.id}` }, "The battle report"),
       state.visit?.takes_turns
         ? control("next-visitor", "Next visitor", () => state.tapsLocked || nextVisitor())
         : control("again", "Play again", playAgain),

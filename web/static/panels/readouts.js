@@ -4,7 +4,7 @@ import { html, small } from "../dom.js";
 import { sideLabel, formatLength, formatError, inChosenUnits, sideOf, state } from "../state.js";
 
 // The large readings. A unit that is picked on this screen takes the place of the one that moved last.
-export function readouts() {
+export function readouts(isWanted = () => true) {
   const { toPointer, picked, game } = state;
   const ruler = picked.length === 1 && toPointer?.tape && (toPointer.units ?? toPointer);
   const own = ruler && {
@@ -12,7 +12,7 @@ export function readouts() {
     length: ruler.distance,
     note: formatError(ruler.error) + (ruler.rise ? `, ${formatLength(ruler.rise)} in height` : ""),
   };
-  return (own ? [own] : game.scene.readouts).map(({ label, length: inches, note, unit, tone }) =>
+  return (own ? [own] : game.scene.readouts.filter(isWanted)).map(({ label, length: inches, note, unit, tone }) =>
     html(
       "div",
       { class: "card readout" },

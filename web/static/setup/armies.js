@@ -9,7 +9,10 @@ import { saveAs } from "./saving.js";
 import { freeBlock, spareTags, tagsOf, usedTags } from "./tagging.js";
 import { formatTags } from "./units.js";
 
-const names = new Map();
+// By side, the names that armies have been saved under, and those that are only typed so far.
+const savedNames = new Map();
+export const typedArmyNames = new Map();
+const nameOf = (side) => typedArmyNames.get(side) ?? savedNames.get(side) ?? side;
 
 // Adds an army to a form, on one side. Names and tags that are in use on the table give way to others.
 // It gives the tags that were changed, as a map from each old one to the new.
@@ -64,8 +67,11 @@ export const namedLists = (game, form) =>
 export function armySaver(side, game, form, done) {
   const units = form.units.filter((unit) => unit.side === side).map((unit) => ({ ...unit, fresh: null }));
   const keep = async () => {
-    const army = { name: names.get(side) ?? side, game: game.name, lists: namedLists(game, form), units };
-    if (await saveAs("/api/armies", army)) await done();
+    const army = { name: nameOf(side), game: game.name, lists: namedLists(game, form), units };
+    if (!(await saveAs("/api/armies", army))) return;
+    savedNames.set(side, army.name);
+    typedArmyNames.delete(side);
+    await done();
   };
   return (
     units.length > 0 &&
@@ -75,7 +81,7 @@ export function armySaver(side, game, form, done) {
       html(
         "div",
         { class: "fields" },
-        textBox("Army's name", names.get(side) ?? side, (name) => names.set(side, name)),
+        textBox("Army's name", nameOf(side), (name) => typedArmyNames.set(side, name)),
         button("Save army", once(keep)),
       ),
     )

@@ -23,6 +23,6 @@ export function dictionaryOffer({ now, larger, keeps_tags: keepsTags }, take) {
     html("p", {}, `${has} ${larger.name} has them for ${larger.models}. ${cost}`),
     take
       ? button("Take the larger dictionary", once(takeIt))
-      : html("a", { href: "/setup" }, "Take it in Set-up, under Units"),
+      : html("a", { href: "/setup#units" }, "Take it in Set-up, under Units"),
   );
 }

@@ -91,6 +91,7 @@ export async function askWhereTagLies(name, model, view) {
 
   const drawing = svg("svg", {
     id: "hull",
+    class: "on-mat",
     role: "img",
     "aria-label": `${name} from above, with its front at the top`,
     viewBox: [-side - BORDER, -front - BORDER, 2 * (side + BORDER), 2 * (front + BORDER)].join(" "),

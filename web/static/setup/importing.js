@@ -1,12 +1,14 @@
 // Importing an army list: its text or file, then one screen for its counts and its models' sizes.
 
-import { button, html, rows, small, toast } from "../dom.js";
+import { button, grow, html, rows, small, toast } from "../dom.js";
+import { isSame } from "../drafts/drafts.js";
 import { request } from "../server.js";
 import { followSquads, sizeList, sizeOf, sizePicker, unsized } from "./base-sizes.js";
 import { once } from "./once.js";
 import { taggingBox } from "./tagging.js";
 
 const LARGEST = 20e6;
+const LARGEST_KEPT = 800e3; // bytes: two such files fit in what a browser keeps for a tab
 const USUAL_COUNTS = [1, 3, 5, 10, 20];
 
 async function post(path, file, fields) {
@@ -14,6 +16,18 @@ async function post(path, file, fields) {
   for (const [key, value] of Object.entries({ ...fields, list: file })) body.append(key, value);
   return (await request(`/api/import/${path}`, { method: "POST", body })).json();
 }
+
+// A file as JSON can hold it. One that is too large has only its name.
+async function packed(file) {
+  const bytes = file.size <= LARGEST_KEPT && new Uint8Array(await file.arrayBuffer());
+  return { name: file.name, base64: bytes && btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) };
+}
+
+const unpacked = ({ name, base64 }) =>
+  base64 && new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], name);
+
+// A list's file, unless it was too large to outlast a reload.
+const fileOf = (list) => (list.file instanceof File ? list.file : (list.file = unpacked(list.packed)));
 
 // Where to get a spreadsheet to start from. It has a column for each stat that the rule set names.
 function templateLink(game, rules) {
@@ -37,8 +51,9 @@ function listChooser(side, template, read, attempt) {
   };
   // Pasted text is read at once, and typed text on leaving the box. Text that is refused stays, to be mended.
   const readText = async ({ target }) => {
-    if (!target.value.trim() || target.value === side.pasted) return;
+    if (target.value === side.pasted) return;
     side.pasted = target.value;
+    if (!target.value.trim()) return void (side.listTrouble = "");
     if (!(await read(new File([target.value], "Pasted list")))) return;
     target.value = side.pasted = "";
     target.blur();
@@ -47,14 +62,18 @@ function listChooser(side, template, read, attempt) {
   return html(
     "div",
     { class: "stack" },
-    html("textarea", {
-      class: "list",
-      rows: 2,
-      placeholder: "Paste an army list here",
-      "aria-label": "Paste a list",
-      oninput,
-      onchange: attempt(readText),
-    }),
+    html(
+      "textarea",
+      {
+        class: "list",
+        rows: 2,
+        placeholder: "Paste an army list here",
+        "aria-label": "Paste a list",
+        oninput,
+        onchange: attempt(readText),
+      },
+      side.pasted,
+    ),
     html("p", { class: "notice grave", role: "alert", hidden: !side.listTrouble }, side.listTrouble),
     html(
       "div",
@@ -72,16 +91,17 @@ function listChooser(side, template, read, attempt) {
 
 // The questions for the units whose list does not say how many models they have.
 function countAsker({ units, uncounted, counts }, redraw) {
-  const set = (count, ...places) => (places.forEach((place) => (counts[place] = count)), redraw());
+  const set = (count, place) => ((counts[place] = count), redraw());
+  const isGuessed = uncounted.some((place) => units[place].models > 1);
   const ask = (place) => {
-    const { name, points } = units[place];
+    const { name, points, models } = units[place];
     const type = (text) => (/^[1-9]\d{0,2}$/.test(text) ? set(+text, place) : toast("Write a whole number of models."));
     const choice = (count) =>
       button(`${count}`, () => set(count, place), { "aria-pressed": `${counts[place] === count}` });
     return html(
       "div",
       { class: "counts", role: "group", "aria-label": `Models in ${name}` },
-      html("span", {}, `${name} `, small(`${points} points`)),
+      html("span", {}, `${name} `, small(`${points} points${isGuessed ? `, probably ${models}` : ""}`)),
       html(
         "div",
         { class: "line" },
@@ -97,17 +117,21 @@ function countAsker({ units, uncounted, counts }, redraw) {
     );
   };
   const left = uncounted.filter((place) => !counts[place]);
+  const hasGuess = left.some((place) => units[place].models > 1);
+  const confirm = () => (left.forEach((place) => (counts[place] = units[place].models)), redraw());
   return html(
     "div",
     { class: "stack", hidden: uncounted.length === 0 },
     html("b", {}, "How many models has each?"),
     uncounted.map(ask),
-    button("The rest are single models", () => set(1, ...left), { hidden: left.length < 2 }),
+    button(hasGuess ? "The rest are as guessed" : "The rest are single models", confirm, {
+      hidden: left.length < 2 && !hasGuess,
+    }),
   );
 }
 
-// Whether a side has a list that is read but not yet used. Its file does not outlast a reload.
-export const isImporting = (side) => side.list?.file instanceof File;
+// Whether a side has a list that is read but not yet used.
+export const isImporting = (side) => Boolean(side.list?.packed);
 
 // The controls for importing a side's list, for a `game` and any rule set's `rules`.
 // `side.list` holds what has been read. `taken()` gives the tags of the other side, and `useArmy` gets the army.
@@ -120,7 +144,9 @@ export function importer(side, game, taken, dictionary, useArmy, redraw, rules) 
   const read = async (file) => {
     side.listTrouble = "";
     try {
-      side.list = { file, counts: {}, ...(await post("read", file, { game })) };
+      const list = { file, packed: await packed(file), counts: {}, ...(await post("read", file, { game })) };
+      const isGivenAgain = isImporting(side) && isSame(side.list.units, list.units);
+      side.list = isGivenAgain ? { ...side.list, file, packed: list.packed } : list;
     } catch (error) {
       side.listTrouble = error.message;
       return false;
@@ -132,20 +158,18 @@ export function importer(side, game, taken, dictionary, useArmy, redraw, rules) 
   };
   const choose = listChooser(side, templateLink(game, rules), read, attempt);
   if (!(side.list?.enlisted || isImporting(side))) return choose;
-  const {
-    file,
-    name,
-    points,
-    units,
-    models,
-    uncounted,
-    counts,
-    to_check: toCheck,
-    enlisted,
-    tagging = "each",
-  } = side.list;
+  const { name, points, units, models, uncounted, counts, to_check: toCheck, enlisted, tagging = "each" } = side.list;
   const doubts = toCheck.length > 0 && [html("h3", {}, "To check"), rows(toCheck.map((doubt) => small(doubt)))];
   if (enlisted) return html("div", { class: "stack" }, choose, doubts);
+  const file = fileOf(side.list);
+  const cancel = button(
+    "Cancel",
+    once(() => ((side.list = undefined), redraw())),
+  );
+  if (!file) {
+    const words = `${side.list.packed.name} was too large to keep. Import it again, and go on from where you were.`;
+    return html("div", { class: "stack" }, html("div", { class: "notice line" }, grow(words), cancel), choose);
+  }
   const finish = async () => {
     const sizes = Object.fromEntries(models.map((model) => [model.name, sizeOf(models, model)]));
     const order = JSON.stringify({ game, sizes, counts, tagging, taken: taken(), dictionary: dictionary.name });
@@ -162,7 +186,7 @@ export function importer(side, game, taken, dictionary, useArmy, redraw, rules) 
   const use = lacking.length > 0 ? () => toast(lacking[0]) : once(attempt(finish));
   return html(
     "div",
-    { class: "stack notice sizes", "data-key": "importing", "data-side": side.name },
+    { class: "stack notice calm sizes", "data-key": "importing", "data-side": side.name },
     html("h3", {}, `${name}: ${points} points, ${units.length} ${units.length === 1 ? "unit" : "units"}`),
     countAsker(side.list, redraw),
     sizePicker(side.list, redraw),
@@ -171,10 +195,7 @@ export function importer(side, game, taken, dictionary, useArmy, redraw, rules) 
     html(
       "div",
       { class: "line" },
-      button(
-        "Cancel",
-        once(() => ((side.list = null), redraw())),
-      ),
+      cancel,
       button(tagging === "none" ? "Use this army" : "Give out tags", use, { class: "primary grow" }),
     ),
     html("div", {}, doubts),

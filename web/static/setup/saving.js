@@ -1,9 +1,7 @@
 // Saving an army, a layout or a mission under a name.
 
 import { toast } from "../dom.js";
-import { requestJson } from "../server.js";
-
-const CONFLICT = 409;
+import { CONFLICT, requestJson } from "../server.js";
 
 // Saves `body`, asking first if its name is in use. It gives the reply, or nothing if it was not saved.
 export async function saveAs(path, body) {

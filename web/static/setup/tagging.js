@@ -16,7 +16,7 @@ export const UNTAGGED_ADVICE =
   "Give a leader a tag if two units look alike.";
 
 // The tags that models wore before this page took them off, by unit and then by the model's number.
-const takenOff = new Map();
+export const takenOff = new Map();
 
 export const hasTag = ({ tag }) => /^\s*\d+\s*$/.test(`${tag}`);
 

@@ -1,28 +1,47 @@
-// What the big screen says: what to do next, and what has just happened.
+// What the big screen says: what to do next.
 
 import { askedOf, diceTray, diePicture, EARLY, hindrance, pointedDice } from "../dice/thrown.js";
 import { html, small } from "../dom.js";
-import { caption, isRuling, stepOf, storyOf } from "../events.js";
 import { showsButtons } from "../panels/buttons.js";
-import { rolledDice } from "../panels/dice.js";
-import { problems } from "../panels/header.js";
-import { outcomeHeadline } from "../panels/question.js";
-import { isAskedAboutBases } from "../panels/bases.js";
+import { troubles } from "../panels/header.js";
+import { isAskedAboutBases } from "../corrections/bases.js";
 import { readouts } from "../panels/readouts.js";
 import { state } from "../state.js";
-import { lastOf, reversed } from "../values.js";
+import { isShowingResult, result } from "./ending.js";
+import { partsOfStage } from "./scoreboard.js";
 
 const CHOICES_SHOWN = 4;
-const ROLLS_SHOWN = 4;
-const EFFECTS_SHOWN = 2; // such as a hit, and the unit breaking
+const LONG_PROMPT = 50; // letters
 
 const paragraph = (text, classes) => text && html("p", { class: classes }, text);
 
+// The game's words without those that only make sense on a phone, such as where to tap.
+const forTheRoom = (text) => text.replace(/,? or place [^.]* in Fix/g, "").replace(/(^|\. )Tap [^.]*\./g, "$1");
+
+// What is wrong, the gravest first. Advice on setting up is left to the phones.
+function notices() {
+  const { grave, warnings, standing } = troubles();
+  const mild = [...warnings, ...standing].filter((text) => !state.live.set_up_advice.includes(text));
+  return [
+    ...grave.map((text) => paragraph(text, "notice grave")),
+    ...mild.map((text) => paragraph(forTheRoom(text), "notice")),
+  ];
+}
+
+// What a phone is needed for just now, if anything. It is not while the players move, throw or play out a phase.
+function phoneTask({ kind, prompt, thrown }) {
+  if (thrown?.dice.some(({ doubt }) => doubt)) return "Answer";
+  if (thrown) return !thrown.why_not && "Take the roll";
+  if (kind === "pick") return prompt !== state.game.stage && prompt !== state.game.title && "Answer";
+  return { roll: "Roll", draw: "Draw", call: "Answer" }[kind];
+}
+
 // What to do where there are no buttons.
 function phoneAdvice() {
-  if (state.buttons?.leaving) return null;
-  if (!state.game.question) return state.visit?.takes_turns && small("To play, choose Next visitor on your phone.");
-  return small(state.vacant ? "To play, take a seat on your phone." : "Answer on your phone.");
+  const { question } = state.game;
+  if (state.buttons?.leaving || !question) return null;
+  const task = state.vacant ? "To play, take a seat" : phoneTask(question);
+  return task && paragraph(`${task} on your phone.`, "advice");
 }
 
 // A page of the three buttons' menu, the one that has the cursor.
@@ -69,60 +88,40 @@ function thrownText(thrown) {
 }
 
 function questionText(question) {
-  const { stage, automatic, scene } = state.game;
+  const { automatic, scene, stage } = state.game;
+  // The scoreboard has the round.
+  const prompt = (question.prompt === stage && partsOfStage(stage)[1]) || question.prompt;
+  const colour = state.sides.get(question.side)?.colour;
   const theApp = automatic.includes(question.side);
   const needsHands = question.kind === "move" && !state.demo;
   return [
-    stage !== question.prompt && small(stage),
-    html("h2", { colour: state.sides.get(question.side)?.colour, "data-key": "prompt" }, question.prompt),
-    problems().slice(0, 1),
-    question.warnings.slice(0, 1).map((text) => paragraph(text, "notice")),
+    html("h2", { class: prompt.length > LONG_PROMPT && "long", colour, "data-key": "prompt" }, prompt),
+    notices().slice(0, 1),
+    question.warnings.slice(0, 1).map((text) => paragraph(forTheRoom(text), "notice")),
     theApp &&
       paragraph(needsHands ? "Please put the app's models on the yellow outlines." : "The app is playing.", "warn"),
     !isAskedAboutBases() && readouts().slice(0, 1),
-    paragraph(scene.hint, "good") || (!theApp && !question.thrown?.dice.length && paragraph(question.detail)),
+    paragraph(scene.hint, "good") ||
+      (!theApp && !question.thrown?.dice.length && paragraph(forTheRoom(question.detail))),
     !theApp && (question.thrown ? thrownText(question.thrown) : choices()),
   ];
 }
 
 // What the players should do now, or how the game ended.
 export function currentPrompt() {
-  const { question, outcome, title } = state.game;
+  const { question, title } = state.game;
   if (state.buttons?.leaving)
     return [
       html("h2", {}, "Start afresh for the next visitor?"),
       paragraph(showsButtons() ? "This game will be saved." : "Take a seat on your phone, and answer there."),
       choices(),
     ];
-  if (outcome && !question?.thrown)
-    return [html("h2", {}, outcomeHeadline(outcome)), problems().slice(0, 1), paragraph(outcome.reason), choices()];
-  return question ? questionText(question) : [html("h2", {}, title), problems().slice(0, 2), readouts()];
+  if (isShowingResult()) return [result(showsButtons() && choices()), paragraph(troubles().grave[0], "notice grave")];
+  return question ? questionText(question) : [html("h2", {}, title), notices().slice(0, 2), readouts()];
 }
 
 // The words that invite a passer-by to play, shown over a replay.
 export const invitation = () => [
-  small(state.game.stage),
   html("h2", {}, state.buttons.wired ? "Press any button to play" : "Move a model to play"),
   paragraph("A camera above the table follows the models, measures every move and keeps the score."),
 ];
-
-// The card for the latest ruling, with its dice, which stay until the next event.
-export function lastRuling() {
-  const log = state.game.log.filter(({ undone, kind }) => !undone && (kind !== "end" || state.replaying));
-  const last = reversed(log).find(({ kind }) => kind !== "stage");
-  if (!last) return null;
-  const { events, rolls } = stepOf(log, last);
-  const lastRollAt = events.indexOf(lastOf(rolls));
-  const cause = reversed(events.slice(0, lastRollAt)).find(isRuling);
-  const effects = events.slice(lastRollAt).filter(isRuling).slice(0, EFFECTS_SHOWN);
-  // What a joker did is told even when more cards have been drawn since.
-  const jokerAt = events.findIndex(({ cards }) => cards.includes("joker"));
-  const joker = jokerAt >= 0 && events.slice(jokerAt).find(isRuling);
-  const isStory = last.kind !== "end" && rolls.length > 0;
-  return html(
-    "section",
-    { class: "card", "data-key": `${last.step}`, "aria-label": "The last ruling" },
-    rolls.length > 0 && rolledDice(rolls.slice(-ROLLS_SHOWN)),
-    paragraph(isStory ? storyOf({ events, rolls }, [joker, cause, ...effects]) : caption(last)),
-  );
-}

@@ -71,7 +71,7 @@ draft.redraw = () => {
           once(() => act("finish")),
           { disabled: taken < fewest },
         ),
-        result && html("p", { class: "notice", id: "result" }, `The table now uses this lens. ${result}`),
+        result && html("p", { class: "notice calm", id: "result" }, `The table now uses this lens. ${result}`),
         dropped.map((reason) => paragraph(`Dropped ${reason}`)),
         html(
           "div",

@@ -7,7 +7,7 @@ import { once } from "../setup/once.js";
 import { saveAs } from "../setup/saving.js";
 import { lastOf } from "../values.js";
 import { poll } from "./anchors.js";
-import { attempt, draft, paragraph, touches } from "./draft.js";
+import { attempt, draft, paragraph, touches, typedInto } from "./draft.js";
 
 const TAPE_ERROR = 1 / 16; // inches
 
@@ -19,9 +19,9 @@ async function refresh() {
   if (!layout) return;
   const placed = new Set(live.pieces.filter(({ state }) => state === "seen").map(({ id }) => id));
   check.pieces = layout.pieces.filter(({ id }) => placed.has(id)).map(({ id, name }) => [id, name]);
-  check.ends = [check.pieces[0], lastOf(check.pieces)].map((usual, n) =>
-    placed.has(check.ends[n]) ? check.ends[n] : usual?.[0],
-  );
+  const models = layout.pieces.filter(({ id, unit }) => unit && placed.has(id));
+  const usual = models.length > 1 ? models.map(({ id }) => id) : check.pieces.map(([id]) => id);
+  check.ends = [usual[0], lastOf(usual)].map((id, n) => (placed.has(check.ends[n]) ? check.ends[n] : id));
   const [from, to] = check.ends;
   check.ruler = from !== to && (await requestJson(`/api/ruler?${new URLSearchParams({ from, to })}`).catch(() => null));
   draft.redraw();
@@ -43,7 +43,7 @@ function verdict({ distance, error }) {
   const fine = miss <= error + TAPE_ERROR;
   return html(
     "p",
-    { class: ["notice", !fine && "grave"], id: "verdict" },
+    { class: ["notice", fine ? "calm" : "grave"], id: "verdict" },
     `The camera is ${miss.toFixed(2)}" (${(miss * 25.4).toFixed(1)} mm) from the tape. `,
     fine
       ? "That is within its stated error."
@@ -51,12 +51,19 @@ function verdict({ distance, error }) {
   );
 }
 
-const keepLayout = once(() => saveAs("/api/wizard/layouts", { name: check.layout }));
+const keeps = typedInto(
+  // The ends are chosen by the page until there is a reading to go with them.
+  () => ({ typed: check.typed, tape: check.tape, layout: check.layout, ends: check.typed ? check.ends : [] }),
+  (kept) => Object.assign(check, kept),
+);
+
+const keepLayout = once(async () => (await saveAs("/api/wizard/layouts", { name: check.layout })) && keeps.settle());
 
 export const checkStep = {
   title: "Check",
   enter: () => (stopPolling = poll(refresh)),
   exit: () => stopPolling(),
+  keeps,
   touches: () => !draft.open_game.takes_units && touches("This measures the open game's own units.", true),
   cards: () => [
     card(

@@ -1,10 +1,9 @@
 // The table file as the wizard has it. Every change is saved at once.
 
 import { html } from "../dom.js";
-import { requestJson } from "../server.js";
+import { changesTo } from "../drafts/drafts.js";
+import { CONFLICT, requestJson } from "../server.js";
 import { copyOf } from "../values.js";
-
-const CONFLICT = 409;
 
 export const draft = { trouble: "", removed: null, redraw: () => {} };
 
@@ -62,11 +61,21 @@ export async function putBack() {
   draft.redraw();
 }
 
+// The part of a step that keeps what is typed in `boxes()` across a reload. `settle` says that it has all been saved.
+export function typedInto(boxes, restore) {
+  let settled = copyOf(boxes());
+  return {
+    typed: () => changesTo(settled, boxes()) && copyOf(boxes()),
+    settle: () => (settled = copyOf(boxes())),
+    restore,
+  };
+}
+
 // A line that says what a step's changes touch. With `offersNewGame`, it links to a game that will have them.
 export const touches = (words, offersNewGame) =>
   html(
     "p",
-    { class: offersNewGame ? "notice" : "quiet", id: "touches" },
+    { class: offersNewGame ? "notice calm" : "quiet", id: "touches" },
     words,
     offersNewGame && [" ", html("a", { href: "/new?table=file" }, "Start a new game with this set-up")],
   );

@@ -2,11 +2,15 @@
 
 import { button, html, show, svg } from "../dom.js";
 import { listenForGestures } from "../map/gestures.js";
+import { LabelPlacer } from "../map/labels/placer.js";
 import { Viewport } from "../map/viewport.js";
 import { requestJson, request } from "../server.js";
 import { attempt, draft } from "./draft.js";
 
-const element = svg("svg", { id: "overhead", role: "img", "aria-label": "The table from above" });
+const NAME_SIZE = 12; // pixels
+const MARK = 5; // pixels round a named point, which every name keeps off
+
+const element = svg("svg", { id: "overhead", class: "on-mat", role: "img", "aria-label": "The table from above" });
 const view = new Viewport();
 let picture = null;
 let step = { shapes: () => [] };
@@ -51,7 +55,7 @@ export function viewOf(tags) {
 }
 
 // The picture and its buttons.
-// `handlers` has `shapes()` in inches on the table, and may have `tap(point)` and `grab(point)`.
+// `handlers` has `shapes()` in inches on the table, and may have `names()`, `tap(point)` and `grab(point)`.
 export function overhead(handlers) {
   step = handlers;
   const zoom = () => (
@@ -89,11 +93,23 @@ export function drawOverhead() {
       svg("rect", { width: draft.size[0], height: draft.size[1], class: "edge" }),
       step.shapes(),
     ),
+    labelsFor(step.names?.() ?? []),
   );
 }
 
-export const caption = ([x, y], words, classes) =>
-  svg("text", { transform: `translate(${x} ${y}) scale(${1 / view.scale} ${-1 / view.scale})`, class: classes }, words);
+// Each name is given with the points that it is about. One that finds no room waits for a zoom.
+function labelsFor(names) {
+  const boxAt = (point) => {
+    const [x, y] = view.toScreen(point.map((along, axis) => along - seen.region[axis]));
+    return { x, y, wide: MARK, high: MARK };
+  };
+  const boxes = names.map(([, points]) => points.map(boxAt));
+  const type = { size: NAME_SIZE, family: getComputedStyle(element).fontFamily };
+  const placer = new LabelPlacer(view, type, boxes.flat(), []);
+  placer.clear();
+  names.forEach(([text], n) => text && placer.beside(boxes[n], { lines: [[{ text }]] }, { far: true }));
+  return placer.drawn;
+}
 
 export const dot = ([cx, cy], pixels, attributes) => svg("circle", { cx, cy, r: pixels / view.scale, ...attributes });
 

@@ -1,6 +1,7 @@
 // Step 1: the table's size and the camera.
 
 import { card, html, small } from "../dom.js";
+import { changedValues, changesTo, clashes } from "../drafts/drafts.js";
 import { dropDown, textBox } from "../forms.js";
 import { requestJson } from "../server.js";
 import { reversed } from "../values.js";
@@ -25,10 +26,14 @@ const SOCKETS = [
 ];
 const plain = (words = "") => words.toLowerCase().replace(/[^a-z0-9]/g, "");
 
-let angle = "78";
+const USUAL_ANGLE = "78";
+
+let angle = USUAL_ANGLE;
 let advice = null;
 let typed = null;
 let onFile = null;
+let asShown = null;
+let restored = null;
 let wantsStream = false;
 let unsavedAddress = null;
 
@@ -84,16 +89,32 @@ const socketFields = () =>
       ]
     : dropDown("Plugged into", draft.camera, SOCKETS, chooseSocket);
 
+function readFile() {
+  const { table, camera } = draft.form;
+  const size = Array.isArray(table.size) ? [...table.size] : draft.size.map((side) => `${Number(side.toFixed(3))}in`);
+  onFile = { size, model: modelOf(draft.form), height: camera?.height ?? "", lens: camera?.lens };
+  const isFirstTime = !draft.saved && !camera && !draft.camera?.startsWith("usb") && !hasStream();
+  asShown = { ...onFile, model: isFirstTime ? "pi-module-3" : onFile.model };
+  return asShown;
+}
+
 export const tableStep = {
   title: "Table",
   enter() {
-    const { table, camera } = draft.form;
-    const size = Array.isArray(table.size) ? [...table.size] : draft.size.map((side) => `${Number(side.toFixed(3))}in`);
-    onFile = { size, model: modelOf(draft.form), height: camera?.height ?? "", lens: camera?.lens };
-    const isFirstTime = !draft.saved && !camera && !draft.camera?.startsWith("usb") && !hasStream();
     [wantsStream, unsavedAddress] = [false, null];
-    typed = { ...onFile, model: isFirstTime ? "pi-module-3" : onFile.model };
+    typed = { ...readFile(), ...changedValues(restored) };
+    restored = null;
     loadAdvice();
+  },
+  exit: () => (typed = null),
+  keeps: {
+    typed() {
+      const changes = typed && changesTo(asShown, typed);
+      return (changes || (typed && angle !== USUAL_ANGLE)) && { changes, angle };
+    },
+    overtaken: ({ changes }) =>
+      clashes(changes, readFile()).length > 0 && "The table's size or camera has changed since you were here.",
+    restore: (kept) => ({ changes: restored, angle } = kept),
   },
   leave: () =>
     JSON.stringify(typed) === JSON.stringify(onFile) ||
@@ -114,8 +135,8 @@ export const tableStep = {
         { class: "fields" },
         dropDown(
           "A usual size",
-          "",
-          [["", "…"], ...Object.entries(SIZES)],
+          typed.size.join(" x ") in SIZES ? typed.size.join(" x ") : "",
+          [["", "Another"], ...Object.entries(SIZES)],
           (size) => size && set({ size: size.split(" x ") }),
         ),
         textBox("Left to right", typed.size[0], (side) => set({ size: [side, typed.size[1]] })),
@@ -167,7 +188,7 @@ export const tableStep = {
         !typed.lens &&
         html(
           "p",
-          { class: "notice", id: "advice" },
+          { class: "notice calm", id: "advice" },
           "Hang it at least ",
           html("b", {}, inCmAndFeet(advice.height)),
           " above the middle of the table, with the picture's long side along the table's. From there the smallest tag that will read is ",

@@ -3,19 +3,23 @@
 import { button, card, grow, html, rows, small, svg } from "../dom.js";
 import { dropDown, textBox, tickBox } from "../forms.js";
 import { inside } from "../map/hit-testing.js";
+import { middle, path } from "../map/points.js";
 import { requestJson } from "../server.js";
 import { once } from "../setup/once.js";
-import { attempt, draft, inches, remove, save, paragraph, touches } from "./draft.js";
-import { caption, dot, drawOverhead, refreshOverhead, nearest, overhead, seen, footOf } from "./overhead.js";
+import { attempt, draft, inches, remove, save, paragraph, touches, typedInto } from "./draft.js";
+import { dot, drawOverhead, refreshOverhead, nearest, overhead, seen, footOf } from "./overhead.js";
 
 const TALL = ["wall", "building", "hill", "ruin"];
 const KINDS = [...TALL, "wood", "town", "marsh", "lake", "river", "ford", "bridge", "road"];
 
 const blank = (kind = "building") => ({ corners: [], kind, name: "", height: "", floors: "", tag: "", top: true });
 let piece = blank();
+const keeps = typedInto(
+  () => piece,
+  (kept) => (piece = kept),
+);
 
 const set = (key) => (value) => ((piece[key] = value), draft.redraw());
-const path = (points) => points.map((point) => point.join(",")).join(" ");
 const tagsOnIt = () => seen.tags.filter(({ of, at }) => !of && inside(piece.corners, at));
 
 const handlers = {
@@ -29,16 +33,11 @@ const handlers = {
     return corner >= 0 && { move, drop: draft.redraw, cancel: draft.redraw };
   },
   shapes: () => [
-    draft.terrain.map(({ name, outline }) => [
-      svg("polygon", { points: path(outline), class: "drawn" }),
-      caption(
-        [0, 1].map((axis) => outline.reduce((sum, point) => sum + point[axis], 0) / outline.length),
-        name,
-      ),
-    ]),
+    draft.terrain.map(({ outline }) => svg("polygon", { points: path(outline), class: "drawn" })),
     svg("polygon", { points: path(piece.corners), class: "drawing" }),
     piece.corners.map((corner) => dot(corner, 6, { class: "chosen" })),
   ],
+  names: () => draft.terrain.map(({ name, outline }) => [name, [middle(outline)]]),
 };
 
 async function add() {
@@ -60,6 +59,7 @@ async function add() {
   };
   if (!(await save((form) => form.terrain.push(entry)))) return;
   piece = blank(piece.kind);
+  keeps.settle();
   await (tag ? refreshOverhead() : draft.redraw());
 }
 
@@ -114,6 +114,7 @@ function pieceCard() {
 export const terrainStep = {
   title: "Terrain",
   enter: refreshOverhead,
+  keeps,
   touches: () =>
     draft.open_game.stage === "over"
       ? touches("The open game is over, and keeps its terrain.", true)

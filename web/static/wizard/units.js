@@ -3,14 +3,15 @@
 import { button, card, html, small, svg, toast } from "../dom.js";
 import { dropDown, folded, textBox } from "../forms.js";
 import { inside } from "../map/hit-testing.js";
+import { typedArmyNames } from "../setup/armies.js";
 import { dictionaryOffer, fetchDictionary } from "../setup/dictionary.js";
 import { askWhereTagLies, mountForNewBase, needsTap, isVehicle } from "../setup/hull.js";
 import { once } from "../setup/once.js";
 import { isSideMeant } from "../setup/sides.js";
 import { UNTAGGED_ADVICE, hasTag, isBare, modelsOf, setModels } from "../setup/tagging.js";
 import { MOUNTS, formatTags } from "../setup/units.js";
-import { attempt, draft, save, paragraph, touches } from "./draft.js";
-import { caption, dot, drawOverhead, refreshOverhead, nearest, overhead, seen, viewOf } from "./overhead.js";
+import { attempt, draft, save, paragraph, touches, typedInto } from "./draft.js";
+import { dot, drawOverhead, refreshOverhead, nearest, overhead, seen, viewOf } from "./overhead.js";
 import { idOf, listedCard, loadArmies, unsavedUnit } from "./unit-list.js";
 
 const unit = { name: "", side: "red", base: "25mm", height: "30mm", mount: "topper", footprint: "", count: "" };
@@ -18,6 +19,16 @@ const chosen = new Set();
 let lasso = [];
 let dictionary = null;
 let choosingMount = Promise.resolve();
+
+const keeps = typedInto(
+  () => ({ unit, chosen: [...chosen], sizeMm: seen.sizeMm, armyNames: [...typedArmyNames] }),
+  (kept) => {
+    Object.assign(unit, kept.unit);
+    seen.sizeMm = kept.sizeMm;
+    for (const tag of kept.chosen) chosen.add(tag);
+    for (const [side, name] of kept.armyNames) typedArmyNames.set(side, name);
+  },
+);
 
 const set = (key) => (value) => ((unit[key] = value), draft.redraw());
 const unassignedTags = () => seen.tags.filter((tag) => !tag.of);
@@ -54,17 +65,21 @@ const handlers = {
     seen.tags.map(({ tag, at, of }) =>
       dot(at, of ? 4 : 8, { class: of ? "taken" : chosen.has(tag) ? "chosen" : "stranger", "data-tag": tag }),
     ),
-    seen.tags
-      .filter(({ of }, n) => of && seen.tags[n - 1]?.of !== of)
-      .map(({ of, at }) => caption([at[0], at[1] + 1.2], of)),
     svg("polygon", { points: lasso.join(" "), class: "drawing" }),
   ],
+  // Tags that belong to nothing yet have no name, but no name may hide them.
+  names: () =>
+    [...new Set(seen.tags.map(({ of }) => of))].map((name) => [
+      name,
+      seen.tags.filter(({ of }) => of === name).map(({ at }) => at),
+    ]),
 };
 
 async function saveAndRefresh(edit) {
   if (!(await save(edit))) return false;
   chosen.clear();
   Object.assign(unit, { name: "", footprint: "", count: "" });
+  keeps.settle();
   await refreshOverhead();
   return true;
 }
@@ -200,6 +215,7 @@ function makingCard() {
 export const unitsStep = {
   title: "Units",
   enter: () => loadArmies().then(loadDictionary).then(refreshOverhead),
+  keeps,
   unsaved: () =>
     unsavedUnit() && `Your last change to ${idOf(unsavedUnit())} was refused. Correct it, or reload the page.`,
   touches: () =>

@@ -139,7 +139,7 @@ class Saves(Task, tag="saves"):
         if _any_removed(step, self.unit):
             return None
         save = step.rules_state.troop(unit := step.table.unit[self.unit]).save
-        prompt = f"{self.unit} saves against {counted(self.hits, 'hit')}, needing {save}+"
+        prompt = f"{self.unit}: save {counted(self.hits, 'hit')} on {save}+"
         return Question(
             "roll", prompt, unit.side, rules=("A15",), dice=Dice(self.hits, save, runs_on=True), about=ids_of(unit)
         )
@@ -164,7 +164,7 @@ class TakeHits(Task, tag="take-hits"):
         total = min(rules_state.hits.get(self.unit, 0) + self.hits, ELIMINATED_AT)
         step.update(hits={**rules_state.hits, self.unit: total})
         step.log(
-            f"{self.unit} takes {counted(self.hits, 'hit')}, and has {total}.",
+            f"{self.unit} takes {counted(self.hits, 'hit')}, now on {total}.",
             "A15",
             side=side,
             type="hits-taken",

@@ -29,7 +29,7 @@ def front_contact(view: AncientsView, striker: Unit, target: Unit) -> Call:
 
 
 def modifiers(view: AncientsView, striker: Unit, target: Unit) -> tuple[Call, Call]:
-    """A14: whether it is a flank or rear attack, and whether the target has the advantage of the ground."""
+    """A14: whether it is a flank or rear attack, and whether the target has the better ground."""
     ours, theirs, hills = tray(view, striker), tray(view, target), of_kind(view, "hill")
     face, pieces = face_struck(ours, theirs), ids_of(striker, target)
     crossing = shapely.union_all([each.shape for each in of_kind(view, *CROSSINGS)])
@@ -52,7 +52,7 @@ def modifiers(view: AncientsView, striker: Unit, target: Unit) -> tuple[Call, Ca
         ),
         Call(
             f"ground:{striker.name}:{target.name}",
-            f"{target.name} has the advantage of the ground",
+            f"{target.name} has the better ground",
             "A14",
             wood | hill | bank,
             pieces,

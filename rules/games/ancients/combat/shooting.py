@@ -81,7 +81,7 @@ class ChooseShooter(Task, tag="choose-shooter"):
             if step.rules_state.troop(unit).range:
                 why_not = why_not_shooter(step, unit)
                 if not why_not and all(why_not_target(step, unit, foe) for foe in step.board.enemies(unit)):
-                    why_not = "It has no target in arc, range and sight (A11)."
+                    why_not = "No target in arc, range and sight (A11)."
                 choices.append(Choice(f"unit:{unit.name}", unit.name, unit=unit.name, why_not=why_not, worth=1))
         if all(choice.why_not for choice in choices):
             return None
@@ -122,7 +122,7 @@ class ChooseTarget(Task, tag="choose-target"):
         choices.sort(key=lambda choice: -choice.worth)
         return Question(
             "pick",
-            f"{self.shooter} shoots at whom?",
+            f"{self.shooter}: pick a target",
             shooter.side,
             rules=("A11",),
             choices=(*choices, BACK),

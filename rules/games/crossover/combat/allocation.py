@@ -74,7 +74,7 @@ class Defenders:
             "pick",
             f"{self.unit.name}: who takes {counted(wounds, 'wound')} from {attacks.weapon.name}?",
             self.unit.side,
-            "They save until they are all slain, and then the others do." if wounds > 1 else "",
+            "They take the saves until all are slain." if wounds > 1 else "",
             ("X19",),
             (*sorted(every, key=lambda choice: -choice.worth), *single),
             type="allocate",

@@ -113,7 +113,7 @@ class Volley(Task, tag="volley"):
             "hit": f"{weapon.name} hits{at} on {dice.needs}+",
             "wound": f"{weapon.name} wounds{at} on {dice.needs}+",
             "save": f"{who} saves against {weapon.name} on {dice.needs}+",
-            "damage": f"{weapon.name} deals {weapon.damage} for each",
+            "damage": f"{weapon.name}: roll {weapon.damage} damage each",
         }[self.stage]
         if self.stage != "damage" and (to_come := self._to_roll() - dice.count):
             prompt += f" ({to_come} more to come)"

@@ -142,7 +142,7 @@ class RemoveCasualties(Task, tag="lift"):
         if len(dead) == len(self.order) or not (to_lift or too_many):
             self.picked(step, "outlined")
             return None
-        detail = "The game goes on when the camera sees that they are gone."
+        detail = "Play goes on once they are off the table."
         if forced:
             detail += " The wounded one must be among them."
         if any(self.kinds):
@@ -154,7 +154,7 @@ class RemoveCasualties(Task, tag="lift"):
             unit.side,
             detail,
             (self.rule,),
-            (Choice("outlined", "Take those outlined"),),
+            (Choice("outlined", "Remove the outlined models"),),
             goals=tuple((model.id, None) for model in dead),
             marks=tuple(
                 Mark("ghost", piece=m.id, place=step.places[m.id], tone="bad") for m in dead if m.id in step.places

@@ -23,7 +23,7 @@ from rules.table.lengths import inches
 from rules.table.measures import ROUNDING
 from rules.table.words import listed
 
-NO_WAY = "No way there within reach"
+NO_WAY = "No route in reach"
 _DECLARED_WITHIN = 12.0
 _BEST_ROLL = 12
 
@@ -165,7 +165,7 @@ class DeclareCharge(Task, tag="declare-charge"):
             for foe in foes
         ]
         choices += [Choice(f"and:{foe.name}", f"{foe.name}, and another", worth=-0.5) for foe in foes if len(foes) > 1]
-        prompt, marks = f"{self.unit} charges whom?", _routes(charges.values())
+        prompt, marks = f"{self.unit}: charge which unit?", _routes(charges.values())
         return Question("pick", prompt, unit.side, rules=("X20",), choices=(*choices, BACK), marks=marks)
 
     def picked(self, step: CrossoverStep, key: str) -> None:
@@ -230,7 +230,7 @@ class RollCharge(Task, tag="roll-charge"):
         use_up(step, unit, "charge")
         if not reaches:
             step.log(
-                f"{self.unit} falls short, and does not move.",
+                f"{self.unit} fails its charge.",
                 "X20",
                 side=unit.side,
                 type="charge-failed",

@@ -64,7 +64,7 @@ class PileIn(Task, tag="pile-in"):
             return None
         choices = (*target_choices(step, unit, "melee"), Choice("none", "Make no attacks"))
         detail = 'Move each model up to 3" towards the nearest enemy, and then choose.' if step.rules_state.free else ""
-        return Question("move", f"{self.unit}: pile in, and fight whom?", unit.side, detail, ("X22", "X23"), choices)
+        return Question("move", f"{self.unit}: pile in and pick a target", unit.side, detail, ("X22", "X23"), choices)
 
     def picked(self, step: CrossoverStep, key: str) -> None:
         if key == "none":

@@ -73,7 +73,9 @@ def ask_where(targeting: Targeting, orders: Orders, weapon: str) -> Question:
             if len(movable(targeting, orders, Share(weapon, foe.name))) > 1:
                 some.append(Choice(f"some:{foe.name}", f"Only some at {foe.name}", worth=-0.5))
     rule = "X23" if orders.kind == "melee" else "X13"
-    return Question("pick", f"{weapon}: at whom?", targeting.unit.side, rules=(rule,), choices=(*every, *some, BACK))
+    return Question(
+        "pick", f"{weapon}: pick a target", targeting.unit.side, rules=(rule,), choices=(*every, *some, BACK)
+    )
 
 
 def ask_how_many(targeting: Targeting, orders: Orders, share: Share) -> Question:

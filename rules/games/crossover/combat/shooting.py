@@ -26,12 +26,12 @@ def _why_not_shooter(view: CrossoverView, unit: Unit) -> str | None:
     if unit.name in this_turn.advances and "assault" not in types:
         return "It advanced or ran (X7)."
     can_shoot = any(each_attack(Targeting(view, unit).hopeful(), Orders(unit.name, "")))
-    return None if can_shoot else "It has no target that it may shoot (X13)."
+    return None if can_shoot else "No target to shoot (X13)."
 
 
 def _why_no_attacks(view: CrossoverView, unit: Unit, foe: Unit, kind: str) -> str:
     if kind == "melee":
-        return "No model may reach it (X23)."
+        return "No model can reach it (X23)."
     if why_not := why_not_target(view, unit, foe):
         return why_not
     why_not = "No model has it in range and sight (X13)."
@@ -57,7 +57,7 @@ def target_choices(view: CrossoverView, unit: Unit, kind: str) -> list[Choice]:
         if other_targets := list(dict.fromkeys(group.target for group in groups if group not in own)):
             detail += f" The rest attack {listed(other_targets)}."
         if is_close:
-            detail += " It rests on a close call."
+            detail += " Range or sight is a close call."
         worth = 0.0 if is_close else damage + 0.01
         choices.append(Choice(f"at:{foe.name}", foe.name, detail, foe.name, worth=worth))
     return sorted(choices, key=lambda choice: -choice.worth)
@@ -98,9 +98,9 @@ class ChooseTarget(Task, tag="choose-target"):
             return None
         decide_near(step, unit, engagement(step, unit), "X13")
         choices = target_choices(step, unit, "shooting")
-        give_up = Choice("hold", "Hold its fire", worth=0)
+        give_up = Choice("hold", "Don't shoot", worth=0)
         return Question(
-            "pick", f"{self.unit} shoots at whom?", unit.side, rules=("X13", "X15"), choices=(*choices, give_up, BACK)
+            "pick", f"{self.unit}: pick a target", unit.side, rules=("X13", "X15"), choices=(*choices, give_up, BACK)
         )
 
     def picked(self, step: CrossoverStep, key: str) -> None:

@@ -29,9 +29,10 @@ class Odds:
         """The averages, and the chances of some results around them."""
         wounds, slain = (float(np.arange(len(each)) @ np.array(each)) for each in (self.wounds, self.slain))
         if not wounds:
-            return "It can do no harm."
+            return "It cannot do any damage."
         if models == 1:
-            return f"Expect {wounds:.1f} wounds. Any: {_at_least(self.wounds, 1)}. Slain: {_at_least(self.slain, 1)}."
+            to_wound, to_kill = _at_least(self.wounds, 1), _at_least(self.slain, 1)
+            return f"Expect {wounds:.1f} wounds. {to_wound} to wound, {to_kill} to kill."
         first = max(min(round(slain) - _MOST_LISTED // 2, models - _MOST_LISTED + 1), 1)
         chances = [
             f"{'all' if n == models else n}:\N{NO-BREAK SPACE}{_at_least(self.slain, n)}"
@@ -111,17 +112,26 @@ def _of_one_attack(plan: Plan) -> Spread:
     """The hits that one die comes to, worked from the last stage back, before any dice of the target's own."""
     plain, critical = _surely(hits=1), _surely(criticals=1)
     # What comes of a die that is yet to roll this stage, one that is past it, and one that is past the next too.
-    passed, skipped = plain, plain
+    # Last, of a critical that is past it, which may do more damage or be harder to save.
+    passed, skipped, passed_critical = plain, plain, critical
     for stage in reversed([stage for stage in plan.stages if stage.own_dice is None]):
-        fails, succeeds, is_critical = _chances(plan, stage)
         if stage.by_target:
-            to_roll = _mixed((fails, passed), (succeeds, _surely()))
+            to_roll, passed_critical = (_unsaved(plan, each, passed) for each in (stage, stage.against_criticals))
         else:
-            own = skipped if stage.skips_next else critical if passed is plain else passed
-            with_extras = reduce(_together, [passed] * stage.extra_hits, own)
-            to_roll = _mixed((fails, _surely()), (succeeds, passed), (is_critical, with_extras))
+            fails, succeeds, is_critical = _chances(plan, stage)
+            hit = reduce(_together, [passed] * stage.times)
+            own = reduce(_together, [skipped if stage.skips_next else passed_critical] * stage.times)
+            with_extras = reduce(_together, [hit] * stage.extra_hits, own)
+            if stage.extra_roll:
+                with_extras = _together(with_extras, _repeated(hit, _of_amount(stage.extra_roll)))
+            to_roll = passed_critical = _mixed((fails, _surely()), (succeeds, hit), (is_critical, with_extras))
         passed, skipped = to_roll, passed
     return passed
+
+
+def _unsaved(plan: Plan, stage: Stage, passed: Spread) -> Spread:
+    fails, succeeds, _ = _chances(plan, stage)
+    return _mixed((fails, passed), (succeeds, _surely()))
 
 
 def _after_saves(plan: Plan, stage: Stage, hits: Spread) -> Spread:

@@ -1,6 +1,6 @@
 """An attack with every stat and modifier worked in. The odds and the dice both go by this alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from rules.table.dice import Sides
@@ -11,8 +11,11 @@ from rules.table.rule_set.amounts import Amount
 class Stage:
     """One step, in which a die `needs` a face. A first face below `reroll_below` is rolled again.
 
-    A face from `critical` up brings `extra_hits`, and may skip the next stage. A target who rolls `own_dice` has
-    `sure` successes besides. If the stage `blunts`, criticals become plain and one success is lost before the roll.
+    A face from `critical` up brings `extra_hits` and an `extra_roll` of more, and may skip the next stage. A target
+    who rolls `own_dice` has `sure` successes besides. If the stage `blunts`, criticals become plain and one success is
+    lost before the roll. Any die that gets past `inflicts` a condition, and is multiplied so many `times`.
+
+    The criticals of the stage before may be rolled apart, with the `harder` pair of `needs` and `reroll_below`.
     """
 
     name: str
@@ -25,6 +28,22 @@ class Stage:
     own_dice: int | None = None
     sure: int = 0
     blunts: bool = False
+    extra_roll: Amount | None = None
+    inflicts: str | None = None
+    times: int = 1
+    harder: tuple[int, int] | None = None
+
+    @property
+    def against_criticals(self) -> "Stage":
+        """The stage as it is for the criticals of the one before."""
+        if not self.harder:
+            return self
+        return replace(self, name=f"{self.name} criticals", needs=self.harder[0], reroll_below=self.harder[1])
+
+    @property
+    def most_extra(self) -> int:
+        """The most hits that one critical can bring."""
+        return self.extra_hits + (self.extra_roll.most if self.extra_roll else 0)
 
 
 @dataclass(frozen=True)

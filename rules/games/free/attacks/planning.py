@@ -28,7 +28,12 @@ def plan_of(profiles: Profiles, reach: Reach, ticks: Sequence[Tick], weapons: in
     extra = sum(modifier.dice * _near_enough(profiles, reach, modifier, weapons) for modifier in whole)
     attacks = Amount(max(each.plus * weapons + extra, 0), each.dice * weapons, each.sides)
 
-    stages = [_stage(profiles, step, [t.modifier for t in ticks if t.is_for(step.name)]) for step in attack.steps]
+    stages, worsened = [], 0
+    for step in attack.steps:
+        own = [tick for tick in ticks if tick.is_for(step.name)]
+        stage, harder = _stage(profiles, step, own), _stage(profiles, step, own, worsened)
+        stages.append(stage if harder == stage else replace(stage, harder=(harder.needs, harder.reroll_below)))
+        worsened = sum(tick.modifier.worsens_next for tick in own)
 
     damages = profiles.damage(attack.damage)
     if fixed := max((modifier.damage for modifier in whole), default=0):
@@ -40,10 +45,12 @@ def plan_of(profiles: Profiles, reach: Reach, ticks: Sequence[Tick], weapons: in
     has_saves = stages[-1].own_dice is not None
     for n, stage in enumerate(stages):
         is_last_roll = n >= len(stages) - 1 - has_saves
-        if not (stage.extra_hits or stage.skips_next or (is_last_roll and (has_saves or damage != critical_damage))):
+        changes_next = stage.skips_next or any(each.harder for each in stages[n + 1 : n + 2])
+        if not (stage.most_extra or changes_next or (is_last_roll and (has_saves or damage != critical_damage))):
             stages[n] = replace(stage, critical=None)
 
     ignore = profiles.score(attack.ignore, {}) if attack.ignore else NO_SCORE
+    ignore = min([ignore, *(modifier.ignore for modifier in whole if modifier.ignore)])
     return Plan(
         attack.sides,
         attacks,
@@ -63,10 +70,11 @@ def _near_enough(profiles: Profiles, reach: Reach, modifier: Modifier, weapons: 
     return min(weapons_for(profiles, models), weapons) or weapons
 
 
-def _stage(profiles: Profiles, step: AttackStep, modifiers: Sequence[Modifier]) -> Stage:
-    sides = profiles.attack.sides
+def _stage(profiles: Profiles, step: AttackStep, ticks: Sequence[Tick], worsened: int = 0) -> Stage:
+    sides, modifiers = profiles.attack.sides, [tick.modifier for tick in ticks]
+    conditions = {plain(each.name): each.name for each in profiles.view.table.rules.conditions}
     fixed = [each.fixed for each in modifiers if each.fixed]
-    needs = min(fixed) if fixed else _modified(profiles, step, modifiers)
+    needs = min(fixed) if fixed else _modified(profiles, step, modifiers, worsened)
     critical = min((each.critical for each in modifiers if each.critical), default=sides)
     if step.highest_succeeds and needs < NO_SCORE:
         needs = min(needs, critical)
@@ -87,10 +95,13 @@ def _stage(profiles: Profiles, step: AttackStep, modifiers: Sequence[Modifier]) 
         own_dice=own_dice and own_dice - sure,
         sure=sure,
         blunts=any(each.blunts for each in modifiers),
+        extra_roll=max(filter(None, (tick.extra_roll for tick in ticks)), key=lambda roll: roll.mean, default=None),
+        inflicts=conditions.get(plain(step.inflicts or "")),
+        times=min(max([1, *(each.hits_times for each in modifiers)]), profiles.target_size),
     )
 
 
-def _modified(profiles: Profiles, step: AttackStep, modifiers: Sequence[Modifier]) -> int:
+def _modified(profiles: Profiles, step: AttackStep, modifiers: Sequence[Modifier], worsened: int) -> int:
     """The face that a die needs. A modifier with a score of its own adds to the roll only if there is another."""
     own = _own_score(profiles, step)
     scores = [own, *(each.needs for each in modifiers if each.needs and not each.add)]
@@ -100,7 +111,7 @@ def _modified(profiles: Profiles, step: AttackStep, modifiers: Sequence[Modifier
     needs = base
     if base < NO_SCORE:
         needs -= added if step.cap is None else min(max(added, -step.cap), step.cap)
-        needs += profiles.penalty(step.worsened_by) if step.worsened_by else 0
+        needs += worsened + (profiles.penalty(step.worsened_by) if step.worsened_by else 0)
         needs -= profiles.penalty(step.improved_by) if step.improved_by else 0
         needs = max(needs, min(step.best or 1, base))
     if step.instead:

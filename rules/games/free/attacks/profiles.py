@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeVar
 
-from rules.games.free.absences import living
+from rules.games.free.absences import living, whereabouts
 from rules.games.free.attacks.plan import Victim
+from rules.games.free.order.actors import survivors
 from rules.games.free.state import FreeView
 from rules.table.description import Model, Unit
 from rules.table.lengths import parse_length
 from rules.table.rule_set.amounts import Amount, is_nothing, read_amount, read_number
-from rules.table.rule_set.attack import Attack, stat_named
+from rules.table.rule_set.attack import stat_named
 from rules.table.rule_set.stats import Stat, Weapon
 from rules.table.words import plain
 
@@ -35,6 +36,10 @@ class Wanted:
     kind: Kind
     written: str | None
 
+    def key_of(self, stat: str) -> str:
+        """The key of another stat with the same owner."""
+        return self.key.removesuffix(self.name) + stat
+
 
 class NotGivenError(Exception):
     """Raised for a stat that nobody has given, or that cannot be read."""
@@ -44,11 +49,33 @@ class NotGivenError(Exception):
 
 
 class Profiles:
-    """Reads the stats of one attack, and keeps those that it has `used`."""
+    """Reads the stats of one attack, and keeps those that it has `used`. The weapon is shown with a `label`.
 
-    def __init__(self, view: FreeView, attack: Attack, unit: Unit, weapon: Weapon, target: Unit) -> None:
-        self.view, self.attack, self.unit, self.weapon, self.target = view, attack, unit, weapon, target
+    Those that the players have `given` outrank the lists'.
+    """
+
+    def __init__(self, view: FreeView, unit: Unit, weapon: Weapon, label: str, target: Unit) -> None:
+        self.view, self.unit, self.weapon, self.label, self.target = view, unit, weapon, label, target
+        self.attack, self.given = view.table.rules.attack, view.rules_state.habits.given
         self.used: dict[str, Wanted] = {}
+
+    def supposing(self, keys: Iterable[str]) -> "Profiles":
+        """A copy with any value for these stats. It is good only for finding out which others are lacking."""
+        other = Profiles(self.view, self.unit, self.weapon, self.label, self.target)
+        other.given = {**self.given, **dict.fromkeys(keys, "1")}
+        return other
+
+    @cached_property
+    def leaders(self) -> list[Unit]:
+        """Those that have joined the target, and are wounded after it."""
+        led, *leaders = survivors(self.view, self.target)
+        return [each for each in leaders if led.name == self.target.name and not whereabouts(self.view, each)]
+
+    @cached_property
+    def target_size(self) -> int:
+        """The models that are left in the target, with its leaders."""
+        units = (self.target, *self.leaders)
+        return sum(len(self._victims(each) if each.approximate else self._models(each)) for each in units)
 
     def key(self, whose: str, name: str) -> str:
         """What a stat or a tick is remembered by. No name has a line break in it."""
@@ -84,21 +111,39 @@ class Profiles:
     def keyword(self, word: str, of_target: bool = False) -> str | None:
         """What follows a keyword among the weapon's or the target's stats, such as the 2 of AP(2), if it is there."""
         stats = self._models(self.target)[-1].stats if of_target else self.weapon.stats
-        spelt = r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", word)))
-        pattern = rf"(?:^|[,;\[])\s*{spelt}\s*\(?\s*(\d*d\d+(?:\+\d+)?|\d{{1,3}})?[+\"”]?\)?\s*(?:$|[,;\]])"
-        found = (re.search(pattern, text, re.IGNORECASE) for text in stats.values())
+        found = (_find_keyword(word, text) for text in stats.values())
         return next((each[1] or "" for each in found if each), None)
 
+    def kinds_after(self, word: str) -> dict[str, str]:
+        """The kinds of target that follow a keyword of the weapon, each with its number, as in Anti-Vehicle 4+."""
+        found = (_find_kind(word, item) for text in self.weapon.stats.values() for item in _items(text))
+        return {each[1].title(): each[2] or "" for each in found if each}
+
+    def unfollowed_keywords(self) -> list[str]:
+        """What the weapon's Keywords stat lists that is neither a stat nor any modifier's keyword."""
+        stats = self.view.table.rules.weapon_stats
+        known = [each.keyword for each in self.attack.modifiers if each.keyword and each.of != "target"]
+        known += [word for each in self.attack.modifiers for word in each.unless]
+        versus = [each.keyword for each in self.attack.modifiers if each.keyword and each.versus]
+        known += [name for stat in stats for name in (stat.name, *stat.also)]
+        written = next((stat.value_in(self.weapon.stats) for stat in stats if plain(stat.name) == "keywords"), None)
+        items = [item for item in _items(written or "") if not any(_find_kind(word, item) for word in versus)]
+        return [item for item in items if not (is_nothing(item) or any(_find_keyword(word, item) for word in known))]
+
     def victims(self) -> tuple[Victim, ...]:
-        """The target's models in the order that they are wounded: any that is hurt, and then from the last."""
+        """The models in the order that they are wounded: the target's, and then its leaders'."""
+        return tuple(victim for unit in (self.target, *self.leaders) for victim in self._victims(unit))
+
+    def _victims(self, unit: Unit) -> list[Victim]:
+        """Any that is hurt, and then from the last."""
         taken, victims = self.view.rules_state.wounds, []
-        for model in sorted(self._models(self.target), key=lambda model: bool(taken.get(model.id)))[::-1]:
+        for model in sorted(self._models(unit), key=lambda model: bool(taken.get(model.id)))[::-1]:
             if not (wounds := int(model.profile.get("wounds") or self.attack.wounds or 0)):
-                wounds = self._taken(self._wanted("target", "Wounds", "number", None), _above_zero)
+                wounds = self._taken(self._wanted(f"{unit.name}\nWounds", "number", None), _above_zero)
             # One tag may stand for a whole unit.
-            left = max(wounds * (self.target.strength if self.target.approximate else 1) - taken.get(model.id, 0), 1)
+            left = max(wounds * (unit.strength if unit.approximate else 1) - taken.get(model.id, 0), 1)
             victims += [Victim(model.id, each) for each in (left % wounds, *[wounds] * (left // wounds)) if each]
-        return tuple(victims)
+        return victims
 
     def _models(self, unit: Unit) -> list[Model]:
         alive = living(self.view, unit)
@@ -111,16 +156,15 @@ class Profiles:
         declared = rules.weapon_stats if whose == "weapon" else rules.stats
         stat = next(each for each in declared if plain(each.name) == plain(named[1]))
         written = self._of_weapon(stat, kind) if whose == "weapon" else self._of_unit(stat, whose)
-        wanted = self._wanted(whose, stat.name, kind, written)
+        wanted = self._wanted(self.key(whose, stat.name), kind, written)
         optional = {(whose, plain(name)) for whose, name in filter(None, map(stat_named, self.attack.optional))}
         if wanted.written is None and (whose, plain(stat.name)) in optional:
             return if_optional
         return self._taken(wanted, read)
 
-    def _wanted(self, whose: str, name: str, kind: Kind, written: str | None) -> Wanted:
-        key = self.key(whose, name)
-        owner = {"weapon": self.weapon.name, "attacker": self.unit.name}.get(whose, self.target.name)
-        self.used[key] = Wanted(key, owner, name, kind, self.view.rules_state.habits.given.get(key, written))
+    def _wanted(self, key: str, kind: Kind, written: str | None) -> Wanted:
+        owner, name = key.split("\n")[-2:]
+        self.used[key] = Wanted(key, owner, name, kind, self.given.get(key, written))
         return self.used[key]
 
     def _taken(self, wanted: Wanted, read: Callable[[str], Value | None]) -> Value:
@@ -146,6 +190,23 @@ class Profiles:
                 return written if written and not plain(written).startswith("melee") else own
             return _by_wielder(written, own)
         return written
+
+
+def _items(text: str) -> list[str]:
+    return list(filter(None, (item.strip(" .") for item in re.split(r"[,;\[\]]", text))))
+
+
+def _spelt(word: str) -> str:
+    return r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", word)))
+
+
+def _find_kind(word: str, item: str) -> re.Match[str] | None:
+    return re.fullmatch(rf"{_spelt(word)}[\s‑–-]+([^\d(]*[^\d(\s])\s*\(?(\d{{1,2}})?\+?\)?", item, re.IGNORECASE)
+
+
+def _find_keyword(word: str, text: str) -> re.Match[str] | None:
+    pattern = rf"(?:^|[,;\[])\s*{_spelt(word)}\s*\(?\s*(\d*d\d+(?:\+\d+)?|\d{{1,3}})?[+\"”]?\)?\s*(?:$|[,;\]])"
+    return re.search(pattern, text, re.IGNORECASE)
 
 
 def _commonest(values: Sequence[str | None]) -> str | None:

@@ -12,10 +12,12 @@ from rules.games.free.attacks.plan import Plan, Stage
 from rules.games.free.attacks.planning import plan_of, weapons_for
 from rules.games.free.attacks.profiles import NotGivenError, Profiles, Wanted
 from rules.games.free.attacks.reach import Reach, reach_of
+from rules.games.free.order.actors import as_one, survivors
 from rules.play.display.marks import Mark
 from rules.play.display.questions import BACK, Choice, Question
 from rules.play.engine.view import ids_of
 from rules.play.overrides.matters import doubt_about
+from rules.table.description import Unit
 from rules.table.gaps import gap
 from rules.table.lengths import inches
 from rules.table.measures import Finding
@@ -36,16 +38,22 @@ class Prospect:
     def limit(self) -> float:
         return self.profiles.range or self.profiles.attack.melee_range
 
+    @cached_property
+    def aimed_at(self) -> Unit:
+        """What range and sight are measured to: the target with its leaders, or a leader that is picked out."""
+        whole = as_one(self.profiles.view, self.profiles.target)
+        return whole if whole.name == self.profiles.target.name else self.profiles.target
+
     @property
     def may_reach(self) -> bool:
         """Whether the target may be in range, whatever is in the way."""
         board = self.profiles.view.board
-        ours, theirs = board.models(self.profiles.unit), board.models(self.profiles.target)
+        ours, theirs = board.models(self.profiles.unit), board.models(self.aimed_at)
         return not (ours and theirs) or gap(ours, theirs, board.table.measuring.straight).within(self.limit).possibly
 
     @cached_property
     def reach(self) -> Reach:
-        return reach_of(self.profiles.view, self.profiles.unit, self.profiles.target, bool(self.profiles.range))
+        return reach_of(self.profiles.view, self.profiles.unit, self.aimed_at, bool(self.profiles.range))
 
     @cached_property
     def able(self) -> dict[str, Finding]:
@@ -74,13 +82,19 @@ class Prospect:
     def plan(self) -> Plan:
         return plan_of(self.profiles, self.reach, self.ticks, self.weapons)
 
-    def lacking(self) -> Wanted | None:
-        """The first stat that must be asked for."""
-        try:
-            _ = self.plan
-        except NotGivenError as error:
-            return error.wanted
-        return None
+    def lacking(self) -> list[Wanted]:
+        """The stats that must be asked for, the attacker's before the target's, so that each reads off one card."""
+        lacking: list[Wanted] = []
+        prospect = self
+        while not (lacking and lacking[0].kind == "range"):  # the others depend on whether it is for melee
+            try:
+                _ = prospect.plan
+                break
+            except NotGivenError as error:
+                lacking.append(error.wanted)
+            profiles = self.profiles.supposing(each.key for each in lacking)
+            prospect = _Unmeasured(profiles, self.number, self.for_now)
+        return sorted(lacking, key=lambda each: not each.key.startswith(self.profiles.key("attacker", "")))
 
     def summary(self) -> str:
         """Such as "20 attacks, Hit 3+, Wound 4+, Save 5+, damage 1."."""
@@ -94,7 +108,10 @@ class Prospect:
     def _score(self, stage: Stage) -> str:
         if stage.needs > self.plan.sides:
             return f"no {stage.name}"
-        return f"{stage.name}\N{NO-BREAK SPACE}{f'{stage.needs}+' if stage.needs > 1 else 'always'}"
+        score = f"{stage.name}\N{NO-BREAK SPACE}{f'{stage.needs}+' if stage.needs > 1 else 'always'}"
+        if stage.harder:
+            score += f" ({f'{stage.harder[0]}+' if stage.harder[0] <= self.plan.sides else 'none'} against criticals)"
+        return f"{score} (each makes {stage.times})" if stage.times > 1 else score
 
     def question(self, weapons: list[Choice]) -> Question:
         """The odds, with the way to roll and the changes that are most often wanted."""
@@ -111,16 +128,24 @@ class Prospect:
         odds = "" if why_not else odds_of(plan).in_words(len(plan.victims))
         return Question(
             "pick",
-            f"{self.weapons} × {profiles.weapon.name} at {profiles.target.name}",
+            f"{self.weapons} × {profiles.label} at {self._target_name}",
             profiles.unit.side if roll else None,
             f"{odds} {self._counted()}".strip(),
             choices=(*roll, *weapons, *ticks, *changes),
             marks=self._marks(),
             warnings=tuple(filter(None, (why_not, *self._doubts()))),
-            notes=tuple(self._left_out()),
+            notes=(*self._of_leaders(), *self._left_out()),
         )
 
-    def more_question(self) -> Question:
+    @property
+    def _target_name(self) -> str:
+        """The unit's, or that of the one model that is aimed at."""
+        target = self.profiles.target
+        return (
+            target.name if target.models == self.profiles.view.table.unit[target.name].models else target.models[0].name
+        )
+
+    def more_question(self, others: list[Choice]) -> Question:
         """The stats to change, the rarer modifiers, and rolling a step at a time."""
         slowly = [] if self._why_not() else [Choice("one-by-one", "Roll step by step", "or with real dice")]
         stats = [
@@ -129,13 +154,15 @@ class Prospect:
         ]
         ticks = [_tick_choice(tick) for tick in self.ticks if tick.is_unlikely]
         return Question(
-            "pick", "Change the attack", choices=(replace(BACK, label="Back to the odds"), *slowly, *stats, *ticks)
+            "pick",
+            "Change the attack",
+            choices=(replace(BACK, label="Back to the odds"), *slowly, *stats, *others, *ticks),
         )
 
     def _why_not(self) -> str:
         if not self.plan.attacks.most:
             return "There is nothing to roll. If the camera is wrong, change the number."
-        hits = self.plan.attacks.most * math.prod(1 + stage.extra_hits for stage in self.plan.stages)
+        hits = self.plan.attacks.most * math.prod((1 + stage.most_extra) * stage.times for stage in self.plan.stages)
         if hits > MOST_HITS or hits * max(self.plan.damage.most, self.plan.critical_damage.most) > MOST_DAMAGE:
             return f"This could come to over {MOST_HITS:,} hits or {MOST_DAMAGE:,} damage. Attack with fewer at a time."
         return ""
@@ -152,7 +179,7 @@ class Prospect:
     def _doubts(self) -> Iterator[str]:
         profiles = self.profiles
         view, able = profiles.view, self.able.values()
-        yield doubt_about(view, ids_of(profiles.unit, profiles.target))
+        yield doubt_about(view, ids_of(profiles.unit, self.aimed_at))
         yield from (tick.doubt for tick in self.ticks)
         if self.number is not None:
             return
@@ -166,11 +193,21 @@ class Prospect:
         if profiles.unit.approximate:
             yield f"{profiles.unit.name} has one tag, so its models are counted all or none."
         elif 0 < most < self.models and (profiles.weapon.count or self.models) < len(profiles.unit.models):
-            yield "The camera does not know which models carry this weapon. Check that they can attack."
+            yield "Check that the models with this weapon can attack."
+
+    def _of_leaders(self) -> Iterator[str]:
+        target = self.profiles.target
+        led, *leaders = survivors(self.profiles.view, target)
+        if led.name != target.name:
+            yield f"This picks {target.name} out of {led.name}, and goes by its own stats."
+        elif leaders:
+            yield f"With {listed(each.name for each in leaders)}, wounded last. The unit's stats are used."
 
     def _left_out(self) -> Iterator[str]:
         if names := [each.name for each in self.profiles.used.values() if each.written is None]:
             yield f"Not in the list, so left out: {listed(names)}. Other changes can set them."
+        if keywords := self.profiles.unfollowed_keywords():
+            yield f"Apply these yourself: {listed(keywords)}."
 
     def _marks(self) -> tuple[Mark, ...]:
         places = self.profiles.view.places
@@ -179,6 +216,14 @@ class Prospect:
             for model, able in self.able.items()
             if able.possibly
         )
+
+
+class _Unmeasured(Prospect):
+    """A prospect that spares the work of range and sight."""
+
+    @cached_property
+    def reach(self) -> Reach:
+        return Reach({})
 
 
 def _tick_choice(tick: Tick) -> Choice:

@@ -58,7 +58,7 @@ class RollStage(Rolling, tag="roll-stage"):
     """Rolls the stage with this `number`, for the plain `hits` and the `criticals` that the one before left.
 
     Those that are `skipping` pass it unrolled. Real dice given as a tally have `made` it, and their criticals are
-    asked for next.
+    asked for next. If criticals are harder to save, they are rolled first, and those that get `through` wait.
     """
 
     number: int
@@ -66,14 +66,22 @@ class RollStage(Rolling, tag="roll-stage"):
     criticals: int = 0
     skipping: int = 0
     made: int | None = None
+    through: int = 0
 
     @property
     def stage(self) -> Stage:
-        return self.plan.stages[self.number]
+        stage = self.plan.stages[self.number]
+        return stage.against_criticals if self.criticals else stage
+
+    @property
+    def rolls_apart(self) -> bool:
+        return bool(self.criticals and self.stage.harder)
 
     @property
     def count(self) -> int:
         """The dice to roll."""
+        if self.rolls_apart:
+            return self.criticals
         if self.stage.own_dice is None:
             return self.hits + self.criticals
         return self.stage.own_dice if any(facing_saves(self.stage, self.hits, self.criticals)) else 0
@@ -116,12 +124,15 @@ class RollStage(Rolling, tag="roll-stage"):
     def _go_on(self, step: FreeStep, made: int, criticals: int) -> None:
         stage, skipping = self.stage, 0
         said = f"{stage.name}: {made} of {self.count}" + (f", {criticals} critical" if criticals else "")
+        if self.rolls_apart:
+            step.push(replace(self, volley=self.volley.telling(f"{said}."), criticals=0, through=self.count - made))
+            return
         if stage.own_dice is not None:
             facing = facing_saves(stage, self.hits, self.criticals)
             hits, criticals = self.plan.cancelled(*facing, made - criticals + stage.sure, criticals)
             said += f", and {stage.sure} without a roll" if stage.sure else ""
         elif stage.by_target:
-            hits = self.count - made
+            hits = self.count - made + self.through
         else:
             hits = made - criticals + criticals * stage.extra_hits
             said += f" for {criticals * stage.extra_hits} more" if criticals * stage.extra_hits else ""
@@ -130,10 +141,52 @@ class RollStage(Rolling, tag="roll-stage"):
         said += f", and {self.skipping} skipped it" if self.skipping else ""
         was_rolled = self.skipping or (self.count and stage.needs <= self.plan.sides)
         volley, hits = self.volley.telling(f"{said}.") if was_rolled else self.volley, hits + self.skipping
-        if self.number + 1 < len(self.plan.stages):
-            step.push(RollStage(volley, self.number + 1, hits, criticals, skipping))
+        if stage.inflicts and hits + criticals + skipping:
+            volley = replace(volley, inflicts=(*volley.inflicts, stage.inflicts))
+        if stage.extra_roll and criticals + skipping:
+            step.push(RollExtraHits(volley, self.number, hits, criticals, skipping, criticals + skipping))
         else:
-            step.push(RollDamage(volley, hits + skipping, criticals))
+            step.push(_after_stage(volley, self.number, hits, criticals, skipping))
+
+
+@dataclass(frozen=True)
+class RollExtraHits(Rolling, tag="roll-extra-hits"):
+    """Rolls for the hits that the `waiting` criticals bring, in the stage with this `number`."""
+
+    number: int
+    hits: int
+    criticals: int
+    skipping: int
+    waiting: int
+
+    @property
+    def each(self) -> Amount:
+        return self.plan.stages[self.number].extra_roll or Amount()
+
+    @property
+    def at_once(self) -> int:
+        return min(self.waiting, MOST_DICE // max(self.each.dice, 1))
+
+    def run(self, step: FreeStep) -> Question | None:
+        if not self.waiting:
+            step.push(_after_stage(self.volley, self.number, self.hits, self.criticals, self.skipping))
+            return None
+        dice = Dice(self.at_once * self.each.dice, keep="sum", sides=self.each.sides)
+        return self.ask(f"{self.each} more for each critical", dice)
+
+    def rolled(self, step: FreeStep, faces: tuple[int, ...]) -> None:
+        more = sum(faces) + self.at_once * self.each.plus
+        volley = self.volley.telling(f"Criticals bring {more} more.")
+        step.push(replace(self, volley=volley, hits=self.hits + more, waiting=self.waiting - self.at_once))
+
+
+def _after_stage(volley: Volley, number: int, hits: int, criticals: int, skipping: int) -> Rolling:
+    if (times := volley.plan.stages[number].times) > 1 and hits + criticals + skipping:
+        hits, criticals, skipping = hits * times, criticals * times, skipping * times
+        volley = volley.telling(f"Times {times}: {hits + criticals + skipping}.")
+    if number + 1 < len(volley.plan.stages):
+        return RollStage(volley, number + 1, hits, criticals, skipping)
+    return RollDamage(volley, hits + skipping, criticals)
 
 
 @dataclass(frozen=True)
@@ -146,7 +199,12 @@ class RollDamage(Rolling, tag="roll-damage"):
 
     @property
     def next_lot(self) -> tuple[int, Amount]:
-        return (self.criticals, self.plan.critical_damage) if self.criticals else (self.hits, self.plan.damage)
+        """The hits whose damage is found next. If its lowest roll would slay any of the models, none is needed."""
+        plan = self.plan
+        count, damage = (self.criticals, plan.critical_damage) if self.criticals else (self.hits, plan.damage)
+        least = damage.dice + damage.plus
+        is_moot = not (plan.ignore or plan.carries_excess) and all(each.left <= least for each in plan.victims)
+        return count, Amount(least) if is_moot else damage
 
     def run(self, step: FreeStep) -> Question | None:
         count, damage = self.next_lot

@@ -1,10 +1,13 @@
 """An attack's result, and putting its wounds on the target."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from rules.games.free.absences import is_dead, kill
 from rules.games.free.attacks.plan import Plan, Victim, wounds_dealt
+from rules.games.free.order.actors import actor_of
+from rules.games.free.order.conditions import inflict
 from rules.games.free.state import FreeStep, FreeView
 from rules.play.display.marks import Mark
 from rules.play.display.questions import Choice, Question
@@ -16,7 +19,8 @@ from rules.table.words import counted, listed
 class Volley:
     """An attack that is being rolled, with its `story` so far, at a target whose `standing` models were on the table.
 
-    If the unit has a `next_weapon`, the task that aims it waits beneath this attack's.
+    If the unit has a `next_weapon`, the task that aims it waits beneath this attack's. Its dice may have earned
+    conditions, which it `inflicts`.
     """
 
     unit: str
@@ -29,6 +33,7 @@ class Volley:
     one_by_one: bool = False
     next_weapon: str | None = None
     story: tuple[str, ...] = ()
+    inflicts: tuple[str, ...] = ()
 
     @property
     def title(self) -> str:
@@ -61,36 +66,55 @@ class TakeWounds(Task, tag="take-wounds"):
 
         return tuple(sorted((each for each in self.volley.plan.victims if each.model in view.table.unit_of), key=place))
 
-    def _losses(self, view: FreeView) -> tuple[Counter[str], list[str], str]:
+    def _leaders(self, view: FreeView, models: Iterable[str]) -> list[str]:
+        """The units of these models, other than the target."""
+        return sorted({view.table.unit_of[model].name for model in models} - {self.volley.target})
+
+    def _losses(self, view: FreeView, spares_leaders: bool = False) -> tuple[Counter[str], list[str], str]:
         """The wounds by model, the models that die of them, and both in words."""
         victims, wounds, left, slain = self._victims(view), Counter[str](), Counter[str](), 0
+        if spares_leaders:
+            victims = tuple(each for each in victims if not self._leaders(view, [each.model]))
         dealt = wounds_dealt(victims, self.blows, self.volley.plan.carries_excess)
         for victim, lost in zip(victims, dealt, strict=True):
             wounds[victim.model] += lost
             left[victim.model] += victim.left - lost
             slain += lost == victim.left
-        words = f"{counted(sum(dealt), 'wound')}, {slain or 'none'} slain" if any(dealt) else "no harm"
+        words = f"{counted(sum(dealt), 'wound')}, {slain or 'none'} slain" if any(dealt) else "no damage"
         return +wounds, [model for model in wounds if not left[model]], words
+
+    def _conditions(self, view: FreeView) -> list[str]:
+        """Those that it inflicts and the unit's earlier weapons did not, as far as the rules still have them."""
+        new = set(self.volley.inflicts) - set(view.rules_state.habits.inflicted)
+        return [each.name for each in view.table.rules.conditions if each.name in new]
 
     def run(self, step: FreeStep) -> Question:
         volley, (wounds, dead, words) = self.volley, self._losses(step)
-        choices = [Choice("apply", "Put the wounds on" if wounds else "Done", worth=1)]
-        if volley.next_weapon:
-            choices.append(Choice("next", f"{'Put them on, then' if wounds else 'Next:'} {volley.next_weapon}"))
+        conditions = self._conditions(step)
+        choices = [Choice("apply", "Apply the wounds" if wounds else "Done", worth=1)]
+        if volley.next_weapon and len(dead) < len({each.model for each in self._victims(step)}):
+            choices.append(Choice("next", f"{'Apply, then' if wounds else 'Next:'} {volley.next_weapon}"))
         marks, notes, places = [], [], step.places
-        if wounds:
+        if leaders := self._leaders(step, wounds):
+            passed = sum(lost for model, lost in wounds.items() if self._leaders(step, [model]))
+            choices.append(Choice("spare", f"Only on {volley.target}"))
+            notes.append(
+                f"{listed(leaders)}: {counted(passed, 'wound')} of these, on the unit's save. "
+                f"For a leader's own save, choose “Only on {volley.target}” and mark the rest."
+            )
+        if wounds or conditions:
             choices.append(Choice("leave", "Leave them off"))
             for model in wounds.keys() & places.keys():
                 marks.append(Mark("ghost", piece=model, place=places[model], tone="bad" if model in dead else "warn"))
         models = [model for model in dict.fromkeys(each.model for each in self._victims(step)) if model in places]
         if wounds and len(dead) < len(models) > 1:
-            notes.append("They fall on the outlined models. Tap or lift others, to choose those.")
+            notes.append("The outlined models take them. Tap or lift others to change that.")
             for model in models:
                 label = f"{step.table.pieces[model].name} takes them first"
                 choices.append(Choice(f"first:{model}", label, piece=model, look="on-map"))
         return Question(
             "pick",
-            f"{volley.target}: {words}",
+            f"{volley.target}: {words}" + (f", and {listed(conditions)}" if conditions else ""),
             volley.target_side,
             " ".join(volley.story),
             choices=tuple(choices),
@@ -100,7 +124,7 @@ class TakeWounds(Task, tag="take-wounds"):
         )
 
     def picked(self, step: FreeStep, key: str) -> None:
-        volley, (wounds, dead, words) = self.volley, self._losses(step)
+        volley, (wounds, dead, words) = self.volley, self._losses(step, key == "spare")
         if key.startswith("first:"):
             model = key.partition(":")[2]
             step.push(replace(self, first=(model, *(each for each in self.first if each != model))))
@@ -117,8 +141,20 @@ class TakeWounds(Task, tag="take-wounds"):
         )
         if key != "leave":
             self._apply(step, wounds, [model for model in dead if not is_dead(step, model)])
+            self._inflict(step, list(wounds) or [each.model for each in self._victims(step)[:1]])
         if key != "next":
             self.volley.end(step)
+
+    def _inflict(self, step: FreeStep, struck: list[str]) -> None:
+        """Put the conditions on the target or, where models act singly, on those that were `struck`."""
+        names, habits = self._conditions(step), step.rules_state.habits
+        actors = (
+            actor_of(step, unit, model) for unit in step.table.units for model in unit.models if model.id in struck
+        )
+        for actor in {each.keys: each for each in actors}.values():
+            if not all(is_dead(step, model) for model in actor.models):
+                inflict(step, actor, names)
+        step.update(habits=replace(habits, inflicted=(*habits.inflicted, *names)))
 
     def _apply(self, step: FreeStep, wounds: Counter[str], dead: list[str]) -> None:
         step.update(
@@ -126,5 +162,7 @@ class TakeWounds(Task, tag="take-wounds"):
         )
         if dead:
             kill(step, dead)
-            text = f"Dead: {listed(step.table.pieces[model].name for model in dead)}."
-            step.log(text, side=self.volley.target_side, type="casualties", unit=self.volley.target, models=tuple(dead))
+        for unit in dict.fromkeys(step.table.unit_of[model].name for model in dead):
+            models = tuple(model for model in dead if step.table.unit_of[model].name == unit)
+            text = f"Dead: {listed(step.table.pieces[model].name for model in models)}."
+            step.log(text, side=self.volley.target_side, type="casualties", unit=unit, models=models)

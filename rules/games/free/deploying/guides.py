@@ -44,7 +44,7 @@ def _with_zones(view: FreeView, question: Question) -> Question:
             sentences.append(f"Outside {view.table.side_name(side)}'s zone: {who}.")
     return replace(
         question,
-        detail="Set each army down in its zone. Start, to count turns and keep the score.",
+        detail="Deploy each army in its zone, then start the game.",
         marks=tuple(marks),
         warnings=(" ".join(sentences),) if sentences else (),
     )

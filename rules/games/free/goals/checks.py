@@ -6,7 +6,7 @@ from functools import cached_property
 
 from rules.games.free.goals.areas import Area, CannotCheckError, area_of, edges, quarters, spans_from, zones_of
 from rules.games.free.holding import control
-from rules.games.free.order.actors import together
+from rules.games.free.order.actors import survivors
 from rules.games.free.order.conditions import may_hold
 from rules.games.free.state import FreeView
 from rules.play.control import MAYBE, Control
@@ -59,7 +59,7 @@ def _number(findings: Iterable[Finding]) -> int:
 def _counting_units(view: FreeView) -> Iterator[Unit]:
     """Each unit as goals count it: with the leaders that have joined it, and without any model that does not count."""
     for unit in view.table.units:
-        if (joined := together(view, unit))[0].name == unit.name:
+        if (joined := survivors(view, unit))[0].name == unit.name:
             models = tuple(model for each in joined for model in each.models if may_hold(view, each, model))
             yield unit if models == unit.models else replace(unit, models=models)
 

@@ -1,23 +1,22 @@
 """Each side's deck and hand of goals, and drawing from the one to the other."""
 
+import random
 from dataclasses import dataclass, replace
 from typing import Any
 
 from rules.games.free.goals.record import Hand
 from rules.games.free.state import FreeStep, FreeView
-from rules.play.chance.random_choice import chosen_by_roll, roll_to_choose
 from rules.play.display.questions import Choice, Question
 from rules.play.engine.state import Task
 from rules.table.description import Table
 from rules.table.rule_set.goals import Card
-from rules.table.words import SIDE_PLACES, counted
+from rules.table.words import counted
 
 _USUAL_HAND = 2
 
 
 def deck(table: Table, side: str) -> list[Card]:
-    place = dict(zip(table.sides, SIDE_PLACES, strict=False)).get(side)
-    return [card for card in table.side_goals.cards if card.side in (None, place)]
+    return [card for card in table.side_goals.cards if card.side in (None, table.place_of(side))]
 
 
 def is_dealt(table: Table, side: str) -> bool:
@@ -52,17 +51,28 @@ def give_up(step: FreeStep, side: str, name: str, spent: bool = True) -> None:
     change_hand(step, side, held=_without(hand.held, name), spent=(*hand.spent, name) if spent else hand.spent)
 
 
+def put_back(step: FreeStep, side: str, names: tuple[str, ...], reshuffled: tuple[str, ...]) -> None:
+    """Undo a side's draw and any reshuffle in it, so that it draws the same again when its turn does come."""
+    for name in names:
+        give_up(step, side, name, spent=False)
+    hand = hand_of(step, side)
+    spent = tuple(name for name in dict.fromkeys((*reshuffled, *hand.spent)) if name not in hand.held)
+    change_hand(step, side, round=0, spent=spent)
+
+
 def _without(names: tuple[str, ...], name: str) -> tuple[str, ...]:
     return tuple(each for each in names if each != name)
 
 
 def to_draw(view: FreeView, side: str) -> int:
-    """How many cards a side draws as its turn starts. It draws once in a round, even if the turn is begun again."""
-    goals = view.table.side_goals
-    if (
-        not (deck(view.table, side) and is_dealt(view.table, side))
-        or hand_of(view, side).round == view.rules_state.round
-    ):
+    """How many cards a side draws as its turn starts. It draws once in a round.
+
+    Fixed ones are chosen once, and again in place of any that the mission has since lost.
+    """
+    goals, hand = view.table.side_goals, hand_of(view, side)
+    has_chosen = hand.round > 0 and len(held(view, side)) == len(hand.held)
+    has_drawn = has_chosen if goals.deal == "fixed" else hand.round == view.rules_state.round
+    if has_drawn or not (deck(view.table, side) and is_dealt(view.table, side)):
         return 0
     size = goals.hand or _USUAL_HAND
     return size if goals.deal == "each turn" else max(size - len(held(view, side)), 0)
@@ -77,14 +87,19 @@ class DrawGoals(Task, tag="draw-goals"):
 
     def _left(self, view: FreeView) -> list[Card]:
         hand = hand_of(view, self.side)
-        return [card for card in deck(view.table, self.side) if card.name not in (*hand.held, *hand.spent)]
+        cards = [card for card in deck(view.table, self.side) if card.name not in (*hand.held, *hand.spent)]
+        # One that has scored its most would never be due, and so could never leave the hand.
+        return [card for card in cards if not card.most or hand.earned.get(card.name, 0) < card.most]
 
     def run(self, step: FreeStep) -> Question | None:
         goals, name = step.table.side_goals, step.table.side_name(self.side)
-        change_hand(step, self.side, round=step.rules_state.round)
-        if not self._left(step) and goals.reshuffle and hand_of(step, self.side).spent:
+        still_held = tuple(card.name for card in held(step, self.side))
+        change_hand(step, self.side, round=step.rules_state.round, held=still_held)
+        if not self._left(step) and goals.reshuffle and (spent := hand_of(step, self.side).spent):
+            if opening := step.rules_state.opening:
+                step.update(opening=replace(opening, reshuffled={**opening.reshuffled, self.side: spent}))
             change_hand(step, self.side, spent=())
-            step.log(f"{name} shuffles its spent goals into a new deck.", side=self.side, type="goals-reshuffled")
+            step.log(f"{name} shuffles its used goals into a new deck.", side=self.side, type="goals-reshuffled")
         if not (left := self._left(step)):
             step.log(f"{name} has no goals left to draw.", side=self.side, type="goals-run-out")
             return None
@@ -95,27 +110,24 @@ class DrawGoals(Task, tag="draw-goals"):
             return Question(
                 "pick", f"{name}: {asked}", self.side, f"{counted(self.count, 'card')} to go.", choices=choices
             )
-        if len(left) == 1:
-            self._drawn(step, left[0].name)
-            return None
-        roll = roll_to_choose(f"Shuffling {name}'s goals", self.side, [card.name for card in left], "")
-        # With no side, the app rolls it even for players who use real dice, and it is nobody's luck.
-        return replace(roll, side=None, rules=(), is_final=True)
+        self._drawn(step, min(left, key=lambda card: self._depth(step, card)).name)
+        return None
+
+    def _depth(self, view: FreeView, card: Card) -> float:
+        """How far down the deck a card lies. Nothing that the players do or undo in a round changes that."""
+        return random.Random(f"{view.state.shuffle}:{self.side}:{view.rules_state.round}:{card.name}").random()
 
     def picked(self, step: FreeStep, key: str) -> None:
         if key != "none":
             self._drawn(step, key.partition(":")[2])
 
-    def rolled(self, step: FreeStep, faces: tuple[int, ...]) -> None:
-        step.events.pop()  # the dice only stood in for a shuffle, so the log has the card alone
-        if card := chosen_by_roll(self._left(step), faces):
-            self._drawn(step, card.name)
-        else:
-            step.push(self)
-
     def _drawn(self, step: FreeStep, name: str) -> None:
         take(step, self.side, name)
-        verb = "chooses" if step.table.side_goals.deal == "fixed" else "draws"
+        is_chosen, opening = step.table.side_goals.deal == "fixed", step.rules_state.opening
+        if opening and not is_chosen:
+            drawn = {**opening.drawn, self.side: (*opening.drawn.get(self.side, ()), name)}
+            step.update(opening=replace(opening, drawn=drawn))
+        verb = "chooses" if is_chosen else "draws"
         step.log(f"{step.table.side_name(self.side)} {verb} “{name}”.", side=self.side, type="goal-drawn", goal=name)
         if self.count > 1:
             step.push(replace(self, count=self.count - 1))

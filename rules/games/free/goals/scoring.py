@@ -23,9 +23,10 @@ _ACCOUNT = Choice("account", "Say where the missing models are", worth=-1)
 def goals_due(view: FreeView, moments: Sequence[Moment]) -> Iterator[Task]:
     """The scoring and the drawing that these moments call for."""
     yield from goals_to_score(view, moments)
-    for moment in moments:
-        if moment.kind == "turn-start" and moment.side and (count := to_draw(view, moment.side)):
-            yield DrawGoals(moment.side, count)
+    drawing = [moment.side for moment in moments if moment.kind == "turn-start" and moment.side]
+    if drawing and view.table.side_goals.deal == "fixed":  # both choose before either has played
+        drawing = list(view.rules_state.order)
+    yield from (DrawGoals(side, count) for side in drawing if (count := to_draw(view, side)))
 
 
 def goals_to_score(view: FreeView, moments: Sequence[Moment]) -> list["ScoreGoals"]:
@@ -46,7 +47,7 @@ def _is_due(card: Card, side: str, moment: Moment) -> bool:
 
 @dataclass(frozen=True)
 class ScoreGoals(Task, tag="score-goals"):
-    """Asks about each of a side's `cards` that may score, and then once about those that do not.
+    """Asks about each of a side's `cards` that may score, and then once about those that do not, if need be.
 
     Nothing is discarded at the `last` moment of the game.
     """
@@ -65,12 +66,20 @@ class ScoreGoals(Task, tag="score-goals"):
         for found in prospects:
             if found.best:
                 return self._ask_to_score(checker, found)
-        return self._ask_to_pass(step, prospects)
+        has_doubts = any(check.doubts for found in prospects for _, check in found.tiers if check)
+        if has_doubts or self._may_discard(step):
+            return self._ask_to_pass(step, prospects)
+        for found in prospects:
+            text = f"{checker.name} has not met “{found.card.name}”: {found.progress}."
+            step.log(text, side=self.side, type="goal-unmet", goal=found.card.name)
+        return None
+
+    def _may_discard(self, view: FreeView) -> bool:
+        goals = view.table.side_goals
+        return goals.deal != "fixed" and goals.discard and not self.last
 
     def _discards(self, view: FreeView, card: Card, label: str) -> list[Choice]:
-        goals = view.table.side_goals
-        may_discard = goals.deal != "fixed" and goals.discard and not self.last
-        return [Choice(f"discard:0:{card.name}", label, worth=-1)] if may_discard else []
+        return [Choice(f"discard:0:{card.name}", label, worth=-1)] if self._may_discard(view) else []
 
     def _ask_to_score(self, checker: Checker, found: Prospect) -> Question:
         card, (points, check) = found.card, found.best or found.tiers[0]

@@ -1,7 +1,8 @@
 """Who acts as one: a unit with the leaders that have joined it, or a single model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from rules.games.free.absences import living
 from rules.games.free.state import FreeView
 from rules.play.engine.view import ids_of
 from rules.table.board import Standing
@@ -33,6 +34,22 @@ def together(view: FreeView, unit: Unit) -> tuple[Unit, ...]:
         return (unit,)
     led = units.get(joined.get(unit.name, ""), unit)
     return led, *(units[leader] for leader, its in joined.items() if its == led.name and leader in units)
+
+
+def survivors(view: FreeView, unit: Unit) -> tuple[Unit, ...]:
+    """Those `together` with a unit that are not dead, or else the unit alone."""
+    return tuple(each for each in together(view, unit) if living(view, each)) or (unit,)
+
+
+def as_one(view: FreeView, unit: Unit) -> Unit:
+    """A unit and its leaders as one unit to measure. A leader that has outlived its unit goes by its own name."""
+    first, *others = units = survivors(view, unit)
+    return replace(first, models=tuple(model for each in units for model in each.models)) if others else first
+
+
+def enemies_as_one(view: FreeView, unit: Unit) -> list[Unit]:
+    """A unit's enemies on the table, each with its leaders."""
+    return list({(whole := as_one(view, each)).name: whole for each in view.board.enemies(unit)}.values())
 
 
 def acts_singly(view: FreeView) -> bool:

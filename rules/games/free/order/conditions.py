@@ -8,6 +8,8 @@ from rules.games.free.state import FreeStep, FreeView
 from rules.table.description import Model, Unit
 from rules.table.words import listed, plain
 
+MOST_STACKED = 99
+
 
 def conditions_of(view: FreeView, actor: Actor) -> dict[str, int]:
     """The conditions that an actor has, and how many of each."""
@@ -37,6 +39,17 @@ def set_condition(step: FreeStep, actor: Actor, name: str, count: int) -> None:
     for key in actor.keys:
         kept[key] = {own: n for own, n in {**kept.get(key, {}), name: count}.items() if n}
     step.update(marked=replace(marked, conditions={key: own for key, own in kept.items() if own}))
+
+
+def inflict(step: FreeStep, actor: Actor, names: Collection[str]) -> None:
+    """Give an actor these conditions, or one more of each that stacks, and say so."""
+    had = conditions_of(step, actor)
+    for each in step.table.rules.conditions:
+        if each.name in names:
+            count = min(had.get(each.name, 0) + 1, MOST_STACKED if each.stacks else 1)
+            set_condition(step, actor, each.name, count)
+            text = f"{actor.name}: {each.name}{f' ×{count}' if count > 1 else ''}."
+            step.log(text, side=actor.side, type="condition-inflicted", unit=actor.units[0].name, condition=each.name)
 
 
 def ending(view: FreeView, actor: Actor, when: Collection[str]) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ def heading(view: FreeView) -> tuple[str, str]:
     counts = listed(f"{name(each)} {left[each]}" for each in view.rules_state.order)
     if acting := activations.under_way(view):
         waits = acting.stage == "held" or view.table.rules.order.confirm
-        return f"{acting.name} is acting", "" if waits else "The go passes once all its models have moved."
+        return f"{acting.name} is acting", "" if waits else "Its go ends once all its models have moved."
     if not left:
         return "everyone has acted", "Finish any shooting and fighting first."
     if not side:
@@ -89,7 +89,7 @@ def picked(step: FreeStep, key: str) -> None:
         step.log(f"{step.table.side_name(side)} passes.", side=side, type="go-passed")
         activations.pass_on(step)
     elif kind == "draw":
-        note_progress(step, seed=step.draw_lots())
+        note_progress(step, seed=step.state.shuffle)
         activations.pass_on(step)
     elif kind == "drew":
         give_go(step, which)

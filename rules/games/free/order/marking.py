@@ -8,7 +8,7 @@ from rules.games.free.absences import is_dead, living
 from rules.games.free.order import activations
 from rules.games.free.order.actors import Actor, actor_of, actors, acts_singly, together
 from rules.games.free.order.allowances import chosen_move
-from rules.games.free.order.conditions import conditions_of, set_condition
+from rules.games.free.order.conditions import MOST_STACKED, conditions_of, set_condition
 from rules.games.free.order.record import ChosenMove
 from rules.games.free.state import FreeStep, FreeView
 from rules.play.display.marks import Counter, Mark
@@ -17,7 +17,6 @@ from rules.play.engine.state import Task
 from rules.table.description import Unit
 from rules.table.rule_set.moves import MoveKind
 
-_MOST_STACKED = 99
 _ACTED = "✓ acted"
 
 Setter = Callable[[FreeStep, int], None]
@@ -101,7 +100,7 @@ def _of_actor(view: FreeView, actor: Actor) -> Iterator[tuple[Counter, Setter]]:
     for each in rules.conditions:
         counter = _switch(f"condition:{each.name}", each.name, each.name in had, "Conditions")
         if each.stacks:
-            counter = replace(counter, value=had.get(each.name, 0), most=_MOST_STACKED)
+            counter = replace(counter, value=had.get(each.name, 0), most=MOST_STACKED)
         yield counter, partial(_set_condition, actor, each.name)
 
 

@@ -47,10 +47,12 @@ def note_attack(step: FreeStep, unit: Unit) -> None:
     """Take an attack as part of its unit's go, with the clock back on its side. Striking back in melee is no go."""
     if not (step.rules_state.round and step.table.rules.order.has_activations):
         return
-    last, own = latest(step), [actor for actor in ready(step) if unit.name in (each.name for each in actor.units)]
+    last, own = latest(step), [actor for actor in ready(step) if set(actor.models) & set(ids_of(unit))]
+    # An enemy's go that nobody closed ends here, as it would if this unit moved.
+    may_begin = whose_go(step) in (None, unit.side) or (under_way(step) and not step.table.rules.order.confirm)
     if last and set(last.models) & set(ids_of(unit)):
         resume(step, last)
-    elif len(own) == 1 and whose_go(step) in (None, unit.side) and not (last and _is_fighting(step, own[0], last)):
+    elif len(own) == 1 and may_begin and not (last and _is_fighting(step, own[0], last)):
         begin(step, own[0], "held")
 
 

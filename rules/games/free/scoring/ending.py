@@ -25,7 +25,7 @@ def ask_to_end(view: FreeView, turn_ends: Sequence[Moment]) -> Question:
     in_hand = {each.kind for each in scored[:-1] if objectives_due(view, [each]) or goals_to_score(view, [each])}
     what = "this round" if "round-end" in in_hand else "this turn"
     # Going on comes first, so that a second press of Confirm ends nothing.
-    choices = [replace(BACK, label="Go on playing")]
+    choices = [replace(BACK, label="Keep playing")]
     if in_hand:
         choices.append(Choice("score", f"Score {what}, and end", _would_gain(view, scored), worth=1))
         choices.append(Choice("unscored", f"End without scoring {what}", _would_gain(view, unscored)))

@@ -27,11 +27,11 @@ def award(
     The `reason` begins the log's sentence, such as "Red holds Hill and Ford".
     """
     ledger = step.rules_state.ledger
-    entry = capped(new_entry(step, side, track, points, reason, at), ledger, step.table.mission.caps)
+    entry = capped(new_entry(step, side, track, points, reason, at), ledger, step.table)
     step.update(ledger=(*ledger, entry))
     total = step.rules_state.points[side]
     cut = f", cut to {entry.points} by the cap of {entry.cap}" if entry.cap else ""
-    text = f"{reason}: {counted(points, 'point')}{cut}, making {total}."
+    text = f"{reason}: {counted(points, 'point')}{cut}, now {total}."
     step.log(text, kind="ruling", side=side, type="points-scored", points=entry.points, total=total, **data)
     return entry.points
 
@@ -53,7 +53,7 @@ def set_box(step: FreeStep, side: str, track: Track, round_: int | None, points:
         return
     at: MomentKind | None = None if round_ else "game-end"
     entry = Entry(round_ or step.rules_state.round, None, side, track, change, change, _BY_HAND, at)
-    entry = capped(entry, ledger, step.table.mission.caps)
+    entry = capped(entry, ledger, step.table)
     if change < 0:  # the box is now as the players want it, so it has no claim left on what a cap cut from it
         ledger = tuple(replace(each, earned=each.points, cap="") if each.box == box else each for each in ledger)
     step.update(ledger=(*ledger, entry))
@@ -70,12 +70,12 @@ def _give_back_cuts(step: FreeStep, side: str) -> None:
     ledger, before = list(step.rules_state.ledger), step.rules_state.points[side]
     for number, entry in enumerate(ledger):
         if entry.side == side and entry.cap:
-            again = capped(entry, ledger[:number] + ledger[number + 1 :], step.table.mission.caps)
+            again = capped(entry, ledger[:number] + ledger[number + 1 :], step.table)
             ledger[number] = again if again.points > entry.points else entry
     step.update(ledger=tuple(ledger))
     total = step.rules_state.points[side]
     if regained := total - before:
-        text = f"{step.table.side_name(side)} regains {counted(regained, 'point')} that a cap had cut, making {total}."
+        text = f"{step.table.side_name(side)} regains {counted(regained, 'point')} lost to a cap, now {total}."
         step.log(text, side=side, type="points-regained", points=regained, total=total)
 
 

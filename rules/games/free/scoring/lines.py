@@ -65,7 +65,7 @@ def lines_due(view: FreeView, moments: Sequence[Moment]) -> Iterator[Due]:
     for moment in moments:
         for side in (moment.side,) if moment.side else view.rules_state.order:
             for line in in_force:
-                if plain(line.side or side) == plain(side) and _is_due(view, line, side, moment):
+                if (not line.side or view.table.side_called(line.side) == side) and _is_due(view, line, side, moment):
                     yield Due(side, line, moment.kind)
 
 

@@ -31,7 +31,7 @@ def gains(view: FreeView, due: Sequence[Due], holders: Holders) -> dict[str, int
     ledger, gained = list(view.rules_state.ledger), dict.fromkeys((each.side for each in due), 0)
     for each in due:
         entry = new_entry(view, each.side, "main", each.gain(view.table, holders), "", each.at)
-        ledger.append(capped(entry, ledger, view.table.mission.caps))
+        ledger.append(capped(entry, ledger, view.table))
         gained[each.side] += ledger[-1].points
     return gained
 

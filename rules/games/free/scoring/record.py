@@ -49,8 +49,12 @@ class Entry:
 class Opening:
     """A round whose first turn has not ended, so that another side may yet go first.
 
-    The ledger had so many `entries` as it began, and these counters have `risen` because of whose turn it is.
+    The ledger had so many `entries` as it began. Because of whose turn it is, these counters have `risen`, each side
+    has `drawn` these goals and `reshuffled` those, and these conditions have `ended`.
     """
 
     entries: int
     risen: Mapping[str, int] = field(default_factory=dict)
+    drawn: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    reshuffled: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    ended: Mapping[str, Mapping[str, int]] = field(default_factory=dict)

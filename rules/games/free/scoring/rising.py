@@ -54,5 +54,5 @@ def _raise(step: FreeStep, side: str, counter: RisingCounter) -> None:
     step.update(counters={**step.rules_state.counters, key: was + rise})
     if opening and counter.each == "own turn":
         step.update(opening=replace(opening, risen={**opening.risen, key: rise}))
-    text = f"{step.table.side_name(side)}: {counter.name}: {rise:+}, making {was + rise}."
+    text = f"{step.table.side_name(side)}: {counter.name} {rise:+}, now {was + rise}."
     step.log(text, side=side, type="counter-rose", counter=key, was=was, value=was + rise)

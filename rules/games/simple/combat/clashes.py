@@ -146,7 +146,7 @@ class RollClash(Task, tag="roll-clash"):
             return
         winner, loser = (self.ours, self.theirs) if lead > 0 else (self.theirs, self.ours)
         step.log(
-            f"{winner} wins, and inflicts {counted(abs(lead), 'hit')}.",
+            f"{winner} wins, and deals {counted(abs(lead), 'hit')}.",
             "S18",
             side=step.table.unit[winner].side,
             type="hits-scored",

@@ -32,7 +32,7 @@ class Saves(Task, tag="saves"):
         # Keeping the worse of two, each save needs a pair of dice to itself.
         paired = step.rules_state.worst_of(unit, attacking=False) > 1
         dice = one_die(2, save(unit)) if paired else Dice(self.hits, save(unit), runs_on=True)
-        prompt = f"{self.unit} saves against {counted(1 if paired else self.hits, 'hit')}, needing {save(unit)}+"
+        prompt = f"{self.unit}: save {counted(1 if paired else self.hits, 'hit')} on {save(unit)}+"
         return Question(
             "roll", prompt, unit.side, rules=("S16", "S23") if paired else ("S16",), dice=dice, about=ids_of(unit)
         )
@@ -144,7 +144,7 @@ class Resolve(Task, tag="resolve"):
         dice = one_die(step.rules_state.worst_of(unit, attacking=False), self.needs(step))
         return Question(
             "roll",
-            f"{self.unit} tests its resolve, needing {dice.needs}+",
+            f"{self.unit}: resolve test on {dice.needs}+",
             unit.side,
             rules=("S20",),
             dice=dice,

@@ -135,9 +135,9 @@ class FallBack(Task, tag="fall-back"):
             "move",
             f"Move {self.unit} back {inches(self.distance)}",
             unit.side,
-            "Put each model on its outline. The game goes on when the camera sees them there.",
+            "Put each model on its outline.",
             ("S21",),
-            (Choice("done", "They are where they should be"),),
+            (Choice("done", "They are in place"),),
             goals=tuple((piece, goal) for piece, _, goal in self.legs),
             marks=tuple(marks),
         )

@@ -22,6 +22,7 @@ from rules.play.display.questions import BACK, Choice, Question, who_shoots
 from rules.play.engine.state import Task
 from rules.play.engine.view import ids_of
 from rules.table.description import Unit
+from rules.table.words import listed
 
 _UNIT = "unit:"
 
@@ -42,7 +43,7 @@ class ChooseShooter(Task, tag="choose-shooter"):
                 unit.name,
                 "Broken: keeps the worse of two dice (S23)" if step.rules_state.is_broken(unit) else "",
                 unit.name,
-                barred[unit.name] or (None if has_target(step, unit) else "It has no target that it may shoot (S10)."),
+                barred[unit.name] or (None if has_target(step, unit) else "No target to shoot (S10)."),
                 worth=1,
             )
             for unit in units
@@ -81,7 +82,7 @@ class ChooseTarget(Task, tag="choose-target"):
             (_target(step, shot) for shot in shots), key=lambda choice: (bool(choice.why_not), -choice.worth)
         )
         marks = [mark for shot in shots if not why_not(step, shot) for mark in _aim_marks(step, shot)]
-        prompt, choices = f"{self.shooter} shoots at whom?", (*targets, BACK)
+        prompt, choices = f"{self.shooter}: pick a target", (*targets, BACK)
         return Question("pick", prompt, step.rules_state.active, rules=("S10",), choices=choices, marks=tuple(marks))
 
     def picked(self, step: SimpleStep, key: str) -> None:
@@ -95,11 +96,12 @@ def _target(view: SimpleView, shot: Shot) -> Choice:
     harm, removal = (
         chance(rules_state, shot.shooter, shot.target, needs) for chance in (chance_of_harm, chance_of_removal)
     )
-    detail = f"{needs}+ to hit, {percent(harm)} to harm" + (f", {percent(removal)} to remove" if removal else "")
-    close = any(not view.finds(call).sure for call in (shot.sight, shot.in_range, *shot.modifiers))
+    detail = f"{needs}+ to hit, {percent(harm)} to wound" + (f", {percent(removal)} to remove" if removal else "")
+    calls = {"sight": (shot.sight,), "range": (shot.in_range,), "the roll to hit": shot.modifiers}
+    close = [what for what, each in calls.items() if not all(view.finds(call).sure for call in each)]
     detail += f". {shot.reasons(rules_state, holds)}."
     if close:
-        detail += " A close call."
+        detail += f" Close call on {listed(close)}."
     worth = float(harm + 2 * removal) * (1 + rules_state.hits.get(name, 0) / 10)
     return Choice(_UNIT + name, name, detail, name, why_not(view, shot), worth)
 
@@ -185,9 +187,9 @@ class RollToHit(Task, tag="roll-to-hit"):
         tones: dict[str, Tone] = {"yes": "good", "no": "bad", "close": "warn"}
         return Question(
             "roll",
-            f"{self.shooter} shoots {self.target}, needing {needs}+",
+            f"{self.shooter} shoots {self.target}: hit on {needs}+",
             rules_state.active,
-            f"{_ruling(step, shot, needs)} They save on {save(shot.target)}+, so {harm} to harm.",
+            f"{_ruling(step, shot, needs)} They save on {save(shot.target)}+, so {harm} to wound.",
             ("S12", "S23") if rules_state.is_broken(shot.shooter) else ("S12",),
             (BACK,),
             one_die(rules_state.worst_of(shot.shooter, attacking=True), needs, runs_on=False),
@@ -206,7 +208,7 @@ class RollToHit(Task, tag="roll-to-hit"):
             needs = shot.needs(step.rules_state, shot.as_found(step))
             hit = min(faces) >= needs
             step.log(
-                f"{'A hit' if hit else 'A miss'}. {_ruling(step, shot, needs)}",
+                f"{'Hit' if hit else 'Miss'}. {_ruling(step, shot, needs)}",
                 "S10",
                 "S12",
                 side=step.rules_state.active,

@@ -210,12 +210,12 @@ def _shot(
     in_open = ~from_cover.within(options.exposed_distance) if from_cover else Finding(True)
     open_ground = f"The nearest cover is {from_cover} from them." if from_cover else "The table has no cover."
     flank = has_front & ~angle.within(int(options.front_arc) / 2)
-    bearing = f"The shot is {angle.value:.0f}° off their front." if has_front.possibly else "They face no one way."
+    bearing = f"The shot is {angle.value:.0f}° off their front." if has_front.possibly else "They face different ways."
     if options.exposed == "declared":
         in_open, open_ground = Finding(False), "The players say."
     if options.flank == "declared":
         flank, bearing = Finding(False), "The players say."
-    under_cover = f"{sum(each.measured for each in shelter)} of {len(shelter)} are sheltered."
+    under_cover = f"{sum(each.measured for each in shelter)} of {len(shelter)} are in cover."
     return Shot(
         shooter,
         target,

@@ -59,7 +59,7 @@ def _choices_for(view: SkirmishView, model: str) -> list[Choice]:
     ]
     why_not = why_not_fire(view, model)
     if not why_not and not any(targets_of(view, model, weapon) for weapon in loaded(view, model)):
-        why_not = "It has no target in range and sight (K11)."
+        why_not = "No target in range and sight (K11)."
     if not loaded(view, model) or (why_not and fights):
         return fights + reloads
     return [*fights, Choice(f"shoot:{model}", name, why_not=why_not, worth=1, piece=model), *reloads]

@@ -76,7 +76,7 @@ class ChooseEnemyUnit(Task, tag="choose-enemy-unit"):
                     )
                 )
         return Question(
-            "pick", f"{self.unit} concentrates on whom?", unit.side, rules=("K13",), choices=(*choices, BACK)
+            "pick", f"{self.unit}: pick a unit to fire at", unit.side, rules=("K13",), choices=(*choices, BACK)
         )
 
     def picked(self, step: SkirmishStep, key: str) -> None:

@@ -83,7 +83,7 @@ class Contest(Task, tag="contest"):
             )
             side = step.other_side(step.rules_state.active)
             return Question("draw", prompt, side, rules=(rule,), draw=cards(step, self.defence), about=(self.target,))
-        verb = {"shot": "fires at", "armour": "tries the armour of", "melee": "fights"}[self.kind]
+        verb = {"shot": "fires at", "armour": "tests the armour of", "melee": "fights"}[self.kind]
         return Question(
             "draw",
             f"{attacker} {verb} {target}",
@@ -109,7 +109,7 @@ class Contest(Task, tag="contest"):
         elif self.kind == "armour" and step.state.options["armour"] == "ranks":
             self._settle(step, rank(self.best) + self.ap > rank(best) + number(model_of(step, self.target), "armour"))
         elif best == self.best:
-            step.log("The best cards are the same, so both draw again.", "K2", type="tie", again=True)
+            step.log("A tie, so both draw again.", "K2", type="tie", again=True)
             step.push(replace(self, best=""))
         else:
             self._settle(step, strength(self.best) > strength(best))

@@ -99,7 +99,7 @@ class ChooseTarget(Task, tag="choose-target"):
         others = [
             Choice(f"with:{w.name}", f"Use its {w.name}", worth=-0.5) for w in loaded(step, self.shooter) if w != weapon
         ]
-        prompt = f"{model_of(step, self.shooter).name} fires its {self.weapon} at whom?"
+        prompt = f"{model_of(step, self.shooter).name}: pick a target for the {self.weapon}"
         return Question(
             "pick",
             prompt,
@@ -227,7 +227,7 @@ class Fire(Task, tag="fire"):
             return Choice("aim", "Do not aim"), BACK
         if points < AIMED or weapon_named(step, self.shooter, self.weapon).effect == "flame":
             return (BACK,)
-        return Choice("aim", "Aim, for 3 points in all", describe_odds(step, 2, against)), BACK
+        return Choice("aim", "Aim (3 points)", describe_odds(step, 2, against)), BACK
 
     def _pay(self, step: SkirmishStep) -> None:
         spend(step, 0 if self.others is not None else AIMED if self.aimed else SHOOT)

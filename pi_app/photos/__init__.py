@@ -1,0 +1,1 @@
+"""Photos of the table for battle reports, taken only if the owner allows it."""

@@ -1,0 +1,1 @@
+"""A free game's missions: their markers, zones, terrain and scoring."""

@@ -1,0 +1,1 @@
+"""What stands behind the set-up wizard and the page that calibrates the lens."""

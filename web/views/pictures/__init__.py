@@ -1,0 +1,1 @@
+"""The camera's pictures, as pages get them."""
