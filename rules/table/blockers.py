@@ -58,8 +58,18 @@ def views(board: Board, ours: Sequence[Standing], units: Sequence[Sequence[Stand
     """Each of our models' view of each unit, in a list for each unit."""
     if not (ours and board.table.measuring.models_block_sight):
         return sight_lines(ours, units, terrain_blockers(board.table))
-    if not units or max(model.edge_error for unit in (ours, *units) for model in unit) > _SMALL_ERROR:
-        return [sight_lines(ours, [theirs], blockers_between(board, ours, theirs))[0] for theirs in units]
+    is_rough = [max(model.edge_error for model in (*ours, *theirs)) > _SMALL_ERROR for theirs in units]
+    exact = [theirs for theirs, rough in zip(units, is_rough, strict=True) if not rough]
+    at_once = iter(_views_at_once(board, ours, exact) if exact else ())
+    return [
+        sight_lines(ours, [theirs], blockers_between(board, ours, theirs))[0] if rough else next(at_once)
+        for theirs, rough in zip(units, is_rough, strict=True)
+    ]
+
+
+def _views_at_once(
+    board: Board, ours: Sequence[Standing], units: Sequence[Sequence[Standing]]
+) -> list[list[SightLine]]:
     solids, belong = solids_on(board)
     numbers = {unit.name: n for n, unit in enumerate(board.units)}
 

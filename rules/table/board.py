@@ -59,6 +59,11 @@ class Standing:
         lever = max(base.width, base.depth) / 2 if base.shape == "rect" else (base.depth - base.width) / 2
         return math.hypot(self.place.error, math.radians(self.place.heading_error) * lever)
 
+    @cached_property
+    def furthest(self) -> float:
+        """How far from its measured centre any part of its base may truly be."""
+        return self.piece.base.reach + self.edge_error
+
 
 # Boards share the pieces that have not moved, and with them the shapes that have been worked out for those.
 _standing = lru_cache(maxsize=2048)(Standing)

@@ -1,6 +1,7 @@
 """What the players keep by hand: points, named counters, wounds, and each unit's state."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from rules.games.free.absences import bring_back, is_dead, kill, living, send_away, whereabouts
 from rules.games.free.goals.hands import set_held
@@ -10,7 +11,7 @@ from rules.games.free.scoring.ledger import set_total
 from rules.games.free.scoring.rising import counter_key, counter_value, kept_counters
 from rules.games.free.scoring.sheet import write_in_box
 from rules.games.free.state import FreeStep, FreeView, Reason
-from rules.play.display.marks import Counter
+from rules.play.display.marks import Counter, shared_counter
 from rules.play.engine.view import ids_of
 from rules.table.description import Unit
 
@@ -43,24 +44,20 @@ def counters(view: FreeView) -> Iterator[Counter]:
 
 def _of_unit(view: FreeView, unit: Unit) -> Iterator[Counter]:
     rules_state, name, away = view.rules_state, unit.name, whereabouts(view, unit)
+    kept = partial(shared_counter, unit=name, kind="keep")
     if len(unit.models) > 1:
-        yield Counter(
-            f"wounds:{name}", "Wounds on the unit", rules_state.wounds.get(name, 0), _MOST, unit=name, kind="keep"
-        )
+        yield kept(f"wounds:{name}", "Wounds on the unit", rules_state.wounds.get(name, 0), _MOST)
     for model in unit.models:
         taken, dead = rules_state.wounds.get(model.id, 0), is_dead(view, model.id)
         label = f"{model.name}: wounds taken" if len(unit.models) > 1 else "Wounds taken"
-        yield Counter(f"wounds:{model.id}", label, taken, _MOST, unit=name, piece=model.id, kind="keep")
+        yield kept(f"wounds:{model.id}", label, taken, _MOST, piece=model.id)
         if len(unit.models) > 1:
-            key, label = f"slain:{model.id}", f"{model.name}: dead"
-            yield Counter(key, label, int(dead), 1, unit=name, piece=model.id, kind="keep", kills=model.id)
+            yield kept(f"slain:{model.id}", f"{model.name}: dead", int(dead), 1, piece=model.id, kills=model.id)
     alone = unit.models[0].id if len(unit.models) == 1 else None
-    yield Counter(f"dead:{name}", "Dead", int(not living(view, unit)), 1, unit=name, kind="keep", kills=alone)
+    yield kept(f"dead:{name}", "Dead", int(not living(view, unit)), 1, kills=alone)
     for key, why in _REASONS.items():
-        yield Counter(f"{key}:{name}", why.capitalize(), int(away == why), 1, unit=name, kind="keep")
-    yield Counter(
-        f"counts:{name}", "Counts at objectives", int(name not in rules_state.not_counting), 1, unit=name, kind="keep"
-    )
+        yield kept(f"{key}:{name}", why.capitalize(), int(away == why), 1)
+    yield kept(f"counts:{name}", "Counts at objectives", int(name not in rules_state.not_counting), 1)
 
 
 def set_counter(step: FreeStep, key: str, value: int) -> None:

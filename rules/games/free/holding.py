@@ -6,21 +6,22 @@ from rules.games.free.order.actors import together
 from rules.games.free.order.conditions import may_hold
 from rules.games.free.state import FreeStep, FreeView
 from rules.play.control import MAYBE, Claim, Control, centre_of, count_control, unread_claims
-from rules.play.overrides.lost_models import covered_models
+from rules.play.overrides.lost_models import CoveredModel, covered_models
 from rules.table.blockers import views
 from rules.table.board import Standing
 from rules.table.description import Model, Objective, Unit, Zone
 from rules.table.gaps import each_gap
-from rules.table.measures import Finding, Measure, at_least
+from rules.table.measures import ROUNDING, Finding, Measure, at_least
 from rules.table.ranges import spans_to_area
 
 
 def control(view: FreeView) -> tuple[Control, ...]:
     """Who controls each objective, and each zone that can be held."""
     models = [model for unit in view.board.units for model in view.board.models(unit)]
+    covered = covered_models(view)
     return (
-        *(_of_marker(view, objective, models) for objective in view.table.objectives),
-        *(_of_zone(view, zone, models) for zone in view.table.areas if zone.use == "held"),
+        *(_of_marker(view, objective, models, covered) for objective in view.table.objectives),
+        *(_of_zone(view, zone, models, covered) for zone in view.table.areas if zone.use == "held"),
     )
 
 
@@ -31,17 +32,25 @@ def remember(step: FreeStep, holders: Mapping[Objective | Zone, str | None]) -> 
         step.update(held={each: holder for each, holder in {**step.rules_state.held, **changes}.items() if holder})
 
 
-def _of_marker(view: FreeView, objective: Objective, models: list[Standing]) -> Control:
+def _of_marker(view: FreeView, objective: Objective, models: list[Standing], covered: list[CoveredModel]) -> Control:
     rule, marker = view.table.control, view.board.standing.get(objective.id)
     from_edge = rule.measured_from == "edge"
     reach = rule.range + objective.base.reach if from_edge else rule.range
     straight = view.table.measuring.straight and rule.vertical is None
-    gaps = each_gap(models, [marker if from_edge else centre_of(marker)], straight) if marker else []
-    near = {model.piece.id: gap.within(rule.range) for model, gap in zip(models, gaps, strict=False)}
+    near: dict[str, Finding] = {}
     if marker:
-        near |= _reaching(view, marker, [model for model in models if near[model.piece.id].possibly], near)
-    unseen = {each.standing.piece.id for each in covered_models(view) if marker and each.may_be_within(reach, marker)}
+        near = dict.fromkeys((model.piece.id for model in models), Finding(False))
+        close = [model for model in models if _may_reach(model, marker, rule.range)]
+        gaps = each_gap(close, [marker if from_edge else centre_of(marker)], straight)
+        near |= {model.piece.id: gap.within(rule.range) for model, gap in zip(close, gaps, strict=True)}
+        near |= _reaching(view, marker, [model for model in close if near[model.piece.id].possibly], near)
+    unseen = {each.standing.piece.id for each in covered if marker and each.may_be_within(reach, marker)}
     return _counted(view, objective, reach, near | dict.fromkeys(unseen, MAYBE), wholly=False)
+
+
+def _may_reach(model: Standing, marker: Standing, limit: float) -> bool:
+    """Whether two pieces could be within a limit of each other, going by their centres. It spares measuring most."""
+    return model.place.distance(marker.place) <= limit + model.furthest + marker.furthest + ROUNDING
 
 
 def _reaching(
@@ -59,12 +68,12 @@ def _reaching(
     return found
 
 
-def _of_zone(view: FreeView, zone: Zone, models: list[Standing]) -> Control:
+def _of_zone(view: FreeView, zone: Zone, models: list[Standing], covered: list[CoveredModel]) -> Control:
     spans = spans_to_area(models, zone.shape, view.table.size)
     near = {
         m.piece.id: (s.furthest if zone.wholly else s.nearest).within(0) for m, s in zip(models, spans, strict=True)
     }
-    unseen = {each.standing.piece.id for each in covered_models(view) if each.under.shape.intersects(zone.shape)}
+    unseen = {each.standing.piece.id for each in covered if each.under.shape.intersects(zone.shape)}
     return _counted(view, zone, 0.0, near | dict.fromkeys(unseen, MAYBE), zone.wholly)
 
 

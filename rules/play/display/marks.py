@@ -1,6 +1,7 @@
 """How a game shows itself. Screens draw these without knowing which game made them."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from rules.play.display.score_sheet import ScoreSheet
@@ -60,6 +61,10 @@ class Counter:
     kind: Literal["fix", "keep", "points", "box"] = "fix"
     kills: str | None = None
     group: str = ""
+
+
+# Two real armies have hundreds of counters, and a step changes few. This makes each only once.
+shared_counter = lru_cache(maxsize=4096)(Counter)
 
 
 @dataclass(frozen=True)

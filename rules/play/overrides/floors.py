@@ -1,6 +1,7 @@
 """Which floor of a ruin a model stands on. One camera cannot always tell, so the players are asked, once."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from rules.play.engine.view import GameView
@@ -45,7 +46,12 @@ def ruin_under(view: GameView[Any], piece: Piece) -> Terrain | None:
     """The ruin on one of whose floors this piece may be."""
     if not (sighting := view.seen.get(piece.id, Position()).sighting) or isinstance(piece, Landmark):
         return None
-    for ruin in view.table.terrain:
+    return _ruin_under(sighting, piece, tuple(each for each in view.table.terrain if each.floors))
+
+
+@lru_cache(maxsize=2048)
+def _ruin_under(sighting: Sighting, piece: Piece, ruins: tuple[Terrain, ...]) -> Terrain | None:
+    for ruin in ruins:
         for floor in filter(None, ruin.floors):
             place = place_on(sighting, piece, floor)
             if _looks_off_by(sighting, piece, floor) < _RULED_OUT and ruin.holds(place.x, place.y):

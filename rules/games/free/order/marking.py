@@ -1,8 +1,8 @@
 """What a tap on a unit can mark: that it has acted, its order, its conditions, its move, and whom it leads."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
 from rules.games.free.absences import is_dead, living
 from rules.games.free.order import activations
@@ -11,7 +11,7 @@ from rules.games.free.order.allowances import chosen_move
 from rules.games.free.order.conditions import MOST_STACKED, conditions_of, set_condition
 from rules.games.free.order.record import ChosenMove
 from rules.games.free.state import FreeStep, FreeView
-from rules.play.display.marks import Counter, Mark
+from rules.play.display.marks import Counter, Mark, shared_counter
 from rules.play.display.questions import BACK, Dice, Question
 from rules.play.engine.state import Task
 from rules.table.description import Unit
@@ -75,14 +75,20 @@ def _settable(view: FreeView) -> Iterator[tuple[Counter, Setter]]:
         piece = actor.models[0] if acts_singly(view) else None
         for counter, setter in _of_actor(view, actor):
             for unit in actor.units:
-                yield replace(counter, key=f"{counter.key}:{piece or unit.name}", unit=unit.name, piece=piece), setter
+                yield _for_unit(counter, unit.name, piece), setter
     if view.table.rules.movement.leaders:
-        for unit in view.table.units:
-            yield from _of_leader(view, unit)
+        alive = {unit.name: unit for unit in view.table.units if living(view, unit)}
+        for unit in alive.values():
+            yield from _of_leader(view, unit, alive)
 
 
-def _switch(key: str, label: str, is_on: bool, group: str) -> Counter:
-    return Counter(key, label, int(is_on), 1, kind="keep", group=group)
+def _switch(key: str, label: str, is_on: bool, group: str, unit: str | None = None) -> Counter:
+    return shared_counter(key, label, int(is_on), 1, unit=unit, kind="keep", group=group)
+
+
+@lru_cache(maxsize=4096)
+def _for_unit(counter: Counter, unit: str, piece: str | None) -> Counter:
+    return replace(counter, key=f"{counter.key}:{piece or unit}", unit=unit, piece=piece)
 
 
 def _of_actor(view: FreeView, actor: Actor) -> Iterator[tuple[Counter, Setter]]:
@@ -104,17 +110,19 @@ def _of_actor(view: FreeView, actor: Actor) -> Iterator[tuple[Counter, Setter]]:
         yield counter, partial(_set_condition, actor, each.name)
 
 
-def _of_leader(view: FreeView, leader: Unit) -> Iterator[tuple[Counter, Setter]]:
+def _of_leader(view: FreeView, leader: Unit, alive: Container[str]) -> Iterator[tuple[Counter, Setter]]:
     """A lone model may join any friend that is not itself a leader with a unit."""
     joined = view.rules_state.marked.joined
-    if len(leader.models) > 1 or leader.approximate or leader.name in joined.values() or not living(view, leader):
+    if len(leader.models) > 1 or leader.approximate or leader.name in joined.values():
         return
     for unit in view.table.units:
         is_with = joined.get(leader.name) == unit.name
-        may_join = unit.side == leader.side and unit.name not in (leader.name, *joined) and living(view, unit)
+        may_join = unit.side == leader.side and unit.name not in (leader.name, *joined) and unit.name in alive
         if is_with or may_join:
-            counter = _switch(f"join:{leader.name}:{unit.name}", f"With {unit.name}", is_with, "Join a unit")
-            yield replace(counter, unit=leader.name), partial(_set_joined, leader.name, unit.name)
+            counter = _switch(
+                f"join:{leader.name}:{unit.name}", f"With {unit.name}", is_with, "Join a unit", leader.name
+            )
+            yield counter, partial(_set_joined, leader.name, unit.name)
 
 
 def _set_acted(actor: Actor, step: FreeStep, value: int) -> None:
