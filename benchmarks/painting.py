@@ -1,8 +1,8 @@
 """From a press on a phone until its result is painted, with 120 models and the browser slowed four times.
 
 The two real armies in ../shared, and some militia, stand in a scrum. Each kind of press is made several times, and
-the median of every kind must meet the target. The page's own processor time is given too, which other work on the
-machine disturbs less.
+the median of every kind must meet the target. A press is a bare click at a spot that was found beforehand, since
+Playwright's own checks run in the slowed page, and would be timed with it.
 
 Run from the project's folder: python -m benchmarks.painting [ROUNDS]
 """
@@ -10,18 +10,20 @@ Run from the project's folder: python -m benchmarks.painting [ROUNDS]
 import statistics
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
-from playwright.sync_api import CDPSession, Page, sync_playwright
+from playwright.sync_api import Locator, Page, sync_playwright
 
 from tests.support import real_armies
 from tests.support.chromium import find_chromium
-from tests.support.pages import PHONE, answer, tap
+from tests.support.pages import PHONE, pixel_of
 from tests.support.server import Client, Server
 
 TARGET_MS = 150
 MODELS, SLOWED = 120, 4
+AT_REST = 1000  # ms after a press, by which the map has stopped gliding
+
+Pixel = tuple[float, float]
 
 # A message that is posted as a frame begins arrives once that frame has been painted.
 STOPWATCH = """async () => {
@@ -43,49 +45,46 @@ STOPWATCH = """async () => {
 }"""
 
 
-def presses(page: Page, demo: Client) -> Iterator[tuple[str, Callable[[], None]]]:
+def middle_of(control: Locator) -> Pixel:
+    control.scroll_into_view_if_needed()
+    box = control.bounding_box()
+    assert box
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def presses(page: Page, demo: Client) -> Iterator[tuple[str, Pixel]]:
     """One round of presses, each with its name."""
 
-    def choose(kind: str) -> None:
-        choice = next(each for each in demo.game["question"]["choices"] if each["unit"] and not each["why_not"])
-        if kind == "map":
-            tap(page, f"model:{choice['unit']}:1")
-        else:
-            answer(page, f"pick:{choice['key']}")
+    def answer(key: str) -> Pixel:
+        return middle_of(page.locator(f'#question [data-key="pick:{key}"]'))
 
-    yield "Measure a unit", partial(tap, page, "model:Kroot Carnivores:1")
-    yield "Begin an attack", partial(answer, page, "pick:attack")
-    yield "Choose a unit on the map", partial(choose, "map")
-    yield "Back to the attackers", partial(answer, page, "pick:back")
-    yield "Back to the turn", partial(answer, page, "pick:back")
-    yield "Next phase", lambda: answer(page, f"pick:{demo.game['question']['choices'][0]['key']}")
-    yield "Undo", page.get_by_role("button", name="Undo").click
-
-
-def busy_ms(devtools: CDPSession) -> float:
-    metrics = devtools.send("Performance.getMetrics")["metrics"]
-    return 1000 * float(next(each["value"] for each in metrics if each["name"] == "TaskDuration"))
+    yield "Measure a unit", pixel_of(page, "model:Kroot Carnivores:1")
+    yield "Begin an attack", answer("attack")
+    unit = next(each["unit"] for each in demo.game["question"]["choices"] if each["unit"] and not each["why_not"])
+    yield "Choose a unit on the map", pixel_of(page, f"model:{unit}:1")
+    yield "Back to the attackers", answer("back")
+    yield "Back to the turn", answer("back")
+    yield "Next phase", answer(demo.game["question"]["choices"][0]["key"])
+    yield "Undo", middle_of(page.get_by_role("button", name="Undo"))
 
 
 def slowest_press(page: Page, demo: Client, rounds: int) -> float:
     """Print each kind of press, and return the longest of their medians in milliseconds."""
     page.locator("#question").wait_for()
     page.evaluate(STOPWATCH)
-    devtools = page.context.new_cdp_session(page)
-    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
-    devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWED})
-    delays, work = defaultdict(list), defaultdict(list)
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": SLOWED})
+    page.wait_for_timeout(AT_REST)
+    delays = defaultdict(list)
     for _ in range(rounds):
-        for name, press in presses(page, demo):
-            page.wait_for_timeout(1000)
+        for name, pixel in presses(page, demo):
             page.evaluate("measures => expectResult(measures)", name.startswith("Measure"))
-            before = busy_ms(devtools)
-            press()
+            page.mouse.move(*pixel)
+            page.wait_for_timeout(200)
+            page.mouse.click(*pixel)
+            page.wait_for_timeout(AT_REST)
             delays[name].append(page.evaluate("painted"))
-            work[name].append(busy_ms(devtools) - before)
     for name, each in delays.items():
-        print(f"{name}: median {statistics.median(each):.0f} ms, slowest {max(each):.0f} ms, ", end="")
-        print(f"the page's processor time {statistics.median(work[name]):.0f} ms")
+        print(f"{name}: median {statistics.median(each):.0f} ms, slowest {max(each):.0f} ms")
     return float(max(map(statistics.median, delays.values())))
 
 

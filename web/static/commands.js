@@ -21,10 +21,14 @@ export function sendOnce(command, changes) {
   const reply = sendCommand(command);
   setState({ ...changes, tapsLocked: true });
   // The page is not drawn again until the result comes.
-  document.querySelectorAll("[aria-disabled]").forEach((each) => each.setAttribute("aria-disabled", "true"));
+  showLock(document);
   setTimeout(() => setState({ tapsLocked: false }), DOUBLE_TAP);
   return reply;
 }
+
+// Shows whether taps are being ignored, on controls that are not being drawn again.
+export const showLock = (within) =>
+  within.querySelectorAll("[aria-disabled]").forEach((each) => each.setAttribute("aria-disabled", state.tapsLocked));
 
 // Presses one of the station's three buttons, from a screen or a key. A replay has no token, and a press ends it.
 export const pressButton = (button) => send("/api/press", { token: state.game.token ?? "", button });

@@ -1,8 +1,10 @@
 // Building elements. Children are nodes or text, never markup, so a player's text stays text.
 
+import { remembering } from "./remembering.js";
 import { inEitherTheme } from "./side-colours.js";
 
 const HANDLERS = ["onclick", "onchange", "oninput", "onsubmit"];
+const steady = new WeakSet(); // the elements of steady cards, which `show` moves but never patches
 
 function fill(element, attributes, children) {
   for (const name in attributes) {
@@ -64,10 +66,29 @@ export function stepper(what, value, [least, most], set) {
 // Makes an element's children match these.
 // Those that are still wanted stay in place, so that an update arriving under a finger does not swallow its tap.
 export function show(parent, ...children) {
-  const had = childrenOf(parent);
   const wanted = withoutBlanks(children).map((child) => (child instanceof Node ? child : new Text(child)));
-  wanted.forEach((node, index) => (had[index] ? patch(had[index], node) : parent.append(node)));
-  had.slice(wanted.length).forEach((node) => node.remove());
+  let next = parent.firstChild;
+  const take = () => {
+    const taken = next;
+    next = next.nextSibling;
+    return taken;
+  };
+  for (const node of wanted) {
+    if (steady.has(node) && node.parentNode === parent) {
+      while (next !== node) take().remove();
+      take();
+    } else if (next && !steady.has(next) && !steady.has(node)) patch(take(), node);
+    else parent.insertBefore(node, next);
+  }
+  while (next) take().remove();
+}
+
+// A card that is drawn again only when one of the `inputs` that its `contents()` rest on has changed.
+// It must be given straight to `show`, and not put within another new element.
+export function steadyCard() {
+  const [element, ifChanged] = [card(), remembering()];
+  steady.add(element);
+  return (inputs, contents) => (ifChanged(inputs, () => show(element, contents())), element);
 }
 
 // Changes a node in place to match a fresh one, or replaces it if its tag or `data-key` differs.

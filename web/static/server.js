@@ -52,6 +52,15 @@ let clockOffset = 0;
 // The server's clock, in seconds.
 export const serverTime = () => performance.now() / 1000 + clockOffset;
 
+let game, counters;
+
+// The stream sends the game's counters apart, and only when they change. This puts them back.
+function rejoined({ counters: newCounters, ...update }) {
+  if (!update.game && !newCounters) return update;
+  [game, counters] = [update.game ?? game, newCounters ?? counters];
+  return { ...update, game: { ...game, scene: { ...game.scene, counters } } };
+}
+
 // Listens to the server's stream of updates, and reconnects when it falls silent.
 // A browser allows six connections to a host across all its tabs, so a hidden page gives its own up.
 // Each new connection starts with the whole state, which is how a phone that slept catches up.
@@ -65,12 +74,12 @@ export function subscribe(onUpdate, onReachable) {
     stream?.close();
     clearTimeout(timer);
     if (document.hidden) return;
-    stream = new EventSource("/api/stream");
+    stream = new EventSource("/api/stream?split");
     stream.onmessage = (message) => {
       clockOffset = Number(message.lastEventId) - performance.now() / 1000;
       reconnectAfter(SILENCE);
       onReachable(true);
-      onUpdate(JSON.parse(message.data));
+      onUpdate(rejoined(JSON.parse(message.data)));
     };
     stream.onerror = () => reconnectAfter(700);
     reconnectAfter(SILENCE);

@@ -93,6 +93,25 @@ def test_a_stream_starts_with_everything(demo):
     assert json.loads(first[5:]).keys() >= {"layout", "live", "game"}
 
 
+def test_a_split_stream_sends_the_counters_only_when_they_change():
+    with Server("demo") as demo, demo.open("/api/stream?split") as stream:
+        updates = (json.loads(line[5:]) for line in stream if line.startswith(b"data:"))
+
+        def after(do, **fields):
+            demo.tell(do, **fields)
+            token = demo.game["token"]
+            merged = {}
+            while merged.get("game", {}).get("token") != token:
+                merged |= next(updates)
+            return merged
+
+        begun = after("pick", key="first:red")
+        assert (begun["game"]["scene"]["counters"], begun["counters"]) == ([], demo.game["scene"]["counters"])
+        assert "counters" not in after("roll-freely", count=1, sides=6)
+        scored = after("set-counter", key="points:red", value=3)
+        assert {each["key"]: each["value"] for each in scored["counters"]}["points:red"] == 3
+
+
 def test_a_port_in_use_is_named(demo):
     done = run("demo", "--port", demo.url.rpartition(":")[2])
     assert (done.returncode, "it is in use" in done.stderr) == (1, True)

@@ -144,6 +144,8 @@ function draw(changes) {
   if (changes.game) soundIfTooFar();
   noteNews(state.game);
   const noticesBefore = byId("notices").textContent;
+  // The dock is first: removing the button that has the focus makes the browser lay out all that has changed so far.
+  show(byId("asked"), dockCards());
   showScore();
   show(byId("status"), status());
   show(byId("undo"), undoButton());
@@ -151,7 +153,6 @@ function draw(changes) {
   show(byId("notices"), seatNotice(), notices());
   show(byId("cards"), TABS[state.tab].cards());
   show(byId("readouts"), freshReadouts());
-  show(byId("asked"), dockCards());
   show(byId("buttons"), buttonBar());
   show(byId("tabs"), tabs());
   Object.assign(byId("dashboard").dataset, { tab: state.tab, dock: dockState() });
@@ -171,7 +172,8 @@ function draw(changes) {
 // A tap that asks the server for something is drawn together with its result.
 const awaitsResult = ({ tapsLocked, picked }) => tapsLocked || Boolean(picked?.[0]?.unit);
 const isSmall = (change) => change === "visit" || (change === "buttons" && !showsButtons());
-const canWait = (changes) => awaitsResult(changes) || Object.keys(changes).every(isSmall);
+const areSmall = (changes) => changes.length > 0 && changes.every(isSmall);
+const canWait = (changes) => awaitsResult(changes) || areSmall(Object.keys(changes));
 const REMEASURED = ["live", "game", "picked", "query", "distances", "retyped", "inZone"];
 onStateChange((changes) => REMEASURED.some((key) => key in changes) && remeasure());
 onStateChange(puttingOff(canWait, draw));

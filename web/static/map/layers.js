@@ -1,15 +1,7 @@
-// The map's layers. Each is drawn again only when what it shows has changed, which keeps a press quick on a slow phone.
+// The map's layers. Each is drawn again only when what it shows has changed.
 
 import { show, svg } from "../dom.js";
-
-// A function that gives what `make()` last gave, until one of the `inputs` that this rests on has changed.
-export function remembering() {
-  let [before, value] = [[], undefined];
-  return (inputs, make) => {
-    if (inputs.some((each, n) => each !== before[n])) [before, value] = [inputs, make()];
-    return value;
-  };
-}
+import { remembering } from "../remembering.js";
 
 export class Layers {
   #layers = new Map();

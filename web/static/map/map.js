@@ -1,13 +1,14 @@
 // The live map: drawing it, and what a touch on it means.
 
 import { svg } from "../dom.js";
+import { remembering } from "../remembering.js";
 import { state } from "../state.js";
 import { AutoZoom } from "./auto-zoom.js";
 import { diceOnMap, ringsADie } from "./dice.js";
 import { listenForGestures } from "./gestures.js";
 import { boxRound } from "./labels/placer.js";
 import { Labeller } from "./labels/labels.js";
-import { Layers, remembering } from "./layers.js";
+import { Layers } from "./layers.js";
 import { pieceShape, ground, line, mark, outline, objectiveRange, region } from "./shapes.js";
 import { pieceNear, itemAt } from "./hit-testing.js";
 import { photo } from "./photo.js";
@@ -157,20 +158,13 @@ export class TableMap {
         svg("svg", { width: layout.size[0], height: layout.size[1] }, some.map(mark)),
       );
     const paths = this.#paths([layout, places], unitPaths);
-    const highlight = (look, names) =>
-      draw(`${look}-units`, [paths, `${names}`], () =>
-        paths.filter(({ name }) => names.includes(name)).map((path) => unitShape(path, look)),
-      );
     draw("ground", [layout, overhead], () => [overhead && photo(layout.size), ground(layout)]);
     draw("shade", [live], () => region(live.blind));
     draw("units", [paths], () => paths.map((path) => unitShape(path)));
-    highlight(
-      "offered",
-      legalChoices()
-        .map(({ unit }) => unit)
-        .filter(Boolean),
+    this.#lightOffered();
+    draw("chosen-units", [paths, `${chosen}`], () =>
+      paths.filter(({ name }) => chosen.includes(name)).map((path) => unitShape(path, "chosen")),
     );
-    highlight("chosen", chosen);
     draw("lit", [queryResult], () => region(queryResult?.shade ?? []));
     draw("reaches", [layout, live], () => live.objectives.map(objectiveRange));
     markLayer(
@@ -192,6 +186,13 @@ export class TableMap {
     );
     draw("loop", null, () => state.loop && line(state.loop, "drawn"));
     draw("dragged", null, () => state.dragged.map((piece) => outline(piece, piece, "mark ghost plain")));
+  }
+
+  // Every unit may be on offer at once, so their shapes are marked where they lie, and not drawn again.
+  #lightOffered() {
+    const offered = new Set(legalChoices().map(({ unit }) => unit));
+    for (const shape of this.element.querySelectorAll("[data-unit-shape]"))
+      shape.classList.toggle("offered", offered.has(shape.dataset.unitShape));
   }
 
   // The things that are picked, and the single models on offer. A whole unit's own shape lights up.

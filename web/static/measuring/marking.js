@@ -1,8 +1,8 @@
 // What one tap can mark on the picked unit, such as a condition or a way to move.
 
 import { sendCommand, sendOnce } from "../commands.js";
+import { lazyFold } from "../dashboard/lazy-fold.js";
 import { button, grow, html, rows, stepper } from "../dom.js";
-import { folded } from "../forms.js";
 import { state } from "../state.js";
 
 const MOST_LETTERS = 40; // a group with longer labels would push the measurements off a phone
@@ -36,6 +36,6 @@ export function markingControls({ id, unit }) {
   const atHand = own.filter(({ group }) => !long.includes(group));
   return [
     controls("Mark the unit", atHand),
-    long.map((name) => folded(name, { class: "aside" }, controls(name, inGroup(name)))),
+    long.map((name) => lazyFold(`marks:${name}`, name, () => controls(name, inGroup(name)))),
   ];
 }

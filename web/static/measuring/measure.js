@@ -1,7 +1,7 @@
 // The reading for what is picked on the map, and who holds the objectives.
 
-import { button, card, grow, html, rows, small } from "../dom.js";
-import { folded } from "../forms.js";
+import { lazyFold } from "../dashboard/lazy-fold.js";
+import { button, card, grow, html, rows, small, steadyCard } from "../dom.js";
 import { listedEnemies } from "../map/sights.js";
 import { clearSelection, pick } from "./picking.js";
 import { rulesButton } from "../rulebook.js";
@@ -49,7 +49,7 @@ export function measureCard() {
 function profilesOf(unit) {
   const { profiles } = state.units.get(unit) ?? {};
   const row = ({ name, stats }) => grow(name, small(stats.map((stat) => stat.join("\u00a0")).join(" · ")));
-  return profiles?.length > 0 && folded("Stats and weapons", { class: "aside" }, rows(profiles.map(row)));
+  return profiles?.length > 0 && lazyFold("fold:profiles", "Stats and weapons", () => rows(profiles.map(row)));
 }
 
 const heights = ({ level, rise, straight }) =>
@@ -132,6 +132,8 @@ function enemyRow({
   ];
 }
 
+const holdersCard = steadyCard();
+
 export function objectivesCard() {
   const row = (objective) => {
     const holder = state.sides.get(objective.held_by);
@@ -157,7 +159,8 @@ export function objectivesCard() {
       counts,
     ];
   };
-  return state.live.objectives.length > 0 && card("Objectives", rows(state.live.objectives.map(row)));
+  const contents = () => [html("h2", {}, "Objectives"), rows(state.live.objectives.map(row))];
+  return state.live.objectives.length > 0 && holdersCard([state.layout, state.live], contents);
 }
 
 // A button to measure from each unit and zone, for those who cannot tap the map or would rather not.

@@ -47,12 +47,12 @@ export function sheetTable({ columns, rows, notes }, most = Infinity) {
 }
 
 const OTHER = "Other"; // points that go straight to the total
-const typed = { points: "1", why: "", row: "Side", column: "" };
+export const typedPoints = { points: "1", why: "", row: "Side", column: "" };
 
 // The counter that the typed points go to: a box of the sheet, or else the side's `total`.
 function counterFor(total) {
   const { sheet, counters } = state.game.scene;
-  const row = sheet?.rows.find(({ side, label }) => side === total.side && label === typed.row);
+  const row = sheet?.rows.find(({ side, label }) => side === total.side && label === typedPoints.row);
   const key = row?.boxes[sheet.columns.findIndex(({ name }) => name === chosenColumn(sheet))]?.counter;
   return counters.find((counter) => counter.key === key) ?? total;
 }
@@ -63,16 +63,17 @@ const isOpen = (row) => row.boxes.some(({ counter }) => counter);
 
 function chosenColumn(sheet) {
   const open = openColumns(sheet);
-  return (open.find(({ name }) => name === typed.column) ?? open.find(({ is_now }) => is_now)).name;
+  return (open.find(({ name }) => name === typedPoints.column) ?? open.find(({ is_now }) => is_now)).name;
 }
 
 async function addPoints(total) {
-  const points = Number(typed.points.replace("−", "-"));
+  const points = Number(typedPoints.points.replace("−", "-"));
   if (!Number.isInteger(points) || !points) return toast("Write a whole number of points, such as 3 or -1.");
-  const [{ key, value }, { why, column }] = [counterFor(total), typed];
+  const [{ key, value }, { why, column }] = [counterFor(total), typedPoints];
   // The next points are most likely for the round in play.
-  Object.assign(typed, { why: "", column: "" });
-  if (!(await sendOnce({ do: "set-counter", key, value: value + points, why }))) Object.assign(typed, { why, column });
+  Object.assign(typedPoints, { why: "", column: "" });
+  if (!(await sendOnce({ do: "set-counter", key, value: value + points, why })))
+    Object.assign(typedPoints, { why, column });
 }
 
 function whereTo(sheet) {
@@ -81,13 +82,15 @@ function whereTo(sheet) {
       label,
       value,
       names.map((name) => [name, name]),
-      (name) => ((typed[key] = name), setState({})),
+      (name) => ((typedPoints[key] = name), setState({})),
     );
   const kinds = new Set([...sheet.rows.filter(isOpen).map(({ label }) => label), OTHER]);
   const rounds = openColumns(sheet).map(({ name }) => name);
   return [
-    choose("Count them as", "row", typed.row, [...kinds]),
-    typed.row === OTHER ? small("No cap cuts other points.") : choose("Won in", "column", chosenColumn(sheet), rounds),
+    choose("Count them as", "row", typedPoints.row, [...kinds]),
+    typedPoints.row === OTHER
+      ? small("No cap cuts other points.")
+      : choose("Won in", "column", chosenColumn(sheet), rounds),
   ];
 }
 
@@ -95,7 +98,10 @@ function whereTo(sheet) {
 export function pointsByHand(totals) {
   const { sheet } = state.game.scene;
   const box = (label, key, attributes) =>
-    textBox(label, typed[key], () => {}, { oninput: ({ target }) => (typed[key] = target.value), ...attributes });
+    textBox(label, typedPoints[key], () => {}, {
+      oninput: ({ target }) => (typedPoints[key] = target.value),
+      ...attributes,
+    });
   const give = (total) =>
     button(["Add to ", sideLabel(state.sides.get(total.side))], () => addPoints(total), {
       "aria-disabled": `${state.tapsLocked}`,

@@ -72,7 +72,9 @@ export class Labeller {
     state.live.objectives.forEach((objective) => this.#objective(objective));
     this.#marks();
     state.layout.zones.filter(({ use }) => use !== "held").forEach((zone) => this.#zone(zone));
-    [...enemies.map(({ name }) => name), ...badged, ...offered].forEach((name) => this.#unitName(name));
+    [...enemies.map(({ name }) => name), ...badged].forEach((name) => this.#unitName(name));
+    // Those on offer keep their usual order, so that few names move from one question to the next.
+    largestFirst.filter(({ name }) => offered.includes(name)).forEach(({ name }) => this.#unitName(name));
     largestFirst.forEach(({ name }) => this.#unitName(name));
     if (this.view.width > ROOMY) largestFirst.forEach(({ name }) => this.#unitName(name, { far: true }));
     state.layout.terrain.forEach((each) => this.#terrain(each));
