@@ -71,7 +71,7 @@ def battle_report(record: Record, photos: Mapping[int, bytes], at_station: bool 
 
 @cache
 def _styles() -> Markup:
-    sheets = (files("web") / "static" / name for name in ("base.css", "history/report.css"))
+    sheets = (files("web") / "static" / name for name in ("palettes.css", "base.css", "history/report.css"))
     return Markup("".join(sheet.read_text("utf-8") for sheet in sheets))
 
 

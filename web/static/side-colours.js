@@ -13,7 +13,7 @@ function deepened(channels) {
 
 const known = new Map();
 
-// A CSS colour that is `colour` in the dark theme and on the mat, and its deep shade where base.css sets --daylight.
+// A CSS colour: `colour` in the dark theme and on the mat, and its deep shade where palettes.css sets --daylight.
 export function inEitherTheme(colour) {
   if (known.has(colour)) return known.get(colour);
   if (!/^#[0-9a-f]{6}$/i.test(colour)) return colour;

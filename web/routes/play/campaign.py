@@ -40,7 +40,8 @@ def campaign(queue: CommandQueue, store: CampaignStore) -> Blueprint:
     @routes.get("/campaign")
     @allow("watch")
     def page() -> str:
-        return render_template("page.html", title="Campaign", script="campaign/campaign.js")
+        styles = ["campaign/campaign.css"]
+        return render_template("page.html", title="Campaign", script="campaign/campaign.js", styles=styles)
 
     @routes.get("/api/campaign")
     @allow("watch")

@@ -36,7 +36,7 @@ def mission(queue: CommandQueue, missions: TomlFolder) -> Blueprint:
     @routes.get("/mission")
     @allow("watch")
     def page() -> str:
-        styles = ["map/map.css", "mission/plan.css"]
+        styles = ["map/map.css", "mission/deployments.css", "mission/plan.css"]
         return render_template("page.html", title="Mission", script="mission/mission.js", styles=styles)
 
     @routes.get("/api/mission")

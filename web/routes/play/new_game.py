@@ -31,9 +31,8 @@ def new_game(setup: GameSetup) -> Blueprint:
     @routes.get("/new")
     @allow("watch")
     def page() -> str:
-        return render_template(
-            "page.html", title="New game", script="new-game/new-game.js", styles=["setup/importing.css"]
-        )
+        styles = ["setup/importing.css", "setup/hull.css", "mission/deployments.css"]
+        return render_template("page.html", title="New game", script="new-game/new-game.js", styles=styles)
 
     @routes.get("/api/setup")
     @allow("play", in_station_mode="owner")

@@ -22,7 +22,9 @@ def calibrating(calibration: LensCalibration) -> Blueprint:
     @routes.get("/calibrate")
     @allow("watch")
     def page() -> str:
-        return render_template("page.html", title="Calibrate", script="wizard/calibrate.js")
+        return render_template(
+            "page.html", title="Calibrate", script="wizard/calibrate.js", styles=["wizard/wizard.css"]
+        )
 
     @routes.get("/api/calibration")
     @allow("owner")

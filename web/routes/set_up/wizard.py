@@ -59,7 +59,8 @@ def wizard(setup: SetupWizard, checks: CameraChecks) -> Blueprint:
     @routes.get("/setup")
     @allow("watch")
     def page() -> str:
-        return render_template("page.html", title="Set-up", script="wizard/wizard.js")
+        styles = ["wizard/wizard.css", "setup/hull.css"]
+        return render_template("page.html", title="Set-up", script="wizard/wizard.js", styles=styles)
 
     @routes.get("/api/wizard")
     @allow("owner")
