@@ -109,6 +109,15 @@ def test_views_of_all_enemies_at_once_equal_those_of_each_alone(seed, monkeypatc
     assert views(board, ours, units) == alone
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_roughly_placed_enemy_is_viewed_as_if_alone_and_keeps_its_place_among_the_others(seed):
+    board = crowd(random.Random(seed)).board
+    ours, *units = map(board.models, board.units)
+    units[seed] = [replace(model, place=replace(model.place, error=3.0)) for model in units[seed]]
+    alone = [sight_lines(ours, [theirs], blockers_between(board, ours, theirs))[0] for theirs in units]
+    assert views(board, ours, units) == alone
+
+
 def test_a_bystander_hides_a_model_until_it_leaves_and_only_that_view_is_tried_again(monkeypatch):
     layout = Layout(measuring=BLOCKING).unit("A", "red", (10, 10)).unit("B", "blue", (30, 10))
     layout.unit("Far", "red", (30, 40)).unit("Giant", "red", (20, 10), base="80mm", height=4)
