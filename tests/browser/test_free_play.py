@@ -135,3 +135,67 @@ def test_moves_pointers_and_questions_need_no_tape(demo, visit):
     assert page.locator(".lit path").get_attribute("d")
     page.mouse.click(*pixel_at(page, 3, 12))
     expect(page.locator("#measurement")).to_contain_text("Seen from there")
+
+
+@pytest.fixture
+def begun(demo):
+    """A game with counters, in its first turn."""
+    demo.ask("/api/games", {"game": "free", "table": "example", "rule_set": "shipped:far-future"})
+    settle(demo)
+    demo.tell("pick", key="first:red")
+    return demo
+
+
+def test_a_counters_box_never_keeps_a_number_that_the_game_does_not_have(begun, visit):
+    page = visit(begun.url)
+    box, shown = page.get_by_label("Red: Command points", exact=True), page.locator("#score .counter").first
+
+    def enter(text, becomes):
+        box.fill(text)
+        box.press("Enter")
+        expect(box).to_have_value(becomes)
+        expect(shown).to_have_text(f"{becomes} CP")
+
+    for text, becomes in (("abc", "1"), ("", "1"), ("-4", "0"), ("-5", "0"), ("7", "7")):
+        enter(text, becomes)
+    begun.tell("set-counter", key="counter:red:Command points", value=2)
+    expect(box).to_have_value("2")
+    expect(box).to_be_focused()
+
+    box.fill("1")
+    begun.tell("set-counter", key="counter:red:Command points", value=3)
+    expect(shown).to_have_text("3 CP")
+    expect(box).to_have_value("1")
+
+    page.route("**/api/command", lambda route: route.abort())
+    box.blur()
+    expect(page.locator("#toast")).to_contain_text("cannot be reached")
+    begun.tell("roll-freely", count=1, sides=6)
+    expect(box).to_have_value("3")
+
+
+def test_an_open_fold_stays_open_as_the_card_above_it_changes(begun, visit):
+    tap(page := visit(begun.url), "model:Red Rifles:1")
+    page.get_by_text("Wounds and state").click()
+    for question, result in (("Within", "Red Guard"), ("Enemies", "Blue Scouts")):
+        press(page, question)
+        expect(page.locator("#measurement")).to_contain_text(result)
+        expect(page.get_by_label("Wounds on the unit", exact=True)).to_be_visible()
+    press(page, "Dead: No", exact=True)
+    expect(page.get_by_role("button", name="Dead: Yes", exact=True)).to_be_focused()
+
+
+def test_pages_left_open_catch_up_with_the_counters_after_a_restart(visit, tmp_path):
+    command = ("demo", "--pins", "none", "--data", tmp_path)
+    with Server(*command) as demo:
+        settle(demo)
+        demo.tell("pick", key="first:red")
+        page, overlay = visit(demo.url), visit(demo.url + "/overlay", TABLET)
+        expect(page.locator("#score .counter")).to_have_text(["0 CP", "0 CP"])
+    expect(page.locator("#status")).to_have_text("No connection")
+    with Server(*command, port=demo.url.rpartition(":")[2]) as demo:
+        settle(demo)
+        demo.tell("set-counter", key="counter:red:Command points", value=6)
+        expect(page.get_by_label("Red: Command points", exact=True)).to_have_value("6")
+        press(page, "Red: Command points: one more")
+        expect(overlay.locator("#score")).to_contain_text(re.compile(r"Command points\s*7"))

@@ -51,9 +51,13 @@ export const grow = (...children) => html("span", { class: "grow" }, children);
 
 export const small = (...children) => html("small", {}, children);
 
-// A number box between a minus and a plus button.
+// A number box between a minus and a plus button. Typing that is no number changes nothing.
 export function stepper(what, value, [least, most], set) {
-  const typed = ({ target }) => set(Math.min(Math.max(Math.round(target.value) || least, least), most));
+  const typed = ({ target }) => {
+    const number = Math.min(Math.max(Math.round(target.value.trim() || NaN), least), most);
+    target.value = Number.isNaN(number) ? value : number;
+    if (!Number.isNaN(number)) set(number);
+  };
   return html(
     "span",
     { class: "stepper" },
@@ -67,6 +71,8 @@ export function stepper(what, value, [least, most], set) {
 // Those that are still wanted stay in place, so that an update arriving under a finger does not swallow its tap.
 export function show(parent, ...children) {
   const wanted = withoutBlanks(children).map((child) => (child instanceof Node ? child : new Text(child)));
+  const places = placesKept(parent, wanted);
+  const isKept = (node) => steady.has(node) || (places.size > 0 && [...places.values()].includes(node));
   let next = parent.firstChild;
   const take = () => {
     const taken = next;
@@ -74,21 +80,44 @@ export function show(parent, ...children) {
     return taken;
   };
   for (const node of wanted) {
-    if (steady.has(node) && node.parentNode === parent) {
-      while (next !== node) take().remove();
-      take();
-    } else if (next && !steady.has(next) && !steady.has(node)) patch(take(), node);
+    const place = places.get(node);
+    if (place?.parentNode === parent) {
+      while (next !== place) take().remove();
+      if (take() !== node) patch(place, node);
+    } else if (next && !isKept(next) && !steady.has(node)) patch(take(), node);
     else parent.insertBefore(node, next);
   }
   while (next) take().remove();
 }
 
-// A card that is drawn again only when one of the `inputs` that its `contents()` rest on has changed.
+// The children that stay, whatever comes and goes above them: steady cards, and open folds that have a `data-key`.
+// Each is given by the wanted node that it stands for.
+function placesKept(parent, wanted) {
+  const places = new Map();
+  for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
+    if (steady.has(child)) places.set(child, child);
+    else if (child.open && child.dataset.key) {
+      const twin = wanted.find((node) => node.nodeName === child.nodeName && node.dataset.key === child.dataset.key);
+      if (twin) places.set(twin, child);
+    }
+  }
+  return places;
+}
+
+// Whether a box holds something other than what it was drawn with.
+const isTypedOver = (box) => box.type === "text" && box.value !== box.defaultValue;
+
+// A card that is drawn again only when one of the `inputs` that its `contents()` rest on has changed,
+// or while one of its boxes is typed over, since what was typed may have been refused.
 // It must be given straight to `show`, and not put within another new element.
 export function steadyCard() {
   const [element, ifChanged] = [card(), remembering()];
   steady.add(element);
-  return (inputs, contents) => (ifChanged(inputs, () => show(element, contents())), element);
+  return (inputs, contents) => {
+    const typing = [...element.getElementsByTagName("input")].some(isTypedOver) && {};
+    ifChanged([...inputs, typing], () => show(element, contents()));
+    return element;
+  };
 }
 
 // Changes a node in place to match a fresh one, or replaces it if its tag or `data-key` differs.
@@ -98,6 +127,8 @@ function patch(old, fresh) {
   if (old.nodeName !== fresh.nodeName) return old.replaceWith(fresh);
   if (old instanceof Text) return void (old.data = fresh.data);
   if (old.getAttribute("data-key") !== fresh.getAttribute("data-key")) return old.replaceWith(fresh);
+  // A box follows the news even while it has the focus, unless it is being typed in.
+  if (old.type === "text" && !isTypedOver(old) && old.value !== fresh.value) old.value = fresh.value;
   const own = (name) => name === "style" || (name === "open" && old instanceof HTMLDetailsElement);
   for (const name of old.getAttributeNames()) if (!own(name) && !fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const name of fresh.getAttributeNames()) {
