@@ -6,6 +6,7 @@ import { button, grow, html, rows, stepper } from "../dom.js";
 import { state } from "../state.js";
 
 const MOST_LETTERS = 40; // a group with longer labels would push the measurements off a phone
+const WORDY = 20; // letters: a longer label, such as a real unit's name, needs half a row
 
 const chip = ({ key, label, value }) =>
   button(label, () => sendOnce({ do: "set-counter", key, value: 1 - value }), {
@@ -20,8 +21,9 @@ const stack = ({ key, label, value, least, most }) => [
 
 function controls(name, counters) {
   const [switches, stacks] = [counters.filter(({ most }) => most === 1), counters.filter(({ most }) => most > 1)];
+  const look = switches.some(({ label }) => label.length > WORDY) ? "pairs" : "chips";
   return [
-    switches.length > 0 && html("div", { class: "chips", role: "group", "aria-label": name }, switches.map(chip)),
+    switches.length > 0 && html("div", { class: look, role: "group", "aria-label": name }, switches.map(chip)),
     stacks.length > 0 && rows(stacks.map(stack)),
   ];
 }
