@@ -126,3 +126,15 @@ def test_the_unit_that_is_asked_about_is_named_wherever_it_stands(visit, demo):
             assert 0 < y - room["y"] < room["height"]
         demo.tell("pick", key="back")
     demo.tell("pick", key="back")
+
+
+def test_the_turning_handle_keeps_off_the_name_of_the_tapped_unit(visit, demo):
+    page = visit(demo.url)
+    for unit in ("Commander Farsight", "Commander Shadowsun", "Ghostkeel Battlesuit", "Kroot Carnivores"):
+        tap(page, f"model:{unit}:1")
+        expect(page.locator("#measurement li").first).to_be_attached()
+        boxes = [each.bounding_box() for each in page.locator("#handle, #map .map-label.chosen text").all()]
+        *name, handle = (shapely.box(b["x"], b["y"], b["x"] + b["width"], b["y"] + b["height"]) for b in boxes)
+        assert name
+        assert not any(handle.intersects(name)), unit
+        press(page, "Clear the measurement")

@@ -3,6 +3,7 @@
 import { button, html, show, small } from "../dom.js";
 import { TurningHandle } from "../map/handle.js";
 import { pieceNear } from "../map/hit-testing.js";
+import { labelBoxes } from "../map/labels/placer.js";
 import { onStateChange, state } from "../state.js";
 import { benchButtons, listenToBench } from "./bench.js";
 import {
@@ -51,10 +52,12 @@ function grabCasualty(from, view) {
 // Adds the handle and the bench to a map. It returns the functions that begin the demo's drags.
 export function addDemoTo(map) {
   const drop = (pieces) => setDown(keptOnTable(pieces), pieces[0].z);
-  const handle = new TurningHandle(map.view, { target: inHand, hold, drop, cancel: letGo });
+  const names = () => [...map.element.querySelectorAll(".map-label.chosen")].map((label) => labelBoxes.get(label));
+  const handle = new TurningHandle(map.view, { target: inHand, names, hold, drop, cancel: letGo });
   const bench = html("div", { id: "bench", role: "group", "aria-label": "Off the table: drag one on", hidden: true });
   map.element.after(handle.element, bench);
-  new MutationObserver(() => handle.draw()).observe(map.element, { subtree: true, attributeFilter: ["transform"] });
+  const redrawn = { subtree: true, childList: true, attributeFilter: ["transform"] };
+  new MutationObserver(() => handle.draw()).observe(map.element, redrawn);
   listenToBench(bench, map);
   onStateChange(({ picked }) => {
     if (picked) state.inHand = picked.length === 1 ? picked[0].id : null;

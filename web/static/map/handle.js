@@ -5,6 +5,7 @@ import { middle } from "./points.js";
 
 const ARM = 34; // pixels from the pieces' edge to the knob
 const KNOB = 22; // pixels from its centre within which a finger takes it
+const RIM = 16; // pixels from its centre that it hides
 const KEYS = { ArrowLeft: 1, ArrowUp: 1, ArrowRight: -1, ArrowDown: -1, PageUp: 15, PageDown: -15 };
 const LAST_KEY = 400; // ms after which the pieces are set down
 
@@ -32,8 +33,9 @@ export class TurningHandle {
 
   // `target()` gives the `{ name, pieces }` to turn, or nothing.
   // `hold(pieces)` is called as they turn, and then `drop(pieces)` or `cancel()`.
-  constructor(view, { target, hold, drop, cancel }) {
-    Object.assign(this, { view, target, hold, drop, cancel });
+  // `names()` gives the boxes, in pixels, of the labels that it should not hide.
+  constructor(view, { target, names, hold, drop, cancel }) {
+    Object.assign(this, { view, target, names, hold, drop, cancel });
     const slider = {
       id: "handle",
       class: "on-mat",
@@ -45,7 +47,7 @@ export class TurningHandle {
     this.element = html("div", { ...slider, hidden: true, onkeydown: (event) => this.#key(event) }, html("i"), "↻");
   }
 
-  // Puts the knob before the pieces, or on another side if the map ends there.
+  // Puts the knob before the pieces, or on another side if the map ends there or their name is there.
   draw() {
     const { view, element } = this;
     const target = view.matrix && this.target();
@@ -57,7 +59,12 @@ export class TurningHandle {
     const knobAt = (side) => along(centre, heading + side, reach + ARM / view.scale);
     const shows = (side) =>
       view.toScreen(knobAt(side)).every((at, axis) => at > KNOB && at < [view.width, view.height][axis] - KNOB);
-    if (!this.#isHeld) this.#side = [0, 180, 90, 270].find(shows) ?? 0;
+    const hidesNoName = (side) => {
+      const [x, y] = view.toScreen(knobAt(side));
+      return this.names().every((box) => Math.abs(box.x - x) > box.wide + RIM || Math.abs(box.y - y) > box.high + RIM);
+    };
+    const sides = [0, 180, 90, 270].filter(shows);
+    if (!this.#isHeld) this.#side = sides.find(hidesNoName) ?? sides[0] ?? 0;
     this.#knob = knobAt(this.#side);
     const [knob, middle] = [view.toScreen(this.#knob), view.toScreen(centre)];
     Object.assign(element.style, { left: `${knob[0]}px`, top: `${knob[1]}px` });

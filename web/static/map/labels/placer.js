@@ -54,6 +54,9 @@ function leaderTo(label, boxes) {
   return { x: x + dx / 2, y: y + dy / 2, wide: Math.abs(dx) / 2, high: Math.abs(dy) / 2, dx, dy };
 }
 
+// The box of each label's element, for those who would otherwise have the browser lay the map out to find it.
+export const labelBoxes = new WeakMap();
+
 const pen = document.createElement("canvas").getContext("2d");
 const measured = new Map();
 
@@ -190,6 +193,7 @@ export class LabelPlacer {
     if (!this.#elements.has(key)) this.#elements.set(key, drawing(spot, label, line, this.size));
     this.drawn.push(this.#elements.get(key));
     this.#taken.push(spot);
+    labelBoxes.set(this.#elements.get(key), spot);
     if (line) this.#lines.push(line);
     return true;
   }
