@@ -1,10 +1,14 @@
 """Set-up, New game and Mission under real fingers: second taps, changes of mind and names in use."""
 
+from contextlib import contextmanager
+
 import cv2
 import pytest
 from playwright.sync_api import expect
 
+from pi_app.tables.source import TableSource
 from tests.app.test_calibrating import photo_of_board
+from tests.app.test_importing import CLEAN
 from tests.support.pages import pixel_at, press
 from tests.support.server import Server, wait_until
 from tests.support.stations import POND, change_set_up, games, terrain, units
@@ -16,6 +20,12 @@ pytestmark = pytest.mark.slow
 def demo(tmp_path):
     with Server("demo", "--game", "simple", "--data", tmp_path, "--pins", "none") as demo:
         yield demo
+
+
+@pytest.fixture
+def village(tmp_path):
+    (tmp_path / "tables").mkdir(exist_ok=True)
+    (tmp_path / "tables/Village.toml").write_text(TableSource.example("free").text)
 
 
 def double_tap(page, name):
@@ -77,8 +87,7 @@ def test_new_game_keeps_the_players_choices_and_lets_one_army_fight_itself(visit
     automatic, table = page.get_by_label("The app plays this side").last, page.get_by_role("combobox").first
     automatic.check()
     page.get_by_label("Its strength").select_option("gentle")
-    with page.expect_response("**/api/setup/form*"):
-        table.select_option("example")
+    table.select_option("example")
     page.get_by_label("Replace its units with").last.select_option(label="Ready-made Red")
     expect(page.get_by_text("Tags 20-34 are in use, so this army has 70-84 instead.")).to_be_visible()
     table.select_option("now")
@@ -93,6 +102,75 @@ def test_new_game_keeps_the_players_choices_and_lets_one_army_fight_itself(visit
     red = ["Red Rifles", "Red Guard", "Red Tank", "Red Riders"]
     assert list(units(demo)) == [*red[1:], *(f"{name} (blue)" for name in red)]
     wait_until(lambda: demo.screen["opponent"])
+
+
+@contextmanager
+def slow_load(page):
+    """Holds back the first table that is asked for within it, and lets any other through."""
+    held = []
+    expect(page.get_by_role("button", name="Start the game")).to_be_visible()
+    page.route("**/api/setup/form*", lambda route: route.continue_() if held else held.append(route))
+    yield
+    page.wait_for_timeout(400)  # for whatever would overtake it
+    held[0].continue_()
+
+
+def started_with(page):
+    with page.expect_request("**/api/games") as started:
+        press(page, "Start the game")
+    return started.value.post_data_json
+
+
+def test_an_army_and_a_list_chosen_while_a_game_loads_are_for_that_game(visit, demo):
+    page = visit(demo.url + "/new")
+    with slow_load(page):
+        page.get_by_role("radio", name="Free play").check()
+        page.get_by_label("Replace its units with").last.select_option(label="Ready-made Red")
+        roster = {"name": "a.csv", "mimeType": "text/csv", "buffer": CLEAN.encode()}
+        page.get_by_label("Import a list").first.set_input_files(roster)
+    expect(page.get_by_text("The app plays this side")).to_have_count(0)
+    expect(page.locator("summary", has_text="Red Rifles (blue)")).to_be_visible()
+    press(page, "Give out tags")
+    expect(page.locator("summary", has_text="Spears")).to_be_visible()
+
+
+def test_a_unit_changed_while_a_game_loads_is_dropped_only_if_the_player_agrees(visit, demo):
+    page = visit(demo.url + "/new")
+    with page.expect_event("dialog") as asked, slow_load(page):
+        page.get_by_role("radio", name="Free play").check()
+        page.locator("summary", has_text="Red Rifles").first.click()
+        fill(page.locator("details[open]"), "Unit's name", "Veterans")
+    asked.value.dismiss()
+    expect(page.get_by_role("radio", name="Simple")).to_be_checked()
+    expect(page.locator("summary", has_text="Veterans")).to_be_visible()
+
+
+def test_choices_that_overlap_end_on_the_last_and_the_start_waits_for_them(visit, demo, village):
+    page = visit(demo.url + "/new")
+    with page.expect_request("**/api/games") as started, slow_load(page):
+        page.get_by_role("radio", name="Ancients").check()
+        page.get_by_role("radio", name="Free play").check()
+        page.get_by_role("combobox").first.select_option("layout:Village")
+        press(page, "One page")
+        expect(page.get_by_role("radio", name="Free play")).to_be_checked()
+        press(page, "Start the game")
+    order = started.value.post_data_json
+    assert (order["game"], order["table"]) == ("free", "layout:Village")
+    assert order["form"]["rules"]["name"].startswith("One page")
+
+
+def test_a_deployment_and_an_option_chosen_while_a_table_loads_stay(visit, demo, village):
+    page = visit(demo.url + "/new")
+    page.get_by_role("radio", name="Free play").check()
+    build_first, quarters = page.get_by_label("First show where"), page.get_by_role("button", name="Quarters")
+    build_first.check()
+    with slow_load(page):
+        page.get_by_role("combobox").first.select_option("layout:Village")
+        quarters.click()
+        build_first.uncheck()
+    order = started_with(page)
+    assert (order["table"], order["options"]["build_table"]) == ("layout:Village", False)
+    assert [zone.get("side") for zone in order["form"]["zones"]][-2:] == ["first", "second"]
 
 
 def test_two_armies_that_swap_sides_keep_their_own_tags(visit, demo):

@@ -42,8 +42,7 @@ def test_a_rule_set_chosen_in_new_game_brings_its_deck_and_a_side_gets_a_cap_of_
     text = 'name = "Raid"\nside_goals.cards = [{ name = "Slay", tiers = [{ points = 5 }] }]'
     demo.ask("/api/rule-sets", {"name": "Raid", "text": text})
     page = visit(demo.url + "/new")
-    with page.expect_response("**/api/setup/form*"):
-        page.get_by_text("Raid", exact=True).click()
+    page.get_by_text("Raid", exact=True).click()
     press(page, "Start the game")
     page.wait_for_url(demo.url + "/")
 

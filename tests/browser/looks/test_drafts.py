@@ -140,8 +140,7 @@ def test_new_game_outlasts_a_reload_and_a_restart_but_not_its_start(visit, tmp_p
         deployment.click()
         press(page, "Swap sides")
         zones = page.locator(".whose").all_inner_texts()
-        with page.expect_response("**/api/print/dictionary*"):
-            page.get_by_role("combobox").first.select_option("example")
+        page.get_by_role("combobox").first.select_option("example")
         upload = {"name": "Army.csv", "mimeType": "text/csv", "buffer": SHEET.encode("utf-16")}
         page.get_by_label("Import a list").first.set_input_files(upload)
         press(page, "32mm", exact=True)

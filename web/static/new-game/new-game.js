@@ -13,8 +13,10 @@ import { forServer } from "../setup/units.js";
 import {
   BUILD_FIRST,
   FREE,
+  allLoaded,
   choices,
   chooseGame,
+  chooseOption,
   chooseRuleSet,
   chooseTable,
   draft,
@@ -41,7 +43,7 @@ function deploying() {
 }
 
 function optionBox(field) {
-  return fieldBox(field, draft.options[field.name], (value) => ((draft.options[field.name] = value), draw()));
+  return fieldBox(field, draft.options[field.name], (value) => chooseOption(field, value));
 }
 
 const isAboutTerrain = ({ name }) => name === BUILD_FIRST;
@@ -66,6 +68,7 @@ function optionsCard() {
 }
 
 async function start(doubleTapOver) {
+  if (!(await allLoaded())) return;
   const { game, table, options, seed, sides } = draft;
   try {
     if (!/^\d{0,15}$/.test(seed)) throw new Error("The seed must be a whole number, or empty.");
@@ -100,7 +103,8 @@ async function start(doubleTapOver) {
   }
 }
 
-const printTags = () =>
+const printTags = async () =>
+  (await allLoaded()) &&
   download("/api/setup/tags.pdf", "tablesight-armies.pdf", {
     method: "POST",
     body: JSON.stringify({ game: draft.game, table: draft.table, form: forServer(draft.form) }),
@@ -117,8 +121,9 @@ async function refreshArmySummaries() {
 }
 
 function tableCard() {
+  const chosen = { ...draft, ...draft.awaited };
   const game = ({ name, title, summary }) => [
-    tickBox(title, name === draft.game, () => chooseGame(name), { note: summary, type: "radio", name: "game" }),
+    tickBox(title, name === chosen.game, () => chooseGame(name), { note: summary, type: "radio", name: "game" }),
     name === FREE &&
       ruleSetButtons(choices.rule_sets, draft.ruleSet, draft.ownRules, draft.game === FREE, chooseRuleSet),
   ];
@@ -127,7 +132,7 @@ function tableCard() {
   return card(
     "Game and table",
     choices.games.map(game),
-    dropDown("Table", draft.table, Object.entries(choices.tables), chooseTable),
+    dropDown("Table", chosen.table, Object.entries(choices.tables), chooseTable),
     draft.form.terrain.length > 0 && gameOf(draft.game).options.filter(isAboutTerrain).map(optionBox),
     html(
       "div",

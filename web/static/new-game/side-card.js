@@ -9,20 +9,42 @@ import { once } from "../setup/once.js";
 import { sideKey } from "../setup/sides.js";
 import { UNTAGGED_ADVICE, isBare, setTagging, taggingBox, taggingOf, tagsOf } from "../setup/tagging.js";
 import { newUnit, unitEditor } from "../setup/units.js";
-import { draft, fetchForm, gameOf, largerDictionary } from "./draft.js";
+import { allLoaded, draft, fetchForm, gameOf, inTurn, largerDictionary } from "./draft.js";
 
 const draw = () => draft.redraw();
 
 export const capitalised = (name) =>
   name === name.toLowerCase() ? name.replace(/(^|\s)\S/g, (letter) => letter.toUpperCase()) : name;
 
-async function reloadArmies() {
-  draft.armies = (await fetchForm(draft.game, "example")).armies;
-  draw();
+const reloadArmies = () => inTurn(async () => (draft.armies = (await fetchForm(draft.game, "example")).armies));
+
+const gameToBe = () => allLoaded().then(() => draft.game);
+
+function useArmy(side, army) {
+  const { form } = draft;
+  draft.trouble = "";
+  form.units = form.units.filter((unit) => unit.side !== side.name);
+  side.changedTags = null;
+  // Two armies that swap sides end with their own tags.
+  for (const other of draft.sides)
+    if (other.changedTags && restoreTags(form, other.name, other.changedTags)) other.changedTags = null;
+  side.changedTags = addArmy(form, army, side.name);
+  form.units = draft.sides.flatMap(({ name }) => form.units.filter((unit) => unit.side === name));
+}
+
+// Takes an army that was on offer. If another game or table has been loaded since, it takes the one of that name.
+function takeArmy(side, offered) {
+  const found = draft.armies.includes(offered) ? offered : draft.armies.find(({ label }) => label === offered.label);
+  if (!found || !draft.sides.includes(side))
+    return toast(`${offered.label} is not on offer now. Choose an army again.`);
+  const { trouble, rolls, ...army } = found;
+  const face = rolls && crypto.getRandomValues(new Uint32Array(1))[0] % 6;
+  if (trouble || rolls) toast(trouble ?? `The die shows ${face + 1}.`);
+  if (!trouble) useArmy(side, rolls ? { units: rolls[face] } : army);
 }
 
 export function sideCard(side, number) {
-  const { form } = draft;
+  const { form, armies: offered } = draft;
   const game = gameOf(draft.game);
   const units = form.units.filter((unit) => unit.side === side.name);
   const sides = draft.sides.map(({ name }) => name);
@@ -34,26 +56,13 @@ export function sideCard(side, number) {
     else [side, ...units].forEach((each) => (each[each === side ? "name" : "side"] = name));
     draw();
   };
-  const useArmy = (army) => {
-    draft.trouble = "";
-    form.units = form.units.filter((unit) => unit.side !== side.name);
-    side.changedTags = null;
-    // Two armies that swap sides end with their own tags.
-    for (const other of draft.sides)
-      if (other.changedTags && restoreTags(form, other.name, other.changedTags)) other.changedTags = null;
-    side.changedTags = addArmy(form, army, side.name);
-    form.units = draft.sides.flatMap(({ name }) => form.units.filter((unit) => unit.side === name));
-  };
-  const chooseArmy = (which) => {
-    const { trouble, rolls, ...army } = draft.armies[which];
-    const face = rolls && crypto.getRandomValues(new Uint32Array(1))[0] % 6;
-    if (trouble || rolls) toast(trouble ?? `The die shows ${face + 1}.`);
-    if (!trouble) useArmy(rolls ? { units: rolls[face] } : army);
-    draw();
-  };
+  const chooseArmy = (which) => inTurn(() => takeArmy(side, offered[which]));
+  // A list is dropped with its game, which the player has agreed to.
+  const useList = (army) => game.name === draft.game && useArmy(side, army);
   const chooseTagging = (tagging) => (setTagging(form, units, tagging), (side.changedTags = null), draw());
   const taken = () => form.units.filter((unit) => unit.side !== side.name).flatMap(tagsOf);
-  const armies = [["", "An army…"], ...draft.armies.map(({ label }, n) => [`${n}`, label])];
+  const dictionary = { ...draft.dictionary.now, offer: largerDictionary };
+  const armies = [["", "An army…"], ...offered.map(({ label }, n) => [`${n}`, label])];
   return card(
     `Side ${number + 1}`,
     html(
@@ -65,7 +74,7 @@ export function sideCard(side, number) {
     ),
     html("p", { class: "quiet", hidden: !units.some(isBare) }, UNTAGGED_ADVICE),
     html("p", { class: "notice", hidden: !side.changedTags?.size }, changedTagsNotice(side.changedTags)),
-    importer(side, draft.game, taken, { ...draft.dictionary.now, offer: largerDictionary }, useArmy, draw, form.rules),
+    importer(side, draft.game, taken, dictionary, useList, draw, form.rules, gameToBe),
     html("p", { class: "quiet", hidden: !muster }, muster),
     game.has_rules && tickBox("The app plays this side", side.automatic, (on) => ((side.automatic = on), draw())),
     game.has_rules && side.automatic && strengthBox(side),

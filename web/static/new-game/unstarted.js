@@ -40,7 +40,7 @@ async function restore(work) {
   const isGone = ruleSet && !choices.rule_sets.some(({ key, trouble }) => key === ruleSet && !trouble);
   if (isGone) toast("The rule set that you chose is no longer on offer.");
   const sides = work.sides.map((side) => ({ ...side, changedTags: side.changedTags && new Map(side.changedTags) }));
-  Object.assign(draft, { game, sides, deploying, enlarged, ruleSet: isGone ? undefined : ruleSet });
+  Object.assign(draft, { game, sides: copyOf(work.sides), deploying, enlarged, ruleSet: isGone ? undefined : ruleSet });
   await load(game, table in choices.tables ? table : "now");
   Object.assign(draft, { options, seed });
   // Armies that were left as they came give way to the table's newer ones.

@@ -134,9 +134,10 @@ function countAsker({ units, uncounted, counts }, redraw) {
 export const isImporting = (side) => Boolean(side.list?.packed);
 
 // The controls for importing a side's list, for a `game` and any rule set's `rules`.
+// Another game may be loading, so `gameToBe()` promises the one that a new list is for.
 // `side.list` holds what has been read. `taken()` gives the tags of the other side, and `useArmy` gets the army.
 // `dictionary` is where its tags come from: its `name`, how many `models` it serves, and the `offer` of a larger.
-export function importer(side, game, taken, dictionary, useArmy, redraw, rules) {
+export function importer(side, game, taken, dictionary, useArmy, redraw, rules, gameToBe) {
   const attempt = (work) => (event) =>
     work(event)
       .catch((error) => toast(error.message))
@@ -144,7 +145,8 @@ export function importer(side, game, taken, dictionary, useArmy, redraw, rules) 
   const read = async (file) => {
     side.listTrouble = "";
     try {
-      const list = { file, packed: await packed(file), counts: {}, ...(await post("read", file, { game })) };
+      const found = await post("read", file, { game: await gameToBe() });
+      const list = { file, packed: await packed(file), counts: {}, ...found };
       const isGivenAgain = isImporting(side) && isSame(side.list.units, list.units);
       side.list = isGivenAgain ? { ...side.list, file, packed: list.packed } : list;
     } catch (error) {
