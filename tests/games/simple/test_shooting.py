@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+from rules.play.engine.step import CLOSE_CALLS
 from rules.play.overrides.corrections import RefusedError
 from tests.games.simple.tables import aiming, duel, moving, needs
 from tests.support.tables import block
@@ -21,6 +22,16 @@ def test_s10_three_of_six_see_the_target_so_there_is_no_shot():
 def test_s10_four_of_six_roll_one_die():
     question = aiming(duel(block("wall", 10, 12, 20, 13, 5), a=RANK)).pick("B").question
     assert (question.dice.count, question.detail[:22]) == (1, "4 of 6 see them (S10).")
+
+
+@pytest.mark.parametrize("close_calls", CLOSE_CALLS.choices)
+def test_s10_a_close_call_that_is_given_as_seen_is_never_said_to_be_unseen(close_calls):
+    battle = aiming(duel(block("wall", 10, 19, 24.28, 21, 5), error=0.1), close_calls=close_calls).pick("B")
+    if close_calls == "ask":
+        assert battle.question.detail == "It seems not to see them. Check it at the table."
+        battle.pick("yes")
+    assert battle.question.detail.startswith("They are given as seen (S10).")
+    assert "Miss. They are given as seen (S10)." in " ".join(event.text for event in battle.roll(1).events)
 
 
 def test_s10_each_unit_shoots_once_a_turn():

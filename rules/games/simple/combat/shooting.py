@@ -8,9 +8,9 @@ from rules.games.simple.combat.shots import (
     Shot,
     chance_of_harm,
     chance_of_removal,
-    describe_sight,
     has_target,
     shots_by,
+    sight_as_ruled,
     why_not,
 )
 from rules.games.simple.contact import decide_locked, is_locked
@@ -223,4 +223,4 @@ class RollToHit(Task, tag="roll-to-hit"):
 
 
 def _ruling(view: SimpleView, shot: Shot, needs: int) -> str:
-    return f"{describe_sight(shot.lines)} (S10). {shot.reasons(view.rules_state, shot.as_found(view))}: {needs}+."
+    return f"{sight_as_ruled(view, shot)} (S10). {shot.reasons(view.rules_state, shot.as_found(view))}: {needs}+."

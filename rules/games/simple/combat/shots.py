@@ -95,7 +95,17 @@ def describe_sight(lines: Sequence[SightLine]) -> str:
     count = sum(line.sees.measured for line in lines)
     if len(lines) > 1:
         return f"{count} of {len(lines)} see them"
+    if not all(line.sees.sure for line in lines):
+        return "It seems to see them" if count else "It seems not to see them"
     return "It sees them" if count else "It cannot see them"
+
+
+def sight_as_ruled(view: SimpleView, shot: Shot) -> str:
+    """What was measured, unless the call has been settled otherwise."""
+    verdict = view.state.verdicts.get(shot.sight.key)
+    if verdict and not verdict.holds:
+        return "The players say that most cannot see them"
+    return "They are given as seen" if verdict and not shot.sight.finding.measured else describe_sight(shot.lines)
 
 
 def why_not(view: SimpleView, shot: Shot) -> str | None:
@@ -109,11 +119,7 @@ def why_not(view: SimpleView, shot: Shot) -> str | None:
         return f"Out of range: {shot.in_range.evidence.rstrip('.')} (S10)."
     if not view.finds(shot.sight).possibly:
         blockers = list(dict.fromkeys(name for line in shot.lines for name in line.blocked_by))
-        seen = (
-            "The players say that most cannot see them"
-            if shot.sight.key in view.state.verdicts
-            else describe_sight(shot.lines)
-        )
+        seen = sight_as_ruled(view, shot)
         return f"{seen} (S10)." + (f" Blocked by {listed(blockers[:3])} (S11)." if blockers else "")
     return None
 
