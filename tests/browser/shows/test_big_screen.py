@@ -1,6 +1,11 @@
+import ast
+import re
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
+import rules
 from tests.support.crowded_game import COUNTERS, SIDES, start_crowded_game
 from tests.support.pages import TV
 from tests.support.players import PLAYABLE, over_http, play, second_turn, settle
@@ -95,6 +100,16 @@ def test_a_phone_is_asked_for_only_when_it_is_needed_and_set_up_advice_stays_on_
     expect(tv.locator("#now")).to_contain_text("Answer on your phone.")
 
 
+def test_no_game_tells_the_room_where_to_tap(tv):
+    sources = [ast.parse(file.read_text("utf-8")) for file in Path(rules.__path__[0]).rglob("*.py")]
+    texts = [node.value for source in sources for node in ast.walk(source) if isinstance(node, ast.Constant)]
+    for_a_phone = re.compile(r"\bTap\b|\bin Fix\b").search
+    said = [text for text in texts if isinstance(text, str) and for_a_phone(text)]
+    shown = tv.evaluate("async (all) => all.map((await import('/static/tv/narration.js')).forTheRoom)", said)
+    assert said
+    assert list(filter(for_a_phone, shown)) == []
+
+
 def test_the_end_names_the_winner_and_tells_the_next_visitor_how_to_start(demo, tv):
     demo.ask("/api/games", {"game": "free", "table": "example"})
     settle(demo)
@@ -103,6 +118,8 @@ def test_the_end_names_the_winner_and_tells_the_next_visitor_how_to_start(demo, 
     for key in ("finish", "unscored"):
         demo.tell("pick", key=key)
     expect(tv.locator(".celebration")).to_contain_text("Blue wins")
+    banner, table = (tv.locator(part).bounding_box() for part in (".celebration p", "#map"))
+    assert banner["y"] + banner["height"] <= table["y"]
     expect(tv.locator(".plaque.winner .number")).to_have_text("9")
     expect(tv.locator("#play-next")).to_contain_text("“Play again”")
     check_layout(tv)

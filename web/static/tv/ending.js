@@ -35,7 +35,7 @@ export function result(choices) {
   ];
 }
 
-// A banner over the map, with confetti in the winner's colour.
+// A banner above the map, with confetti in the winner's colour.
 export function celebration() {
   const { outcome, id } = state.game;
   return html(

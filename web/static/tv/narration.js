@@ -16,7 +16,7 @@ const LONG_PROMPT = 50; // letters
 const paragraph = (text, classes) => text && html("p", { class: classes }, text);
 
 // The game's words without those that only make sense on a phone, such as where to tap.
-const forTheRoom = (text) => text.replace(/,? or place [^.]* in Fix/g, "").replace(/(^|\. )Tap [^.]*\./g, "$1");
+export const forTheRoom = (text) => text.replace(/,? or place [^.]* in Fix/g, "").replace(/(^|\. )Tap [^.]*\./g, "$1");
 
 // What is wrong, the gravest first. Advice on setting up is left to the phones.
 function notices() {

@@ -63,6 +63,7 @@ function fitPanel() {
 onStateChange((changes) => {
   const { replaying } = state;
   drawScoreboard();
+  byId("table").classList.toggle("with-banner", isShowingResult());
   show(
     byId("over-map"),
     isShowingResult() && celebration(),
