@@ -5,7 +5,8 @@ import pytest
 from pi_app.storage.damage import Damages
 from pi_app.storage.owner import OwnerFile
 from tests.support.routes import station_routes
-from tests.support.server import Client
+from tests.support.server import Client, wait_until
+from web.views.pictures import shared_picture
 from web.views.pictures.shared_picture import SharedPicture
 
 VIEW, KEY = "/api/camera-view", "/api/streaming/camera-key"
@@ -66,6 +67,16 @@ def test_the_view_is_the_table_alone_with_each_base_ringed_in_its_side_s_colour(
         assert [is_ringed(pieces[model], bases[model]["width"] / 2, colours[s]) for s in (side, enemy)] == [True, False]
     objective = live["objectives"][0]
     assert [is_ringed(pieces[objective["id"]], objective["reach"] + out, "#f0f0eb") for out in (0, 1)] == [True, False]
+
+
+@pytest.mark.slow
+def test_a_new_game_never_gets_the_last_game_s_picture(station, monkeypatch):
+    monkeypatch.setattr(shared_picture, "_SHORTEST_WAIT", 600.0)
+    old = station.owner.open(VIEW).read()
+    station.owner.ask("/api/games", {"game": "free", "table": "example"})
+    wait_until(lambda: station.owner.status(VIEW) == 200)
+    reply = station.owner.open(VIEW)
+    assert (reply.read() == old, reply.headers["Tablesight-Game"]) == (False, str(station.owner.game["id"]))
 
 
 def test_however_often_it_is_asked_a_slow_station_spends_a_small_share_of_its_time_on_pictures():

@@ -8,6 +8,7 @@ from tests.support.given_dice import demo_with_given_dice, handful
 from tests.support.pages import TV, press
 from tests.support.players import settle
 from tests.support.server import Server
+from web.routes.club.streaming import GAME_HEADER
 
 pytestmark = pytest.mark.slow
 
@@ -84,5 +85,25 @@ def test_in_station_mode_both_sources_work_with_no_cookie_and_outlast_a_restart(
         expect(overlay.locator("#dice .die")).to_have_count(2)
         expect(camera.get_by_alt_text("The table")).to_be_visible()
         press(station, "Withdraw the camera's link")
-        expect(camera.locator("#refusal")).to_be_visible()
-        assert (camera.locator("img").count(), camera.get_by_role("dialog").count()) == (0, 0)
+        expect(camera).to_have_title("This camera link no longer works")
+        assert opacity(camera).max() == 0
+        expect(visit(demo.url + "/camera", TV).locator("#refusal")).to_be_visible()
+
+
+def test_the_camera_view_drops_the_last_game_s_table_before_it_has_the_next(visit):
+    with Server("demo", "--pins", "none") as demo:
+        owner, _ = demo.in_station_mode()
+        camera = visit("about:blank", TV, headers=owner.headers)
+        camera.clock.install()
+        camera.goto(demo.url + "/camera")
+        expect(camera.locator("img")).to_be_visible()
+        camera.clock.pause_at(camera.evaluate("Date.now() / 1000") + 1)
+
+        def sees_nothing_in(game):
+            camera.route("**/api/camera-view", lambda route: route.fulfill(status=503, headers={GAME_HEADER: game}))
+            for _ in range(4):
+                camera.wait_for_timeout(250)
+                camera.clock.run_for(250)
+            return camera.locator("img").count() == 0
+
+        assert [sees_nothing_in(str(owner.game["id"] + later)) for later in (0, 1)] == [False, True]

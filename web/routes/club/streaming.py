@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from flask import Blueprint, Response, abort, render_template
+from flask import Blueprint, Response, abort, after_this_request, render_template
 from pydantic import BaseModel
 
 from pi_app.session.snapshot import AppSnapshot
@@ -13,6 +13,8 @@ from web.auth.access import allow
 from web.messages import json_body
 from web.views.pictures.camera_view import camera_view_jpeg
 from web.views.pictures.shared_picture import SharedPicture
+
+GAME_HEADER = "Tablesight-Game"
 
 
 class KeyRequest(BaseModel):
@@ -47,11 +49,18 @@ def streaming(latest: Callable[[], AppSnapshot], owner_file: OwnerFile, address:
     @allow("camera")
     def camera_picture() -> Response:
         seen = (snapshot := latest()).camera_snapshot
+
+        @after_this_request
+        def name_the_game(response: Response) -> Response:
+            # Even with no picture, so that the page can drop the last game's.
+            response.headers[GAME_HEADER] = str(snapshot.game_id)
+            return response
+
         # A photo from someone's phone is not for the stream, and an old picture would pass for a live one.
         if not (seen.frame and seen.tracked.camera) or seen.frame.uploaded or seen.health in ("lost", "stale"):
             abort(503, "The camera cannot see the table just now.")
-        jpeg = shared.jpeg(partial(camera_view_jpeg, snapshot, seen.frame, seen.tracked.camera), seen.table.size)
-        return Response(jpeg, mimetype="image/jpeg")
+        draw = partial(camera_view_jpeg, snapshot, seen.frame, seen.tracked.camera)
+        return Response(shared.jpeg(draw, (snapshot.game_id, seen.table.size)), mimetype="image/jpeg")
 
     @routes.get("/api/streaming")
     @allow("owner")
