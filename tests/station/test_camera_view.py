@@ -72,11 +72,12 @@ def test_the_view_is_the_table_alone_with_each_base_ringed_in_its_side_s_colour(
 @pytest.mark.slow
 def test_a_new_game_never_gets_the_last_game_s_picture(station, monkeypatch):
     monkeypatch.setattr(shared_picture, "_SHORTEST_WAIT", 600.0)
-    old = station.owner.open(VIEW).read()
+    old, old_ground = (station.owner.open(path).read() for path in (VIEW, "/api/overhead"))
     station.owner.ask("/api/games", {"game": "free", "table": "example"})
     wait_until(lambda: station.owner.status(VIEW) == 200)
     reply = station.owner.open(VIEW)
     assert (reply.read() == old, reply.headers["Tablesight-Game"]) == (False, str(station.owner.game["id"]))
+    assert station.owner.open("/api/overhead").read() != old_ground
 
 
 def test_however_often_it_is_asked_a_slow_station_spends_a_small_share_of_its_time_on_pictures():

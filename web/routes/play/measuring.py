@@ -78,10 +78,10 @@ def measuring(latest: Callable[[], AppSnapshot]) -> Blueprint:
     @allow("play", in_station_mode="owner")
     def overhead() -> Response:
         """The picture, straightened to cover the open game's table exactly."""
-        seen = latest().camera_snapshot
+        seen = (snapshot := latest()).camera_snapshot
         if not (seen.frame and seen.tracked.camera):
             abort(503, "The camera cannot see the table yet.")
         straighten = partial(overhead_jpeg, seen.frame, seen.tracked.camera, Region(0, 0, *seen.table.size))
-        return Response(straightened.jpeg(straighten, seen.table.size), mimetype="image/jpeg")
+        return Response(straightened.jpeg(straighten, (snapshot.game_id, seen.table.size)), mimetype="image/jpeg")
 
     return routes

@@ -34,6 +34,7 @@ import { linksCard, missionCard } from "../panels/links.js";
 import { logCard } from "../panels/log.js";
 import { measureCard, objectivesCard, unitsCard } from "../measuring/measure.js";
 import { statusCard, statusGroupCards } from "../panels/question.js";
+import { forgetTypedPoints } from "../panels/score-sheet.js";
 import { screenCard } from "../panels/screen.js";
 import { loadIdentity, isGuest, isUndoBarred, seatNotice, watchForVacancy } from "../panels/visitors.js";
 import { puttingOff } from "./putting-off.js";
@@ -184,7 +185,8 @@ function onUpdate(update) {
   // A hand that throws dice may make the game wait for a moment, after which it asks the same again.
   if (game && game.question?.kind !== "wait" && game.question_key !== state.facesFor)
     Object.assign(update, { faces: null, suit: null, tappedDie: null, facesFor: game.question_key });
-  if (game && game.id !== state.game?.id)
+  if (game && game.id !== state.game?.id) {
+    forgetTypedPoints();
     Object.assign(update, {
       picked: [],
       measured: null,
@@ -193,6 +195,7 @@ function onUpdate(update) {
       placing: null,
       tab: hasPlay(game) ? "play" : "table",
     });
+  }
   if (game && state.wrongFace && game.token !== state.game.token) {
     const wrong = game.question?.thrown?.dice.find(({ counts, face }) => counts && face === state.wrongFace);
     Object.assign(update, { tappedDie: wrong?.key, wrongFace: null });

@@ -47,7 +47,10 @@ export function sheetTable({ columns, rows, notes }, most = Infinity) {
 }
 
 const OTHER = "Other"; // points that go straight to the total
-export const typedPoints = { points: "1", why: "", row: "Side", column: "" };
+const UNTYPED = { points: "1", why: "", row: "Side", column: "" };
+export const typedPoints = { ...UNTYPED };
+
+export const forgetTypedPoints = () => Object.assign(typedPoints, UNTYPED);
 
 // The counter that the typed points go to: a box of the sheet, or else the side's `total`.
 function counterFor(total) {
