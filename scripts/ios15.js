@@ -1,4 +1,4 @@
-// ESLint settings that hold the pages to Safari on iOS 15.0. tests/browser/test_older_iphones.py shows that they bite.
+// ESLint settings that hold the pages to Safari on iOS 15.0. tests/browser/looks/test_older_iphones.py shows that they bite.
 
 import { createRequire } from "node:module";
 

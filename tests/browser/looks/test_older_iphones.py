@@ -11,7 +11,7 @@ from tests.support.server import Server
 
 pytestmark = pytest.mark.slow
 
-ROOT = Path(__file__).parent.parent.parent
+ROOT = Path(__file__).parents[3]
 LINT = """
 import { ESLint } from "eslint";
 const eslint = new ESLint();

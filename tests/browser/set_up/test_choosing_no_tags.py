@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.app.test_importing import CLEAN
-from tests.browser.test_setting_up import fill
+from tests.browser.set_up.test_setting_up import fill
 from tests.support.pages import TABLET, press
 from tests.support.server import Server, wait_until
 
