@@ -20,6 +20,7 @@ from vision.frames import Frame
 from vision.sources.pictures import read_picture
 
 SECONDS, MOST_SHARE, MOST_MB = 20, 0.15, 500
+FEWEST_FRAMES = 4.5 * SECONDS  # with fewer, a small share would prove nothing
 
 
 class PhotoCamera:
@@ -40,7 +41,9 @@ def main(table: str, photo: str) -> bool:
     with (
         tempfile.TemporaryDirectory() as data,
         patch.object(pi_app.parts, "camera_opener", lambda *_: lambda: PhotoCamera(photo)),
-        open_station(Settings("127.0.0.1", 0, data=Path(data), pins="none", table=Path(table))) as station,
+        open_station(
+            Settings("127.0.0.1", 0, data=Path(data), pins="none", table=Path(table), camera="usb:0")
+        ) as station,
     ):
         threading.Thread(target=station.server.serve, daemon=True).start()
         client = Client(address_of(station.server).rstrip("/"))
@@ -50,7 +53,7 @@ def main(table: str, photo: str) -> bool:
         share, frames = (time.process_time() - used) / SECONDS, client.ask("/api/table")["frame"] - first
     megabytes = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
     print(f"{frames / SECONDS:.1f} frames a second: {share:.1%} of one core, and at most {megabytes:.0f} MB")
-    return share <= MOST_SHARE and megabytes <= MOST_MB
+    return frames >= FEWEST_FRAMES and share <= MOST_SHARE and megabytes <= MOST_MB
 
 
 if __name__ == "__main__":
