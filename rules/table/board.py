@@ -1,6 +1,7 @@
 """The table with its pieces in their places."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -59,11 +60,6 @@ class Standing:
         lever = max(base.width, base.depth) / 2 if base.shape == "rect" else (base.depth - base.width) / 2
         return math.hypot(self.place.error, math.radians(self.place.heading_error) * lever)
 
-    @cached_property
-    def furthest(self) -> float:
-        """How far from its measured centre any part of its base may truly be."""
-        return self.piece.base.reach + self.edge_error
-
 
 # Boards share the pieces that have not moved, and with them the shapes that have been worked out for those.
 _standing = lru_cache(maxsize=2048)(Standing)
@@ -116,3 +112,15 @@ class Board:
 
     def enemies(self, unit: Unit) -> tuple[Unit, ...]:
         return tuple(other for other in self.units if other.side != unit.side)
+
+
+_latest_boards: deque[Board] = deque(maxlen=2)  # as the camera has the table, and as the game has stored it
+
+
+def board_of(table: Table, positions: Positions) -> Board:
+    """A board. Most steps move nothing, and then it is the one before, with all that has been worked out for it."""
+    for board in tuple(_latest_boards):
+        if board.table is table and board.positions == positions:
+            return board
+    _latest_boards.append(board := Board(table, positions))
+    return board

@@ -7,7 +7,7 @@ import pytest
 
 from rules.table import sight
 from rules.table.blockers import blockers_between, views
-from rules.table.board import Board
+from rules.table.board import Board, board_of
 from rules.table.description import Measuring
 from rules.table.gaps import gap
 from rules.table.pairs import Pair, survey
@@ -138,3 +138,13 @@ def test_threads_may_carry_on_from_one_survey():
         found = list(threads.map(lambda board: survey(board, earlier).pairs, later * 2))
     assert found == [survey(Board(board.table, board.positions)).pairs for board in later] * 2
     assert np.array_equal(earlier.seen, kept, equal_nan=True)
+
+
+def test_a_board_is_shared_only_while_its_table_and_every_position_are_the_same():
+    board = crowd(random.Random(0)).board
+    table, positions = board.table, board.positions
+    first = board_of(table, dict(positions))
+    assert board_of(table, dict(positions)) is first
+    moved = {**positions, **standing_at({next(iter(positions)): Place(1, 1)})}
+    assert board_of(table, moved).positions == moved
+    assert board_of(replace(table, terrain=()), dict(positions)).table.terrain == ()

@@ -8,7 +8,7 @@ from rules.play.identity.kinds import distinct, look_alikes
 from rules.play.overrides.doubts import in_doubt
 from rules.play.overrides.floors import FloorQuestion
 from rules.play.overrides.lost_models import covered_models
-from rules.table.description import Piece
+from rules.table.board import Board
 from rules.table.errors import without_folders
 from rules.table.lengths import Point
 from rules.table.standing import mount_warnings
@@ -88,7 +88,7 @@ def live_view(snapshot: AppSnapshot) -> LiveView:
         in_doubt=[each.piece.id for each in in_doubt(snapshot.view)],
         floors=snapshot.floors,
         uploaded=bool(camera.frame and camera.frame.uploaded),
-        pieces=[_live_piece(snapshot, piece, piece.id in own) for piece in board.table.pieces.values()],
+        pieces=[_live_piece(snapshot, report, report.id in own) for report in board.once(_piece_reports)],
         objectives=[
             LiveObjective(
                 **vars(objective_report(board, each)), id=each.objective.id, reach=each.reach, unsure=each.unsure
@@ -114,11 +114,15 @@ def camera_status(camera: CameraSnapshot) -> CameraStatus:
     return CameraStatus("still", "Photo" if camera.health == "photo" else "Table still")
 
 
-def _live_piece(snapshot: AppSnapshot, piece: Piece, is_distinct: bool) -> LivePiece:
+def _piece_reports(board: Board) -> list[PieceReport]:
+    return [piece_report(board, piece) for piece in board.table.pieces.values()]
+
+
+def _live_piece(snapshot: AppSnapshot, piece: PieceReport, is_distinct: bool) -> LivePiece:
     overrides = snapshot.state.overrides
     given = overrides.given.get(piece.id)
     return LivePiece(
-        **vars(piece_report(snapshot.view.board, piece)),
+        **vars(piece),
         by_hand=bool(given and not given.floor),
         floor_given=bool(given and given.floor),
         removed=piece.id in overrides.removed,

@@ -8,10 +8,10 @@ from rules.games.free.state import FreeStep, FreeView
 from rules.play.control import MAYBE, Claim, Control, centre_of, count_control, unread_claims
 from rules.play.overrides.lost_models import CoveredModel, covered_models
 from rules.table.blockers import views
-from rules.table.board import Standing
+from rules.table.board import Board, Standing
 from rules.table.description import Model, Objective, Unit, Zone
 from rules.table.gaps import each_gap
-from rules.table.measures import ROUNDING, Finding, Measure, at_least
+from rules.table.measures import Finding, Measure, at_least
 from rules.table.ranges import spans_to_area
 
 
@@ -20,7 +20,7 @@ def control(view: FreeView) -> tuple[Control, ...]:
     models = [model for unit in view.board.units for model in view.board.models(unit)]
     covered = covered_models(view)
     return (
-        *(_of_marker(view, objective, models, covered) for objective in view.table.objectives),
+        *(_of_marker(view, objective, covered) for objective in view.table.objectives),
         *(_of_zone(view, zone, models, covered) for zone in view.table.areas if zone.use == "held"),
     )
 
@@ -32,38 +32,39 @@ def remember(step: FreeStep, holders: Mapping[Objective | Zone, str | None]) -> 
         step.update(held={each: holder for each, holder in {**step.rules_state.held, **changes}.items() if holder})
 
 
-def _of_marker(view: FreeView, objective: Objective, models: list[Standing], covered: list[CoveredModel]) -> Control:
+def _of_marker(view: FreeView, objective: Objective, covered: list[CoveredModel]) -> Control:
     rule, marker = view.table.control, view.board.standing.get(objective.id)
-    from_edge = rule.measured_from == "edge"
-    reach = rule.range + objective.base.reach if from_edge else rule.range
-    straight = view.table.measuring.straight and rule.vertical is None
-    near: dict[str, Finding] = {}
-    if marker:
-        near = dict.fromkeys((model.piece.id for model in models), Finding(False))
-        close = [model for model in models if _may_reach(model, marker, rule.range)]
-        gaps = each_gap(close, [marker if from_edge else centre_of(marker)], straight)
-        near |= {model.piece.id: gap.within(rule.range) for model, gap in zip(close, gaps, strict=True)}
-        near |= _reaching(view, marker, [model for model in close if near[model.piece.id].possibly], near)
+    reach = rule.range + objective.base.reach if rule.measured_from == "edge" else rule.range
+    near = view.board.once(_near_markers).get(objective.id, {})
     unseen = {each.standing.piece.id for each in covered if marker and each.may_be_within(reach, marker)}
     return _counted(view, objective, reach, near | dict.fromkeys(unseen, MAYBE), wholly=False)
 
 
-def _may_reach(model: Standing, marker: Standing, limit: float) -> bool:
-    """Whether two pieces could be within a limit of each other, going by their centres. It spares measuring most."""
-    return model.place.distance(marker.place) <= limit + model.furthest + marker.furthest + ROUNDING
+def _near_markers(board: Board) -> dict[str, dict[str, Finding]]:
+    """Whether each model is near enough to each marker that is on the table, by their ids."""
+    markers = (board.standing.get(objective.id) for objective in board.table.objectives)
+    return {marker.piece.id: _near(board, marker) for marker in markers if marker}
+
+
+def _near(board: Board, marker: Standing) -> dict[str, Finding]:
+    rule, models = board.table.control, [model for unit in board.units for model in board.models(unit)]
+    straight = board.table.measuring.straight and rule.vertical is None
+    gaps = each_gap(models, [marker if rule.measured_from == "edge" else centre_of(marker)], straight)
+    near = {model.piece.id: gap.within(rule.range) for model, gap in zip(models, gaps, strict=True)}
+    return near | _reaching(board, marker, [model for model in models if near[model.piece.id].possibly], near)
 
 
 def _reaching(
-    view: FreeView, marker: Standing, models: list[Standing], near: Mapping[str, Finding]
+    board: Board, marker: Standing, models: list[Standing], near: Mapping[str, Finding]
 ) -> dict[str, Finding]:
     """Whether each of these models is near a marker, and also level enough with it and in sight, if the rule asks."""
-    rule, found = view.table.control, {}
+    rule, found = board.table.control, {}
     for model in models:
         finding = near[model.piece.id]
         if rule.vertical is not None:
             finding &= Measure(abs(model.z - marker.z)).within(rule.vertical)
         if rule.sight:
-            finding &= views(view.board, [model], [[marker]])[0][0].sees
+            finding &= views(board, [model], [[marker]])[0][0].sees
         found[model.piece.id] = finding
     return found
 

@@ -11,7 +11,7 @@ from rules.play.engine.memory import with_memory
 from rules.play.engine.state import GameState, RulesState
 from rules.play.overrides.close_calls import Call, Places
 from rules.play.overrides.pieces import Overrides
-from rules.table.board import Board
+from rules.table.board import Board, board_of
 from rules.table.description import Piece, Prop, Table, Unit
 from rules.table.measures import Finding
 from rules.table.positions import Position, Positions, State, standing_at
@@ -53,7 +53,7 @@ class GameView(Generic[RulesState]):
         overrides = self.state.overrides
         if self._board is None or self._board_overrides is not overrides:
             positions = overrides.lay_over(self.seen)
-            self._board, self._board_overrides = Board(self._table.arranged(positions), positions), overrides
+            self._board, self._board_overrides = board_of(self._table.arranged(positions), positions), overrides
         return self._board
 
     def supposing(self, places: Places) -> "GameView[RulesState]":

@@ -188,11 +188,13 @@ export class TableMap {
     draw("dragged", null, () => state.dragged.map((piece) => outline(piece, piece, "mark ghost plain")));
   }
 
-  // Every unit may be on offer at once, so their shapes are marked where they lie, and not drawn again.
+  // Marks the shapes of the units on offer where they lie. To light up every one would say nothing.
   #lightOffered() {
     const offered = new Set(legalChoices().map(({ unit }) => unit));
-    for (const shape of this.element.querySelectorAll("[data-unit-shape]"))
-      shape.classList.toggle("offered", offered.has(shape.dataset.unitShape));
+    const shapes = [...this.element.querySelectorAll("[data-unit-shape]")];
+    const isOffered = ({ dataset }) => offered.has(dataset.unitShape);
+    const areAll = shapes.every(isOffered);
+    shapes.forEach((shape) => shape.classList.toggle("offered", !areAll && isOffered(shape)));
   }
 
   // The things that are picked, and the single models on offer. A whole unit's own shape lights up.
